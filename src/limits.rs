@@ -1,0 +1,26 @@
+//! The sizes past which onehp refuses rather than overflows, hangs or exhausts memory.
+
+/// Bytes in one input file, unpacked.
+pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
+/// Steps in one scenario.
+pub const STEPS: usize = 1_000_000;
+/// Occurrences of steps, and blows simulated one at a time.
+pub const OCCURRENCES: u64 = 100_000_000;
+/// Occurrences in a scenario with chance.
+pub const OCCURRENCES_WITH_CHANCE: u64 = 1_000_000;
+/// Any HP, amount, count or number of milliseconds.
+pub const AMOUNT: i64 = 1_000_000_000_000_000_000;
+/// Depth of parentheses and calls in an amount.
+pub const NESTING: usize = 64;
+/// Dice in one term.
+pub const DICE: i64 = 10_000;
+/// Different values of one amount.
+pub const VALUES: usize = 10_000_000;
+/// Live states of the odds solver, unless the caller raises it.
+pub const STATES: usize = 50_000_000;
+/// Multiply-adds that one answer may take, per allowed state: about a minute by default.
+pub const WORK_PER_STATE: u64 = 20_000;
+/// Bits in the numerator or denominator of an exact number.
+pub const NUMBER_BITS: usize = 16_384;
+/// Lines of a trace.
+pub const TRACE_EVENTS: usize = 1_000_000;

@@ -1,0 +1,5 @@
+//! The `onehp` command.
+
+fn main() -> std::process::ExitCode {
+    onehp::cli::main()
+}

@@ -1,0 +1,360 @@
+//! Probability spread over whole numbers.
+
+use super::{Kernel, Workspace, reduce};
+use crate::control::Meter;
+use crate::error::Result;
+
+/// Stretches this close together are joined, with zeros between them.
+const JOIN_GAP: i64 = 16;
+/// What a stretch costs beside its values, counted in states.
+const SPAN_STATES: usize = 3;
+
+/// Probability spread over whole numbers, held as dense stretches: one long stretch for a wide
+/// roll, many short ones for a few far-apart values.
+///
+/// Every operation only adds and multiplies non-negative numbers, so each entry keeps its
+/// relative accuracy however small it is.
+#[derive(Clone, Debug, Default)]
+pub struct Mass {
+    /// Ascending, disjoint and not empty.
+    spans: Vec<Span>,
+    weights: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    lo: i64,
+    /// Where its weights start.
+    at: usize,
+    len: usize,
+}
+
+impl Span {
+    fn end(&self) -> i64 {
+        self.lo + self.len as i64
+    }
+}
+
+/// Half-open ranges of values.
+type Ranges = Vec<(i64, i64)>;
+
+/// How many of the first `weights` add up to less than `cut`, and their sum.
+pub(super) fn negligible<'a>(weights: impl Iterator<Item = &'a f64>, cut: f64) -> (usize, f64) {
+    let (mut count, mut sum) = (0, 0.0);
+    for weight in weights {
+        if sum + weight >= cut {
+            break;
+        }
+        (count, sum) = (count + 1, sum + weight);
+    }
+    (count, sum)
+}
+
+/// The union of two ascending lists of ranges.
+fn union(a: impl Iterator<Item = (i64, i64)>, b: impl Iterator<Item = (i64, i64)>) -> Ranges {
+    let (mut a, mut b) = (a.peekable(), b.peekable());
+    let mut out = Ranges::new();
+    loop {
+        let from_a = a.peek().is_some_and(|a| b.peek().is_none_or(|b| a <= b));
+        let Some((lo, end)) = (if from_a { a.next() } else { b.next() }) else { return out };
+        match out.last_mut() {
+            Some(last) if lo <= last.1 + JOIN_GAP => last.1 = last.1.max(end),
+            _ => out.push((lo, end)),
+        }
+    }
+}
+
+fn states_of(ranges: &Ranges) -> u128 {
+    ranges.iter().map(|(lo, end)| (end - lo) as u128 + SPAN_STATES as u128).sum()
+}
+
+impl Mass {
+    pub fn point(value: i64, weight: f64) -> Self {
+        Self { spans: vec![Span { lo: value, at: 0, len: 1 }], weights: vec![weight] }
+    }
+
+    /// `points` must not descend.
+    pub fn from_points(points: impl IntoIterator<Item = (i64, f64)>) -> Self {
+        let mut mass = Self::default();
+        points.into_iter().for_each(|(value, weight)| mass.push(value, weight));
+        mass
+    }
+
+    /// Adds `weight` at `value`, which must not be below any value held.
+    pub fn push(&mut self, value: i64, weight: f64) {
+        match self.spans.last_mut() {
+            Some(span) if value <= span.end() + JOIN_GAP => {
+                self.weights.truncate(span.at + span.len);
+                span.len = (value - span.lo) as usize + 1;
+                self.weights.resize(span.at + span.len, 0.0);
+                self.weights[span.at + span.len - 1] += weight;
+            }
+            _ => {
+                self.spans.push(Span { lo: value, at: self.weights.len(), len: 1 });
+                self.weights.push(weight);
+            }
+        }
+    }
+
+    fn zeros(ranges: &Ranges, ws: &mut Workspace) -> Result<Self> {
+        ws.meter.admit(states_of(ranges))?;
+        let mut at = 0;
+        let spans = ranges.iter().map(|&(lo, end)| {
+            let span = Span { lo, at, len: (end - lo) as usize };
+            at += span.len;
+            span
+        });
+        let spans = spans.collect();
+        ws.meter.charge(4 * at as u64 + 10 * Meter::SCALAR)?;
+        Ok(Self { spans, weights: ws.zeros(at) })
+    }
+
+    /// Hands the memory back for the next result.
+    pub fn recycle(self, ws: &mut Workspace) {
+        ws.recycle(self.weights);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// The memory held, counted in states.
+    pub fn states(&self) -> usize {
+        self.spans.iter().map(|span| span.len + SPAN_STATES).sum()
+    }
+
+    /// The least and the greatest value held.
+    pub fn bounds(&self) -> Option<(i64, i64)> {
+        Some((self.spans.first()?.lo, self.spans.last()?.end() - 1))
+    }
+
+    /// Each dense stretch, with its first value.
+    pub fn slices(&self) -> impl DoubleEndedIterator<Item = (i64, &[f64])> {
+        self.spans.iter().map(|span| (span.lo, &self.weights[span.at..][..span.len]))
+    }
+
+    fn ranges(&self, shift: i64, widen: i64) -> impl Iterator<Item = (i64, i64)> {
+        self.spans.iter().map(move |span| (span.lo + shift, span.end() + shift + widen))
+    }
+
+    /// The values of weight above 0, ascending.
+    pub fn points(&self) -> impl Iterator<Item = (i64, f64)> {
+        self.slices().flat_map(|(lo, weights)| (lo..).zip(weights.iter().copied())).filter(|point| point.1 > 0.0)
+    }
+
+    pub fn get(&self, value: i64) -> f64 {
+        match self.spans.get(self.spans.partition_point(|span| span.end() <= value)) {
+            Some(span) if span.lo <= value => self.weights[span.at + (value - span.lo) as usize],
+            _ => 0.0,
+        }
+    }
+
+    pub fn total(&self, ws: &Workspace) -> f64 {
+        self.slices().map(|(_, weights)| reduce::sum(ws.level, weights)).sum()
+    }
+
+    /// The total weight, and the total of value × weight.
+    pub fn moments(&self, ws: &Workspace) -> (f64, f64) {
+        self.slices().fold((0.0, 0.0), |(total, weighted), (lo, weights)| {
+            let (sum, by_index) = reduce::moments(ws.level, weights);
+            (total + sum, weighted + by_index + lo as f64 * sum)
+        })
+    }
+
+    /// The least value with at least `weight` at or below it or, `from_top`, the greatest with as
+    /// much at or above it.
+    pub fn quantile(&self, mut weight: f64, from_top: bool, ws: &Workspace) -> Option<i64> {
+        let nth = |index: usize, len: usize| if from_top { len - 1 - index } else { index };
+        for span in (0..self.spans.len()).map(|index| self.spans[nth(index, self.spans.len())]) {
+            let weights = &self.weights[span.at..][..span.len];
+            let mut passed = 0;
+            for stride in [1024, 64, 1] {
+                while passed + stride <= span.len {
+                    let start = if from_top { span.len - passed - stride } else { passed };
+                    let sum = reduce::sum(ws.level, &weights[start..][..stride]);
+                    if sum >= weight {
+                        break;
+                    }
+                    (weight, passed) = (weight - sum, passed + stride);
+                }
+            }
+            if passed < span.len {
+                return Some(span.lo + nth(passed, span.len) as i64);
+            }
+        }
+        self.bounds().map(|(lo, hi)| if from_top { lo } else { hi })
+    }
+
+    pub fn shift(&mut self, by: i64) {
+        self.spans.iter_mut().for_each(|span| span.lo += by);
+    }
+
+    /// Replaces each weight by `change(value, weight)`.
+    pub fn reweigh(&mut self, mut change: impl FnMut(i64, f64) -> f64) {
+        for span in &self.spans {
+            for (value, weight) in (span.lo..).zip(&mut self.weights[span.at..][..span.len]) {
+                *weight = change(value, *weight);
+            }
+        }
+    }
+
+    /// Removes the values up to `last`, and shows each removed stretch to `removed`.
+    fn drain_to(&mut self, last: i64, mut removed: impl FnMut(i64, &[f64])) {
+        let mut whole = 0;
+        for span in self.spans.iter_mut().take_while(|span| span.lo <= last) {
+            let len = (last.min(span.end() - 1) - span.lo) as usize + 1;
+            removed(span.lo, &self.weights[span.at..][..len]);
+            *span = Span { lo: span.lo + len as i64, at: span.at + len, len: span.len - len };
+            whole += usize::from(span.len == 0);
+        }
+        self.spans.drain(..whole);
+    }
+
+    /// Removes the values up to `last` and gives their weight.
+    pub fn remove_to(&mut self, last: i64, ws: &Workspace) -> f64 {
+        let mut total = 0.0;
+        self.drain_to(last, |_, weights| total += reduce::sum(ws.level, weights));
+        total
+    }
+
+    /// Moves the values up to `last` into a mass of their own.
+    pub fn split_to(&mut self, last: i64) -> Self {
+        let mut low = Self::default();
+        self.drain_to(last, |lo, weights| {
+            low.spans.push(Span { lo, at: low.weights.len(), len: weights.len() });
+            low.weights.extend_from_slice(weights);
+        });
+        low
+    }
+
+    /// Removes the values above `last` and gives their weight.
+    pub fn remove_above(&mut self, last: i64, ws: &Workspace) -> f64 {
+        let mut total = 0.0;
+        while let Some(span) = self.spans.last_mut().filter(|span| span.end() - 1 > last) {
+            let kept = (last + 1 - span.lo).max(0) as usize;
+            total += reduce::sum(ws.level, &self.weights[span.at..][kept..span.len]);
+            span.len = kept;
+            if kept == 0 {
+                self.spans.pop();
+            }
+        }
+        total
+    }
+
+    /// Moves the weight above `cap` to `cap`.
+    pub fn cap(&mut self, cap: i64, ws: &Workspace) {
+        let excess = self.remove_above(cap, ws);
+        if excess > 0.0 {
+            self.push(cap, excess);
+        }
+    }
+
+    /// Drops less than `cut` of weight from each end, and gives what was dropped.
+    pub fn trim(&mut self, cut: f64) -> f64 {
+        let (mut low, mut high, mut whole) = (0.0, 0.0, 0);
+        for span in &mut self.spans {
+            let (count, sum) = negligible(self.weights[span.at..][..span.len].iter(), cut - low);
+            *span = Span { lo: span.lo + count as i64, at: span.at + count, len: span.len - count };
+            low += sum;
+            if span.len > 0 {
+                break;
+            }
+            whole += 1;
+        }
+        self.spans.drain(..whole);
+        while let Some(span) = self.spans.last_mut() {
+            let (count, sum) = negligible(self.weights[span.at..][..span.len].iter().rev(), cut - high);
+            (span.len, high) = (span.len - count, high + sum);
+            if span.len > 0 {
+                break;
+            }
+            self.spans.pop();
+        }
+        low + high
+    }
+
+    /// The weights of `len` values from `lo` on, which a span at or after `cursor` must hold.
+    fn window(&mut self, cursor: &mut usize, lo: i64, len: usize) -> &mut [f64] {
+        while self.spans[*cursor].end() <= lo {
+            *cursor += 1;
+        }
+        let span = self.spans[*cursor];
+        &mut self.weights[span.at + (lo - span.lo) as usize..][..len]
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        let mut spans = self.spans.iter().peekable();
+        other.spans.iter().all(|inner| {
+            while spans.next_if(|span| span.end() <= inner.lo).is_some() {}
+            spans.peek().is_some_and(|span| span.lo <= inner.lo && inner.end() <= span.end())
+        })
+    }
+
+    fn add_covered(&mut self, other: &Self, scale: f64, ws: &Workspace) {
+        let mut cursor = 0;
+        for (lo, weights) in other.slices() {
+            reduce::add_scaled(ws.level, self.window(&mut cursor, lo, weights.len()), weights, scale);
+        }
+    }
+
+    /// Adds `scale × other`.
+    pub fn add_scaled(&mut self, other: &Self, scale: f64, ws: &mut Workspace) -> Result<()> {
+        ws.meter.charge(4 * other.weights.len() as u64 + (2 + self.spans.len() as u64) * Meter::SCALAR)?;
+        if !self.covers(other) {
+            let mut wider = Self::zeros(&union(self.ranges(0, 0), other.ranges(0, 0)), ws)?;
+            wider.add_covered(self, 1.0, ws);
+            std::mem::replace(self, wider).recycle(ws);
+        }
+        self.add_covered(other, scale, ws);
+        Ok(())
+    }
+
+    /// Adds `other`, in the memory of whichever is wider.
+    pub fn merge(&mut self, mut other: Self, ws: &mut Workspace) -> Result<()> {
+        if other.covers(self) {
+            std::mem::swap(self, &mut other);
+        }
+        self.add_scaled(&other, 1.0, ws)?;
+        other.recycle(ws);
+        Ok(())
+    }
+
+    /// The distribution of a value plus an independent shift.
+    pub fn convolve(&self, kernel: &Kernel, ws: &mut Workspace) -> Result<Self> {
+        ws.meter.foresee(kernel.work(self.states(), self.spans.len()))?;
+        let mut out = Self::zeros(&self.reach(kernel, ws)?, ws)?;
+        for piece in &kernel.pieces {
+            let mut cursor = 0;
+            for (lo, weights) in self.slices() {
+                let window = out.window(&mut cursor, lo + piece.lo, weights.len() + piece.len - 1);
+                kernel.add_piece(piece, window, weights, ws)?;
+            }
+        }
+        Ok(out)
+    }
+
+    /// The values that a convolution with `kernel` can reach.
+    fn reach(&self, kernel: &Kernel, ws: &mut Workspace) -> Result<Ranges> {
+        let least = kernel.pieces.iter().map(|piece| piece.lo).min();
+        let end = kernel.pieces.iter().map(|piece| piece.lo + piece.len as i64).max();
+        let (Some((lo, hi)), Some(least), Some(end)) = (self.bounds(), least, end) else { return Ok(Ranges::new()) };
+        let hull = vec![(lo + least, hi + end)];
+        let written: u128 = kernel.pieces.iter().map(|piece| (piece.len * self.spans.len()) as u128).sum::<u128>()
+            + self.states() as u128 * kernel.pieces.len() as u128;
+        if states_of(&hull) <= (2 * written).min(1 << 22) {
+            return Ok(hull);
+        }
+        let (mut ranges, mut states) = (Ranges::new(), 0);
+        for piece in &kernel.pieces {
+            // Pieces mostly ascend, so what lies well below this one needs no second look.
+            let open = ranges.split_off(ranges.partition_point(|range| range.1 + JOIN_GAP < lo + piece.lo));
+            states -= states_of(&open);
+            let merged = union(open.into_iter(), self.ranges(piece.lo, piece.len as i64 - 1));
+            states += states_of(&merged);
+            ws.meter.admit(states)?;
+            ws.meter.charge(merged.len() as u64 * Meter::SCALAR)?;
+            ranges.extend(merged);
+        }
+        Ok(ranges)
+    }
+}

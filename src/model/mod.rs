@@ -1,0 +1,30 @@
+//! Scenarios, valid by construction.
+//!
+//! Every reader and the builder fill a [`Draft`] through [`Fields::set`], which checks one value
+//! against the table of keys. [`Draft::build`] then checks the values against each other.
+
+mod amount;
+mod builder;
+mod draft;
+mod expect;
+mod expr;
+mod fields;
+mod key;
+mod parse;
+mod scenario;
+mod steps;
+mod value;
+
+pub use amount::Amount;
+pub use builder::{Hero, Potions, Regen, ScenarioBuilder, Step};
+pub(crate) use draft::{Draft, Locator};
+pub(crate) use expect::{Expect, Wanted};
+pub(crate) use expr::{Comparison, Expr, Name, Stat};
+pub(crate) use fields::Fields;
+pub(crate) use key::{Key, Kind, Scope};
+pub use scenario::Scenario;
+pub(crate) use scenario::{Knob, Vars};
+pub(crate) use steps::Links;
+#[cfg(feature = "cli")]
+pub(crate) use value::clock;
+pub(crate) use value::{Millis, Raw, Value, seconds, share};

@@ -1,0 +1,9 @@
+//! Answers as text, JSON and HTML. Nothing here calculates a rule.
+
+pub mod each;
+pub mod explain;
+pub mod json;
+pub mod run;
+pub mod table;
+pub mod trace;
+pub mod words;

@@ -1,0 +1,298 @@
+//! From the keys of a step and the hero's stats to an [`Effect`].
+
+use std::rc::Rc;
+
+use super::eval::{Evaluator, Sides};
+use super::outcomes::Outcomes;
+use super::{Action, Attack, Blow, Clock, Effect, Fight, Kit, Regen, Roll, Stuck, Vitals, default_damage};
+use crate::error::{Error, Place, Result};
+use crate::limits;
+use crate::math::{Chance, Num, Workspace};
+use crate::model::{Amount, Fields, Key, Name, Scenario, Stat};
+
+static DEFAULT_CRIT_DAMAGE: Num = Num::int(2);
+
+/// What the hero has gained for good.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stats {
+    pub attack: i64,
+    pub defense: i64,
+    pub max_hp: i64,
+}
+
+impl Stats {
+    pub fn plus(self, gains: Self) -> Result<Self> {
+        let sum = Self {
+            attack: self.attack + gains.attack,
+            defense: self.defense + gains.defense,
+            max_hp: self.max_hp + gains.max_hp,
+        };
+        Kit::check(sum.attack.max(sum.defense).max(sum.max_hp), "what the hero has gained")?;
+        Ok(sum)
+    }
+}
+
+/// The hero or a step, as one side of a blow.
+#[derive(Clone, Copy, PartialEq)]
+enum Who {
+    Hero,
+    Step(usize),
+}
+
+/// Lowers the steps of one scenario.
+pub struct Lowerer<'s> {
+    scenario: &'s Scenario,
+    evaluator: Evaluator<'s>,
+    /// Before gains; `None` if unlimited.
+    base_max_hp: Option<i64>,
+    /// The last one that was asked for.
+    kit: Option<Rc<Kit>>,
+}
+
+impl<'s> Lowerer<'s> {
+    pub fn new(scenario: &'s Scenario, ws: &mut Workspace) -> Result<Self> {
+        let mut lowerer = Self { scenario, evaluator: Evaluator::new(scenario.vars()), base_max_hp: None, kit: None };
+        if !scenario.unlimited() {
+            lowerer.base_max_hp = Some(lowerer.roll(Who::Hero, Key::MaxHp, 0, ws)?.low);
+        }
+        Ok(lowerer)
+    }
+
+    #[inline]
+    fn fields(&self, who: Who) -> &'s Fields {
+        match who {
+            Who::Hero => self.scenario.hero(),
+            Who::Step(index) => &self.scenario.steps()[index],
+        }
+    }
+
+    fn place(who: Who, key: Key) -> Place {
+        match who {
+            Who::Hero => Place::Hero(Some(key)),
+            Who::Step(index) => Place::Step(index, Some(key)),
+        }
+    }
+
+    /// An amount, or 0 if it is left out.
+    #[inline]
+    fn roll(&mut self, who: Who, key: Key, max_hp: i64, ws: &mut Workspace) -> Result<Roll> {
+        let Some(amount) = self.fields(who).amount(key) else { return Ok(Roll::ZERO) };
+        self.evaluator.roll(amount, max_hp, ws).map_err(|error| error.at(Self::place(who, key)))
+    }
+
+    /// The hero at the start.
+    pub fn start(&mut self, ws: &mut Workspace) -> Result<Vitals> {
+        let (kit, hero) = (self.kit(Stats::default(), ws)?, self.scenario.hero());
+        let hp = if hero.has(Key::StartHp) {
+            self.roll(Who::Hero, Key::StartHp, kit.cap, ws)?.low.min(kit.cap)
+        } else {
+            kit.cap
+        };
+        let shield = self.roll(Who::Hero, Key::Shield, kit.cap, ws)?.low;
+        let mut clock = Clock::IDLE;
+        if let Some(regen) = &kit.regen {
+            clock.restart(regen);
+        }
+        Ok(Vitals { hp, shield, potions: hero.count(Key::PotionCount).unwrap_or(0), clock })
+    }
+
+    #[inline]
+    pub fn kit(&mut self, stats: Stats, ws: &mut Workspace) -> Result<Rc<Kit>> {
+        let cap = self.base_max_hp.map_or(Kit::UNCAPPED, |base| base + stats.max_hp);
+        if self.base_max_hp.is_some() {
+            Kit::check(cap, "max HP")?;
+        }
+        match &self.kit {
+            Some(kit) if kit.cap == cap => Ok(kit.clone()),
+            _ => self.new_kit(cap, ws).map(|kit| self.kit.insert(kit.into()).clone()),
+        }
+    }
+
+    fn new_kit(&mut self, cap: i64, ws: &mut Workspace) -> Result<Kit> {
+        let (mut kit, hero) = (Kit::plain(cap), self.scenario.hero());
+        if hero.has(Key::RegenAmount) {
+            kit.regen = Some(Regen {
+                amount: self.roll(Who::Hero, Key::RegenAmount, cap, ws)?.low,
+                bonus: self.roll(Who::Hero, Key::RegenBonus, cap, ws)?.low,
+                streak: hero.count(Key::RegenStreak).unwrap_or(1),
+                every: hero.time(Key::RegenEvery).unwrap_or(1000),
+                delay: hero.time(Key::RegenDelay).unwrap_or(0),
+                resets: hero.flag(Key::RegenReset).unwrap_or(false),
+            });
+        }
+        if self.scenario.has_potions() {
+            kit.potion = self.roll(Who::Hero, Key::PotionHeal, cap, ws)?;
+            kit.drink_at = self.roll(Who::Hero, Key::DrinkAt, cap, ws)?.low;
+        }
+        Ok(kit)
+    }
+
+    /// A notice for each part of regeneration that starts out rounded down to nothing.
+    pub fn rounding_notices(&mut self, ws: &mut Workspace) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for key in [Key::RegenAmount, Key::RegenBonus] {
+            let Some(amount) = self.scenario.hero().amount(key) else { continue };
+            let exact = self.evaluator.exact(amount, self.base_max_hp.unwrap_or(0), ws);
+            let exact = exact.map_err(|error| error.at(Self::place(Who::Hero, key)))?;
+            if Num::ZERO < exact && exact < Num::ONE {
+                notices.push(format!("hero.{} comes to {exact} a pulse, which is rounded down to 0", key.name()));
+            }
+        }
+        Ok(notices)
+    }
+
+    /// What a step adds to the stats, which depends on nothing.
+    #[inline]
+    pub fn gains(&mut self, step: usize, ws: &mut Workspace) -> Result<Stats> {
+        let mut gain = |key| self.roll(Who::Step(step), key, 0, ws).map(|roll| roll.low);
+        Ok(Stats { attack: gain(Key::GainAttack)?, defense: gain(Key::GainDefense)?, max_hp: gain(Key::GainMaxHp)? })
+    }
+
+    /// A step that goes no further than its wait.
+    pub fn stuck(&mut self, step: usize, stats: Stats, why: Stuck, ws: &mut Workspace) -> Result<Effect> {
+        let (kit, wait) = (self.kit(stats, ws)?, self.scenario.steps()[step].time(Key::Wait).unwrap_or(0));
+        let (kit_after, action) = (kit.clone(), Action::Stuck(why));
+        Ok(Effect {
+            kit,
+            wait,
+            action,
+            gain_max_hp: 0,
+            gain_potions: 0,
+            stats_after: stats,
+            kit_after,
+            heal: Roll::ZERO,
+            shield: Roll::ZERO,
+        })
+    }
+
+    /// One occurrence of a step, of whose blows `kept` gets through the reductions.
+    pub fn effect(&mut self, step: usize, stats: Stats, kept: &Num, ws: &mut Workspace) -> Result<Effect> {
+        let (who, fields) = (Who::Step(step), &self.scenario.steps()[step]);
+        let kit = self.kit(stats, ws)?;
+        let interrupts = fields.flag(Key::Interrupts).unwrap_or(true);
+        let action = if fields.has(Key::Hp) {
+            let blow = self.hero_blow(step, stats, ws)?.damage(&Num::ONE)?;
+            if blow.high == 0 {
+                return self.stuck(step, stats, Stuck::CannotHurt, ws);
+            }
+            let hero = self.attack(Who::Hero, blow, ws)?;
+            let blow = self.step_blow(step, stats, ws)?.damage(kept)?;
+            let (count, first) =
+                (fields.count(Key::Count).unwrap_or(1), fields.chance(Key::First).unwrap_or(Chance::NEVER));
+            let hp = match self.roll(who, Key::Hp, 0, ws)? {
+                hp if hp.low == 0 => hp.plus(-1)?.plus(1)?,
+                hp => hp,
+            };
+            Action::Fight(Fight { hp, count, first, interrupts, hero, monster: self.attack(who, blow, ws)? }.into())
+        } else if fields.has(Key::Attack) || fields.has(Key::Damage) {
+            let blow = self.step_blow(step, stats, ws)?.damage(kept)?;
+            Action::Blows { blow, hits: fields.count(Key::Hits).unwrap_or(1), interrupts }
+        } else {
+            Action::None
+        };
+        let gains = self.gains(step, ws)?;
+        let stats_after = stats.plus(gains)?;
+        let kit_after = self.kit(stats_after, ws)?;
+        Ok(Effect {
+            kit,
+            wait: fields.time(Key::Wait).unwrap_or(0),
+            action,
+            gain_max_hp: gains.max_hp,
+            gain_potions: fields.count(Key::GainPotions).filter(|_| self.scenario.has_potions()).unwrap_or(0),
+            stats_after,
+            heal: self.roll(who, Key::Heal, kit_after.cap, ws)?,
+            shield: self.roll(who, Key::GainShield, kit_after.cap, ws)?,
+            kit_after,
+        })
+    }
+
+    fn attack(&mut self, who: Who, blow: Roll, ws: &mut Workspace) -> Result<Attack> {
+        let fields = self.fields(who);
+        let interval =
+            fields.amount(Key::Interval).map_or(Ok(Num::ONE), |amount| match self.evaluator.exact(amount, 0, ws)? {
+                interval if interval <= Num::ZERO => {
+                    Err(Error::invalid(format!("this comes to {interval}, and must be above 0")))
+                }
+                interval if interval > Num::int(limits::AMOUNT) => Err(Error::overflow("this interval")),
+                interval => Ok(interval),
+            });
+        let interval = interval.map_err(|error| error.at(Self::place(who, Key::Interval)))?;
+        Ok(Attack { blow, hits: fields.count(Key::Hits).unwrap_or(1), interval })
+    }
+
+    /// The hero's blow against the monster of a step.
+    pub fn hero_blow(&mut self, step: usize, stats: Stats, ws: &mut Workspace) -> Result<Blow<'s>> {
+        self.blow(Who::Hero, Who::Step(step), stats, ws)
+    }
+
+    /// A step's blow against the hero.
+    pub fn step_blow(&mut self, step: usize, stats: Stats, ws: &mut Workspace) -> Result<Blow<'s>> {
+        self.blow(Who::Step(step), Who::Hero, stats, ws)
+    }
+
+    /// The hero's attack with its gains.
+    pub fn hero_attack(&mut self, stats: Stats, ws: &mut Workspace) -> Result<Roll> {
+        self.stat(Stat::Atk, Who::Hero, Who::Hero, stats, ws)
+    }
+
+    #[inline]
+    fn stat(&mut self, stat: Stat, attacker: Who, defender: Who, stats: Stats, ws: &mut Workspace) -> Result<Roll> {
+        let (who, key, gained) = match stat {
+            Stat::Atk => (attacker, Key::Attack, stats.attack),
+            Stat::Def => (defender, Key::Defense, stats.defense),
+            Stat::Acc => (attacker, Key::Accuracy, 0),
+            Stat::Eva => (defender, Key::Evasion, 0),
+        };
+        self.roll(who, key, 0, ws)?.plus(if who == Who::Hero { gained } else { 0 })
+    }
+
+    /// Evaluates the attacker's formula `key` on the stats that it reads, or gives `None` for the default.
+    fn formula<T>(
+        &mut self,
+        key: Key,
+        [attacker, defender]: [Who; 2],
+        stats: Stats,
+        ws: &mut Workspace,
+        evaluate: fn(&mut Evaluator<'s>, &Amount, &Sides, &mut Workspace) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let own = self.fields(attacker).amount(key);
+        let Some(formula) = own.or(self.scenario.rules().amount(key)) else { return Ok(None) };
+        let mut sides = Sides::default();
+        for stat in Stat::ALL.into_iter().filter(|&stat| formula.reads(&Name::Stat(stat))) {
+            sides[stat as usize] = self.stat(stat, attacker, defender, stats, ws)?;
+        }
+        let place = || if own.is_some() { Self::place(attacker, key) } else { Place::Rules(key) };
+        evaluate(&mut self.evaluator, formula, &sides, ws).map(Some).map_err(|error| error.at(place()))
+    }
+
+    fn blow(&mut self, attacker: Who, defender: Who, stats: Stats, ws: &mut Workspace) -> Result<Blow<'s>> {
+        let fields = self.fields(attacker);
+        let mut lands = fields.chance(Key::HitChance).unwrap_or(Chance::ALWAYS);
+        if !fields.has(Key::Damage) {
+            lands = self.fields(defender).chance(Key::DodgeChance).map_or(lands, |dodge| lands.and(dodge.not()));
+            if lands.possible() {
+                let formula = self.formula(Key::HitFormula, [attacker, defender], stats, ws, Evaluator::chance)?;
+                lands = formula.map_or(lands, |formula| lands.and(formula));
+            }
+        }
+        let plain = if !lands.possible() {
+            Roll::ZERO
+        } else if fields.has(Key::Damage) {
+            self.roll(attacker, Key::Damage, self.base_max_hp.unwrap_or(0) + stats.max_hp, ws)?
+        } else if let Some(damage) =
+            self.formula(Key::AttackFormula, [attacker, defender], stats, ws, Evaluator::damage)?
+        {
+            damage
+        } else {
+            let attack = self.stat(Stat::Atk, attacker, defender, stats, ws)?;
+            match self.stat(Stat::Def, attacker, defender, stats, ws)? {
+                defense if attack.is_fixed() && defense.is_fixed() => {
+                    Roll::fixed(default_damage(attack.low, defense.low))
+                }
+                defense => Outcomes::from(&attack).plus(Outcomes::from(&defense).negated(), ws)?.into_roll()?,
+            }
+        };
+        let crit = fields.chance(Key::CritChance).unwrap_or(Chance::NEVER);
+        Ok(Blow { lands, plain, crit, crit_damage: fields.share(Key::CritDamage).unwrap_or(&DEFAULT_CRIT_DAMAGE) })
+    }
+}

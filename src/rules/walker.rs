@@ -1,0 +1,201 @@
+//! One run, in closed form wherever there is one.
+
+use super::trace::Trace;
+use super::{Body, Fight, Happening, Kit, Luck, Pace, Roll, Vitals};
+use crate::control::Meter;
+use crate::error::Result;
+use crate::model::Millis;
+
+/// Plays effects on one hero, with every roll falling one way.
+///
+/// A quiet gap, and a fight without regeneration, cost the same however long they are; each
+/// potion cuts a fight into one more piece. With a trace, everything is taken one at a time.
+#[derive(Clone, Debug)]
+pub struct Walker {
+    pub vitals: Vitals,
+    luck: Luck,
+    /// The least HP so far, before any potion.
+    pub lowest: i64,
+    /// The HP that blows have taken so far.
+    pub lost: i64,
+    pub trace: Option<Box<Trace>>,
+}
+
+impl Walker {
+    #[inline]
+    pub fn new(vitals: Vitals, luck: Luck) -> Self {
+        Self { vitals, luck, lowest: vitals.hp, lost: 0, trace: None }
+    }
+
+    pub fn traced(self) -> Self {
+        Self { trace: Some(Trace::new(&self.vitals).into()), ..self }
+    }
+
+    #[inline]
+    fn record(&mut self, what: Happening) -> Result<()> {
+        self.trace.as_mut().map_or(Ok(()), |trace| trace.record(what, &self.vitals))
+    }
+
+    #[inline]
+    fn restore(&mut self, amount: i64, what: Happening, kit: &Kit) -> Result<()> {
+        self.vitals.heal(amount, kit);
+        Kit::check(self.vitals.hp, "the hero's HP")?;
+        self.record(what)
+    }
+
+    /// Takes `count` equal blows. All up to the next potion or death act as one.
+    #[inline]
+    pub fn take(&mut self, damage: i64, mut count: u128, interrupts: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        let all = i64::try_from(count).ok().and_then(|count| count.checked_mul(damage));
+        if let Some(all) = all.filter(|&all| all <= self.vitals.slack(kit) && self.trace.is_none()) {
+            self.wound(all, interrupts, kit);
+            return Ok(());
+        }
+        while count > 0 && self.vitals.alive() && (damage > 0 || self.trace.is_some()) {
+            let together =
+                if self.trace.is_some() { 1 } else { count.min((self.vitals.slack(kit) / damage) as u128 + 1) };
+            count -= together;
+            let hurt = self.wound(together as i64 * damage, interrupts, kit);
+            self.record(Happening::Blow { damage })?;
+            if hurt > 0 {
+                self.drink(kit, meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn wound(&mut self, damage: i64, interrupts: bool, kit: &Kit) -> i64 {
+        let hurt = self.vitals.take(damage, interrupts, kit);
+        self.lost = self.lost.saturating_add(hurt);
+        self.lowest = self.lowest.min(self.vitals.hp);
+        hurt
+    }
+
+    fn drink(&mut self, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        let amount = kit.potion.helping(self.luck);
+        while let thirst @ 1.. = self.vitals.thirst(amount, kit) {
+            let potions = if self.trace.is_some() { 1 } else { thirst };
+            self.vitals.potions -= potions;
+            self.restore(amount.saturating_mul(potions as i64), Happening::Potion { amount }, kit)?;
+            meter.blows(1)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn pass(&mut self, mut ticks: i128, inclusive: bool, kit: &Kit) -> Result<()> {
+        while let Some(trace) = &mut self.trace {
+            let clock = &mut self.vitals.clock;
+            let Some(regen) = kit.regen.as_ref().filter(|_| clock.until() < ticks + i128::from(inclusive)) else {
+                trace.pass(ticks, clock.unit());
+                break;
+            };
+            trace.pass(clock.until(), clock.unit());
+            ticks -= clock.until();
+            let amount = clock.pass(regen, clock.until(), true);
+            let completes_streak = clock.pulses() == 0;
+            self.restore(amount, Happening::Pulse { amount, completes_streak }, kit)?;
+        }
+        if let Some(regen) = &kit.regen {
+            let healed = self.vitals.clock.pass(regen, ticks, inclusive);
+            self.vitals.heal(healed, kit);
+        }
+        Kit::check(self.vitals.hp, "the hero's HP")
+    }
+
+    /// Follows a fight from one attack of the monsters to the next.
+    fn timed_fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        let (pace, unit) = fight.pace_with(self.vitals.clock.unit())?;
+        self.vitals.clock.refine(unit);
+        let (damage, per_monster) = (fight.monster.blow.harming(self.luck), fight.blows_per_monster(self.luck));
+        let end = pace.time_of(fight.rounds(self.luck))?;
+        let (mut now, mut fallen, mut next_fall) = (0, 0, 0);
+        let mut attack = if fight.opens(self.luck) { 0 } else { pace.monster };
+        while attack < end && (damage > 0 || self.trace.is_some()) {
+            if attack >= next_fall {
+                let blows = (attack / pace.hero) as u128 * u128::from(fight.hero.hits);
+                fallen = (blows / u128::from(per_monster)) as u64;
+                next_fall = pace.time_of(fight.fall_of(fallen + 1, per_monster))?;
+            }
+            self.fight_on(&mut now, attack, fight, pace, kit)?;
+            let blows = u128::from(fight.count - fallen) * u128::from(fight.monster.hits);
+            self.take(damage, blows, fight.interrupts, kit, meter)?;
+            if !self.vitals.alive() {
+                return Ok(());
+            }
+            meter.blows(1)?;
+            attack += pace.monster;
+        }
+        self.fight_on(&mut now, end, fight, pace, kit)?;
+        self.pass(0, true, kit)?;
+        self.vitals.clock.coarsen();
+        Ok(())
+    }
+
+    /// Moves `now` to `until`, past the hero's attacks but short of the pulse of that instant.
+    #[inline]
+    fn fight_on(&mut self, now: &mut i128, until: i128, fight: &Fight, pace: Pace, kit: &Kit) -> Result<()> {
+        if self.trace.is_some() {
+            let (per_monster, hits) = (u128::from(fight.blows_per_monster(self.luck)), u128::from(fight.hero.hits));
+            let damage = fight.hero.blow.helping(self.luck);
+            for round in *now / pace.hero..until / pace.hero {
+                let time = (round + 1) * pace.hero;
+                self.pass(time - std::mem::replace(now, time), false, kit)?;
+                for blow in
+                    round as u128 * hits..((round as u128 + 1) * hits).min(per_monster * u128::from(fight.count))
+                {
+                    let left = fight.hp.harming(self.luck) - (blow % per_monster + 1) as i64 * damage;
+                    self.record(Happening::Strike { damage, left: left.max(0) })?;
+                }
+            }
+        }
+        self.pass(until - std::mem::replace(now, until), false, kit)
+    }
+}
+
+impl Body for Walker {
+    type Tools = Meter;
+
+    #[inline]
+    fn wait(&mut self, time: Millis, inclusive: bool, kit: &Kit, _: &mut Meter) -> Result<()> {
+        self.pass(i128::from(time) * self.vitals.clock.unit(), inclusive, kit)
+    }
+
+    #[inline]
+    fn blows(&mut self, blow: &Roll, hits: u64, interrupts: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        self.take(blow.harming(self.luck), hits.into(), interrupts, kit, meter)
+    }
+
+    #[inline]
+    fn fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        if kit.regen.is_some() || self.trace.is_some() {
+            return self.timed_fight(fight, kit, meter);
+        }
+        let blows = fight.monster_blows(self.luck, meter)?;
+        self.take(fight.monster.blow.harming(self.luck), blows, fight.interrupts, kit, meter)
+    }
+
+    #[inline]
+    fn alive(&self) -> bool {
+        self.vitals.alive()
+    }
+
+    fn gain_potions(&mut self, potions: u64) -> Result<()> {
+        self.vitals.potions += potions;
+        Kit::check(self.vitals.potions as i64, "the number of potions")
+    }
+
+    #[inline]
+    fn heal(&mut self, heal: &Roll, kit: &Kit, _: &mut Meter) -> Result<()> {
+        let amount = heal.helping(self.luck);
+        self.restore(amount, Happening::Heal { amount }, kit)
+    }
+
+    fn gain_shield(&mut self, shield: &Roll, _: &mut Meter) -> Result<()> {
+        let amount = shield.helping(self.luck);
+        self.vitals.shield += amount;
+        Kit::check(self.vitals.shield, "the shield")?;
+        self.record(Happening::Shield { amount })
+    }
+}

@@ -1,0 +1,87 @@
+//! How the numbers of one step come about.
+
+use std::rc::Rc;
+
+use super::cheaper::next_attack;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::math::{Chance, Num, Workspace};
+use crate::model::{Key, Scenario};
+use crate::rules::{Blow, Effect, Luck, Order, Roll, Script, Stats, Stuck};
+
+/// The first occurrence of a step, against the stats that the hero has by then.
+pub struct Explanation {
+    pub step: usize,
+    pub stats: Stats,
+    pub effect: Rc<Effect>,
+    /// The share of a blow that gets through the reductions in force.
+    pub kept: Num,
+    pub hero: Option<Side>,
+    pub enemy: Option<Side>,
+    /// The blows that the monsters strike, if that is not rolled.
+    pub monster_blows: Option<u128>,
+    pub cheaper_at: Option<i64>,
+}
+
+/// One side's blow, resolved.
+pub struct Side {
+    pub lands: Chance,
+    pub plain: Roll,
+    pub crit: Chance,
+    pub crit_damage: Num,
+    /// Critical blows and reductions included.
+    pub landed: Roll,
+}
+
+impl Side {
+    fn new(blow: Blow, kept: &Num) -> Result<Self> {
+        let landed = blow.landed(kept)?;
+        Ok(Self {
+            lands: blow.lands,
+            plain: blow.plain,
+            crit: blow.crit,
+            crit_damage: blow.crit_damage.clone(),
+            landed,
+        })
+    }
+}
+
+pub fn explain(scenario: &Scenario, step: usize, control: &Control) -> Result<Explanation> {
+    first_occurrence(scenario, step, &mut Workspace::new(control)).map_err(|error| scenario.locate(error))
+}
+
+fn first_occurrence(scenario: &Scenario, step: usize, ws: &mut Workspace) -> Result<Explanation> {
+    let mut script = Script::new(scenario, Order::Listed, ws)?;
+    let mut last = 0;
+    let cue = loop {
+        match script.next(ws)? {
+            Some(cue) if cue.step == step => break cue,
+            Some(cue) => last = cue.step,
+            None => {
+                let (step, last) = (scenario.mention(step), scenario.mention(last));
+                return Err(Error::unsupported(format!("{step} is never reached: the hero is stuck at {last}")));
+            }
+        }
+    };
+    let (fields, lowerer) = (&scenario.steps()[step], &mut script.lowerer);
+    let fights = fields.has(Key::Hp) && !matches!(cue.effect.stuck(), Some(Stuck::Lacks { .. }));
+    let strikes = (fields.has(Key::Attack) || fields.has(Key::Damage)) && cue.effect.stuck().is_none();
+    let hero = fights.then(|| Side::new(lowerer.hero_blow(step, cue.stats, ws)?, &Num::ONE)).transpose()?;
+    let enemy = strikes.then(|| Side::new(lowerer.step_blow(step, cue.stats, ws)?, &cue.kept)).transpose()?;
+    let fixed = cue
+        .effect
+        .fight()
+        .filter(|fight| fight.has_fixed_length() && fight.opens(Luck::Worst) == fight.opens(Luck::Best));
+    let monster_blows = fixed.map(|fight| fight.monster_blows(Luck::Worst, &mut ws.meter)).transpose()?;
+    let cheaper_at = next_attack(scenario, step, cue.stats, lowerer, ws);
+    Ok(Explanation {
+        step,
+        stats: cue.stats,
+        effect: cue.effect,
+        kept: cue.kept,
+        hero,
+        enemy,
+        monster_blows,
+        cheaper_at,
+    })
+}

@@ -1,0 +1,12 @@
+//! The solvers: a scenario in, an answer as plain data out.
+
+#[cfg(feature = "cli")]
+pub mod cheaper;
+#[cfg(feature = "cli")]
+pub mod each;
+#[cfg(feature = "cli")]
+pub mod explain;
+pub mod plan;
+pub mod run;
+#[cfg(feature = "cli")]
+pub mod stream;

@@ -1,0 +1,3 @@
+//! In which order?
+
+pub(crate) mod plain;

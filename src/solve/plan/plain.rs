@@ -1,0 +1,50 @@
+//! Plain blows and plain heals, in linear time when they are small.
+
+use crate::rules::{Kit, Vitals};
+
+/// A blow or a heal, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Blow(usize),
+    Heal(usize),
+}
+
+/// Whether a heal that is put off until a blow would be fatal is never wasted.
+pub fn are_small(blows: &[i64], heals: &[i64], cap: i64) -> bool {
+    let largest = |amounts: &[i64]| amounts.iter().copied().max().unwrap_or(0);
+    largest(blows).saturating_add(largest(heals)) <= cap
+}
+
+/// Takes the blows as listed, and a heal only when the next blow would be fatal, or last. Shows
+/// each move to `take`, and says whether the hero survives.
+///
+/// If [`are_small`], nothing is wasted before the last blow, so no order does better.
+pub fn heal_when_needed(mut hero: Vitals, cap: i64, blows: &[i64], heals: &[i64], mut take: impl FnMut(Move)) -> bool {
+    let (kit, mut used) = (Kit::plain(cap), 0);
+    if !hero.alive() {
+        return false;
+    }
+    for (index, &blow) in blows.iter().enumerate() {
+        while blow > hero.slack(&kit) {
+            let Some(&heal) = heals.get(used) else { return false };
+            hero.heal(heal, &kit);
+            take(Move::Heal(used));
+            used += 1;
+        }
+        hero.take(blow, true, &kit);
+        take(Move::Blow(index));
+    }
+    (used..heals.len()).for_each(|index| take(Move::Heal(index)));
+    true
+}
+
+/// Any order of blows and heals of any size that a hero who starts with `cap` survives.
+#[cfg(feature = "cli")]
+pub fn search(
+    _cap: i64,
+    _blows: &[i64],
+    _heals: &[i64],
+    _control: &crate::Control,
+) -> crate::error::Result<Option<Vec<Move>>> {
+    Err(crate::Error::unsupported("values above half of max HP are not handled yet"))
+}

@@ -1,0 +1,226 @@
+//! What a run gives.
+
+use std::fmt;
+
+use crate::model::Millis;
+use crate::rules::{Event, Stuck};
+
+/// How a run ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The hero is certain to get through.
+    Survives,
+    /// The hero is certain to die.
+    Dies,
+    /// The hero is certain to reach a step that cannot be taken: an item is missing, or the
+    /// monster cannot be hurt.
+    Stuck,
+    /// More than one of these can happen, however rarely.
+    Chance,
+}
+
+/// As in the command's JSON: `survives`, `dies`, `stuck` or `chance`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Survives => "survives",
+            Self::Dies => "dies",
+            Self::Stuck => "stuck",
+            Self::Chance => "chance",
+        })
+    }
+}
+
+/// Whether the hero survives, how likely that is, and with how much HP.
+///
+/// The three probabilities are each within a relative error of 1e-9, down to 1e-280. One is
+/// exactly 0 only if that ending cannot happen.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub struct Run {
+    pub(crate) survival: f64,
+    pub(crate) death: f64,
+    pub(crate) stuck: f64,
+    /// The final HP of survivors.
+    pub(crate) last: Option<Spread>,
+    /// The final HP, if survival and it are certain.
+    pub(crate) hp: Option<i64>,
+    /// Whether anything that happened was rolled.
+    pub(crate) rolled: bool,
+    pub(crate) stuck_at: Option<(usize, Stuck)>,
+    /// Without chance: the lowest HP that a blow left, or the death.
+    pub(crate) closest: Option<Moment>,
+    /// Without chance: the HP that blows took in all.
+    pub(crate) lost: Option<i64>,
+    pub(crate) start_hp: i64,
+    /// Max HP at the start; `None` if unlimited.
+    pub(crate) max_hp: Option<i64>,
+    pub(crate) steps: Vec<StepResult>,
+    /// The final HP of survivors; the chances add up to `survival`.
+    pub(crate) distribution: Vec<Bin>,
+    pub(crate) course: Vec<Point>,
+    pub(crate) trace: Vec<Event>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Run {
+    /// How it ends, decided by what can happen and never by rounding.
+    pub fn outcome(&self) -> Outcome {
+        match [self.survival, self.death, self.stuck].map(|chance| chance > 0.0) {
+            [true, false, false] => Outcome::Survives,
+            [false, true, false] => Outcome::Dies,
+            [false, false, true] => Outcome::Stuck,
+            _ => Outcome::Chance,
+        }
+    }
+
+    /// The probability that the hero gets through.
+    pub fn survival(&self) -> f64 {
+        self.survival
+    }
+
+    /// The probability that the hero dies. It is accurate where `1 - survival` is not.
+    pub fn death(&self) -> f64 {
+        self.death
+    }
+
+    /// The probability that the hero lives to reach a step that cannot be taken.
+    pub fn stuck(&self) -> f64 {
+        self.stuck
+    }
+
+    /// The final HP, if the hero is certain to survive with just that. With chance in the scenario
+    /// it may be `None` even then.
+    pub fn hp(&self) -> Option<i64> {
+        self.hp
+    }
+
+    /// The mean final HP of survivors; `None` if survival is impossible or below 1e-280.
+    pub fn mean_hp(&self) -> Option<f64> {
+        self.last.map(|spread| spread.mean)
+    }
+
+    /// One result for each step, as listed.
+    pub fn steps(&self) -> &[StepResult] {
+        &self.steps
+    }
+
+    /// What was accepted but may be a slip, such as regeneration that rounds down to nothing.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The row at which the hero most often dies, if that can be told.
+    #[cfg(feature = "cli")]
+    pub(crate) fn deadliest(&self) -> Option<usize> {
+        let rows = self.steps.iter().enumerate().rev().filter(|(_, row)| row.death > 0.0);
+        rows.max_by(|a, b| a.1.death.total_cmp(&b.1.death)).map(|(index, _)| index)
+    }
+}
+
+/// What one step, with all its repeats, does to the hero.
+///
+/// Its probabilities are within an absolute error of 1e-9 times the run's rarer ending.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub struct StepResult {
+    /// Its index in the scenario.
+    pub(crate) step: usize,
+    /// The occurrences that the hero can reach.
+    pub(crate) reached: u64,
+    pub(crate) death: f64,
+    /// False only if death here is impossible.
+    pub(crate) may_die: bool,
+    pub(crate) alive: f64,
+    /// False only if it is impossible to have died by now.
+    pub(crate) may_be_dead: bool,
+    pub(crate) stuck: bool,
+    pub(crate) hp: Option<Spread>,
+    /// Means over survivors, after the step.
+    pub(crate) potions: f64,
+    pub(crate) shield: f64,
+    /// The mean number of attacks that the hero needs to win one of its fights.
+    pub(crate) rounds: Option<f64>,
+    /// Without chance: the HP that its blows took, and the least HP that they left.
+    pub(crate) lost: Option<i64>,
+    pub(crate) lowest: Option<i64>,
+}
+
+impl StepResult {
+    /// The probability that the hero dies in this step.
+    pub fn death(&self) -> f64 {
+        self.death
+    }
+
+    /// The probability that the hero has got through this step and all before it.
+    pub fn alive(&self) -> f64 {
+        self.alive
+    }
+
+    /// The mean HP of those who have.
+    pub fn mean_hp(&self) -> Option<f64> {
+        self.hp.map(|spread| spread.mean)
+    }
+
+    /// Counts one more occurrence, with the rounds of its fight.
+    pub(crate) fn reach(&mut self, rounds: Option<f64>) {
+        self.reached += 1;
+        self.rounds = match self.rounds {
+            _ if self.reached == 1 => rounds,
+            mean => mean.zip(rounds).map(|(mean, rounds)| mean + (rounds - mean) / self.reached as f64),
+        };
+    }
+}
+
+/// The HP of those who are alive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spread {
+    pub mean: f64,
+    pub p10: i64,
+    pub median: i64,
+    pub p90: i64,
+}
+
+impl Spread {
+    pub fn exactly(hp: i64) -> Self {
+        Self { mean: hp as f64, p10: hp, median: hp, p90: hp }
+    }
+}
+
+/// One occurrence in a run without chance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub row: usize,
+    pub step: usize,
+    /// Which of the step's repeats, from 1.
+    pub repeat: u64,
+    /// On a timeline.
+    pub at: Option<Millis>,
+    /// At or below 0 for a death.
+    pub hp: i64,
+}
+
+/// The chance to end with `from` to `to` HP, both included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bin {
+    pub from: i64,
+    pub to: i64,
+    pub chance: f64,
+}
+
+/// The hero around one occurrence, for a chart. In a long run only some occurrences have one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Point {
+    /// Counted from 1 over the whole run.
+    pub occurrence: u64,
+    pub step: usize,
+    /// On a timeline.
+    pub at: Option<Millis>,
+    pub before: Option<Spread>,
+    /// Without chance: the least HP that a blow left since the point before.
+    pub lowest: Option<i64>,
+    /// `None` once nobody is alive.
+    pub after: Option<Spread>,
+    pub alive: f64,
+}

@@ -1,0 +1,58 @@
+//! Runs the built command.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// Runs `onehp` in `folder` with the shell-like words of `args`, feeding it `input`.
+pub fn onehp_in(folder: &Path, args: &str, input: impl AsRef<[u8]>) -> Ran {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_onehp"))
+        .args(shlex::split(args).expect("balanced quotes"))
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("the command starts");
+    let (mut stdin, input) = (child.stdin.take().expect("a pipe"), input.as_ref().to_owned());
+    // The command may end without reading its input.
+    let feeder = std::thread::spawn(move || drop(stdin.write_all(&input)));
+    let output = child.wait_with_output().expect("the command ends");
+    feeder.join().expect("the input is written");
+    let text = |bytes| String::from_utf8(bytes).expect("UTF-8 output");
+    Ran { status: output.status.code().expect("no signal"), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// Runs `onehp` in the root of the project.
+pub fn onehp(args: &str, input: impl AsRef<[u8]>) -> Ran {
+    onehp_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, input)
+}
+
+impl Ran {
+    /// Standard output of a command that must have answered.
+    #[track_caller]
+    pub fn answer(&self) -> &str {
+        assert_eq!(self.status, 0, "{}{}", self.out, self.err);
+        &self.out
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(self.answer()).expect("JSON output")
+    }
+
+    /// Asserts exit status 2, no answer, and a message with each of `parts`.
+    #[track_caller]
+    pub fn refuses(&self, parts: &[&str]) {
+        assert_eq!((self.status, &*self.out), (2, ""), "{}", self.err);
+        for part in parts {
+            assert!(self.err.contains(part), "{part:?} is not in:\n{}", self.err);
+        }
+    }
+}
