@@ -10,3 +10,4 @@ pub mod plan;
 pub mod run;
 #[cfg(feature = "cli")]
 pub mod stream;
+pub mod target;
