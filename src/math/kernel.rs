@@ -84,7 +84,7 @@ impl Kernel {
     }
 
     /// The work of convolving `len` values that lie in `spans` stretches.
-    pub(super) fn work(&self, len: usize, spans: usize) -> u64 {
+    pub fn work(&self, len: usize, spans: usize) -> u64 {
         let flats = self.pieces.iter().filter(|piece| matches!(piece.shape, Shape::Flat(_))).count();
         let work = len as u128 * (self.weights.len() + 16 * flats) as u128
             + spans as u128 * self.pieces.len() as u128 * u128::from(Meter::SCALAR);

@@ -161,28 +161,27 @@ impl Mass {
         })
     }
 
-    /// The least value with at least `weight` at or below it or, `from_top`, the greatest with as
-    /// much at or above it.
-    pub fn quantile(&self, mut weight: f64, from_top: bool, ws: &Workspace) -> Option<i64> {
-        let nth = |index: usize, len: usize| if from_top { len - 1 - index } else { index };
-        for span in (0..self.spans.len()).map(|index| self.spans[nth(index, self.spans.len())]) {
-            let weights = &self.weights[span.at..][..span.len];
-            let mut passed = 0;
-            for stride in [1024, 64, 1] {
-                while passed + stride <= span.len {
-                    let start = if from_top { span.len - passed - stride } else { passed };
-                    let sum = reduce::sum(ws.level, &weights[start..][..stride]);
-                    if sum >= weight {
-                        break;
+    /// For each of the rising `weights`, the greatest value with at least as much at or above it.
+    pub fn quantiles_from_top<const N: usize>(&self, weights: [f64; N], ws: &Workspace) -> [i64; N] {
+        let (mut slices, mut passed) = (self.slices().rev(), 0.0);
+        let (mut lo, mut left) = slices.next().unwrap_or_default();
+        weights.map(|weight| {
+            loop {
+                for stride in [2048, 64, 1] {
+                    while let Some((rest, block)) = left.len().checked_sub(stride).map(|at| left.split_at(at)) {
+                        let sum = reduce::sum(ws.level, block);
+                        if passed + sum >= weight {
+                            break;
+                        }
+                        (left, passed) = (rest, passed + sum);
                     }
-                    (weight, passed) = (weight - sum, passed + stride);
+                }
+                match if left.is_empty() { slices.next() } else { None } {
+                    Some(next) => (lo, left) = next,
+                    None => return lo + left.len().saturating_sub(1) as i64,
                 }
             }
-            if passed < span.len {
-                return Some(span.lo + nth(passed, span.len) as i64);
-            }
-        }
-        self.bounds().map(|(lo, hi)| if from_top { lo } else { hi })
+        })
     }
 
     pub fn shift(&mut self, by: i64) {
@@ -275,8 +274,9 @@ impl Mass {
 
     /// The weights of `len` values from `lo` on, which a span at or after `cursor` must hold.
     fn window(&mut self, cursor: &mut usize, lo: i64, len: usize) -> &mut [f64] {
-        while self.spans[*cursor].end() <= lo {
-            *cursor += 1;
+        if self.spans[*cursor].end() <= lo {
+            let next = self.spans[*cursor + 1].end() > lo;
+            *cursor += if next { 1 } else { self.spans[*cursor..].partition_point(|span| span.end() <= lo) };
         }
         let span = self.spans[*cursor];
         &mut self.weights[span.at + (lo - span.lo) as usize..][..len]
@@ -307,6 +307,14 @@ impl Mass {
         }
         self.add_covered(other, scale, ws);
         Ok(())
+    }
+
+    pub fn sum<'a>(parts: impl Iterator<Item = &'a Self> + Clone, ws: &mut Workspace) -> Result<Self> {
+        let mut ranges: Ranges = parts.clone().flat_map(|part| part.ranges(0, 0)).collect();
+        ranges.sort_unstable();
+        let mut sum = Self::zeros(&union(ranges.into_iter(), std::iter::empty()), ws)?;
+        parts.for_each(|part| sum.add_covered(part, 1.0, ws));
+        Ok(sum)
     }
 
     /// Adds `other`, in the memory of whichever is wider.

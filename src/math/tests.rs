@@ -106,11 +106,10 @@ proptest! {
 }
 
 #[test]
-fn quantiles_count_from_either_end() {
+fn quantiles_count_from_the_top() {
     let [ws, _] = workspaces();
     let mass = Mass::from_points((1..=5000).chain([9000]).map(|value| (value, 1.0)));
-    assert_eq!(mass.quantile(1500.5, false, &ws), Some(1501));
-    assert_eq!(mass.quantile(1500.5, true, &ws), Some(3501));
+    assert_eq!(mass.quantiles_from_top([0.5, 1.5, 3000.5, 6000.0], &ws), [9000, 5000, 2001, 1]);
     assert_eq!(mass.moments(&ws), (5001.0, 12_511_500.0));
 }
 

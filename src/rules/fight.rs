@@ -85,6 +85,12 @@ impl Fight {
         if self.hero.hits == 1 { blows } else { blows.div_ceil(self.hero.hits.into()) }
     }
 
+    /// The blows in one attack of `living` monsters.
+    #[inline]
+    pub fn blows_of(&self, living: u64) -> u128 {
+        u128::from(living) * u128::from(self.monster.hits)
+    }
+
     /// The hero's attacks, if none misses.
     pub fn rounds(&self, luck: Luck) -> u128 {
         self.fall_of(self.count, self.blows_per_monster(luck))
@@ -105,14 +111,14 @@ impl Fight {
         ratio.map(|(hero, monster)| Pace { hero, monster }).ok_or_else(too_fine)
     }
 
-    /// The intervals in ticks that also measure a clock with `unit` ticks a millisecond, and the
+    /// The intervals in ticks that also measure clocks with `units` ticks a millisecond, and the
     /// number of those ticks in a millisecond.
-    pub fn pace_with(&self, unit: i128) -> Result<(Pace, i128)> {
+    pub fn pace_with(&self, units: impl IntoIterator<Item = i128>) -> Result<(Pace, i128)> {
         let exact = || {
             let millis = |attack: &Attack| (&attack.interval * &Num::int(1000)).parts();
             let (hero, monster) = (millis(&self.hero)?, millis(&self.monster)?);
             let lcm = |a: i128, b: i128| a.checked_mul(b / a.gcd(&b)).filter(|&unit| unit <= Clock::FINEST);
-            let unit = lcm(lcm(unit, hero.1)?, monster.1)?;
+            let unit = units.into_iter().chain([hero.1, monster.1]).try_fold(1, lcm)?;
             let ticks =
                 |(value, over): (i128, i128)| value.checked_mul(unit / over).filter(|&ticks| ticks < i128::MAX / 4);
             Some((Pace { hero: ticks(hero)?, monster: ticks(monster)? }, unit))

@@ -43,7 +43,7 @@ impl Order<'_> {
     }
 
     #[inline]
-    fn repeats(self, row: usize, scenario: &Scenario) -> u64 {
+    pub fn repeats(self, row: usize, scenario: &Scenario) -> u64 {
         if matches!(self, Self::Given(_)) { 1 } else { scenario.steps()[self.step(row)].occurrences() }
     }
 

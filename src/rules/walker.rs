@@ -106,7 +106,7 @@ impl Walker {
 
     /// Follows a fight from one attack of the monsters to the next.
     fn timed_fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
-        let (pace, unit) = fight.pace_with(self.vitals.clock.unit())?;
+        let (pace, unit) = fight.pace_with([self.vitals.clock.unit()])?;
         self.vitals.clock.refine(unit);
         let (damage, per_monster) = (fight.monster.blow.harming(self.luck), fight.blows_per_monster(self.luck));
         let end = pace.time_of(fight.rounds(self.luck))?;
@@ -119,8 +119,7 @@ impl Walker {
                 next_fall = pace.time_of(fight.fall_of(fallen + 1, per_monster))?;
             }
             self.fight_on(&mut now, attack, fight, pace, kit)?;
-            let blows = u128::from(fight.count - fallen) * u128::from(fight.monster.hits);
-            self.take(damage, blows, fight.interrupts, kit, meter)?;
+            self.take(damage, fight.blows_of(fight.count - fallen), fight.interrupts, kit, meter)?;
             if !self.vitals.alive() {
                 return Ok(());
             }

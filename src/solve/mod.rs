@@ -6,6 +6,7 @@ pub mod cheaper;
 pub mod each;
 #[cfg(feature = "cli")]
 pub mod explain;
+pub mod odds;
 pub mod plan;
 pub mod run;
 #[cfg(feature = "cli")]

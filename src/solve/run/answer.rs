@@ -111,6 +111,12 @@ impl Run {
         &self.notices
     }
 
+    /// Sets the three probabilities: those who do not die are stuck if there is a place for it.
+    pub(crate) fn end(&mut self, death: f64, finished: f64) {
+        self.death = death;
+        *if self.stuck_at.is_some() { &mut self.stuck } else { &mut self.survival } = finished;
+    }
+
     /// The row at which the hero most often dies, if that can be told.
     #[cfg(feature = "cli")]
     pub(crate) fn deadliest(&self) -> Option<usize> {

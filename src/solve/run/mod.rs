@@ -54,9 +54,13 @@ impl Scenario {
 }
 
 pub(crate) fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control) -> Result<Run> {
-    let solve = || match fixed::run(scenario, order, detail, &mut Workspace::new(control))? {
+    let solve = || {
+        match fixed::run(scenario, order, detail, &mut Workspace::new(control))? {
         Some(run) => Ok(run),
-        None => Err(Error::unsupported("this scenario has chance, which is not handled yet")),
+        None if detail.trace => Err(Error::unsupported("this scenario has chance, so there is no single run to trace")
+            .help("plain `onehp run` shows the odds step by step, --explain STEP each side's blows, and `onehp report` the course of HP")),
+        None => super::odds::run(scenario, order, detail, control),
+    }
     };
     solve().map_err(|error| scenario.locate(error))
 }

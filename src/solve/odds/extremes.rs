@@ -1,0 +1,164 @@
+//! What can happen, as far as three single runs can tell.
+//!
+//! The run in which every roll falls worst, and the one in which every roll falls best, can both
+//! happen. While more HP cannot hurt and no fight can run long for the sake of regeneration, they
+//! are the two extremes and settle everything. The third run takes no help that depends on chance,
+//! so the hero is never below it.
+
+use crate::control::Meter;
+use crate::error::Result;
+use crate::math::Num;
+use crate::model::Millis;
+use crate::rules::{Body, Cue, Fight, Kit, Luck, Regen, Roll, Vitals, Walker};
+
+/// The worst run is given up at a fight with regeneration that has more rounds than this.
+const LONGEST_FIGHT: u128 = 1_000_000;
+
+pub struct Extremes {
+    /// `None` once it is given up.
+    worst: Option<Walker>,
+    best: Walker,
+    floor: Floor,
+    /// Whether `worst` and `best` are the extremes.
+    exact: bool,
+    /// The first step in which the worst run dies.
+    pub fatal: Option<usize>,
+    /// The first fight in which the hero can miss until dead, with any amount of HP.
+    pub endless: Option<usize>,
+    /// Whether the floor has ever died.
+    pub floor_died: bool,
+}
+
+impl Extremes {
+    pub fn new(start: Vitals, has_potions: bool) -> Self {
+        let floor =
+            Floor { walker: Walker::new(Vitals { potions: 0, ..start }, Luck::Worst), regenerates: true, died: false };
+        let (worst, best) = (Some(Walker::new(start, Luck::Worst)), Walker::new(start, Luck::Best));
+        Self { worst, best, floor, exact: !has_potions, fatal: None, endless: None, floor_died: !start.alive() }
+    }
+
+    /// Plays an occurrence, and says whether the hero may die in it.
+    pub fn play(&mut self, cue: &Cue, meter: &mut Meter) -> Result<bool> {
+        let (fight, regen) = (cue.effect.fight(), cue.effect.kit.regen.as_ref());
+        let runs_long = regen.is_some() && fight.is_some_and(|fight| !fight.has_fixed_length());
+        if runs_long || regen.is_some_and(|regen| regen.resets) {
+            (self.exact, self.floor.regenerates) = (false, false);
+        }
+        let endless = fight.is_some_and(|fight| outlasts_anyone(fight, regen));
+        if endless {
+            self.endless.get_or_insert(cue.step);
+        }
+        match &mut self.worst {
+            Some(worst) if worst.alive() && endless => worst.vitals.hp = 0,
+            Some(worst) if !worst.alive() => {}
+            Some(_) if runs_long && fight.is_some_and(|fight| fight.rounds(Luck::Worst) > LONGEST_FIGHT) => {
+                self.worst = None
+            }
+            Some(worst) => cue.play(worst, meter)?,
+            None => {}
+        }
+        if self.worst.as_ref().is_some_and(|worst| !worst.alive()) {
+            self.fatal.get_or_insert(cue.step);
+        }
+        if self.best.alive() {
+            cue.play(&mut self.best, meter)?;
+        }
+        cue.play(&mut self.floor, meter)?;
+        self.floor_died |= self.floor.died;
+        Ok(std::mem::take(&mut self.floor.died))
+    }
+
+    /// Whether the best run is still under way.
+    pub fn alive(&self) -> bool {
+        self.best.alive()
+    }
+
+    /// Whether death can have happened so far, if these runs can tell.
+    pub fn can_die(&self) -> Option<bool> {
+        let witnessed = !self.best.alive() || self.worst.as_ref().is_some_and(|worst| !worst.alive());
+        (witnessed || !self.floor_died).then_some(witnessed)
+    }
+
+    /// Whether the hero can be alive now, if these runs can tell.
+    pub fn can_live(&self) -> Option<bool> {
+        let witnessed = self.best.alive() || self.worst.as_ref().is_some_and(Walker::alive);
+        (witnessed || self.exact).then_some(witnessed)
+    }
+
+    /// The hero's HP, if it is known to be the same in every run.
+    pub fn certain_hp(&self) -> Option<i64> {
+        self.worst.as_ref().map(|worst| worst.vitals.hp).filter(|&hp| self.exact && hp > 0 && hp == self.best.vitals.hp)
+    }
+}
+
+/// Whether a hero who keeps missing loses more than regeneration brings back.
+fn outlasts_anyone(fight: &Fight, regen: Option<&Regen>) -> bool {
+    if !fight.can_miss() || fight.monster.blow.high == 0 {
+        return false;
+    }
+    let Some(regen) = regen else { return true };
+    let (whole, interval) = (|value: u64| Num::int(value as i64), &fight.monster.interval * &Num::int(1000));
+    let damage = &(&Num::int(fight.monster.blow.high) * &whole(fight.monster.hits)) * &whole(fight.count);
+    let healed = &Num::int(regen.amount) + &Num::ratio(regen.bonus.into(), regen.streak.into());
+    (regen.resets && fight.interrupts && interval <= Num::int(regen.delay + regen.every))
+        || &damage * &Num::int(regen.every) > &healed * &interval
+}
+
+/// A hero who has no more HP than any real one. After a death it goes on with 1 HP.
+struct Floor {
+    walker: Walker,
+    regenerates: bool,
+    died: bool,
+}
+
+impl Floor {
+    fn kit(&self, kit: &Kit) -> Kit {
+        Kit { regen: kit.regen.filter(|_| self.regenerates), ..Kit::plain(kit.cap) }
+    }
+
+    fn revive(&mut self) {
+        if !self.walker.alive() {
+            (self.walker.vitals.hp, self.walker.vitals.shield, self.died) = (1, 0, true);
+        }
+    }
+}
+
+impl Body for Floor {
+    type Tools = Meter;
+
+    fn wait(&mut self, time: Millis, inclusive: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        self.walker.wait(time, inclusive, &self.kit(kit), meter)
+    }
+
+    fn blows(&mut self, blow: &Roll, hits: u64, interrupts: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        self.walker.blows(blow, hits, interrupts, &self.kit(kit), meter).map(|()| self.revive())
+    }
+
+    fn fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        if outlasts_anyone(fight, None) {
+            self.walker.vitals.hp = 0;
+        } else {
+            self.walker.fight(fight, &self.kit(kit), meter)?;
+        }
+        // A fight that was cut short leaves the clock behind.
+        self.regenerates &= self.walker.alive();
+        self.revive();
+        Ok(())
+    }
+
+    fn alive(&self) -> bool {
+        true
+    }
+
+    fn gain_potions(&mut self, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn heal(&mut self, heal: &Roll, kit: &Kit, meter: &mut Meter) -> Result<()> {
+        self.walker.heal(heal, kit, meter)
+    }
+
+    fn gain_shield(&mut self, shield: &Roll, meter: &mut Meter) -> Result<()> {
+        self.walker.gain_shield(shield, meter)
+    }
+}

@@ -1,0 +1,134 @@
+//! One pass over a scenario with chance.
+
+use super::crowd::Crowd;
+use super::extremes::Extremes;
+use super::tally::{Mode, Tally};
+use crate::control::{Control, Progress};
+use crate::error::Result;
+use crate::model::Scenario;
+use crate::rules::{Body, Cue, Order, Script, Stuck};
+use crate::solve::run::{Detail, Point, Run, begin};
+
+/// What a pass over the probabilities found. Each falls short of the truth by at most `dropped`.
+pub struct Weighed {
+    /// Its three probabilities are not yet set.
+    pub run: Run,
+    pub died: f64,
+    /// The probability of getting to the end, or to where the hero is stuck.
+    pub finished: f64,
+    pub dropped: f64,
+    pub extremes: Extremes,
+}
+
+/// The scenario and the order in which it is taken.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub scenario: &'a Scenario,
+    pub order: Order<'a>,
+    pub control: &'a Control,
+}
+
+impl Question<'_> {
+    fn play(&self, cue: &Cue, play: impl FnOnce() -> Result<()>) -> Result<()> {
+        play().map_err(|error| self.scenario.in_step(cue.step, error))
+    }
+
+    /// Follows the probabilities, dropping less than `cut` at a time. With `to_the_end` it goes
+    /// on even when nothing is left of them.
+    pub fn weigh(&self, cut: f64, detail: Detail, to_the_end: bool) -> Result<Weighed> {
+        let Self { scenario, order, control } = *self;
+        let tally = &mut Tally::new(Mode::Likely { cut }, control);
+        tally.wants_rounds = detail.steps;
+        let (mut script, mut run) = begin(scenario, order, detail, &mut tally.ws)?;
+        let (mut crowd, mut extremes) = (Crowd::of(script.start), Extremes::new(script.start, scenario.has_potions()));
+        let total = order.occurrences(scenario);
+        let (stride, mut done, mut died) = (detail.stride(total), 0, f64::from(!crowd.alive()));
+        while (crowd.alive() || extremes.alive() || to_the_end)
+            && let Some(cue) = script.next(&mut tally.ws)?
+        {
+            control.report(Progress::Run { done, total });
+            done += 1;
+            let plotted = stride.is_some_and(|stride| done % stride == 0 || done == total);
+            let (mut before, mut may_die, was_alive) = (None, false, crowd.alive());
+            (tally.died, tally.rounds) = (0.0, None);
+            self.play(&cue, || {
+                may_die = extremes.play(&cue, &mut tally.ws.meter)?;
+                cue.approach(&mut crowd, tally)?;
+                if plotted {
+                    before = crowd.summary(&mut tally.ws)?.hp;
+                }
+                cue.happen(&mut crowd, tally)
+            })?;
+            died += tally.died;
+            run.stuck_at = cue.effect.stuck().map(|why| (cue.step, why));
+            let ends_here = stride.is_some() && was_alive && (!crowd.alive() || run.stuck_at.is_some());
+            let summary = if plotted || ends_here || (detail.steps && cue.last) {
+                crowd.summary(&mut tally.ws)?
+            } else {
+                Default::default()
+            };
+            if let Some(row) = run.steps.get_mut(cue.row) {
+                row.reach(tally.rounds);
+                (row.death, row.may_die) = (row.death + tally.died, row.may_die || may_die);
+                (row.may_be_dead, row.stuck) = (extremes.floor_died, run.stuck_at.is_some());
+                if cue.last && !row.stuck {
+                    (row.alive, row.hp, row.potions, row.shield) =
+                        (summary.alive.min(1.0), summary.hp, summary.potions, summary.shield);
+                }
+            }
+            if (plotted && was_alive) || ends_here {
+                let (at, alive) = (scenario.is_timeline().then_some(cue.at), summary.alive.min(1.0));
+                run.course.push(Point {
+                    occurrence: done,
+                    step: cue.step,
+                    at,
+                    before,
+                    lowest: None,
+                    after: summary.hp,
+                    alive,
+                });
+            }
+        }
+        let last = crowd.summary(&mut tally.ws)?;
+        if run.stuck_at.is_none() {
+            run.last = last.hp;
+            if detail.steps {
+                run.distribution = crowd.distribution(&mut tally.ws)?;
+            }
+        }
+        run.rolled = true;
+        Ok(Weighed { run, died, finished: last.alive, dropped: tally.dropped, extremes })
+    }
+
+    /// The three single runs alone, and where the hero is stuck, if they get that far.
+    pub fn extremes(&self) -> Result<(Extremes, Option<(usize, Stuck)>)> {
+        let ws = &mut crate::math::Workspace::new(self.control);
+        let mut script = Script::new(self.scenario, self.order, ws)?;
+        let (mut extremes, mut stuck) = (Extremes::new(script.start, self.scenario.has_potions()), None);
+        while extremes.alive()
+            && let Some(cue) = script.next(ws)?
+        {
+            self.play(&cue, || extremes.play(&cue, &mut ws.meter).map(drop))?;
+            stuck = cue.effect.stuck().map(|why| (cue.step, why));
+        }
+        Ok((extremes, stuck))
+    }
+
+    /// Follows what can happen, however rarely. In [`Mode::CanDie`] it says whether the hero can
+    /// die; in [`Mode::CanFinish`], whether the hero can be alive at the end.
+    pub fn search(&self, mode: Mode) -> Result<bool> {
+        let tally = &mut Tally::new(mode, self.control);
+        let mut script = Script::new(self.scenario, self.order, &mut tally.ws)?;
+        let (mut crowd, mut potions_ahead) = (Crowd::of(script.start), self.scenario.potions_found());
+        tally.died = f64::from(!crowd.alive());
+        while crowd.alive()
+            && !tally.is_done()
+            && let Some(cue) = script.next(&mut tally.ws)?
+        {
+            tally.potions_ahead = potions_ahead > 0;
+            self.play(&cue, || cue.play(&mut crowd, tally))?;
+            potions_ahead = potions_ahead.saturating_sub(cue.effect.gain_potions);
+        }
+        Ok(if mode == Mode::CanDie { tally.is_done() } else { crowd.alive() })
+    }
+}

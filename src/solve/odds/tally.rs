@@ -1,0 +1,180 @@
+//! What one pass over a scenario with chance keeps count of, and how it keeps its numbers small.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::control::{Control, Meter};
+use crate::error::Result;
+use crate::math::{Chance, Dist, Kernel, Mass, Workspace};
+use crate::rules::Roll;
+
+/// Rolls whose kernels are kept; a fight alternates between a blow and a potion.
+const KEPT_ROLLS: usize = 3;
+/// Values that the kernels of one roll may hold between them.
+const KEPT_VALUES: usize = 1 << 22;
+/// A fight that is bound to pass the limit on blows is followed this far, in case the hero falls early.
+const PATIENCE: u64 = 500_000;
+
+/// What the weights of a pass mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Probabilities. Less than `cut` may be dropped at an edge.
+    Likely { cut: f64 },
+    /// 1 for whatever can happen, in search of a death. Where no potion can come, the lowest HP stands for the rest.
+    CanDie,
+    /// The same in search of a way through, where the highest HP stands for the rest.
+    CanFinish,
+}
+
+pub struct Tally {
+    pub ws: Workspace,
+    pub mode: Mode,
+    /// What the weights in hand are multiplied by to give probabilities.
+    pub scale: f64,
+    pub died: f64,
+    /// At least the probability that has been left out.
+    pub dropped: f64,
+    /// Whether potions may yet be found.
+    pub potions_ahead: bool,
+    /// States held beside those in hand.
+    pub held: usize,
+    /// Whether to work out how long a fight lasts, and the answer for the last one.
+    pub wants_rounds: bool,
+    pub rounds: Option<f64>,
+    rolls: Vec<Prepared>,
+}
+
+/// A roll, and its kernels by [`Shift`].
+struct Prepared {
+    source: Rc<Dist>,
+    dist: Rc<Dist>,
+    kernels: FxHashMap<Shift, Rc<Kernel>>,
+}
+
+/// How a roll moves HP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shift {
+    Up,
+    Down,
+    /// Down by what is left of each value that is above this shield.
+    DownPast(i64),
+}
+
+impl Tally {
+    pub fn new(mode: Mode, control: &Control) -> Self {
+        let ws = Workspace::new(control);
+        Self {
+            ws,
+            mode,
+            scale: 1.0,
+            died: 0.0,
+            dropped: 0.0,
+            potions_ahead: false,
+            held: 0,
+            wants_rounds: false,
+            rounds: None,
+            rolls: Vec::new(),
+        }
+    }
+
+    pub fn is_likely(&self) -> bool {
+        matches!(self.mode, Mode::Likely { .. })
+    }
+
+    /// Whether the pass has found what it looks for.
+    pub fn is_done(&self) -> bool {
+        self.mode == Mode::CanDie && self.died > 0.0
+    }
+
+    /// The weight, in hand, that may be dropped at an edge.
+    pub fn cut(&self) -> f64 {
+        match self.mode {
+            Mode::Likely { cut } => cut / self.scale,
+            _ => 0.5,
+        }
+    }
+
+    pub fn drop_weight(&mut self, weight: f64) {
+        self.dropped += weight * self.scale;
+    }
+
+    /// The weight of something that has probability `chance`, and is `possible` even if that is 0.
+    pub fn weight(&self, chance: f64, possible: bool) -> f64 {
+        if self.is_likely() { chance } else { f64::from(possible) }
+    }
+
+    /// The weights of a yes and a no.
+    pub fn weights(&self, chance: Chance) -> (f64, f64) {
+        (self.weight(chance.yes, chance.possible()), self.weight(chance.no, !chance.certain()))
+    }
+
+    /// Does `work` on weights that count for only `share`.
+    pub fn scaled<T>(&mut self, share: f64, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.scale;
+        self.scale = (outer * share).max(f64::MIN_POSITIVE);
+        let result = work(self);
+        self.scale = outer;
+        result
+    }
+
+    /// Counts blow number `done` of a stretch that is expected to have `expected`.
+    pub fn count_blow(&mut self, done: u64, expected: f64) -> Result<()> {
+        if done > PATIENCE && expected > crate::limits::OCCURRENCES as f64 {
+            return Err(Meter::too_many_blows());
+        }
+        self.ws.meter.charge(20 * Meter::SCALAR)?;
+        self.ws.meter.blows(1)
+    }
+
+    /// Drops the negligible edges of `mass`.
+    pub fn trim(&mut self, mass: &mut Mass) {
+        if !self.is_likely() {
+            mass.reweigh(|_, weight| f64::from(weight > 0.0));
+        }
+        let dropped = mass.trim(self.cut());
+        self.drop_weight(dropped);
+    }
+
+    fn prepared(&mut self, roll: &Roll) -> &mut Prepared {
+        let source = roll.dist();
+        let known = self.rolls.iter().position(|known| Rc::ptr_eq(&known.source, &source));
+        let at = known.unwrap_or_else(|| {
+            if self.rolls.len() == KEPT_ROLLS {
+                self.rolls.remove(0);
+            }
+            let dist = if self.is_likely() { source.clone() } else { source.support().into() };
+            self.rolls.push(Prepared { source, dist, kernels: FxHashMap::default() });
+            self.rolls.len() - 1
+        });
+        &mut self.rolls[at]
+    }
+
+    /// The values of `roll`, with the weights of this pass.
+    pub fn dist(&mut self, roll: &Roll) -> Rc<Dist> {
+        self.prepared(roll).dist.clone()
+    }
+
+    pub fn kernel(&mut self, roll: &Roll, shift: Shift) -> Rc<Kernel> {
+        let cut = if let Mode::Likely { cut } = self.mode { cut } else { 0.0 };
+        let Prepared { dist, kernels, .. } = self.prepared(roll);
+        if kernels.len() * dist.len() > KEPT_VALUES && !kernels.contains_key(&shift) {
+            kernels.clear();
+        }
+        let new = || match shift {
+            Shift::Up => Kernel::new(dist, cut),
+            Shift::Down => Kernel::new(&(**dist).clone().subtracted_from(0), cut),
+            Shift::DownPast(shield) => Kernel::new(&dist.split(shield).1.subtracted_from(shield), cut),
+        };
+        kernels.entry(shift).or_insert_with(|| new().into()).clone()
+    }
+
+    /// `mass` moved by `roll`.
+    pub fn convolve(&mut self, mass: &Mass, roll: &Roll, shift: Shift) -> Result<Mass> {
+        let kernel = self.kernel(roll, shift);
+        if kernel.trimmed > 0.0 {
+            self.drop_weight(kernel.trimmed * mass.total(&self.ws));
+        }
+        mass.convolve(&kernel, &mut self.ws)
+    }
+}
