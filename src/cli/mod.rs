@@ -2,11 +2,15 @@
 //!
 //! This module is public only for the binary's sake, and is no part of the library's API.
 
+mod check;
 mod files;
 mod judge;
 mod load;
+mod manual;
 mod run;
+mod schema;
 mod session;
+mod sweep;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -35,9 +39,19 @@ struct Cli {
 enum Command {
     /// Does the hero survive, how likely, and with how much left?
     Run(run::Args),
+    /// Run every value of a hero key or var, or every pair of values of two
+    Sweep(sweep::Args),
+    /// Does each scenario meet what it expects?
+    Check(check::Args),
     /// Solve, verify, convert and test the three contest problems
     #[command(subcommand)]
     Judge(judge::Command),
+    /// Print the JSON Schema of scenario files, for editors
+    Schema,
+    /// Print the script that completes onehp's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 /// How a command that gave its answer ends.
@@ -103,7 +117,12 @@ pub fn main() -> ExitCode {
     let mut output = Output { json, out: BufWriter::with_capacity(1 << 16, io::stdout()) };
     let ending = match command {
         Command::Run(args) => run::main(&args, &mut output),
+        Command::Sweep(args) => sweep::main(&args, &mut output),
+        Command::Check(args) => check::main(&args, &mut output),
         Command::Judge(command) => judge::main(&command, &mut output),
+        Command::Schema => schema::main(&mut output),
+        Command::Completions { shell } => manual::completions(shell, &mut output),
+        Command::Man => manual::man(&mut output),
     };
     let closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     let ending = match output.out.flush() {

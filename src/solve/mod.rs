@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 pub mod cheaper;
 #[cfg(feature = "cli")]
+pub mod check;
+#[cfg(feature = "cli")]
 pub mod each;
 #[cfg(feature = "cli")]
 pub mod explain;
@@ -11,4 +13,6 @@ pub mod plan;
 pub mod run;
 #[cfg(feature = "cli")]
 pub mod stream;
+#[cfg(feature = "cli")]
+pub mod sweep;
 pub mod target;

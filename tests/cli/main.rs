@@ -1,5 +1,8 @@
 //! Tests of the command, as a user runs it.
 #![cfg(feature = "cli")]
 
+mod check;
 mod judge;
+mod schema;
 mod support;
+mod sweep;

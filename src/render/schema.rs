@@ -1,0 +1,85 @@
+//! The JSON Schema of a scenario file, made from the table of keys.
+//!
+//! It accepts every valid file, and so requires no key: flags and tables may supply what a file
+//! lacks. Any number may also be written as text.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::model::{Key, Kind, Scope};
+
+pub fn schema() -> Json {
+    let text = |about: &str| described(of_kind(Kind::Text), about);
+    let wanted = |about: &str| json!({ "description": about, "type": ["number", "string"], "minimum": 0 });
+    let columns = Key::all_in(Scope::Step).map(|key| (key.name(), text("The header of this key's column.")));
+    let expect = [
+        ("survival", wanted("The chance to survive: a value, \">= x\", \"<= x\" or \"a..b\", as in \">= 95%\".")),
+        ("hp", wanted("The mean final HP of survivors: a value, \">= x\", \"<= x\" or \"a..b\".")),
+    ];
+    let vars = json!({ "type": "object", "additionalProperties": { "type": ["integer", "string"] } });
+    let steps = json!({ "type": "array", "items": table(keys(Scope::Step, "")) });
+    let format = json!({ "type": ["integer", "string"], "minimum": 1, "maximum": 1 });
+    let nested = |name: &'static str, about: &str| {
+        let mut nested = described(table(keys(Scope::Hero, &format!("{name}."))), about);
+        nested["minProperties"] = json!(1);
+        (name, nested)
+    };
+    let hero = keys(Scope::Hero, "").chain([
+        nested("regen", "Healing in pulses as time passes; needs `amount`."),
+        nested("potions", "Drunk after a blow that leaves HP low; needs `heal` and `drink_at`."),
+    ]);
+    let mut schema = table([
+        ("name", text("Shown in reports.")),
+        ("format", described(format, "The version of the file format: 1.")),
+        ("hero", described(table(hero), "Who takes the steps.")),
+        ("step", described(steps, "A route, or a timeline if every step has `at`.")),
+        ("vars", described(vars, "Named whole numbers that any amount may read.")),
+        ("rules", described(table(keys(Scope::Rules, "")), "The formulas of attackers that have none of their own.")),
+        ("expect", described(table(expect), "What `onehp check` requires.")),
+        ("steps_file", text("A table with a row for each step, relative to this file.")),
+        ("monsters_file", text("A table of monsters that steps name with `monster`, relative to this file.")),
+        ("columns", described(table(columns), "Which column of a table holds which key.")),
+    ]);
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["title"] = json!("onehp scenario");
+    schema
+}
+
+/// An object with no other keys than these.
+fn table(keys: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
+    let properties: Map<_, _> = keys.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
+    json!({ "type": "object", "additionalProperties": false, "properties": properties })
+}
+
+/// The keys of `scope` that stand directly under `prefix`.
+fn keys(scope: Scope, prefix: &str) -> impl Iterator<Item = (&'static str, Json)> {
+    Key::all_in(scope).filter_map(move |key| {
+        let name = key.name().strip_prefix(prefix).filter(|name| !name.contains('.'))?;
+        Some((name, described(of_kind(key.kind()), key.about())))
+    })
+}
+
+fn described(mut schema: Json, about: &str) -> Json {
+    schema["description"] = json!(about);
+    schema
+}
+
+fn of_kind(kind: Kind) -> Json {
+    let number = ["number", "string"];
+    match kind {
+        Kind::MaxHp => json!({ "type": number, "minimum": 0, "examples": [100, "unlimited"] }),
+        Kind::Stat { .. } | Kind::Hp { .. } | Kind::AttackFormula | Kind::HitFormula | Kind::Time { least: 0 } => {
+            json!({ "type": number, "minimum": 0 })
+        }
+        Kind::Interval | Kind::Time { .. } => json!({ "type": number, "exclusiveMinimum": 0 }),
+        Kind::Share => json!({ "type": number, "minimum": 0, "maximum": 1 }),
+        Kind::CritDamage => json!({ "type": number, "minimum": 1, "maximum": 10 }),
+        Kind::FlagOrShare => json!({ "type": ["boolean", "number", "string"], "minimum": 0, "maximum": 1 }),
+        Kind::Flag => json!({ "type": ["boolean", "string"], "pattern": "^(true|false)$" }),
+        Kind::Count { least } => json!({ "type": ["integer", "string"], "minimum": least }),
+        Kind::Text => json!({ "type": number }),
+        Kind::Names => json!({ "type": ["array", "number", "string"], "items": of_kind(Kind::Text) }),
+        Kind::Items => {
+            json!({ "type": ["object", "string"], "additionalProperties": of_kind(Kind::Count { least: 0 }) })
+        }
+    }
+}
