@@ -3,6 +3,7 @@
 
 mod check;
 mod judge;
+mod known;
 mod schema;
 mod support;
 mod sweep;
