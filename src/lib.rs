@@ -20,4 +20,6 @@ mod text;
 pub use control::{Control, Progress};
 pub use error::{Error, ErrorKind};
 pub use model::{Amount, Hero, Potions, Regen, Scenario, ScenarioBuilder, Step};
+pub use solve::min::{Least, Min};
+pub use solve::plan::Plan;
 pub use solve::run::{Outcome, Run, StepResult};

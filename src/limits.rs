@@ -8,6 +8,8 @@ pub const STEPS: usize = 1_000_000;
 pub const OCCURRENCES: u64 = 100_000_000;
 /// Occurrences in a scenario with chance.
 pub const OCCURRENCES_WITH_CHANCE: u64 = 1_000_000;
+/// Occurrences in a route that is planned.
+pub const OCCURRENCES_IN_A_PLAN: u64 = 10_000_000;
 /// Any HP, amount, count or number of milliseconds.
 pub const AMOUNT: i64 = 1_000_000_000_000_000_000;
 /// Depth of parentheses and calls in an amount.

@@ -7,6 +7,8 @@ mod files;
 mod judge;
 mod load;
 mod manual;
+mod min;
+mod plan;
 mod run;
 mod schema;
 mod session;
@@ -39,6 +41,10 @@ struct Cli {
 enum Command {
     /// Does the hero survive, how likely, and with how much left?
     Run(run::Args),
+    /// In which order should the steps be taken?
+    Plan(plan::Args),
+    /// What is the least HP, attack, level… that survives?
+    Min(min::Args),
     /// Run every value of a hero key or var, or every pair of values of two
     Sweep(sweep::Args),
     /// Does each scenario meet what it expects?
@@ -116,6 +122,8 @@ pub fn main() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     let mut output = Output { json, out: BufWriter::with_capacity(1 << 16, io::stdout()) };
     let ending = match command {
+        Command::Plan(args) => plan::main(&args, &mut output),
+        Command::Min(args) => min::main(&args, &mut output),
         Command::Run(args) => run::main(&args, &mut output),
         Command::Sweep(args) => sweep::main(&args, &mut output),
         Command::Check(args) => check::main(&args, &mut output),

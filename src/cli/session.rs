@@ -53,6 +53,15 @@ impl StatesArg {
     }
 }
 
+impl TimeLimitArg {
+    /// Starts the clock. Call the result once the input is read: from then on Ctrl-C ends only the
+    /// search, and there is a progress bar until the control is dropped.
+    pub fn search(&self, states: &StatesArg) -> impl FnOnce() -> Control {
+        let (limit, start, control) = (self.time_limit, Instant::now(), states.control());
+        move || until(Bar::attach(control, limit), start + limit)
+    }
+}
+
 /// `control`, stopping also at `deadline` and at the first Ctrl-C. A second one ends the process.
 pub fn until(control: Control, deadline: Instant) -> Control {
     // It fails only if a handler is already set, which does the same.

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::{Mistake, Scanner};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Draft, Fields, Key, Scenario};
 use crate::rules::{Kit, Vitals};
 use crate::solve::plan::plain::{self, Move};
+use crate::solve::plan::{Goal, plan};
 use crate::text::quoted;
 
 const MOST: i64 = 100_000;
@@ -69,10 +70,22 @@ impl BattleRoyale {
         if plain::are_small(enemies, items, *max_hp) {
             return Ok(None);
         }
+        if enemies.iter().map(|&damage| i128::from(damage)).sum::<i128>()
+            >= items.iter().chain([max_hp]).map(|&hp| i128::from(hp)).sum()
+        {
+            return Ok(None);
+        }
         let deadline = Instant::now() + PATIENCE;
-        let found =
-            plain::search(*max_hp, enemies, items, &Control::new().stop_when(move || Instant::now() >= deadline))?;
-        Ok(found.map(|moves| moves.into_iter().map(numbered).collect()))
+        let control = Control::new().stop_when(move || Instant::now() >= deadline);
+        let plan = plan(&self.scenario()?, Goal::Any { width: usize::MAX }, &control)?;
+        if plan.order().is_none() && !plan.proved() {
+            return Err(Error::limit(
+                "with values above M/2 the problem is NP-hard, and this input was not settled within the limit of 10 s",
+            )
+            .help("use `onehp judge convert`, and then `onehp plan --time-limit`"));
+        }
+        let as_move = |step: usize| step.checked_sub(enemies.len()).map_or(Move::Blow(step), Move::Heal);
+        Ok(plan.order().map(|order| order.iter().map(|&step| numbered(as_move(step))).collect()))
     }
 
     pub(super) fn verify(&self, answer: &str) -> Result<Option<Mistake>> {

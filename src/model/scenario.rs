@@ -177,7 +177,7 @@ impl Scenario {
         let raw = Raw::from(&*text);
         let set = match knob {
             Knob::Hero(key) => hero.set(*key, &raw).map(drop),
-            Knob::Var(name) => raw.whole().map(|value| drop(vars.insert(name.clone(), value))),
+            Knob::Var(name) => raw.whole().map(|value| _ = vars.insert(name.clone(), value)),
         };
         set.map_err(|error| error.at(knob.place()))?;
         Self::checked(hero, vars, self.shared.clone())

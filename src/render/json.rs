@@ -202,7 +202,7 @@ pub fn each<'a>(scenario: &'a Scenario, each: &'a [Alone]) -> EachJson<'a> {
     EachJson { steps: Lazy(each.len(), Box::new(alone)) }
 }
 
-/// The hero and the steps of a contest problem, as a JSON scenario.
+/// A scenario in the JSON that onehp reads, without `[expect]`.
 pub fn scenario(scenario: &Scenario) -> Json {
     let object = |fields: &Fields| {
         let mut object = Json::Object(Map::new());
@@ -212,11 +212,24 @@ pub fn scenario(scenario: &Scenario) -> Json {
             *slot = match value {
                 Value::Flag(flag) => json!(flag),
                 Value::Text(_) => json!(text),
+                Value::Names(names) => json!(**names),
+                Value::Items(items) => items.iter().map(|(name, count)| (&**name, *count)).collect(),
                 _ => text.parse::<i64>().map_or_else(|_| json!(text), Json::from),
             };
         }
         object
     };
     let steps: Vec<_> = scenario.steps().iter().map(object).collect();
-    json!({ "name": scenario.name(), "format": 1, "hero": object(scenario.hero()), "step": steps })
+    let parts = [
+        ("name", json!(scenario.name())),
+        ("format", json!(1)),
+        ("vars", json!(scenario.vars())),
+        ("rules", object(scenario.rules())),
+        ("hero", object(scenario.hero())),
+        ("step", steps.into()),
+    ];
+    parts
+        .into_iter()
+        .filter(|(_, part)| !part.is_null() && part.as_object().is_none_or(|table| !table.is_empty()))
+        .collect()
 }

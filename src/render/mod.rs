@@ -4,6 +4,8 @@ pub mod check;
 pub mod each;
 pub mod explain;
 pub mod json;
+pub mod min;
+pub mod plan;
 pub mod run;
 pub mod schema;
 pub mod sweep;

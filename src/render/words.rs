@@ -26,6 +26,16 @@ pub fn survival(run: &Run) -> String {
     percent(run.survival, run.death + run.stuck)
 }
 
+/// The chances of getting through of two runs, with as many decimals as it takes to tell them apart.
+pub fn told_apart(a: &Run, b: &Run) -> [String; 2] {
+    let usual = [a, b].map(survival);
+    let finer = (2..=7).map(|places| [a, b].map(|run| format!("{:.places$}%", 100.0 * run.survival)));
+    let mut finer =
+        finer.filter(|[a, b]| a != b && !b.starts_with("100") && !a.trim_matches(['0', '.', '%']).is_empty());
+    let failing = || [a, b].map(|run| format!("{} (failing {:.2e})", survival(run), run.death + run.stuck));
+    if usual[0] != usual[1] { usual } else { finer.next().unwrap_or_else(failing) }
+}
+
 /// A chance of at most a half, as `about 1 in 3`.
 pub fn one_in(chance: f64) -> String {
     match 1.0 / chance {

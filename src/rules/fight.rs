@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Clock, Luck, Roll};
+use super::{Clock, Luck, Regen, Roll};
 use crate::control::Meter;
 use crate::error::{Error, Result};
 use crate::math::{Chance, Num};
@@ -69,6 +69,19 @@ impl Fight {
     /// Whether the hero can go on for ever without doing damage.
     pub fn can_miss(&self) -> bool {
         self.hero.blow.low == 0
+    }
+
+    /// Whether a hero who keeps missing loses more than regeneration brings back, and so can die with any HP.
+    pub fn outlasts_anyone(&self, regen: Option<&Regen>) -> bool {
+        if !self.can_miss() || self.monster.blow.high == 0 {
+            return false;
+        }
+        let Some(regen) = regen else { return true };
+        let (whole, interval) = (|value: u64| Num::int(value as i64), &self.monster.interval * &Num::int(1000));
+        let damage = &(&Num::int(self.monster.blow.high) * &whole(self.monster.hits)) * &whole(self.count);
+        let healed = &Num::int(regen.amount) + &Num::ratio(regen.bonus.into(), regen.streak.into());
+        (regen.resets && self.interrupts && interval <= Num::int(regen.delay + regen.every))
+            || &damage * &Num::int(regen.every) > &healed * &interval
     }
 
     /// The blows that fell one monster, not counting misses.

@@ -148,6 +148,24 @@ impl<'s> Lowerer<'s> {
         Ok(Stats { attack: gain(Key::GainAttack)?, defense: gain(Key::GainDefense)?, max_hp: gain(Key::GainMaxHp)? })
     }
 
+    /// What every occurrence of every step adds to the stats.
+    pub fn all_gains(&mut self, ws: &mut Workspace) -> Result<Stats> {
+        let scenario = self.scenario;
+        scenario.steps().iter().enumerate().try_fold(Stats::default(), |all, (step, fields)| {
+            let gained = self.gains(step, ws).and_then(|Stats { attack, defense, max_hp }| {
+                let times = |gain: i64| gain.saturating_mul(fields.occurrences() as i64).min(Kit::UNCAPPED);
+                all.plus(Stats { attack: times(attack), defense: times(defense), max_hp: times(max_hp) })
+            });
+            gained.map_err(|error| scenario.in_step(step, error))
+        })
+    }
+
+    /// An amount of the hero's at the start, if it is given.
+    pub fn hero_amount(&mut self, key: Key, ws: &mut Workspace) -> Result<Option<Roll>> {
+        let given = self.scenario.hero().amount(key);
+        given.map(|_| self.roll(Who::Hero, key, self.base_max_hp.unwrap_or(0), ws)).transpose()
+    }
+
     /// A step that goes no further than its wait.
     pub fn stuck(&mut self, step: usize, stats: Stats, why: Stuck, ws: &mut Workspace) -> Result<Effect> {
         let (kit, wait) = (self.kit(stats, ws)?, self.scenario.steps()[step].time(Key::Wait).unwrap_or(0));

@@ -1,5 +1,6 @@
 //! The next attack value at which a fight gets cheaper.
 
+use super::min::first_where;
 use crate::limits;
 use crate::math::{Num, Workspace};
 use crate::model::{Key, Scenario};
@@ -28,15 +29,10 @@ pub fn next_attack(
     };
     let now = cost(0).filter(|&cost| cost > 0)?;
     let own_formula = scenario.hero().has(Key::AttackFormula) || scenario.rules().has(Key::AttackFormula);
-    let (mut same, mut cheaper) = (0, 1);
-    while cost(cheaper)? >= now {
-        same = cheaper;
-        cheaper = Some(if own_formula && same < TRIED_IN_TURN { same + 1 } else { 2 * same })
-            .filter(|&more| more < limits::AMOUNT)?;
-    }
-    while cheaper - same > 1 {
-        let middle = same.midpoint(cheaper);
-        *if cost(middle)? < now { &mut cheaper } else { &mut same } = middle;
-    }
-    Some(attack + cheaper)
+    let in_turn = if own_formula { TRIED_IN_TURN } else { 0 };
+    let mut is_cheaper = |more| cost(more).is_some_and(|cost| cost < now);
+    let nearby = (1..=in_turn).find(|&more| is_cheaper(more));
+    let more =
+        nearby.or_else(|| first_where(in_turn + 1..=limits::AMOUNT - attack, |more| Ok(is_cheaper(more))).ok()?)?;
+    Some(attack + more)
 }

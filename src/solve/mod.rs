@@ -8,8 +8,11 @@ pub mod check;
 pub mod each;
 #[cfg(feature = "cli")]
 pub mod explain;
+pub mod min;
 pub mod odds;
 pub mod plan;
+#[cfg(feature = "cli")]
+pub mod review;
 pub mod run;
 #[cfg(feature = "cli")]
 pub mod stream;

@@ -7,9 +7,8 @@
 
 use crate::control::Meter;
 use crate::error::Result;
-use crate::math::Num;
 use crate::model::Millis;
-use crate::rules::{Body, Cue, Fight, Kit, Luck, Regen, Roll, Vitals, Walker};
+use crate::rules::{Body, Cue, Fight, Kit, Luck, Roll, Vitals, Walker};
 
 /// The worst run is given up at a fight with regeneration that has more rounds than this.
 const LONGEST_FIGHT: u128 = 1_000_000;
@@ -23,8 +22,6 @@ pub struct Extremes {
     exact: bool,
     /// The first step in which the worst run dies.
     pub fatal: Option<usize>,
-    /// The first fight in which the hero can miss until dead, with any amount of HP.
-    pub endless: Option<usize>,
     /// Whether the floor has ever died.
     pub floor_died: bool,
 }
@@ -34,7 +31,7 @@ impl Extremes {
         let floor =
             Floor { walker: Walker::new(Vitals { potions: 0, ..start }, Luck::Worst), regenerates: true, died: false };
         let (worst, best) = (Some(Walker::new(start, Luck::Worst)), Walker::new(start, Luck::Best));
-        Self { worst, best, floor, exact: !has_potions, fatal: None, endless: None, floor_died: !start.alive() }
+        Self { worst, best, floor, exact: !has_potions, fatal: None, floor_died: !start.alive() }
     }
 
     /// Plays an occurrence, and says whether the hero may die in it.
@@ -44,10 +41,8 @@ impl Extremes {
         if runs_long || regen.is_some_and(|regen| regen.resets) {
             (self.exact, self.floor.regenerates) = (false, false);
         }
-        let endless = fight.is_some_and(|fight| outlasts_anyone(fight, regen));
-        if endless {
-            self.endless.get_or_insert(cue.step);
-        }
+        let endless = fight.is_some_and(|fight| fight.outlasts_anyone(regen));
+
         match &mut self.worst {
             Some(worst) if worst.alive() && endless => worst.vitals.hp = 0,
             Some(worst) if !worst.alive() => {}
@@ -91,19 +86,6 @@ impl Extremes {
     }
 }
 
-/// Whether a hero who keeps missing loses more than regeneration brings back.
-fn outlasts_anyone(fight: &Fight, regen: Option<&Regen>) -> bool {
-    if !fight.can_miss() || fight.monster.blow.high == 0 {
-        return false;
-    }
-    let Some(regen) = regen else { return true };
-    let (whole, interval) = (|value: u64| Num::int(value as i64), &fight.monster.interval * &Num::int(1000));
-    let damage = &(&Num::int(fight.monster.blow.high) * &whole(fight.monster.hits)) * &whole(fight.count);
-    let healed = &Num::int(regen.amount) + &Num::ratio(regen.bonus.into(), regen.streak.into());
-    (regen.resets && fight.interrupts && interval <= Num::int(regen.delay + regen.every))
-        || &damage * &Num::int(regen.every) > &healed * &interval
-}
-
 /// A hero who has no more HP than any real one. After a death it goes on with 1 HP.
 struct Floor {
     walker: Walker,
@@ -135,7 +117,7 @@ impl Body for Floor {
     }
 
     fn fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
-        if outlasts_anyone(fight, None) {
+        if fight.outlasts_anyone(None) {
             self.walker.vitals.hp = 0;
         } else {
             self.walker.fight(fight, &self.kit(kit), meter)?;

@@ -92,8 +92,6 @@ fn certify(question: Question, mut weighed: Weighed, detail: Detail) -> Result<R
 pub struct Doubt {
     /// A step at which the hero can die or is stuck, if one is known.
     pub step: Option<usize>,
-    /// A fight in which the hero can miss until dead, with any amount of HP.
-    pub endless: Option<usize>,
 }
 
 /// `None` if survival is certain. No probability is worked out.
@@ -101,13 +99,16 @@ pub fn doubt(scenario: &Scenario, control: &Control) -> Result<Option<Doubt>> {
     let question = question(scenario, Order::Listed, control)?;
     let (extremes, stuck) = question.extremes()?;
     let doubtful = stuck.is_some() || extremes.can_die().map_or_else(|| question.search(Mode::CanDie), Ok)?;
-    Ok(doubtful.then_some(Doubt { step: extremes.fatal.or(stuck.map(|stuck| stuck.0)), endless: extremes.endless }))
+    Ok(doubtful.then_some(Doubt { step: extremes.fatal.or(stuck.map(|stuck| stuck.0)) }))
 }
 
 /// Whether survival meets `target`, weighed only as closely as it takes to tell.
-pub fn meets(scenario: &Scenario, target: &Target, control: &Control) -> Result<bool> {
+pub fn meets(scenario: &Scenario, target: Target, control: &Control) -> Result<bool> {
     let question = question(scenario, Order::Listed, control)?;
     let weighed = question.weigh(FIRST_CUT, Detail::default(), false)?;
+    if weighed.run.start_hp <= 0 {
+        return Ok(false);
+    }
     let verdict = |death: f64, finished: f64| {
         let mut run = Run { stuck_at: weighed.run.stuck_at, ..Run::default() };
         run.end(death, finished);

@@ -37,14 +37,3 @@ pub fn heal_when_needed(mut hero: Vitals, cap: i64, blows: &[i64], heals: &[i64]
     (used..heals.len()).for_each(|index| take(Move::Heal(index)));
     true
 }
-
-/// Any order of blows and heals of any size that a hero who starts with `cap` survives.
-#[cfg(feature = "cli")]
-pub fn search(
-    _cap: i64,
-    _blows: &[i64],
-    _heals: &[i64],
-    _control: &crate::Control,
-) -> crate::error::Result<Option<Vec<Move>>> {
-    Err(crate::Error::unsupported("values above half of max HP are not handled yet"))
-}

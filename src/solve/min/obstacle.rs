@@ -1,0 +1,41 @@
+//! What stops a hero of any HP.
+
+use crate::control::Control;
+use crate::math::Workspace;
+use crate::model::Scenario;
+use crate::rules::{Influence, Order, Script, Stuck, Trend};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Stuck(usize, Stuck),
+    /// In this fight the hero can miss until dead, so survival is never certain.
+    Endless(usize),
+}
+
+impl Obstacle {
+    /// The first one in the listed order. An error on the way is left for a run to find.
+    pub fn find(scenario: &Scenario, for_certain: bool, control: &Control) -> Option<Self> {
+        let ws = &mut Workspace::new(control);
+        let (mut script, mut endless) = (Script::new(scenario, Order::Listed, ws).ok()?, None);
+        while let Ok(Some(cue)) = script.next(ws) {
+            if let Some(why) = cue.effect.stuck() {
+                return Some(Self::Stuck(cue.step, why));
+            }
+            if for_certain
+                && cue.effect.fight().is_some_and(|fight| fight.outlasts_anyone(cue.effect.kit.regen.as_ref()))
+            {
+                endless.get_or_insert(Self::Endless(cue.step));
+            }
+        }
+        endless
+    }
+
+    /// Whether it is there at every value of what has this influence.
+    pub fn stays(self, influence: &Influence) -> bool {
+        match self {
+            Self::Stuck(_, Stuck::Lacks { .. }) => true,
+            Self::Stuck(_, Stuck::CannotHurt) => influence.pace == Trend::Flat,
+            Self::Endless(_) => [influence.pace, influence.blows, influence.regen] == [Trend::Flat; 3],
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Trying one value.
+
+use std::cell::RefCell;
+
+use super::plateau;
+use crate::control::{Control, Progress};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Workspace;
+use crate::model::{Key, Knob, Scenario};
+use crate::rules::{Lowerer, Order, Stats};
+use crate::solve::odds;
+use crate::solve::plan::{self, Goal, Plan};
+use crate::solve::run::{Detail, run_if_fixed};
+use crate::solve::target::Target;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Survives,
+    Fails,
+    /// The search for an order was too narrow to tell.
+    Undecided,
+}
+
+pub struct Prober<'a> {
+    pub scenario: &'a Scenario,
+    pub knob: &'a Knob,
+    /// `None` for certain survival.
+    pub target: Option<Target>,
+    pub any_order: bool,
+    pub control: Control,
+    /// The least value for which an order was found, and that order.
+    pub found: RefCell<Option<(i64, Plan)>>,
+}
+
+impl Prober<'_> {
+    /// A search for an order keeps at most `width` partial orders at a time.
+    pub fn probe(&self, value: i64, width: usize) -> Result<Verdict> {
+        self.control.report(Progress::Min { value });
+        let judged = self.scenario.turned(self.knob, value).and_then(|scenario| self.judge(&scenario, width));
+        let (verdict, plan) = judged.map_err(|error| self.with_value(error, value))?;
+        if let Some(plan) = plan.filter(|_| self.found.borrow().as_ref().is_none_or(|found| value < found.0)) {
+            self.found.replace(Some((value, plan)));
+        }
+        Ok(verdict)
+    }
+
+    fn with_value(&self, error: Error, value: i64) -> Error {
+        let name = self.knob.name();
+        match error.kind() {
+            ErrorKind::Invalid => error.context(format_args!("with {name} = {value}")).help(format!(
+                "guard the amount, as in `max(1, x)`, or leave that value out of the range, as in `{name}={}..{}`",
+                value + 1,
+                value + 1000
+            )),
+            ErrorKind::Limit => error.context(format_args!("with {name} = {value}")),
+            _ => error,
+        }
+    }
+
+    fn judge(&self, scenario: &Scenario, width: usize) -> Result<(Verdict, Option<Plan>)> {
+        let control = &self.control.quiet();
+        control.check()?;
+        if self.any_order {
+            let plan = plan::plan(scenario, Goal::Any { width }, control)?;
+            return match (plan.order(), plan.proved()) {
+                (Some(_), _) => Ok((Verdict::Survives, Some(plan))),
+                (None, true) => Ok((Verdict::Fails, None)),
+                (None, false) => control.check().map(|()| (Verdict::Undecided, None)),
+            };
+        }
+        let survives = match (run_if_fixed(scenario, Order::Listed, Detail::default(), control)?, self.target) {
+            (Some(run), target) => run.start_hp > 0 && target.map_or(run.survival > 0.0, |target| target.met_by(&run)),
+            (None, Some(target)) => odds::meets(scenario, target, control)?,
+            (None, None) => odds::doubt(scenario, control)?.is_none(),
+        };
+        Ok((if survives { Verdict::Survives } else { Verdict::Fails }, None))
+    }
+
+    /// Tries a max HP with no potions, but with all that they could heal added to it. No hero with
+    /// the potions does better.
+    pub fn probe_with_potions_as_hp(&self, max_hp: i64, width: usize) -> Result<Verdict> {
+        let (real, ws) = (self.scenario.turned(self.knob, max_hp)?, &mut Workspace::new(&self.control));
+        let mut lowerer = Lowerer::new(&real, ws)?;
+        let gains = Stats { max_hp: lowerer.all_gains(ws)?.max_hp, ..Stats::default() };
+        let healing = i128::from(lowerer.start(ws)?.potions) * i128::from(lowerer.kit(gains, ws)?.potion.high);
+        let relaxed = real.turned(&Knob::Hero(Key::PotionCount), 0)?.turned(self.knob, i128::from(max_hp) + healing)?;
+        self.judge(&relaxed, width).map(|judged| judged.0)
+    }
+
+    /// Whether two values have the same effects. One that is an error is like no other.
+    pub fn same(&self, low: i64, high: i64) -> Result<bool> {
+        let same = || {
+            let (low, high) = (self.scenario.turned(self.knob, low)?, self.scenario.turned(self.knob, high)?);
+            match self.any_order {
+                true => plateau::same_in_any_order(&low, &high, self.knob, &self.control),
+                false => plateau::same_as_listed(&low, &high, &self.control),
+            }
+        };
+        same().or_else(|error| if error.kind() == ErrorKind::Stopped { Err(error) } else { Ok(false) })
+    }
+}
