@@ -13,6 +13,7 @@ mod run;
 mod schema;
 mod session;
 mod sweep;
+mod watch;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::load::LoadArgs;
 use super::session::{Bar, StatesArg};
+use super::watch::watch;
 use super::{Ending, Output, notices};
 use crate::error::{Error, Result};
 use crate::model::Scenario;
@@ -27,6 +28,9 @@ pub struct Args {
     /// Show how the numbers of one step, by name or number, come about
     #[arg(long, value_name = "STEP")]
     explain: Option<String>,
+    /// Answer again whenever the scenario or one of its tables is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     states: StatesArg,
     #[command(flatten)]
@@ -34,6 +38,9 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
+    if args.watch {
+        return watch(args.load.given(&args.file), output, |read, output| answer(args, read, output));
+    }
     answer(args, &mut Vec::new(), output)
 }
 

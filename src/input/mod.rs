@@ -1,12 +1,18 @@
-//! Scenario files: TOML and JSON in, TOML out.
+//! Scenario files: TOML, JSON and tables in, TOML out.
 
 mod document;
 mod json;
+#[cfg(feature = "cli")]
+pub(crate) mod kind;
 mod source;
+#[cfg(feature = "cli")]
+pub(crate) mod table;
 mod toml;
 mod write;
 
 pub(crate) use document::Document;
+#[cfg(feature = "cli")]
+pub(crate) use document::{NamedFile, Tables};
 #[cfg(feature = "cli")]
 pub(crate) use source::location;
 

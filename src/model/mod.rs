@@ -21,6 +21,8 @@ pub(crate) use draft::{Draft, Locator};
 pub(crate) use expect::{Expect, Wanted};
 pub(crate) use expr::{Comparison, Expr, Name, Stat};
 pub(crate) use fields::Fields;
+#[cfg(feature = "cli")]
+pub(crate) use key::Use;
 pub(crate) use key::{Key, Kind, Scope};
 pub use scenario::Scenario;
 pub(crate) use scenario::{Knob, Vars};

@@ -7,3 +7,6 @@ mod known;
 mod schema;
 mod support;
 mod sweep;
+mod tables;
+mod watch;
+mod workbooks;
