@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Ending, Output, Status, files, notices};
+use super::{Ending, Output, Status, files, judge_test, notices};
 use crate::error::{Error, Result};
-use crate::judge::{Input, Problem, Solution};
+use crate::judge::{Input, Problem, Solution, Walk};
+use crate::render;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -16,6 +17,9 @@ pub enum Command {
         /// The judge's input; - for standard input
         #[arg(default_value = "-")]
         file: PathBuf,
+        /// Also print the steps that show why
+        #[arg(long)]
+        explain: bool,
     },
     /// Accept any right answer, or say where a wrong one goes wrong
     Verify {
@@ -32,11 +36,15 @@ pub enum Command {
         #[arg(default_value = "-")]
         file: PathBuf,
     },
+    /// Find a small input on which your program fails, and show why
+    Test(judge_test::Args),
 }
 
 pub fn main(command: &Command, output: &mut Output) -> Ending {
     match command {
-        Command::Solve { problem, file } => {
+        Command::Test(args) => judge_test::main(args, output),
+        Command::Solve { problem, file, explain: true } => explain(*problem, file, output),
+        Command::Solve { problem, file, explain: false } => {
             let (solution, notice) = problem.solve(&files::name(file), &files::read(file)?)?;
             notices(notice);
             if output.json {
@@ -58,7 +66,7 @@ pub fn main(command: &Command, output: &mut Output) -> Ending {
         }
         Command::Convert { problem, file } => {
             let scenario = read(*problem, file)?.scenario()?;
-            output.answer(|| crate::render::json::scenario(&scenario), || scenario.to_toml())
+            output.answer(|| render::json::scenario(&scenario), || scenario.to_toml())
         }
     }
 }
@@ -69,10 +77,25 @@ fn read(problem: Problem, path: &Path) -> Result<Input> {
     Ok(input)
 }
 
+fn explain(problem: Problem, file: &Path, output: &mut Output) -> Ending {
+    let input = read(problem, file)?;
+    let solution = input.solve()?;
+    // An input far outside the judge's bounds may have an answer and yet be no scenario.
+    let walk = Walk::right(&input, &solution)
+        .inspect_err(|error| notices([format!("there is no table of steps: {}", error.summary())]))
+        .ok();
+    if output.json {
+        let mut answer = solution_json(problem, &solution);
+        answer["explain"] = json!(walk.as_ref().map(|walk| {
+            let run = render::json::run(&walk.scenario, &walk.run);
+            if walk.run.trace.is_empty() { run } else { run.tracing(&walk.scenario, &walk.run) }
+        }));
+        return output.answer(|| answer, String::new);
+    }
+    solution.write(&mut output.out)?;
+    output.answer(|| (), || walk.map_or(String::new(), |walk| format!("\n{}", render::judge::walk(&walk))))
+}
+
 fn solution_json(problem: Problem, solution: &Solution) -> serde_json::Value {
-    let answer = match solution {
-        Solution::Number(number) => json!(number),
-        Solution::Order(moves) => json!(moves),
-    };
-    json!({ "problem": problem.name(), "answer": answer })
+    json!({ "problem": problem.name(), "answer": render::judge::solution_json(solution) })
 }

@@ -5,6 +5,7 @@
 mod check;
 mod files;
 mod judge;
+mod judge_test;
 mod load;
 mod manual;
 mod min;

@@ -58,6 +58,15 @@ impl Bandage {
     }
 
     pub fn scenario(&self) -> Result<Scenario> {
+        self.build(false)
+    }
+
+    /// The same, with a name on each step for a table to show.
+    pub(super) fn named_scenario(&self) -> Result<Scenario> {
+        self.build(true)
+    }
+
+    fn build(&self, named: bool) -> Result<Scenario> {
         let mut draft = Draft::default();
         draft.name = Some("bandage".to_owned());
         draft.hero = Fields::of([
@@ -67,8 +76,12 @@ impl Bandage {
             (Key::RegenBonus, self.bonus),
         ])?;
         draft.hero.set(Key::RegenReset, &"true".into())?;
-        for &(time, damage) in &self.attacks {
-            draft.push(Fields::of([(Key::At, time), (Key::Damage, damage)])?)?;
+        for (&(time, damage), number) in self.attacks.iter().zip(1..) {
+            let mut step = Fields::of([(Key::At, time), (Key::Damage, damage)])?;
+            if named {
+                step.set(Key::Name, &format!("attack {number}").as_str().into())?;
+            }
+            draft.push(step)?;
         }
         draft.build()
     }

@@ -88,6 +88,15 @@ impl BattleRoyale {
         Ok(plan.order().map(|order| order.iter().map(|&step| numbered(as_move(step))).collect()))
     }
 
+    /// Where no order survives: healing only when needed, up to the blow that kills.
+    pub(super) fn doomed_order(&self) -> Vec<i32> {
+        let (Self { max_hp, enemies, items }, mut moves) = (self, Vec::new());
+        plain::heal_when_needed(Vitals::plain(*max_hp), *max_hp, enemies, items, |step| moves.push(numbered(step)));
+        let fought = moves.iter().filter(|&&number| number < 0).count();
+        moves.extend((fought < enemies.len()).then(|| numbered(Move::Blow(fought))));
+        moves
+    }
+
     pub(super) fn verify(&self, answer: &str) -> Result<Option<Mistake>> {
         if answer.trim() == "0" {
             return Ok(self

@@ -67,12 +67,26 @@ impl Dungeon {
 
     /// The hero has the least max HP that survives.
     pub fn scenario(&self) -> Result<Scenario> {
+        self.build(false)
+    }
+
+    /// The same, with a name on each step for a table to show.
+    pub(super) fn named_scenario(&self) -> Result<Scenario> {
+        self.build(true)
+    }
+
+    fn build(&self, named: bool) -> Result<Scenario> {
         let mut draft = Draft::default();
         draft.name = Some("dungeon".to_owned());
         draft.hero = Fields::of([(Key::MaxHp, self.solve()?), (Key::Attack, self.attack)])?;
-        for room in &self.rooms {
+        for (room, number) in self.rooms.iter().zip(1..) {
             let (a, h) = if room.monster { (Key::Attack, Key::Hp) } else { (Key::GainAttack, Key::Heal) };
-            draft.push(Fields::of([(a, room.a), (h, room.h)])?)?;
+            let mut step = Fields::of([(a, room.a), (h, room.h)])?;
+            if named {
+                let what = if room.monster { "monster" } else { "potion" };
+                step.set(Key::Name, &format!("room {number}, {what}").as_str().into())?;
+            }
+            draft.push(step)?;
         }
         draft.build()
     }

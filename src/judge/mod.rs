@@ -4,6 +4,10 @@ mod bandage;
 mod battle_royale;
 mod dungeon;
 mod scan;
+pub mod tester;
+#[cfg(test)]
+mod tests;
+mod walk;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -12,6 +16,7 @@ pub use bandage::Bandage;
 pub use battle_royale::BattleRoyale;
 pub use dungeon::Dungeon;
 use scan::Scanner;
+pub use walk::{Shows, Walk};
 
 use crate::error::Result;
 use crate::model::Scenario;

@@ -103,3 +103,22 @@ fn a_converted_bandage_traces_every_second() {
     assert_eq!(seconds, expected);
     assert_eq!(onehp("run - --json", onehp("judge convert bandage --json", BANDAGE).answer()).json()["hp"], 5);
 }
+
+#[test]
+fn explain_follows_the_answer_with_the_steps() {
+    for (problem, input, parts) in [
+        ("bandage", BANDAGE, &["5\n\nSurvives with 5 HP.", "with bonus"][..]),
+        ("bandage", "[5,1,5], 2000, [[1000000000,10],[2,1995]]", &["1990\n\n", "attack 2"]),
+        ("dungeon", DUNGEON, &["49\n\nWith max HP 49", "room 3, monster", "closest call"]),
+        ("dungeon", "1 1\n2 1 1\n", &["1\n\nThe hero is never hurt"]),
+        ("battle-royale", "2 1 2\n1\n1\n1\n", &["-1\n1\n-2\n\nThat order", "item 1"]),
+        ("battle-royale", "3 1 2\n1\n1\n1\n1\n", &["0\n\nNo order survives", "deal 3", "enemy 3", "dies"]),
+        ("battle-royale", "0 0 2\n", &[]),
+    ] {
+        let ran = onehp(&format!("judge solve {problem} --explain"), input);
+        assert!(ran.answer().starts_with(&solve(problem, input)));
+        assert!(parts.iter().all(|part| ran.out.contains(part)), "{}", ran.out);
+    }
+    let json = onehp("judge solve dungeon --explain --json", DUNGEON).json();
+    assert_eq!((&json["answer"], &json["explain"]["steps"][2]["hp_lost"]), (&49.into(), &48.into()));
+}

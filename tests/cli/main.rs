@@ -8,5 +8,6 @@ mod schema;
 mod support;
 mod sweep;
 mod tables;
+mod tester;
 mod watch;
 mod workbooks;

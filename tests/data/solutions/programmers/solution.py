@@ -1,0 +1,14 @@
+def solution(bandage, health, attacks):
+    t, x, y = bandage
+    hp, before = health, 0
+    for time, damage in attacks:
+        gap = time - before - 1
+        hp = min(health, hp + gap * x + gap // t * y) - damage
+        before = time
+        print("after", time, hp)
+        if hp <= 0:
+            return -1
+    return hp
+
+
+print(solution([1, 1, 1], 5, [[1, 2], [3, 2]]))
