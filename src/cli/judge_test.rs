@@ -18,6 +18,9 @@ use crate::judge::{Problem, Walk};
 use crate::render::judge::{Finding, is_large, test_json, test_screen};
 use crate::render::words;
 
+/// A program that passes but takes longer on some input gets a notice.
+const SLOW: Duration = Duration::from_secs(2);
+
 #[derive(clap::Args)]
 #[command(after_help = "Example: onehp judge test dungeon -- python3 solution.py")]
 pub struct Args {
@@ -29,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
     /// How many random inputs to try, beside the samples, edge cases and extremes
-    #[arg(long, value_name = "N", default_value = "40")]
+    #[arg(long, value_name = "N", default_value = "20")]
     cases: usize,
     /// How long the program may take on one input
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = time_limit)]
@@ -46,6 +49,9 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     let settings = Settings { problem, seed, random_cases: cases, time_limit };
     let report = test(settings, &args.command)?;
     let failure = report.failure.as_ref();
+    if failure.is_none() && report.slowest > SLOW {
+        notices([format!("the slowest input took {:.1} s; a judge may allow less", report.slowest.as_secs_f64())]);
+    }
     let file = failure.filter(|failure| is_large(&failure.text)).and_then(|failure| save(problem, &failure.text));
     let finding = failure.map(|failure| finding(failure, file.as_deref())).transpose()?;
     let finding = finding.as_ref();

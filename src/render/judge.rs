@@ -64,8 +64,7 @@ pub struct Finding<'a> {
 
 pub fn test_screen(settings: &Settings, report: &Report, finding: Option<&Finding>) -> String {
     let Some(Finding { failure, right, walk: steps, file }) = finding else {
-        let (cases, seed, slowest) = (report.cases, settings.seed, report.slowest.as_secs_f64());
-        return format!("Passed all {cases} inputs (seed {seed}). The slowest took {slowest:.2} s.\n");
+        return format!("Passed all {} inputs (seed {}).\n", report.cases, settings.seed);
     };
     let shrunk = if failure.fully_shrunk { "then shrunk" } else { "then shrunk as far as time allowed" };
     let mut parts = vec![format!(
@@ -122,7 +121,6 @@ pub fn test_json(settings: &Settings, report: &Report, finding: Option<&Finding>
         "answer": finding.map(|finding| solution_json(&finding.right)),
         "cases": report.cases,
         "seed": settings.seed,
-        "slowest_seconds": report.slowest.as_secs_f64(),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Runs a learner's program once, within limits of time and output, and leaves nothing running.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
@@ -39,7 +39,7 @@ pub struct Ran {
 }
 
 /// Runs `program` with `args` on `input`. It is an error if it cannot start, or `control` stops it.
-pub fn run(program: &OsString, args: &[OsString], input: &str, limit: Duration, control: &Control) -> Result<Ran> {
+pub fn run(program: &OsStr, args: &[OsString], input: &str, limit: Duration, control: &Control) -> Result<Ran> {
     let failed = |error: io::Error| Error::invalid(format!("cannot run the program: {error}"));
     let (out, err) = (Capture::new(Keep::All).map_err(failed)?, Capture::new(Keep::End).map_err(failed)?);
     let mut command = Command::new(program);
@@ -75,7 +75,7 @@ fn file_of(input: &str) -> Result<std::fs::File> {
     })
 }
 
-fn cannot_start(program: &OsString, error: &io::Error) -> Error {
+fn cannot_start(program: &OsStr, error: &io::Error) -> Error {
     let name = program.to_string_lossy();
     let refusal = Error::invalid(format!("cannot start {}: {error}", quoted(&name)));
     if Path::new(program).is_file() {

@@ -17,7 +17,7 @@ fn shrunk(problem: Problem, seed: u64, slip: impl Fn(&Input) -> Option<Exit>) ->
         }
         Ok(Ran { exit: exit.unwrap_or(Exit::Success), out, err: Vec::new(), time: Duration::ZERO })
     };
-    let settings = Settings { problem, seed, random_cases: 40, time_limit: Duration::from_secs(1) };
+    let settings = Settings { problem, seed, random_cases: 20, time_limit: Duration::from_secs(1) };
     test(settings, run, |_| ()).unwrap().failure.expect("a failure")
 }
 
