@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::harness::Rng;
+use crate::make::Feature::*;
+use crate::make::{CHANCE, Maker};
 
 /// A roll around `mean` that is 30 to 100 wide.
 fn wide_roll(rng: &mut Rng, mean: i64) -> Value {
@@ -43,11 +45,14 @@ pub fn wide(rng: &mut Rng) -> Value {
     for _ in 0..rng.int(2, 4) {
         let mean = rng.int(20, 80);
         let mut step = json!({ "damage": wide_roll(rng, mean) });
+        maybe(rng, 20, &mut step, "damage", |_| mean.into());
         maybe(rng, 30, &mut step, "hit_chance", |_| "70%".into());
         maybe(rng, 20, &mut step, "crit_chance", |_| "10%".into());
         maybe(rng, 30, &mut step, "heal", |rng| wide_roll(rng, 40));
         maybe(rng, 15, &mut step, "heal", |_| "20%".into());
-        maybe(rng, 15, &mut step, "gain_shield", |rng| rng.pick(&[json!(25), json!(60), json!("10..13")]));
+        maybe(rng, 15, &mut step, "gain_shield", |rng| {
+            rng.pick(&[json!(25), json!(60), json!("10..13"), json!("1..30")])
+        });
         maybe(rng, 50, &mut step, "times", |rng| rng.int(2, 4).into());
         if timeline {
             step["at"] = rng.int(0, 8).into();
@@ -94,4 +99,54 @@ pub fn long(rng: &mut Rng, chance: bool) -> Value {
     }
     maybe(rng, 20, &mut step, "heal", |_| 1.into());
     json!({ "hero": hero, "step": [step] })
+}
+
+/// Replaces the amount of each of `keys` that `table` has.
+fn rewrite(table: &mut Value, keys: &[&str], mut change: impl FnMut(String) -> String) {
+    for &key in keys {
+        let Some(amount) = table.get_mut(key) else { continue };
+        let text = amount.as_str().map_or(amount.to_string(), str::to_owned);
+        if text != "unlimited" {
+            *amount = change(text).into();
+        }
+    }
+}
+
+/// Replaces every amount of the steps that may roll.
+fn rewrite_steps(scenario: &mut Value, mut change: impl FnMut(String) -> String) {
+    for step in scenario["step"].as_array_mut().expect("steps") {
+        rewrite(step, &["attack", "defense", "damage", "hp", "heal", "gain_shield"], &mut change);
+    }
+}
+
+/// A small scenario counted in a large unit, so that its values lie far apart and near the limit.
+pub fn sparse(rng: &mut Rng) -> Value {
+    let features = [Fights, Fights, Packs, Intervals, Hits, Times, Potions, Shields, Regen, Wounded, Timeline, Rolls];
+    let mut scenario = Maker::new(rng, &[], &[&features, CHANCE]).scenario(1, 3);
+    let unit = rng.pick(&[17, 40, 1_000_003, 3_000_000_000_000_001_i64]);
+    let mut scale = |text: String| format!("({text}) * {unit} + {}", rng.pick(&[0, 0, 0, 1]));
+    rewrite_steps(&mut scenario, &mut scale);
+    let hero = &mut scenario["hero"];
+    rewrite(hero, &["max_hp", "hp", "shield", "attack", "defense"], &mut scale);
+    for part in ["potions", "regen"] {
+        hero.get_mut(part)
+            .into_iter()
+            .for_each(|part| rewrite(part, &["heal", "drink_at", "amount", "bonus"], &mut scale));
+    }
+    scenario
+}
+
+/// A small scenario in which most rolls nearly always fall one way, so that an ending can be too
+/// rare for the solver's first pass, or for a float.
+pub fn lopsided(rng: &mut Rng) -> Value {
+    let features = [Fights, Packs, Intervals, Hits, Times, Potions, Potions, Shields, Regen, Regen, Wounded, Timeline];
+    let mut scenario = Maker::new(rng, &[], &[&features, &[Fights, Rolls]]).scenario(2, 5);
+    let mut skew = |usual: String| {
+        let odds = 10i64.pow(rng.pick(&[5, 12, 17]));
+        let rare = rng.int(1, 12).to_string();
+        (0..rng.pick(&[0, 1, 1, 3, 10])).fold(rare, |rare, _| format!("pick({usual}: {odds}, {rare})"))
+    };
+    rewrite_steps(&mut scenario, &mut skew);
+    rewrite(&mut scenario["hero"], &["attack"], &mut skew);
+    scenario
 }

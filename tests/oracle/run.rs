@@ -131,14 +131,28 @@ fn many_equal_blows_with_chance() {
     hold(100, |rng| large::long(rng, true), check::<f64>);
 }
 
-/// Any amount, with no more parentheses than chance gives it.
-fn expression(rng: &mut Rng, depth: u32) -> String {
+#[test]
+fn values_far_apart() {
+    hold(500, large::sparse, check::<f64>);
+}
+
+#[test]
+fn very_rare_endings() {
+    hold(700, large::lopsided, check::<f64>);
+}
+
+/// Any amount, with no more parentheses than chance gives it. The first of its terms may be `wide`.
+fn expression(rng: &mut Rng, depth: i64, wide: bool) -> String {
     let (n, m) = (rng.int(0, 6), rng.int(1, 4));
+    if depth == 0 && wide {
+        return format!("{n}..{}", rng.int(25, 200));
+    }
     if depth == 0 {
         let terms = [format!("{n}"), format!("{m}.{n}5"), format!("d{m}"), format!("{m}d3"), format!("{n}..{}", n + m)];
         return if rng.percent(15) { rng.pick(&["max_hp", "x_1", "깊이"]).into() } else { rng.pick(&terms) };
     }
-    let [a, b, c] = [depth - 1, rng.int(0, i64::from(depth) - 1) as u32, 0].map(|depth| expression(rng, depth));
+    let parts = [(depth - 1, wide), (rng.int(0, depth - 1), wide && depth == 1), (0, false)];
+    let [a, b, c] = parts.map(|(depth, wide)| expression(rng, depth, wide));
     match rng.int(0, 9) {
         0..=2 => format!("{a} {} {b}", rng.pick(&["+", "-", "*", "/"])),
         3 => format!("{c}{}({a})", rng.pick(&["+", "-", "*", "/"])),
@@ -154,9 +168,10 @@ fn expression(rng: &mut Rng, depth: u32) -> String {
 #[test]
 fn the_whole_amount_language() {
     let make = |rng: &mut Rng| {
-        let depth = rng.int(1, 3) as u32;
-        let step = json!({ "damage": format!("2 * ({}) + 3", expression(rng, depth)) });
-        json!({ "vars": { "x_1": 3, "깊이": -2 }, "hero": { "max_hp": 17 }, "step": [step] })
+        let wide = rng.percent(8);
+        let (depth, max_hp) = if wide { (rng.int(1, 2), 300) } else { (rng.int(1, 3), 17) };
+        let step = json!({ "damage": format!("2 * ({}) + 3", expression(rng, depth, wide)) });
+        json!({ "vars": { "x_1": 3, "깊이": -2 }, "hero": { "max_hp": max_hp }, "step": [step] })
     };
     hold(1500, make, |scenario| {
         let names = |name: &str| scenario["vars"][name].as_i64().or(scenario["hero"][name].as_i64()).expect("a name");
