@@ -5,6 +5,7 @@ use num_integer::Integer;
 use super::{Clock, Luck, Regen, Roll};
 use crate::control::Meter;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::math::{Chance, Num};
 
 /// How one side of a fight attacks.
@@ -79,9 +80,16 @@ impl Fight {
         let Some(regen) = regen else { return true };
         let (whole, interval) = (|value: u64| Num::int(value as i64), &self.monster.interval * &Num::int(1000));
         let damage = &(&Num::int(self.monster.blow.high) * &whole(self.monster.hits)) * &whole(self.count);
+        if regen.resets && self.interrupts {
+            // Pulses fall on whole milliseconds, so those before the next attack are those before its ceiling.
+            let gap = interval.negated().floor().negated().parts().map_or(i128::MAX / 2, |parts| parts.0);
+            let mut clock = Clock::IDLE;
+            clock.restart(regen);
+            let healed = clock.pass(regen, gap, false);
+            return healed <= limits::AMOUNT && damage > Num::int(healed);
+        }
         let healed = &Num::int(regen.amount) + &Num::ratio(regen.bonus.into(), regen.streak.into());
-        (regen.resets && self.interrupts && interval <= Num::int(regen.delay + regen.every))
-            || &damage * &Num::int(regen.every) > &healed * &interval
+        &damage * &Num::int(regen.every) > &healed * &interval
     }
 
     /// The blows that fell one monster, not counting misses.

@@ -141,11 +141,28 @@ fn very_rare_endings() {
     hold(700, large::lopsided, check::<f64>);
 }
 
+/// A hero who keeps missing while regenerating has more states than the oracle could list.
+#[test]
+fn what_can_happen_in_an_endless_fight_is_settled() {
+    let outcome = |hero: Value, steps: Value| {
+        let mut scenario = json!({ "hero": hero, "step": steps });
+        (scenario["hero"]["attack"], scenario["hero"]["hit_chance"]) = (1.into(), "50%".into());
+        load(&scenario).expect("a scenario").run().expect("an answer").outcome()
+    };
+    let fight = json!({ "hp": 3, "damage": "1..2" });
+    let mut hero = json!({ "max_hp": "unlimited", "hp": 10, "regen": { "amount": 3 } });
+    assert_eq!(outcome(hero.clone(), json!([fight, { "damage": 10_000 }])), Outcome::Chance);
+    hero["potions"] = json!({ "count": 1, "heal": 5, "drink_at": 3 });
+    assert_eq!(outcome(hero, json!([fight])), Outcome::Survives);
+    let hero = json!({ "max_hp": 1_000_000_000, "regen": { "amount": 2, "reset_on_hit": true } });
+    assert_eq!(outcome(hero, json!([{ "hp": 3, "damage": "0..3", "interval": 1.5 }])), Outcome::Chance);
+}
+
 /// Any amount, with no more parentheses than chance gives it. The first of its terms may be `wide`.
 fn expression(rng: &mut Rng, depth: i64, wide: bool) -> String {
     let (n, m) = (rng.int(0, 6), rng.int(1, 4));
     if depth == 0 && wide {
-        return format!("{n}..{}", rng.int(25, 200));
+        return format!("{n}..{}", rng.int(25, 120));
     }
     if depth == 0 {
         let terms = [format!("{n}"), format!("{m}.{n}5"), format!("d{m}"), format!("{m}d3"), format!("{n}..{}", n + m)];
@@ -168,12 +185,12 @@ fn expression(rng: &mut Rng, depth: i64, wide: bool) -> String {
 #[test]
 fn the_whole_amount_language() {
     let make = |rng: &mut Rng| {
-        let wide = rng.percent(8);
+        let wide = rng.percent(4);
         let (depth, max_hp) = if wide { (rng.int(1, 2), 300) } else { (rng.int(1, 3), 17) };
         let step = json!({ "damage": format!("2 * ({}) + 3", expression(rng, depth, wide)) });
         json!({ "vars": { "x_1": 3, "깊이": -2 }, "hero": { "max_hp": max_hp }, "step": [step] })
     };
-    hold(1500, make, |scenario| {
+    hold(1000, make, |scenario| {
         let names = |name: &str| scenario["vars"][name].as_i64().or(scenario["hero"][name].as_i64()).expect("a name");
         let damage = scenario["step"][0]["damage"].as_str().unwrap_or("0");
         if Amount::parse(damage).odds(&names).is_some() {

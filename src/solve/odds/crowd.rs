@@ -87,6 +87,13 @@ impl Crowd {
         Ok(())
     }
 
+    pub fn lose_potions(&mut self, tally: &mut Tally) -> Result<()> {
+        self.regroup(tally, |side, _, _| {
+            side.potions = 0;
+            Ok(())
+        })
+    }
+
     /// Drops what does not matter, and refuses to hold too much.
     pub fn tidy(&mut self, tally: &mut Tally) -> Result<()> {
         self.groups.retain(|side, mass| {

@@ -9,6 +9,9 @@ use crate::model::Scenario;
 use crate::rules::{Body, Cue, Order, Script, Stuck};
 use crate::solve::run::{Detail, Point, Run, begin};
 
+/// How many attacks the hero may waste in a fight, in the first round of a search.
+const FIRST_MISSES: f64 = 64.0;
+
 /// What a pass over the probabilities found. Each falls short of the truth by at most `dropped`.
 pub struct Weighed {
     /// Its three probabilities are not yet set.
@@ -117,7 +120,27 @@ impl Question<'_> {
     /// Follows what can happen, however rarely. In [`Mode::CanDie`] it says whether the hero can
     /// die; in [`Mode::CanFinish`], whether the hero can be alive at the end.
     pub fn search(&self, mode: Mode) -> Result<bool> {
+        // Potions only add HP, and a search without them is far smaller.
+        if mode == Mode::CanDie && self.scenario.has_potions() && !self.deepen(mode, false)? {
+            return Ok(false);
+        }
+        self.deepen(mode, true)
+    }
+
+    /// A hero who regenerates while missing may reach ever new states, so short fights are tried first.
+    fn deepen(&self, mode: Mode, potions: bool) -> Result<bool> {
         let tally = &mut Tally::new(mode, self.control);
+        tally.misses = FIRST_MISSES;
+        while !self.find(potions, tally)? {
+            if !std::mem::take(&mut tally.cut_short) {
+                return Ok(false);
+            }
+            tally.misses *= 16.0;
+        }
+        Ok(true)
+    }
+
+    fn find(&self, potions: bool, tally: &mut Tally) -> Result<bool> {
         let mut script = Script::new(self.scenario, self.order, &mut tally.ws)?;
         let (mut crowd, mut potions_ahead) = (Crowd::of(script.start), self.scenario.potions_found());
         tally.died = f64::from(!crowd.alive());
@@ -125,10 +148,15 @@ impl Question<'_> {
             && !tally.is_done()
             && let Some(cue) = script.next(&mut tally.ws)?
         {
-            tally.potions_ahead = potions_ahead > 0;
-            self.play(&cue, || cue.play(&mut crowd, tally))?;
+            tally.potions_ahead = potions && potions_ahead > 0;
+            self.play(&cue, || {
+                if !potions {
+                    crowd.lose_potions(tally)?;
+                }
+                cue.play(&mut crowd, tally)
+            })?;
             potions_ahead = potions_ahead.saturating_sub(cue.effect.gain_potions);
         }
-        Ok(if mode == Mode::CanDie { tally.is_done() } else { crowd.alive() })
+        Ok(if tally.mode == Mode::CanDie { tally.is_done() } else { crowd.alive() })
     }
 }

@@ -47,6 +47,7 @@ pub fn follow(crowd: &mut Crowd, fight: &Fight, monster: &mut Monster, kit: &Kit
 
     // In a search for what can happen, a hero who can miss would go on for ever; what comes round again is dropped.
     let mut seen: BTreeMap<(i128, Stage), Crowd> = BTreeMap::new();
+    let most_attacks = if tally.is_likely() { f64::INFINITY } else { fight.rounds(Luck::Worst) as f64 + tally.misses };
     let (mut to_hero, mut to_monster, mut attacks, mut blows, mut weighted_attacks) =
         (pace.hero, pace.monster, 0.0, 0, 0.0);
     while (rounds.lead.alive() || !rounds.later.is_empty()) && !tally.is_done() {
@@ -74,6 +75,9 @@ pub fn follow(crowd: &mut Crowd, fight: &Fight, monster: &mut Monster, kit: &Kit
                     crowd.retain_unseen(seen.entry((to_monster, *stage)).or_default(), tally)?;
                 }
                 tally.ws.meter.admit(seen.len() as u128 * 100)?;
+                if attacks > most_attacks {
+                    tally.cut_short |= std::mem::take(&mut rounds.later).values().any(Crowd::alive);
+                }
             }
         }
         if to_monster == 0 {

@@ -37,6 +37,9 @@ pub struct Tally {
     pub dropped: f64,
     /// Whether potions may yet be found.
     pub potions_ahead: bool,
+    /// In a search: how many attacks the hero may waste in one fight, and whether that left out a state.
+    pub misses: f64,
+    pub cut_short: bool,
     /// States held beside those in hand.
     pub held: usize,
     /// Whether to work out how long a fight lasts, and the answer for the last one.
@@ -71,6 +74,8 @@ impl Tally {
             died: 0.0,
             dropped: 0.0,
             potions_ahead: false,
+            misses: f64::INFINITY,
+            cut_short: false,
             held: 0,
             wants_rounds: false,
             rounds: None,
