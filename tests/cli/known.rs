@@ -29,3 +29,13 @@ fn gives_the_known_answers(subcommand: &str) {
 fn run_gives_the_known_answers() {
     gives_the_known_answers("run");
 }
+
+#[test]
+fn min_gives_the_known_answers() {
+    gives_the_known_answers("min");
+}
+
+#[test]
+fn plan_gives_the_known_answers() {
+    gives_the_known_answers("plan");
+}

@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use onehp::Scenario;
+use onehp::{Control, Scenario};
 use proptest::prelude::{ProptestConfig, Rng as _};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
@@ -59,6 +60,12 @@ impl Rng {
 
 pub fn load(scenario: &Value) -> Checked<Scenario> {
     Ok(Scenario::from_json(&scenario.to_string())?)
+}
+
+/// Stops a calculation once it has asked so often whether to stop.
+pub fn stop_after(calls: u32) -> Control {
+    let asked = AtomicU32::new(0);
+    Control::new().stop_when(move || asked.fetch_add(1, Ordering::Relaxed) >= calls)
 }
 
 /// Checks `cases` scenarios, each with a question about it. `PROPTEST_CASES`, by default 256,

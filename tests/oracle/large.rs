@@ -141,6 +141,10 @@ pub fn sparse(rng: &mut Rng) -> Value {
 pub fn lopsided(rng: &mut Rng) -> Value {
     let features = [Fights, Packs, Intervals, Hits, Times, Potions, Potions, Shields, Regen, Regen, Wounded, Timeline];
     let mut scenario = Maker::new(rng, &[], &[&features, &[Fights, Rolls]]).scenario(2, 5);
+    // With defense, a monster could be all but impossible to hurt, and its fight too long to follow.
+    for step in scenario["step"].as_array_mut().expect("steps") {
+        step.as_object_mut().expect("a step").remove("defense");
+    }
     let mut skew = |usual: String| {
         let odds = 10i64.pow(rng.pick(&[5, 12, 17]));
         let rare = rng.int(1, 12).to_string();

@@ -1,6 +1,6 @@
 //! Holds the solvers to a naive oracle that shares no code with them.
 //!
-//! The oracle (`amount`, `sheet`, `game`, `play`) reads a scenario's JSON by itself and follows every
+//! The oracle (`amount`, `sheet`, `game`, `play`, `orders`) reads a scenario's JSON by itself and follows every
 //! blow and pulse. `make` and `large` write seeded scenarios, and `harness` shrinks one that fails.
 //! `PROPTEST_CASES=25600 cargo test --test oracle` tries a hundred times as many as usual.
 
@@ -9,6 +9,9 @@ mod game;
 mod harness;
 mod large;
 mod make;
+mod min;
+mod orders;
+mod plan;
 mod play;
 mod run;
 mod sheet;

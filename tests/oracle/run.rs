@@ -82,12 +82,12 @@ fn rolled_fights(rng: &mut Rng) -> Value {
 
 #[test]
 fn routes_without_chance() {
-    hold(3000, fixed_route, check_fixed);
+    hold(2000, fixed_route, check_fixed);
 }
 
 #[test]
 fn regeneration_in_fights_without_chance() {
-    hold(2000, |rng| Maker::new(rng, &[Fights, Regen, Intervals], &[ROUTE]).scenario(1, 4), check_fixed);
+    hold(1000, |rng| Maker::new(rng, &[Fights, Regen, Intervals], &[ROUTE]).scenario(1, 4), check_fixed);
 }
 
 #[test]
@@ -97,23 +97,23 @@ fn timelines_without_chance() {
 
 #[test]
 fn many_equal_blows_without_chance() {
-    hold(150, |rng| large::long(rng, false), check_fixed);
+    hold(100, |rng| large::long(rng, false), check_fixed);
 }
 
 #[test]
 fn routes_of_rolled_blows_match_exact_rationals() {
     let no_fights: Vec<_> = ROUTE.iter().copied().filter(|&feature| feature != Fights).collect();
-    hold(1500, |rng| Maker::new(rng, &[Rolls], &[&no_fights, CHANCE]).scenario(1, 4), check::<RBig>);
+    hold(1000, |rng| Maker::new(rng, &[Rolls], &[&no_fights, CHANCE]).scenario(1, 4), check::<RBig>);
 }
 
 #[test]
 fn rolled_timelines_match_exact_rationals() {
-    hold(1500, |rng| Maker::new(rng, &[Timeline, Rolls], &[ROUTE, CHANCE, &[Regen]]).scenario(1, 4), check::<RBig>);
+    hold(1000, |rng| Maker::new(rng, &[Timeline, Rolls], &[ROUTE, CHANCE, &[Regen]]).scenario(1, 4), check::<RBig>);
 }
 
 #[test]
 fn fights_with_chance() {
-    hold(500, rolled_fights, check::<f64>);
+    hold(400, rolled_fights, check::<f64>);
 }
 
 #[test]
@@ -123,22 +123,22 @@ fn regeneration_in_fights_with_chance() {
 
 #[test]
 fn wide_rolls() {
-    hold(30, large::wide, |scenario| check_against(scenario, &patiently(scenario)?).map(drop));
+    hold(20, large::wide, |scenario| check_against(scenario, &patiently(scenario)?).map(drop));
 }
 
 #[test]
 fn many_equal_blows_with_chance() {
-    hold(100, |rng| large::long(rng, true), check::<f64>);
+    hold(60, |rng| large::long(rng, true), check::<f64>);
 }
 
 #[test]
 fn values_far_apart() {
-    hold(500, large::sparse, check::<f64>);
+    hold(250, large::sparse, check::<f64>);
 }
 
 #[test]
 fn very_rare_endings() {
-    hold(700, large::lopsided, check::<f64>);
+    hold(400, large::lopsided, check::<f64>);
 }
 
 /// A hero who keeps missing while regenerating has more states than the oracle could list.

@@ -43,7 +43,11 @@ pub fn roles(facts: &Facts, board: &Board, bounds: &Bounds) -> Vec<Role> {
             && !(facts.regen && has(&[Key::Hp, Key::Wait]))
             && !has(&[Key::GainShield, Key::GainPotions]);
         let unlocks_nothing = kind.leaf && links.gives.is_empty() && kind.gains == Stats::default();
-        let early = movable && facts.cannot_hurt(kind.gains);
+        // A blow that takes HP can help, by calling for a potion or moving the pulses. So it is only
+        // got over with if it could not do more later.
+        let may_help_later =
+            !facts.is_plain() && has(&[Key::Attack, Key::Damage]) && !facts.cannot_add_damage(facts.gains);
+        let early = movable && facts.cannot_hurt(kind.gains) && !may_help_later;
         if !kind.required && unlocks_nothing && hope.help == 0 && facts.is_plain() {
             Role::Skipped
         } else if early && !has(&[Key::Heal]) {

@@ -1,0 +1,193 @@
+//! Holds `min` to a plain scan with the oracle.
+
+use std::ops::RangeInclusive;
+
+use onehp::{Least, Min, Outcome};
+use serde_json::{Value, json};
+
+use crate::harness::{Checked, Rng, hold_asking, load, stop_after};
+use crate::make::Feature::{self, *};
+use crate::make::{CHANCE, Maker, ROUTE};
+use crate::play::as_listed;
+use crate::{ensure, orders};
+
+/// How far the oracle scans when the question has no range.
+const SCANNED: i64 = 45;
+/// Calls of its stop after which a search without a range is ended.
+const PATIENCE: u32 = 150;
+
+#[derive(Debug)]
+struct Question {
+    key: &'static str,
+    range: Option<RangeInclusive<i64>>,
+    chance: Option<f64>,
+    any_order: bool,
+}
+
+impl Question {
+    /// Whether the scenario survives well enough with that value.
+    fn passes(&self, scenario: &Value, value: i64) -> Checked<bool> {
+        let mut scenario = scenario.clone();
+        let table = if self.key == "level" { "vars" } else { "hero" };
+        *self.key.split('.').fold(&mut scenario[table], |table, key| &mut table[key]) = value.into();
+        if self.any_order {
+            return Ok(orders::best(&scenario)?.is_some());
+        }
+        let Some(target) = self.chance else { return Ok(as_listed::<()>(&scenario)?.outcome() == Outcome::Survives) };
+        let ending = as_listed::<f64>(&scenario)?;
+        let failure = ending.death.unwrap_or(0.0) + ending.stuck.unwrap_or(0.0);
+        Ok(ending.survival.unwrap_or(0.0) >= target * (1.0 - 1e-9) && failure <= (1.0 - target) * (1.0 + 1e-9))
+    }
+
+    fn ask(&self, scenario: &Value) -> Checked<Least> {
+        let mut query = Min::new(self.key).any_order(self.any_order);
+        if let Some(chance) = self.chance {
+            query = query.chance(chance);
+        }
+        Ok(match self.range.clone() {
+            Some(range) => load(scenario)?.min(&query.range(range))?,
+            None => load(scenario)?.min_with(&query, &stop_after(PATIENCE))?,
+        })
+    }
+
+    fn values(&self) -> RangeInclusive<i64> {
+        self.range.clone().unwrap_or(i64::from(["hp", "max_hp"].contains(&self.key))..=SCANNED)
+    }
+
+    fn scan(&self, scenario: &Value) -> Checked<Option<i64>> {
+        for value in self.values() {
+            if self.passes(scenario, value)? {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn check(scenario: &Value, question: &Question) -> Checked {
+    let first = question.scan(scenario)?;
+    let least = question.ask(scenario)?;
+    let found = least.value();
+    if question.range.is_some() || first.is_some() {
+        let right =
+            if question.range.is_some() { least.proved() && found == first } else { !least.proved() || found == first };
+        ensure!(right, "the least is {first:?}, not {least:?}");
+    } else if least.proved() {
+        let beyond = [50, 60, 80, 100, 150, 400].into_iter().filter(|&value| found.is_none_or(|found| value < found));
+        for value in beyond.chain(found.map(|found| found - 1)) {
+            ensure!(!question.passes(scenario, value)?, "{value} survives, yet the answer is {least:?}");
+        }
+    }
+    if let Some(value) = found {
+        ensure!(question.passes(scenario, value)?, "the answer fails: {least:?}");
+    }
+    for range in least.fails_above() {
+        ensure!(found.is_some_and(|found| found < *range.start()) && !range.is_empty(), "{least:?}");
+        for value in range.clone().take(12).chain([*range.end().min(&(range.start() + 400))]) {
+            ensure!(!question.passes(scenario, value)?, "{value} survives, yet the answer is {least:?}");
+        }
+    }
+    Ok(())
+}
+
+/// A scenario in which a key matters and holds no dice, and a question about that key.
+fn make(rng: &mut Rng, always: &[Feature], maybe: &[&[Feature]], most_steps: i64) -> (Value, Question) {
+    let (key, needs) = rng.pick::<(_, &[Feature])>(&[
+        ("max_hp", &[]),
+        ("max_hp", &[Potions]),
+        ("max_hp", &[Percents]),
+        ("hp", &[]),
+        ("attack", &[Fights]),
+        ("attack", &[Fights, Formulas]),
+        ("defense", &[Gems]),
+        ("accuracy", &[Fights, Formulas]),
+        ("evasion", &[Formulas]),
+        ("shield", &[]),
+        ("regen.amount", &[Regen]),
+        ("potions.count", &[Potions]),
+        ("level", &[Vars]),
+        ("level", &[Vars]),
+    ]);
+    let mut maybe = maybe.concat();
+    maybe.retain(|&feature| key != "max_hp" || feature != Unlimited);
+    let mut scenario = Maker::new(rng, &[always, needs].concat(), &[&maybe]).scenario(2, most_steps);
+    if scenario["hero"][key].is_string() {
+        scenario["hero"][key] = 2.into();
+    }
+    let start = rng.pick(&[0, 0, 1, 3, 10]);
+    let range = rng.percent(50).then(|| start..=start + rng.int(0, 35));
+    (scenario, Question { key, range, chance: None, any_order: false })
+}
+
+fn without_chance(rng: &mut Rng) -> (Value, Question) {
+    make(rng, &[], &[ROUTE, &[Timeline]], 5)
+}
+
+/// Potions and regeneration that a blow resets, with which more of anything can kill.
+fn with_thresholds(rng: &mut Rng) -> (Value, Question) {
+    let always = [rng.pick(&[Potions, Regen]), Times];
+    let (mut scenario, question) = make(rng, &always, &[&[Potions, Regen, Shields, Hits, Timeline, Fights]], 5);
+    if let Some(regen) = scenario["hero"].get_mut("regen") {
+        regen["reset_on_hit"] = true.into();
+    }
+    (scenario, question)
+}
+
+fn with_chance(rng: &mut Rng) -> (Value, Question) {
+    let always = [rng.pick(CHANCE)];
+    make(rng, &always, &[ROUTE, &[Rolls, Misses, Timeline]], 3)
+}
+
+#[test]
+fn least_values_without_chance() {
+    hold_asking(700, without_chance, check);
+}
+
+#[test]
+fn least_values_where_more_can_hurt() {
+    hold_asking(600, with_thresholds, check);
+}
+
+#[test]
+fn least_values_that_are_certain_despite_chance() {
+    hold_asking(200, with_chance, check);
+}
+
+#[test]
+fn least_values_for_a_chance() {
+    let make = |rng: &mut Rng| {
+        let (scenario, question) = with_chance(rng);
+        (scenario, Question { chance: Some(rng.pick(&[0.05, 0.25, 0.5, 0.75, 0.95, 0.999])), ..question })
+    };
+    hold_asking(150, make, check);
+}
+
+#[test]
+fn least_values_in_any_order() {
+    let make = |rng: &mut Rng| {
+        let (scenario, question) = make(rng, &[], &[ROUTE, &[After, Optional]], 4);
+        (scenario, Question { any_order: true, ..question })
+    };
+    hold_asking(200, make, check);
+}
+
+#[test]
+fn higher_values_that_fail_are_named() {
+    let hero = json!({ "max_hp": 20, "potions": { "count": 1, "heal": 10, "drink_at": 5 } });
+    let scenario = load(&json!({ "hero": hero, "step": [{ "damage": 7, "times": 2 }] })).expect("a scenario");
+    let least = scenario.min(&Min::new("max_hp")).expect("an answer");
+    assert_eq!((least.value(), least.proved(), least.fails_above()), (Some(8), true, &[13..=14][..]));
+}
+
+#[test]
+fn the_questions_are_hard() {
+    let (mut inner, mut none, mut dips) = (0, 0, 0);
+    for seed in 0..300 {
+        let (scenario, question) = [without_chance, with_thresholds][seed as usize % 2](&mut Rng::new(seed));
+        let passes: Vec<_> = question.values().map(|value| question.passes(&scenario, value).expect("small")).collect();
+        inner += usize::from(!passes[0] && passes.contains(&true));
+        none += usize::from(!passes.contains(&true));
+        dips += usize::from(passes.windows(2).any(|pair| pair == [true, false]));
+    }
+    assert!(inner >= 60 && none >= 20 && dips >= 10, "{inner} {none} {dips}");
+}
