@@ -10,6 +10,7 @@ mod load;
 mod manual;
 mod min;
 mod plan;
+mod report;
 mod run;
 mod schema;
 mod session;
@@ -51,6 +52,8 @@ enum Command {
     Sweep(sweep::Args),
     /// Does each scenario meet what it expects?
     Check(check::Args),
+    /// Write one HTML page that shows where the hero dies and what would change it
+    Report(report::Args),
     /// Solve, verify, convert and test the three contest problems
     #[command(subcommand)]
     Judge(judge::Command),
@@ -129,6 +132,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::main(&args, &mut output),
         Command::Sweep(args) => sweep::main(&args, &mut output),
         Command::Check(args) => check::main(&args, &mut output),
+        Command::Report(args) => report::main(&args, &mut output),
         Command::Judge(command) => judge::main(&command, &mut output),
         Command::Schema => schema::main(&mut output),
         Command::Completions { shell } => manual::completions(shell, &mut output),

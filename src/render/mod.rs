@@ -7,6 +7,7 @@ pub mod json;
 pub mod judge;
 pub mod min;
 pub mod plan;
+pub mod report;
 pub mod run;
 pub mod schema;
 pub mod sweep;

@@ -84,7 +84,7 @@ fn list(sweep: &Sweep, grades: &[Grade], axis: &Axis) -> String {
         } else {
             legend(grades[index]).1.to_owned()
         };
-        let note = match flips(index).then(|| grades[index] < grades[index - 1].max(Grade::Dies)) {
+        let note = match flips(index).then(|| grades[index].max(Grade::Dies) < grades[index - 1]) {
             Some(worse) => format!("← {}: {}", if worse { "worse" } else { "flips" }, legend(grades[index]).1),
             None => String::new(),
         };

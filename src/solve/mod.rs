@@ -12,6 +12,8 @@ pub mod min;
 pub mod odds;
 pub mod plan;
 #[cfg(feature = "cli")]
+pub mod report;
+#[cfg(feature = "cli")]
 pub mod review;
 pub mod run;
 #[cfg(feature = "cli")]

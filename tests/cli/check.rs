@@ -98,3 +98,24 @@ fn having_nothing_to_check_is_an_error() {
         assert!(ran.status == 2 && ran.err.contains(cause), "{}", ran.err);
     }
 }
+
+#[test]
+fn what_is_certain_goes_by_what_can_happen() {
+    let status = |step: &str, expect: &str| {
+        onehp("check -", format!("hero.max_hp = 10\nstep = [{{ {step} }}]\n[expect]\n{expect}")).status
+    };
+    let (rare_death, rare_escape) = ("damage = 10, hit_chance = 1e-31", "damage = 10, hit_chance = '90%', times = 400");
+    for (step, expect, wanted) in [
+        (rare_death, "survival = 1", 1),
+        (rare_death, "survival = '>= 100%'", 1),
+        (rare_death, "survival = '>= 99.9999999999999999999%'", 0),
+        (rare_escape, "survival = 0", 1),
+        (rare_escape, "survival = '<= 1e-100'", 0),
+        ("damage = 'd10'", "survival = '90%'\nhp = 5", 0),
+        ("damage = 'd10'", "survival = '>= 90.0000001%'", 1),
+        ("damage = 'd10'", "survival = '<= 89.9999999%'", 1),
+        ("damage = 'd10'", "hp = '5.0000001..6'", 1),
+    ] {
+        assert_eq!(status(step, expect), wanted, "{step}: {expect}");
+    }
+}

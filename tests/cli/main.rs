@@ -4,6 +4,7 @@
 mod check;
 mod judge;
 mod known;
+mod report;
 mod schema;
 mod support;
 mod sweep;

@@ -101,3 +101,11 @@ fn bad_ranges_are_refused() {
         onehp(&format!("sweep - {args}"), POTION).refuses(&[cause]);
     }
 }
+
+#[test]
+fn with_chance_the_table_marks_a_half_and_nine_in_ten() {
+    let ran = onehp("sweep - max_hp=1..11", "step = [{ damage = 'd10' }]");
+    let expected = "Survives with max_hp 11.\nSurvives 90% or more with max_hp 10.\n\
+        Survives 50% to 90% with max_hp 6 to 9.\nSurvives under 50% with max_hp 2 to 5.\nDies with max_hp 1.\n";
+    assert!(ran.answer().starts_with(expected), "{}", ran.out);
+}

@@ -1,0 +1,128 @@
+"""Reports in a real browser: `cargo build && pytest tests/browser`.
+
+Needs playwright, and chromium on PATH. ONEHP names another binary than the debug build, and
+SCREENSHOTS a folder in which to keep a picture of every page.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+ONEHP = os.environ.get("ONEHP", ROOT / "target/debug/onehp")
+SCRIPT = "<script>alert(1)</script>"
+
+ODD_SCENARIOS = {
+    "markup": {
+        "name": SCRIPT,
+        "hero": {"max_hp": 20},
+        "step": [{"name": SCRIPT, "damage": "4d6"}, {"name": '"><img src=x>', "damage": 2}],
+    },
+    "dip": {
+        "hero": {"max_hp": 13, "potions": {"count": 1, "heal": 10, "drink_at": 5}},
+        "step": [{"damage": 7, "times": 2}],
+    },
+    "dies-at-once": {"hero": {"max_hp": 5, "hp": 0}, "step": [{"damage": 1}]},
+    "no-steps": {"hero": {"max_hp": 5}},
+    "stuck": {"hero": {"max_hp": 30, "attack": 2}, "step": [{"damage": 4}, {"hp": 9, "attack": 3, "defense": 5}]},
+    "unlimited": {"hero": {"max_hp": "unlimited", "hp": 9}, "step": [{"damage": 12}, {"heal": 20}, {"damage": 5}]},
+    "huge": {"hero": {"max_hp": 10**18}, "step": [{"name": "W" * 300, "damage": "2d6"}, {"damage": 10**17}]},
+    "long": {"hero": {"max_hp": 500}, "step": [{"damage": n * n % 97, "heal": 48} for n in range(10_000)]},
+    "attrition": {"hero": {"max_hp": 40}, "step": [{"damage": "2d10", "heal": 11}] * 40},
+    "dice-attack": {"hero": {"max_hp": 30, "attack": "2d6"}, "step": [{"hp": 25, "attack": "1d12", "times": 2}]},
+    "timeline": {
+        "hero": {"max_hp": 100, "regen": {"amount": 2}},
+        "step": [
+            {"name": "Swing", "at": 3, "every": 6, "until": 120, "damage": "8..16"},
+            {"name": "Meteor", "at": 45, "every": 50, "times": 2, "damage": "30..60"},
+        ],
+    },
+}
+FILES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.toml"))}
+
+# Names every label that leaves its panel, lies over another, or is too small to read.
+FAULTS = """() => {
+  const faults = [];
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
+  for (const chart of document.querySelectorAll(".chart")) {
+    const panel = chart.closest(".panel").getBoundingClientRect();
+    const labels = [...chart.querySelectorAll(".label, .chart-head span, figcaption")]
+      .map(label => [label, label.getBoundingClientRect()]).filter(([, box]) => box.width > 0);
+    labels.forEach(([label, a], index) => {
+      if (a.left < panel.left || a.right > panel.right) faults.push(`cut off: ${label.textContent}`);
+      if (parseFloat(getComputedStyle(label).fontSize) < 12) faults.push(`small: ${label.textContent}`);
+      for (const [other, b] of labels.slice(0, index)) {
+        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (across > 1 && down > 3) faults.push(`overlap: ${label.textContent}, ${other.textContent}`);
+      }
+    });
+  }
+  return faults;
+}"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "chromium is not on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Makes and opens a report. Any console message, dialog or request for another file fails the test."""
+    page, out, events = browser.new_page(), tmp_path / "report.html", []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda what: events.append(what))
+    page.on("request", lambda request: request.url == out.as_uri() or events.append(request.url))
+
+    def open_report(name):
+        command = [ONEHP, "report", FILES.get(name, "-"), "-o", out, "--time-limit", "3"]
+        ran = subprocess.run(command, input=json.dumps(ODD_SCENARIOS.get(name)), text=True, capture_output=True, check=False)
+        assert ran.returncode == 0, ran.stderr
+        page.goto(out.as_uri())
+        assert page.inner_text("#answer") == ran.stdout.splitlines()[0]
+        return page
+
+    yield open_report
+    page.close()
+    assert events == []
+
+
+@pytest.mark.parametrize("name", [*FILES, *ODD_SCENARIOS])
+def test_every_label_can_be_read(visit, name):
+    page = visit(name)
+    assert page.locator(".chart svg path.line").count() > 0
+    for width, scheme in [(1200, "light"), (1200, "dark"), (760, "light"), (390, "dark"), (320, "light")]:
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}-{width}-{scheme}.png"), full_page=True)
+        assert page.evaluate(FAULTS) == [], width
+
+
+def test_every_chart_is_there_and_shows_details_on_hover(visit):
+    page = visit("den")
+    charts = [page.locator(f"#{part} .chart").count() for part in ("course", "final-hp", "curves")]
+    assert charts == [1, 1, 4]
+    assert "고블린 ×3" in page.inner_text("#toll")
+    strip = page.locator("#course .tips > div").nth(2)
+    assert not strip.locator("p").is_visible()
+    strip.hover()
+    assert strip.locator("p").is_visible()
+    assert "고블린" in strip.inner_text()
+
+
+def test_names_are_text(visit):
+    page = visit("markup")
+    assert page.locator("script, img").count() == 0
+    assert SCRIPT in page.title()
+    for part in ("header", "#course", "#toll", "#steps"):
+        assert SCRIPT in page.inner_text(part)
