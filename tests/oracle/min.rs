@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use onehp::{Least, Min, Outcome};
+use onehp::{Control, ErrorKind, Least, Min, Outcome};
 use serde_json::{Value, json};
 
 use crate::harness::{Checked, Rng, hold_asking, load, stop_after};
@@ -13,7 +13,7 @@ use crate::{ensure, orders};
 
 /// How far the oracle scans when the question has no range.
 const SCANNED: i64 = 45;
-/// Calls of its stop after which a search without a range is ended.
+/// Calls of its stop after which a search that might never end is ended.
 const PATIENCE: u32 = 150;
 
 #[derive(Debug)]
@@ -39,15 +39,15 @@ impl Question {
         Ok(ending.survival.unwrap_or(0.0) >= target * (1.0 - 1e-9) && failure <= (1.0 - target) * (1.0 + 1e-9))
     }
 
-    fn ask(&self, scenario: &Value) -> Checked<Least> {
+    fn ask(&self, scenario: &Value, control: &Control) -> Checked<Least> {
         let mut query = Min::new(self.key).any_order(self.any_order);
         if let Some(chance) = self.chance {
             query = query.chance(chance);
         }
-        Ok(match self.range.clone() {
-            Some(range) => load(scenario)?.min(&query.range(range))?,
-            None => load(scenario)?.min_with(&query, &stop_after(PATIENCE))?,
-        })
+        if let Some(range) = self.range.clone() {
+            query = query.range(range);
+        }
+        Ok(load(scenario)?.min_with(&query, control)?)
     }
 
     fn values(&self) -> RangeInclusive<i64> {
@@ -66,12 +66,11 @@ impl Question {
 
 fn check(scenario: &Value, question: &Question) -> Checked {
     let first = question.scan(scenario)?;
-    let least = question.ask(scenario)?;
+    let ends = question.range.is_some() || first.is_some();
+    let least = question.ask(scenario, &if ends { Control::new() } else { stop_after(PATIENCE) })?;
     let found = least.value();
-    if question.range.is_some() || first.is_some() {
-        let right =
-            if question.range.is_some() { least.proved() && found == first } else { !least.proved() || found == first };
-        ensure!(right, "the least is {first:?}, not {least:?}");
+    if ends {
+        ensure!(least.proved() && found == first, "the least is {first:?}, not {least:?}");
     } else if least.proved() {
         let beyond = [50, 60, 80, 100, 150, 400].into_iter().filter(|&value| found.is_none_or(|found| value < found));
         for value in beyond.chain(found.map(|found| found - 1)) {
@@ -177,6 +176,14 @@ fn higher_values_that_fail_are_named() {
     let scenario = load(&json!({ "hero": hero, "step": [{ "damage": 7, "times": 2 }] })).expect("a scenario");
     let least = scenario.min(&Min::new("max_hp")).expect("an answer");
     assert_eq!((least.value(), least.proved(), least.fails_above()), (Some(8), true, &[13..=14][..]));
+}
+
+#[test]
+fn a_value_past_the_limit_proves_nothing_of_those_above_it() {
+    let step = json!({ "damage": "if(x == 3, 2 * 1000000000000000000, 20 - x)" });
+    let scenario = load(&json!({ "vars": { "x": 0 }, "hero": { "max_hp": 10 }, "step": [step] })).expect("a scenario");
+    assert_eq!(scenario.min(&Min::new("x")).expect_err("x = 3 is refused").kind(), ErrorKind::Limit);
+    assert_eq!(scenario.min(&Min::new("x").range(4..=20)).expect("an answer").value(), Some(11));
 }
 
 #[test]

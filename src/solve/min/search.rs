@@ -47,10 +47,10 @@ impl Search<'_> {
         self.least.fails_below..=self.least.value.map_or(*self.least.values.end(), |value| value - 1)
     }
 
-    /// `None` where numbers grow past the limit, which ends the range.
+    /// `None` where numbers grow past the limit, which ends the range if they cannot come down again.
     fn probe(&mut self, value: i64, width: usize) -> Result<Option<Verdict>> {
         match self.prober.probe(value, width) {
-            Err(error) if error.is_overflow() && value > *self.least.values.start() => Ok(None),
+            Err(error) if error.is_overflow() && self.orderly && value > *self.least.values.start() => Ok(None),
             Ok(Verdict::Survives) => {
                 self.least.value = Some(self.least.value.map_or(value, |best| best.min(value)));
                 Ok(Some(Verdict::Survives))
@@ -133,8 +133,9 @@ impl Search<'_> {
 
     /// Bisects as if more could not hurt, to have a good answer in hand should the scan be stopped.
     fn look_ahead(&mut self) -> Result<()> {
-        match first_where(self.open(), |value| {
-            Ok(matches!(self.probe(value, WIDTHS[0])?, None | Some(Verdict::Survives)))
+        match first_where(self.open(), |value| match self.probe(value, WIDTHS[0]) {
+            Err(error) if error.is_overflow() => Ok(true),
+            verdict => Ok(matches!(verdict?, None | Some(Verdict::Survives))),
         }) {
             Err(error) if error.kind() == ErrorKind::Stopped => Err(error),
             _ => Ok(()),
