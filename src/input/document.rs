@@ -108,6 +108,21 @@ impl Reader<'_> {
         error.located(Some(location(self.name, self.text, span.clone())))
     }
 
+    /// Like [`at`](Self::at), and names a slip of copying and pasting if the line shows one.
+    pub fn syntax_error(&self, span: &Span, error: Error) -> Error {
+        let (before, after) = self.text.split_at_checked(span.start).unwrap_or_default();
+        let line = [before.rsplit('\n').next(), after.lines().next()].map(Option::unwrap_or_default).concat();
+        let odd_space = |c: char| !c.is_ascii() && (c.is_whitespace() || c == '\u{200b}');
+        let slips = [
+            (line.trim_start().starts_with("```"), "delete the ``` lines around the scenario"),
+            (line.contains(odd_space), "this line has a no-break or other special space; type a plain one"),
+            (line.contains(['“', '”', '‘', '’']), "this line has curly quotes; type straight ones"),
+            (line.trim_start().starts_with("//"), "JSON has no comments, and those of TOML start with #"),
+        ];
+        let help = slips.into_iter().find(|slip| slip.0);
+        self.at(span, if let Some((_, help)) = help { error.help(help) } else { error })
+    }
+
     /// What `read` makes of the value of `entry`.
     fn value<T>(&self, entry: &Entry, read: impl FnOnce(&Raw) -> Result<T>) -> Result<T> {
         entry.value.raw().and_then(|raw| read(&raw)).map_err(|error| self.at(&entry.value.span, error))

@@ -18,7 +18,7 @@ const DEEPEST: usize = 4;
 pub fn read(reader: &mut Reader) -> Result<()> {
     let text = reader.text;
     if !text.trim_start().starts_with('{') {
-        return Err(reader.at(&(0..1), Error::invalid("a JSON scenario is an object, in braces")));
+        return Err(reader.syntax_error(&(0..1), Error::invalid("a JSON scenario is an object, in braces")));
     }
     let (mut seen, mut others) = (HashSet::new(), 0);
     let read = members(text, |key, value| {
@@ -105,7 +105,7 @@ impl Failure {
         let message = error.to_string();
         let message =
             message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0).replace("EOF", "the file ends");
-        reader.at(&(at..at + 1), Error::invalid(format!("not valid JSON: {message}")))
+        reader.syntax_error(&(at..at + 1), Error::invalid(format!("not valid JSON: {message}")))
     }
 }
 

@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 
 use super::Syntax;
 use super::table::{encoding, is_workbook};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Enough bytes to hold the first lines.
 const SAMPLE: usize = 1 << 14;
@@ -42,8 +42,12 @@ fn is_toml(line: &str) -> bool {
 
 /// The text of a scenario file, which is UTF-8 or UTF-16.
 pub fn scenario_text(bytes: Vec<u8>) -> Result<String> {
-    match encoding::evident(&bytes).unwrap_or(UTF_8) {
+    let text = match encoding::evident(&bytes).unwrap_or(UTF_8) {
         wide if wide != UTF_8 => encoding::decode(&bytes, wide),
         _ => String::from_utf8(bytes).or_else(|error| encoding::decode(error.as_bytes(), UTF_8)),
+    }?;
+    if text.trim().is_empty() {
+        return Err(Error::invalid("it is empty"));
     }
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }

@@ -7,6 +7,8 @@ pub(crate) mod kind;
 mod source;
 #[cfg(feature = "cli")]
 pub(crate) mod table;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod toml;
 mod write;
 

@@ -192,7 +192,7 @@ impl Piece {
         let error = Error::invalid(format!("not valid TOML: {message}"));
         let unquoted =
             |value: &&str| (1..60).contains(&value.len()) && !value.contains(['"', '\'', '[', ']', '{', '=']);
-        reader.at(
+        reader.syntax_error(
             &span,
             match value.filter(unquoted) {
                 Some(value) => error.help(format!("anything but a plain number goes in quotes: \"{value}\"")),

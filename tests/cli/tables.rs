@@ -89,6 +89,8 @@ fn separators_line_ends_and_layouts() {
         clean.replace("Skeleton", &format!("Floor 2\n{HEADER}Skeleton")),
         clean.replace("Ogre", "\"Ogre,\n\"\"the big\"\"\""),
         format!(",,,\n{shifted}"),
+        format!("{HEADER},pts,pts/hit,-\n{ROWS}"),
+        format!("{HEADER}:--,--:,--:,--:\n{ROWS}").replace(',', " | "),
     ];
     for form in forms {
         assert_eq!(table(&form, "").json()["hp"], LEFT, "{form}");
@@ -158,6 +160,7 @@ fn columns_can_be_named() {
     let chosen = table(twice, "--column hp=MaxHP --column at=");
     assert_eq!(chosen.json()["hp"], 8990);
     assert_notice(&chosen, "columns not used: \"HP\", \"Time\"");
+    table("Time,Pain\n3,50\n", "").refuses(&["no column is known to hold `damage`", "\"Pain\""]);
     table("Who,What\nRat,3\n", "").refuses(&["no header", "\"Who\", \"What\"", "--column"]);
 }
 
@@ -238,7 +241,14 @@ fn a_zero_that_does_not_apply_is_left_out() {
 
 #[test]
 fn totals_are_not_steps_but_a_monster_may_be_called_total() {
-    for totals in ["합계,4450,500,75", "Total,4450,,\nAverage,1112.5,125,19", ",4450,500,75", "Sum,=SUM(B2:B5),,"] {
+    for totals in [
+        "합계,4450,500,75",
+        "Total,4450\nMin,200,60,0",
+        "Max,2400,210,45",
+        "Total,4450,,\nAverage,1112.5,125,19",
+        ",4450,500,75",
+        "Sum,=SUM(B2:B5),,",
+    ] {
         let ran = table(format!("{HEADER}{ROWS}{totals}"), "");
         assert_eq!(ran.json()["hp"], LEFT, "{totals}");
         assert_notice(&ran, "left out, as totals: 6");
@@ -290,7 +300,9 @@ fn broken_files_are_refused_with_their_cause() {
     table("damage,name\n1,\"Pit\n2,Dart\n", "").refuses(&["quote in row 2"]);
     table("damage,name\n1,\"Pit\n2,\"Dart\"\n", "").refuses(&["quote in row 2"]);
     table(format!("HP,ATK\n100,12\n\n{HEADER}{ROWS}"), "").refuses(&["second header", "row 4"]);
+    table(",".repeat(2_000_000), "").refuses(&["limit of 1e6 fields"]);
     table(HEADER, "").refuses(&["no rows"]);
+    table("name,Rat,Bat\nhp,20,30\natk,5,6\n", "").refuses(&["run down a column"]);
     among(&[("t.csv", "")], "run t.csv").refuses(&["t.csv is empty"]);
     among(&[("t.xls", "<html><table>")], "run t.xls").refuses(&["web page"]);
 }
@@ -342,4 +354,19 @@ fn hero_lends_everything_but_its_steps() {
 #[test]
 fn a_long_table_is_read_whole() {
     assert_eq!(table(format!("name,damage\n{}", "Thorn,1\n".repeat(100_000)), "--set max_hp=100001").json()["hp"], 1);
+}
+
+#[test]
+fn a_first_row_of_vars_is_a_step() {
+    assert_eq!(table("name,damage\nPit,str\n#2 Dart,str", "--set str=7").json()["hp"], 9000 - 14);
+}
+
+#[test]
+fn scenario_files_as_people_save_them() {
+    assert_eq!(table("[[step]]\rdamage = 5\r", "").json()["hp"], 8995);
+    assert_eq!(table("\u{feff}{\"step\": [{\"damage\": 5}]}", "").json()["hp"], 8995);
+    table("```toml\n[[step]]\n```", "").refuses(&["delete the ```"]);
+    table("[[step]]\ndamage =\u{a0}5", "").refuses(&["no-break"]);
+    table("{“step”: []}", "").refuses(&["curly quotes"]);
+    table("\n", "").refuses(&["standard input: it is empty"]);
 }

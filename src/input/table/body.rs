@@ -48,25 +48,10 @@ impl Table {
         let mut index = self.header + 1;
         while index < self.grid.len().min(self.header + 9) {
             let row = self.grid.row(index);
-            let cells: Vec<_> = self.numeric_cells(row).collect();
-            let describes = |(reading, cell): &(&Reading, Cell)| {
-                spellings::is_type(cell.text)
-                    || Unit::named(cell.text).is_some()
-                    || Title::read(cell.text).content == Some(Content::Key(reading.key))
-            };
-            let prose = |entry @ (_, cell): &(&Reading, Cell)| {
-                let wordy = cell.text.starts_with(|c: char| c.is_alphabetic() || c == '(' || c == '[');
-                describes(entry)
-                    || (wordy && cell.text.parse::<Amount>().is_err() && !cell.text.contains(char::is_numeric))
-            };
-            if cells.is_empty() || !cells.iter().all(prose) {
+            if !self.describes_columns(row) {
                 break;
-            } else if !cells.iter().all(describes) {
-                if cells.len() < 2 {
-                    break;
-                }
-                self.notices.push(format!("row {} describes the columns, and is not a step", row.number()));
             }
+            self.notices.push(format!("row {} describes the columns, and is not a step", row.number()));
             for reading in &mut self.readings {
                 let unit = row.get(reading.column.index).and_then(|cell| Unit::named(cell.text));
                 reading.column.unit = reading.column.unit.or(unit.filter(|unit| unit.suits(reading.key)));
@@ -74,6 +59,32 @@ impl Table {
             index += 1;
         }
         index
+    }
+
+    /// Whether `row` holds types, units or descriptions. A step whose amounts are vars looks much the same.
+    fn describes_columns(&self, row: Row) -> bool {
+        let cells: Vec<_> = self.numeric_cells(row).collect();
+        let is_term = |key, text: &str| {
+            spellings::is_type(text)
+                || Unit::named(text).is_some()
+                || Title::read(text).content == Some(Content::Key(key))
+        };
+        let is_wordy = |text: &str| {
+            text.starts_with(|c: char| c.is_alphabetic() || c == '(' || c == '[') && !text.contains(char::is_numeric)
+        };
+        let is_prose = |text: &str| is_wordy(text) && text.parse::<Amount>().is_err();
+        let all = |test: &dyn Fn(Key, &str) -> bool| cells.iter().all(|(reading, cell)| test(reading.key, cell.text));
+        let name = self.cell(row, Key::Name).map(|cell| cell.text).filter(|name| !spellings::is_dash(name));
+        let lacks_name = name.is_none() && self.reading(Key::Name).is_some();
+        match cells.len() {
+            0 => false,
+            _ if name.is_none_or(|name| is_term(Key::Name, name)) && all(&is_term) => true,
+            1 => false,
+            _ => {
+                all(&|_, text| spellings::is_type(text))
+                    || all(&|key, text| is_term(key, text) || is_prose(text) || (lacks_name && is_wordy(text)))
+            }
+        }
     }
 
     fn numeric_cells<'a>(&'a self, row: Row<'a>) -> impl Iterator<Item = (&'a Reading, Cell<'a>)> {
@@ -115,6 +126,14 @@ impl Table {
             let label = name.unwrap_or(row.first().text);
             let unnamed = name.is_none() && steps.len() > 1 && index + 1 == self.grid.len() && self.names_all(&steps);
             let labelled = spellings::is_total(label);
+            let follows_total = totals.last().is_some_and(|total: &Row| total.number() + 1 == row.number());
+            let is_highest = || numbers.iter().all(|&(column, value)| value == tallies[0][column].largest);
+            if spellings::is_statistic(label)
+                && (follows_total || (steps.len() > 1 && numbers.len() > 1 && is_highest()))
+            {
+                totals.push(row);
+                continue;
+            }
             if labelled || unnamed || label.split([' ', '(', ':']).any(spellings::is_total) {
                 match self.weigh(row, &numbers, &tallies, labelled) {
                     Verdict::Total => {
@@ -217,7 +236,7 @@ impl Table {
             || (stands_out && self.grid.separator == Some(b',') && row.cells().zip(row.cells().skip(1)).any(split))
         {
             let error = Error::invalid(format!("this row has {width} fields, and the header has {wanted}"))
-                .help("a value that holds the separator goes in quotes, as in \"1,500\"");
+                .help("a value that holds the separator goes in quotes, with no space before them: \"1,500\"");
             return Err(error.located(Some(self.location(row, None))));
         }
         Ok(())
@@ -227,7 +246,8 @@ impl Table {
 /// Whether `row` is just a remark, or the fence of a code block.
 fn is_comment(row: Row) -> bool {
     let first = row.first();
-    ["#", "//", "```", "※"].iter().any(|mark| first.text.starts_with(mark))
+    let marks: &[_] = if row.cells().len() == 1 { &["#", "//", "```", "※"] } else { &["# ", "##", "//", "※"] };
+    marks.iter().any(|mark| first.text.starts_with(mark))
         && values::fault(first).is_none()
         && row.cells().skip(1).all(|cell| !cell.text.contains(|c: char| c.is_ascii_digit()))
 }

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 
 /// Enough text to hold the header.
 const SAMPLE: usize = 1 << 16;
+const MOST_FIELDS: usize = 1_000_000;
 
 /// The cells of `text`, parted by the separator that it declares, or else that gives the best header.
 pub fn read(mut text: String, naming: &Naming) -> Result<Grid> {
@@ -19,6 +20,10 @@ pub fn read(mut text: String, naming: &Naming) -> Result<Grid> {
     }
     if ["<?xml", "<html", "<!doctype", "<table"].iter().any(|tag| sample.trim_start().to_lowercase().starts_with(tag)) {
         return Err(Error::invalid("it is a web page or XML, not a table").help("save it as CSV, xlsx, xls or ods"));
+    }
+    // The parser holds even empty fields, at many bytes each.
+    if text.lines().any(|line| line.len() > MOST_FIELDS && line.matches([',', ';', '\t', '|']).count() > MOST_FIELDS) {
+        return Err(Error::limit("it has a line past the limit of 1e6 fields"));
     }
     let (first, rest) = text.split_once('\n').unwrap_or_default();
     let (separator, text) = match first.trim_start_matches('"').as_bytes() {

@@ -42,6 +42,7 @@ struct Stored {
 }
 
 /// What the sheets of one file may still take, together.
+#[derive(Clone)]
 pub struct Budget {
     cells: u64,
     bytes: u64,

@@ -81,6 +81,18 @@ pub fn find(grid: &Grid, naming: &Naming) -> Option<Header> {
     }
 }
 
+/// Whether what was taken for the header is one of several keys that stand below each other.
+pub fn runs_down(grid: &Grid, header: Header) -> bool {
+    let labels_numbers = |index| {
+        let row = grid.row(index);
+        Title::read(row.first().text).content.is_some() && row.cells().any(|cell| spelled(cell.text).is_some())
+    };
+    header.known == 1
+        && header.index + 1 < grid.len()
+        && labels_numbers(header.index)
+        && labels_numbers(header.index + 1)
+}
+
 /// The titled columns, from left to right. Two may still claim one key.
 pub fn columns(grid: &Grid, header: Header, naming: &Naming) -> Vec<Column> {
     let row = grid.row(header.index);

@@ -39,7 +39,7 @@ pub fn only(grids: &[Grid], naming: &Naming, role: Role) -> Result<usize> {
         let columns = header::columns(grid, header, naming);
         let has = |key| columns.iter().any(|column| column.key() == Some(key));
         let stats = has(Key::Attack) || has(Key::Damage);
-        let calls_monsters = columns.iter().any(super::calls_monsters);
+        let calls_monsters = columns.iter().any(super::columns::calls_monsters);
         Some(match role {
             Role::Steps => (false, header.known >= 2),
             Role::StepsWithMonsters => (calls_monsters && !(stats && has(Key::Hp)), header.known >= 2),

@@ -146,11 +146,11 @@ impl Title {
 /// Whether `text` names a type, as exporters for game engines want under the header.
 pub fn is_type(text: &str) -> bool {
     const TYPES: &str = "int uint integer long ulong short ushort byte i u f float single double decimal real number \
-        num numeric string str text varchar bool boolean enum list array dice formula time points pts 정수 실수 숫자 문자 \
+        num numeric string str text varchar bool boolean enum list array dice formula type unit units time points pts 정수 실수 숫자 문자 \
         문자열";
     let word = text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
     !text.starts_with(|c: char| c.is_ascii_digit())
-        && !text.contains(['+', '*', '/'])
+        && !text.contains(['+', '-', '*', '/'])
         && TYPES.split(' ').any(|name| word.eq_ignore_ascii_case(name))
 }
 
@@ -160,6 +160,13 @@ pub fn is_total(word: &str) -> bool {
         합 평균";
     let word = squeezed(word);
     TOTALS.split(' ').any(|total| total == word)
+}
+
+/// Whether `word` labels a row of figures that often stands beside a total. It may well be a name.
+pub fn is_statistic(word: &str) -> bool {
+    "min max minimum maximum median count 최소 최대 최솟값 최댓값 중앙값"
+        .split(' ')
+        .any(|label| word.eq_ignore_ascii_case(label))
 }
 
 /// Yes or no. An `x` is either, so it is not here.
@@ -173,5 +180,5 @@ pub fn flag(text: &str) -> Option<bool> {
 
 /// Whether `text` is the dash that stands for an empty cell.
 pub fn is_dash(text: &str) -> bool {
-    text.chars().all(|c| matches!(c, '-' | '–' | '—' | '―' | '－'))
+    text.trim_matches(':').chars().all(|c| matches!(c, '-' | '–' | '—' | '―' | '－'))
 }

@@ -164,6 +164,9 @@ impl Book {
                 self.row = rows.end;
                 let filled = std::mem::take(&mut self.filled);
                 let Some(grid) = self.grid.as_mut().filter(|_| !filled.is_empty()) else { return Ok(()) };
+                // Refuse a vast repeat before making any of it.
+                let width = filled.iter().map(|(columns, ..)| columns.end - columns.start).sum::<u64>();
+                budget.clone().spend(width.saturating_mul(self.row_repeats), 0)?;
                 for row in rows {
                     for (columns, text, form) in &filled {
                         columns.clone().try_for_each(|column| grid.put((row, column), text, *form, budget))?;

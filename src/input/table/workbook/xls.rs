@@ -3,7 +3,10 @@
 //! calamine gives their values but not their number formats, so those are taken from the records
 //! of the workbook stream here.
 
+use std::cell::Cell;
 use std::io::{Cursor, Read};
+use std::panic::{self, UnwindSafe};
+use std::sync::Once;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +35,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Grid>> {
     let (looks, starts) = globals(&stream)?;
     let mut options = XlsOptions::default();
     options.max_cells = MOST_AREA;
-    let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
+    let mut book = contained(|| Xls::new_with_options(Cursor::new(bytes), options))?.map_err(|error| match error {
         XlsError::CellLimitExceeded { .. } => Error::limit("its sheets span more than the limit of 1e7 cells for xls")
             .help("delete stray cells far from the table, or save it as xlsx"),
         error => damaged(error),
@@ -70,6 +73,24 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Grid>> {
         grids.push(grid);
     }
     Ok(grids)
+}
+
+/// Runs calamine's parser, which panics on some damaged records, and makes that an error like any other.
+fn contained<T>(parse: impl FnOnce() -> T + UnwindSafe) -> Result<T> {
+    thread_local!(static PARSING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !PARSING.get() {
+                report(info);
+            }
+        }));
+    });
+    PARSING.set(true);
+    let parsed = panic::catch_unwind(parse);
+    PARSING.set(false);
+    parsed.map_err(|_| damaged("a record is malformed"))
 }
 
 fn stream(bytes: &[u8]) -> Result<Vec<u8>> {
