@@ -85,7 +85,9 @@ def visit(browser, tmp_path):
 
     def open_report(name):
         command = [ONEHP, "report", FILES.get(name, "-"), "-o", out, "--time-limit", "3"]
-        ran = subprocess.run(command, input=json.dumps(ODD_SCENARIOS.get(name)), text=True, capture_output=True, check=False)
+        ran = subprocess.run(
+            command, input=json.dumps(ODD_SCENARIOS.get(name)), text=True, capture_output=True, check=False
+        )
         assert ran.returncode == 0, ran.stderr
         page.goto(out.as_uri())
         assert page.inner_text("#answer") == ran.stdout.splitlines()[0]

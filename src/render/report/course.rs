@@ -33,6 +33,11 @@ pub fn listed(scenario: &Scenario, run: &Run) -> Chart {
         let ground = [spots[spots.len() - 1].0, spots[0].0].map(|x| (x, At(100.0)));
         chart.line("area", spots.into_iter().chain(ground));
     }
+    let grows = scenario.steps().iter().any(|step| step.has(Key::GainMaxHp));
+    if let Some(cap) = run.max_hp.filter(|&cap| !grows && course.up.y(cap as f64) >= At(0.0)) {
+        chart.line("other", [At(0.0), At(100.0)].map(|x| course.spot(x, cap)));
+        chart.legend.push(("other", "max HP"));
+    }
     course.draw(&mut chart, run);
     chart
 }

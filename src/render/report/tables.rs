@@ -55,7 +55,7 @@ pub fn steps(scenario: &Scenario, run: &Run) -> Table {
         ("Potions", &|row| mean(row, scenario.has_potions(), row.potions)),
         ("Rounds", &|row| row.rounds.map(words::mean)),
     ];
-    table(scenario, run, &columns, |step| (name_with(scenario, step, true), keys(&scenario.steps()[step])))
+    table(run, &columns, |step| (name_with(scenario, step, true), keys(&scenario.steps()[step])))
 }
 
 fn keys(step: &Fields) -> String {
@@ -66,7 +66,7 @@ fn keys(step: &Fields) -> String {
 }
 
 /// The rows of a run, without the columns that are empty. `describe` gives a step's name and keys.
-fn table(scenario: &Scenario, run: &Run, columns: &[Column], describe: impl Fn(usize) -> (String, String)) -> Table {
+fn table(run: &Run, columns: &[Column], describe: impl Fn(usize) -> (String, String)) -> Table {
     let notable = if run.rolled { run.deadliest() } else { run.closest.map(|closest| closest.row) };
     let stuck = run.steps.iter().position(|row| row.stuck);
     let kept = kept(run.steps.len(), &notable.into_iter().chain(stuck).collect::<Vec<_>>());
@@ -143,8 +143,7 @@ pub fn orders(scenario: &Scenario, listed: &Run, best: &Result<Best>) -> Option<
         None => if listed.death > 0.0 { "dies" } else { "gets stuck" }.to_owned(),
     };
     let columns: [Column; 1] = [("HP after", &|row| row.hp.map(|hp| hp.median.to_string()))];
-    let order =
-        |run, repeats| table(scenario, run, &columns, |step| (name_with(scenario, step, repeats), String::new()));
+    let order = |run, repeats| table(run, &columns, |step| (name_with(scenario, step, repeats), String::new()));
     Some(Orders {
         caption: format!("As listed, the hero {as_listed}. The order below ends with {hp} HP. {proof}"),
         chart: Some(course::compared(scenario, listed, best)),

@@ -82,7 +82,7 @@ pub fn report(scenario: &Scenario, budget: &impl Budget) -> Result<Report> {
     let found = share_out(&searches, &budget.part(SEARCH_SHARE), |search, part| match *search {
         Some((stat, goal)) => {
             part.doing(&format!("the least {}", stats[stat].knob.name()));
-            Found::Figure(stat, stats[stat].search(scenario, goal, &part.control()))
+            Found::Figure(stat, Box::new(stats[stat].search(scenario, goal, &part.control())))
         }
         None => {
             part.doing("the best order");
@@ -92,7 +92,7 @@ pub fn report(scenario: &Scenario, budget: &impl Budget) -> Result<Report> {
     let mut best = None;
     for found in found {
         match found {
-            Found::Figure(stat, figure) => stats[stat].figures.push(figure),
+            Found::Figure(stat, figure) => stats[stat].figures.push(*figure),
             Found::Best(found) => best = Some(*found),
         }
     }
@@ -119,7 +119,7 @@ fn listed(scenario: &Scenario, control: &Control) -> Result<Run> {
 }
 
 enum Found {
-    Figure(usize, Figure),
+    Figure(usize, Box<Figure>),
     Best(Box<Result<Best>>),
 }
 
