@@ -12,7 +12,7 @@ use crate::harness::{Checked, Fault};
 use crate::sheet::{Sheet, count, items};
 use crate::weight::Weight;
 
-/// A fight is cut off once it shows no new state and less than this share of the weight is still in it.
+/// A fight that can go on for ever is cut off once it shows no new state and holds less than this share of the weight.
 const NEGLIGIBLE: f64 = 1e-18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -220,6 +220,7 @@ impl<'a, W: Weight> Game<'a, W> {
         let mut packs = FxHashMap::<Pack, Crowd<W>>::default();
         fresh.iter().for_each(|(hp, chance)| join(packs.entry((monsters, *hp)).or_default(), &opened, chance));
 
+        let can_miss = strike.iter().any(|&(damage, _)| damage == 0);
         let (mut now, mut seen) = (0, FxHashSet::default());
         loop {
             let then = now;
@@ -242,7 +243,7 @@ impl<'a, W: Weight> Game<'a, W> {
                     packs.insert(pack, crowd);
                 }
             }
-            if !news && fighting <= NEGLIGIBLE * total(&before) {
+            if packs.is_empty() || (can_miss && !news && fighting <= NEGLIGIBLE * total(&before)) {
                 self.slack += fighting;
                 return Ok(());
             }

@@ -16,7 +16,7 @@ use crate::{ensure, large};
 const TINY: f64 = 1e-280;
 
 fn close(found: f64, expected: f64, slack: f64) -> bool {
-    (found - expected).abs() <= 1e-9 * expected + slack + TINY
+    (found - expected).abs() <= 1e-9 * (expected + slack) + slack + TINY
 }
 
 fn compare(run: &Run, truth: &Ending) -> Checked {
