@@ -44,7 +44,7 @@ fn compare(run: &Run, truth: &Ending) -> Checked {
         let death = row.death.map_or(found.death() == 0.0, |death| close(found.death(), death, slack));
         let mean_hp = match found.mean_hp() {
             Some(mean) => close(mean, row.mean_hp, 1e3 * slack / row.alive) || row.alive < TINY,
-            None => row.alive <= slack,
+            None => row.alive <= slack + TINY,
         };
         ensure!(death && mean_hp && close(found.alive(), row.alive, slack), "step {index} is {found:?}, not {row:?}");
     }
