@@ -158,6 +158,15 @@ fn what_can_happen_in_an_endless_fight_is_settled() {
     assert_eq!(outcome(hero, json!([{ "hp": 3, "damage": "0..3", "interval": 1.5 }])), Outcome::Chance);
 }
 
+/// The rare hard blow calls for the potion, with which the hero lasts one blow longer, but no more.
+#[test]
+fn a_rare_run_that_dies_later_is_no_survival() {
+    let hero = json!({ "max_hp": 14, "potions": { "count": 1, "heal": 9, "drink_at": 4 } });
+    let rarely_hard = json!({ "damage": "pick(5: 1000000000000, pick(5: 1000000000000, 10))" });
+    let scenario = json!({ "hero": hero, "step": [rarely_hard, { "damage": 9, "times": 2 }] });
+    assert_eq!(load(&scenario).expect("a scenario").run().expect("an answer").outcome(), Outcome::Dies);
+}
+
 /// Any amount, with no more parentheses than chance gives it. The first of its terms may be `wide`.
 fn expression(rng: &mut Rng, depth: i64, wide: bool) -> String {
     let (n, m) = (rng.int(0, 6), rng.int(1, 4));

@@ -63,9 +63,9 @@ impl Extremes {
         Ok(std::mem::take(&mut self.floor.died))
     }
 
-    /// Whether the best run is still under way.
+    /// Whether the best or the worst run is still under way. With potions the worst may last longer.
     pub fn alive(&self) -> bool {
-        self.best.alive()
+        self.best.alive() || self.worst.as_ref().is_some_and(Walker::alive)
     }
 
     /// Whether death can have happened so far, if these runs can tell.
@@ -76,8 +76,7 @@ impl Extremes {
 
     /// Whether the hero can be alive now, if these runs can tell.
     pub fn can_live(&self) -> Option<bool> {
-        let witnessed = self.best.alive() || self.worst.as_ref().is_some_and(Walker::alive);
-        (witnessed || self.exact).then_some(witnessed)
+        (self.alive() || self.exact).then_some(self.alive())
     }
 
     /// The hero's HP, if it is known to be the same in every run.
