@@ -154,6 +154,12 @@ impl Meter {
         self.foresee(0)
     }
 
+    /// Starts the count against the limits again. They bound one run, not a search through many.
+    #[inline]
+    pub fn renew(&mut self) {
+        (self.next_poll, self.work, self.blows) = (self.next_poll.saturating_sub(self.work), 0, 0);
+    }
+
     /// Refuses at once what would pass the limit on work later.
     pub fn foresee(&self, work: u64) -> Result<()> {
         let allowed = (self.control.max_states.max(limits::STATES) as u64).saturating_mul(limits::WORK_PER_STATE);

@@ -6,6 +6,7 @@ use super::board::Board;
 use super::bound::Bounds;
 use super::facts::Facts;
 use super::layer::{Layer, Node};
+use super::lure::lures;
 use super::prices::{Price, Prices};
 use super::roles::{Role, roles};
 use super::table::{DEAD_END, Table};
@@ -17,10 +18,20 @@ use crate::rules::Vitals;
 const LAYER_MEMORY: usize = 500 << 20;
 const LONGEST_TRAIL: usize = 1 << 25;
 const MOST_STATS: usize = 3_000_000;
-const WIDENING: usize = 4;
 /// The table may grow by this much after the first pass, and later in step with the passes.
 const FIRST_TABLE: usize = 50_000;
 const NO_PARENT: u32 = u32::MAX;
+
+/// How a pass ranks partial orders. Each suits other routes, so the passes take turns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// By their bound, and then by how much of the damage is behind them.
+    Bound,
+    /// By their bound before it is cut to the cap, which tells apart routes with healing to spare.
+    Spare,
+    /// The same, plus the lures of the steps that are done.
+    Lured,
+}
 
 pub struct Beam<'s> {
     facts: &'s Facts<'s>,
@@ -35,12 +46,27 @@ pub struct Beam<'s> {
     /// The open steps of the node in hand that the hero survives.
     moves: Vec<(usize, Price, Vitals)>,
     children: usize,
+    lures: Vec<i64>,
+    style: Style,
 }
 
 impl<'s> Beam<'s> {
     pub fn new(facts: &'s Facts<'s>, board: &'s Board, bounds: &'s Bounds, prices: Prices<'s>, goal: Goal) -> Self {
         let (roles, table) = (roles(facts, board, bounds), Table::new(facts, board, bounds));
-        Self { facts, board, bounds, roles, table, prices, goal, trail: Vec::new(), moves: Vec::new(), children: 0 }
+        Self {
+            facts,
+            board,
+            bounds,
+            roles,
+            table,
+            prices,
+            goal,
+            trail: Vec::new(),
+            moves: Vec::new(),
+            children: 0,
+            lures: lures(board, bounds),
+            style: Style::Bound,
+        }
     }
 
     /// Improves `plan`, which is valid at every moment, until it is proved or memory runs out.
@@ -61,11 +87,14 @@ impl<'s> Beam<'s> {
             }
             let had_table = self.table.ready;
             self.table.grow(FIRST_TABLE.max(2 * self.children), &mut self.prices)?;
-            width = match self.table.ready && !had_table {
-                true => 1,
-                false if width == widest => return Ok(()),
-                false => (width * WIDENING).min(widest),
+            (width, self.style) = match self.style {
+                _ if self.table.ready && !had_table => (1, Style::Bound),
+                _ if width == widest => return Ok(()),
+                Style::Bound => (2 * width, Style::Spare),
+                Style::Spare if !self.table.ready => (2 * width, Style::Lured),
+                _ => (2 * width, Style::Bound),
             };
+            width = width.min(widest);
         }
     }
 
@@ -91,6 +120,7 @@ impl<'s> Beam<'s> {
             bound: 0,
             rank: (0, 0, 0),
             paid: 0,
+            lured: 0,
             duties,
             parent: NO_PARENT,
             kind: 0,
@@ -103,11 +133,13 @@ impl<'s> Beam<'s> {
     fn rated(&self, node: Node) -> Option<Node> {
         let potential = self.bounds.worth(&node.hero) + node.hopes - i128::from(node.extra);
         let bound = potential.clamp(0, self.bounds.cap.into()) as i64;
-        (node.extra != DEAD_END).then_some(Node {
-            bound,
-            rank: (bound, node.paid.saturating_sub(node.extra), node.hero.hp),
-            ..node
-        })
+        let promise = match self.style {
+            Style::Bound => bound.into(),
+            Style::Spare => potential,
+            Style::Lured => potential + i128::from(node.lured),
+        };
+        let rank = (promise.clamp(0, i64::MAX.into()) as i64, node.paid.saturating_sub(node.extra), node.hero.hp);
+        (node.extra != DEAD_END).then_some(Node { bound, rank, ..node })
     }
 
     /// One pass. Gives the highest bound of what was cut, or `None` if it ended early.
@@ -170,6 +202,7 @@ impl<'s> Beam<'s> {
                     node.extra
                 },
                 paid: node.paid.saturating_add(hope.least_damage),
+                lured: node.lured.saturating_add(self.lures[index]),
                 duties: node.duties - u32::from(kind.required && self.roles[index] != Role::Reserve),
                 parent: self.trail.len() as u32 - 1,
                 kind: index as u32,

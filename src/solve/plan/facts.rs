@@ -1,5 +1,6 @@
 //! What is known of a route before any search, and so which shortcuts are valid for it.
 
+use crate::control::Meter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Num, Workspace};
 use crate::model::{Key, Scenario};
@@ -88,8 +89,8 @@ pub fn lower(
     lowerer: &mut Lowerer,
     ws: &mut Workspace,
 ) -> Result<Effect> {
-    let lowered =
-        ws.meter.charge(40 * crate::control::Meter::SCALAR).and_then(|()| lowerer.effect(step, stats, &Num::ONE, ws));
+    ws.meter.renew();
+    let lowered = ws.meter.charge(40 * Meter::SCALAR).and_then(|()| lowerer.effect(step, stats, &Num::ONE, ws));
     let fixed = |effect: Effect| match effect.is_fixed() {
         true => Ok(effect),
         false => Err(Error::unsupported("this step has chance, and an order is planned only for fixed numbers")

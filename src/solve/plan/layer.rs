@@ -24,6 +24,8 @@ pub struct Node {
     pub rank: Rank,
     /// The least damage of the steps that are done.
     pub paid: i64,
+    /// The sum of their lures.
+    pub lured: i64,
     /// Required steps left, not counting heals that can wait for the end.
     pub duties: u32,
     /// The trail of the order before its last step, and the kind of that step.

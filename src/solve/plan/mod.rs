@@ -7,6 +7,7 @@ mod bound;
 mod direct;
 mod facts;
 mod layer;
+mod lure;
 pub(crate) mod plain;
 mod prices;
 mod roles;

@@ -105,6 +105,7 @@ impl<'s> Prices<'s> {
 
     /// Forgets every price if they take too much memory. No [`Price`] may be kept across this.
     pub fn make_room(&mut self) {
+        self.ws.meter.renew();
         if self.bytes > MEMORY {
             self.rows.fill(Vec::new());
             (self.prices, self.effects, self.bytes) = Default::default();
@@ -117,6 +118,7 @@ impl<'s> Prices<'s> {
         let in_step = |error| self.facts.scenario.in_step(self.board.kinds[kind].step(), error);
         if let Some(effect) = self.effects.get(price.effect as usize) {
             let mut walker = Walker::new(hero, Luck::Worst);
+            self.ws.meter.renew();
             effect.happen_to(&mut walker, &mut self.ws.meter).map_err(in_step)?;
             return Ok(Some(walker.vitals).filter(Vitals::alive));
         }
