@@ -1,4 +1,76 @@
-//! x
+//! Exact answers about a hero with capped hit points: whether the hero survives, in which order,
+//! and with how little. Everything is calculated, and nothing is sampled.
+//!
+//! # Does the hero survive?
+//!
+//! A [`Scenario`] is a [`Hero`] and some [`Step`]s. Here a trap is followed by three fights and a
+//! fountain. [`Scenario::run`] takes them as listed.
+//!
+//! ```
+//! use onehp::{Amount, Hero, Outcome, Scenario, Step};
+//!
+//! let crypt = Scenario::builder(Hero::new(180).attack(12))
+//!     .step(Step::damage("2d6+3".parse::<Amount>()?))
+//!     .step(Step::fight(50).attack(14).times(3))
+//!     .step(Step::heal(40))
+//!     .build()?;
+//!
+//! let run = crypt.run()?;
+//! assert_eq!(run.outcome(), Outcome::Chance);
+//! // The fights cost 168 HP, so the hero dies if the dice show 9 or more.
+//! assert!((run.death() - 10.0 / 36.0).abs() < 1e-12);
+//! # Ok::<(), onehp::Error>(())
+//! ```
+//!
+//! An [`Amount`] is a number, a roll or a formula. Whole numbers convert by themselves, and the rest
+//! is parsed. Setters never fail; `build` checks everything and names the step and key at fault.
+//!
+//! # With how little?
+//!
+//! [`Scenario::min`] finds the least value of a hero key or a var, for certain survival or for a
+//! chance of it. Scenarios can also be read from TOML or JSON.
+//!
+//! ```
+//! use onehp::{Min, Scenario};
+//!
+//! let gauntlet = Scenario::from_toml(r#"
+//!     hero = { max_hp = 20 }
+//!     step = [{ damage = "2d6", heal = 3, times = 4 }]
+//! "#)?;
+//!
+//! assert_eq!(gauntlet.min(&Min::new("max_hp"))?.value(), Some(40));
+//! assert_eq!(gauntlet.min(&Min::new("max_hp").chance(0.95))?.value(), Some(28));
+//! assert!(gauntlet.with("max_hp", 27)?.run()?.survival() < 0.95);
+//! # Ok::<(), onehp::Error>(())
+//! ```
+//!
+//! # In which order?
+//!
+//! [`Scenario::plan`] finds the order of a route without chance that ends with the most HP.
+//!
+//! ```
+//! use onehp::{Hero, Scenario, Step};
+//!
+//! let floor = Scenario::builder(Hero::new(100).attack(10))
+//!     .step(Step::fight(60).attack(20).name("Ogre"))
+//!     .step(Step::fight(20).attack(5).name("Guard").optional(true))
+//!     .step(Step::new().gain_attack(10).after("Guard").optional(true))
+//!     .build()?;
+//!
+//! let plan = floor.plan()?;
+//! assert_eq!(plan.order(), Some(&[1, 2, 0][..]));
+//! assert_eq!((plan.hp(), plan.proved()), (Some(55), true));
+//! # Ok::<(), onehp::Error>(())
+//! ```
+//!
+//! # Long calculations
+//!
+//! The library reads no clock, file or terminal. Each question has a `_with` form that takes a
+//! [`Control`], which can stop it, watch its [`Progress`] and bound its memory. A search that is
+//! stopped gives the best that it has found, and says that it is not proved.
+//!
+//! The keys and rules are those of scenario files, which `docs/scenario.md` in the repository lists.
+//! The default feature `cli` builds the `onehp` command; a library user can turn it off.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -8,7 +8,7 @@ use super::source::{Source, Span, Spans, location};
 use super::{Syntax, json, toml};
 use crate::error::{Error, Location, Place, Result};
 use crate::limits;
-use crate::model::{Draft, Fields, Key, Raw, Scope, Wanted};
+use crate::model::{Draft, Fields, Key, KnownValues, Raw, Scope, Wanted};
 use crate::text::{nearest, quoted};
 
 const TOP_KEYS: [&str; 10] =
@@ -80,7 +80,7 @@ impl Document {
             text.remove(0);
         }
         let document = Self { draft: Draft::default(), tables: Tables::default() };
-        let mut reader = Reader { name, text: &text, spans: Spans::default(), document };
+        let mut reader = Reader { name, text: &text, spans: Spans::default(), known: KnownValues::default(), document };
         match syntax {
             Syntax::Toml => toml::read(&mut reader)?,
             Syntax::Json => json::read(&mut reader)?,
@@ -100,6 +100,7 @@ pub(super) struct Reader<'t> {
     name: &'t str,
     pub text: &'t str,
     spans: Spans,
+    known: KnownValues,
     document: Document,
 }
 
@@ -295,7 +296,8 @@ impl Reader<'_> {
         for entry in self.table(node, "a step")? {
             let key = self.key(Scope::Step, &entry.key, entry)?;
             let place = Place::Step(index, Some(key));
-            let notice = self.value(entry, |raw| step.set(key, raw).map_err(|error| error.at(place.clone())))?;
+            let notice = entry.value.raw().and_then(|raw| self.known.set(&mut step, key, &raw));
+            let notice = notice.map_err(|error| self.at(&entry.value.span, error.at(place.clone())))?;
             self.document.draft.notice_at(place, notice);
             self.spans.steps.push(packed(Some(key), &entry.value.span));
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde::Deserializer;
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::document::{Entry, Item, LARGEST_PIECE, Node, Reader, piece_too_large};
@@ -21,26 +21,25 @@ pub fn read(reader: &mut Reader) -> Result<()> {
         return Err(reader.syntax_error(&(0..1), Error::invalid("a JSON scenario is an object, in braces")));
     }
     let (mut seen, mut others) = (HashSet::new(), 0);
-    let read = members(text, |key, value| {
-        let Some(key) = key else { return Ok(()) };
-        let streamed = value.starts_with('[') && string(key).is_ok_and(|key| key == "step");
-        others += if streamed { 0 } else { weight(value) };
+    let visit = |key, value| {
+        let Some(key) = key else {
+            return match weight(value) {
+                ..=LARGEST_PIECE => reader.step(&node(reader, value, 0)?),
+                _ => Err(reader.at(&span(text, value), piece_too_large())),
+            };
+        };
+        others += weight(value);
         if others > LARGEST_PIECE {
             return Err(reader.at(&span(text, key), piece_too_large()));
         }
-        let entry = entry(reader, key, if streamed { &key[..0] } else { value }, 0)?;
-        if !seen.insert(entry.key.clone()) {
-            return Err(reader.repeated(&entry));
+        let entry = entry(reader, key, value, 0)?;
+        match seen.insert(entry.key.clone()) {
+            true if value.is_empty() => Ok(()),
+            true => reader.top(&entry),
+            false => Err(reader.repeated(&entry)),
         }
-        if !streamed {
-            return reader.top(&entry);
-        }
-        let steps = members(value, |_, step| match weight(step) {
-            ..=LARGEST_PIECE => reader.step(&node(reader, step, 0)?),
-            _ => Err(reader.at(&span(text, step), piece_too_large())),
-        });
-        steps.map_err(|failure| failure.in_text(reader, value))
-    });
+    };
+    let read = Members { visit, error: None, steps_in: Some(text) }.parse(text);
     read.map_err(|failure| failure.in_text(reader, text))
 }
 
@@ -111,27 +110,48 @@ impl Failure {
 
 /// Shows each member of the object or array `raw` to `visit`, as raw key and raw value.
 fn members<'t>(raw: &'t str, visit: impl FnMut(Option<&'t str>, &'t str) -> Result<()>) -> Result<(), Failure> {
-    let mut members = Members { visit, error: None };
-    let mut parser = serde_json::Deserializer::from_str(raw);
-    let parsed = parser.deserialize_any(&mut members).and_then(|()| parser.end());
-    parsed.map_err(|error| members.error.map_or(Failure::Syntax(error), Failure::Meaning))
+    Members { visit, error: None, steps_in: None }.parse(raw)
 }
 
-struct Members<F> {
+struct Members<'t, F> {
     visit: F,
     error: Option<Error>,
+    /// The whole file, if this is its top. The array `step` is then shown as an empty value followed
+    /// by its elements, so that it is parsed only once.
+    steps_in: Option<&'t str>,
 }
 
-impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> Members<F> {
-    fn show<E: serde::de::Error>(&mut self, key: Option<&'t RawValue>, value: &'t RawValue) -> Result<(), E> {
-        (self.visit)(key.map(RawValue::get), value.get()).map_err(|error| {
+impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> Members<'t, F> {
+    fn parse(mut self, raw: &'t str) -> Result<(), Failure> {
+        let mut parser = serde_json::Deserializer::from_str(raw);
+        let parsed = parser.deserialize_any(&mut self).and_then(|()| parser.end());
+        parsed.map_err(|error| self.error.map_or(Failure::Syntax(error), Failure::Meaning))
+    }
+
+    fn show<E: serde::de::Error>(&mut self, key: Option<&'t str>, value: &'t str) -> Result<(), E> {
+        (self.visit)(key, value).map_err(|error| {
             self.error = Some(error);
             E::custom("")
         })
     }
+
+    fn starts_steps(&self, key: &'t str) -> bool {
+        let value = self.steps_in.and_then(|text| text[span(text, key).end..].trim_ascii_start().strip_prefix(':'));
+        value.is_some_and(|value| {
+            value.trim_ascii_start().starts_with('[') && string(key).is_ok_and(|key| key == "step")
+        })
+    }
 }
 
-impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> Visitor<'t> for &mut Members<F> {
+impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> DeserializeSeed<'t> for &mut Members<'t, F> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'t>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_seq(self)
+    }
+}
+
+impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> Visitor<'t> for &mut Members<'t, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -139,14 +159,19 @@ impl<'t, F: FnMut(Option<&'t str>, &'t str) -> Result<()>> Visitor<'t> for &mut 
     }
 
     fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = map.next_entry()? {
-            self.show(Some(key), value)?;
+        while let Some(key) = map.next_key()?.map(RawValue::get) {
+            if self.starts_steps(key) {
+                self.show(Some(key), &key[..0])?;
+                map.next_value_seed(&mut *self)?;
+            } else {
+                self.show(Some(key), map.next_value::<&RawValue>()?.get())?;
+            }
         }
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'t>>(self, mut list: A) -> Result<(), A::Error> {
-        while let Some(value) = list.next_element()? {
+        while let Some(value) = list.next_element()?.map(RawValue::get) {
             self.show(None, value)?;
         }
         Ok(())

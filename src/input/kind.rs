@@ -7,6 +7,7 @@ use encoding_rs::UTF_8;
 use super::Syntax;
 use super::table::{encoding, is_workbook};
 use crate::error::{Error, Result};
+use crate::text::nearest;
 
 /// Enough bytes to hold the first lines.
 const SAMPLE: usize = 1 << 14;
@@ -28,7 +29,7 @@ pub fn syntax(path: &Path, bytes: &[u8]) -> Option<Syntax> {
     }
 }
 
-/// Whether `line` opens one of a scenario's tables or sets a key.
+/// Whether `line` opens one of a scenario's tables, even misspelt, or sets a key.
 fn is_toml(line: &str) -> bool {
     let table = line.strip_prefix('[').and_then(|rest| rest.trim_start_matches('[').split([']', '.']).next());
     let is_key = |key: &str| {
@@ -36,7 +37,7 @@ fn is_toml(line: &str) -> bool {
             && !key.trim_start_matches('"').eq_ignore_ascii_case("sep")
             && key.chars().all(|c| c.is_alphanumeric() || "_.-\"'".contains(c))
     };
-    table.is_some_and(|table| ["hero", "step", "vars", "rules", "expect", "columns"].contains(&table.trim()))
+    table.is_some_and(|table| nearest(table.trim(), ["hero", "step", "vars", "rules", "expect", "columns"]).is_some())
         || line.split_once('=').is_some_and(|(key, _)| is_key(key.trim()))
 }
 

@@ -22,7 +22,7 @@ pub struct Room {
 }
 
 impl Room {
-    #[inline]
+    #[inline(always)]
     fn read(scanner: &mut Scanner, number: i64, count: i64) -> Result<Self> {
         let what = |part: &'static str| move || format!("{part} of room {number} of {count}");
         let monster = match scanner.number(0..=i64::MAX, what("t"))? {
@@ -32,7 +32,7 @@ impl Room {
         Ok(Self { monster, a: scanner.number(1..=MOST, what("a"))?, h: scanner.number(1..=MOST, what("h"))? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(self, walk: &mut LeastMaxHp, number: i64) -> Result<()> {
         let entered = if self.monster { walk.fight(self.a, self.h) } else { walk.gain(self.a, self.h) };
         entered.map_err(|error| error.context(format_args!("room {number}")))

@@ -59,7 +59,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next number, which `what` names. One outside `bounds` is read, with a notice.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, bounds: RangeInclusive<i64>, what: impl Fn() -> String) -> Result<i64> {
         let value = match self.short_number() {
             Some(value) => value,
@@ -73,7 +73,7 @@ impl<'a> Scanner<'a> {
 
     /// Up to seven digits and the space or line feed after them, from one load and without a
     /// branch on their count, which a processor cannot predict.
-    #[inline]
+    #[inline(always)]
     fn short_number(&mut self) -> Option<i64> {
         const EACH: u64 = u64::from_le_bytes([1; 8]);
         let word = u64::from_le_bytes(*self.bytes.get(self.at..)?.first_chunk()?);

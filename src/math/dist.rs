@@ -42,6 +42,11 @@ impl Flat {
         self.first + self.stride * index as i64
     }
 
+    /// How many of its values are at most `last`.
+    fn count_to(&self, last: i64) -> usize {
+        if last < self.first { 0 } else { ((last.min(self.last()) - self.first) / self.stride) as usize + 1 }
+    }
+
     pub fn points(self) -> impl Iterator<Item = (i64, f64)> {
         (0..self.count).map(move |index| (self.nth(index), self.weight))
     }
@@ -72,6 +77,9 @@ impl Dist {
             }
             flat.count >= SHORTEST_FLAT
         });
+        if points.is_sorted_by(|a, b| a.0 < b.0) {
+            return Self { points, flats };
+        }
         points.sort_by_key(|point| point.0);
         points.dedup_by(|later, earlier| {
             if later.0 == earlier.0 {
@@ -98,13 +106,20 @@ impl Dist {
             return Ok(die);
         }
         let kernel = Kernel::new(&die, 0.0);
-        let mut sum = Mass::point(0, 1.0);
-        for _ in 0..count {
-            let next = sum.convolve(&kernel, ws)?;
-            std::mem::replace(&mut sum, next).recycle(ws);
-            sum.trim(UNDERFLOW);
+        // The sum is symmetric, so only its lower half is kept, and as much more as the next die needs.
+        let mut half = Mass::point(0, 1.0);
+        for thrown in 1..=count {
+            let next = half.convolve(&kernel, ws)?;
+            std::mem::replace(&mut half, next).recycle(ws);
+            let ends = thrown * (sides + 1);
+            half.remove_above(ends / 2, ws);
+            for value in ends / 2 + 1..=(ends + sides) / 2 {
+                half.push(value, half.get(ends - value));
+            }
+            half.trim(UNDERFLOW);
         }
-        Ok(Self { points: (count..=count * sides).map(|value| (value, sum.get(value))).collect(), flats: Vec::new() })
+        let weight = |value: i64| half.get(value.min(count * (sides + 1) - value));
+        Ok(Self { points: (count..=count * sides).map(|value| (value, weight(value))).collect(), flats: Vec::new() })
     }
 
     /// Each of `parts` with the probability given beside it.
@@ -163,6 +178,12 @@ impl Dist {
         self.points.iter().map(|point| point.1).chain(flats).sum()
     }
 
+    /// The weight of the values up to `last`.
+    pub fn weight_to(&self, last: i64) -> f64 {
+        let flats = self.flats.iter().map(|flat| flat.weight * flat.count_to(last) as f64);
+        self.points.iter().take_while(|point| point.0 <= last).map(|point| point.1).chain(flats).sum()
+    }
+
     pub fn mean(&self) -> f64 {
         let flats =
             self.flats.iter().map(|flat| flat.weight * flat.count as f64 * (flat.first + flat.last()) as f64 / 2.0);
@@ -181,8 +202,7 @@ impl Dist {
         let (low, high) = self.points.split_at(self.points.partition_point(|point| point.0 <= last));
         let (mut low_flats, mut high_flats) = (Vec::new(), Vec::new());
         for flat in &self.flats {
-            let below =
-                if last < flat.first { 0 } else { (last.min(flat.last()) - flat.first) / flat.stride + 1 } as usize;
+            let below = flat.count_to(last);
             low_flats.push(Flat { count: below, ..*flat });
             if below < flat.count {
                 high_flats.push(Flat { first: flat.nth(below), count: flat.count - below, ..*flat });
@@ -230,7 +250,9 @@ impl Dist {
         if exact(lo)?.unsigned_abs().max(exact(hi)?.unsigned_abs()) > WIDEST as u128 {
             return None;
         }
-        let map = |value: i64| exact(value).unwrap_or_default() as i64;
+        // Whatever wraps on the way comes right again, since the result fits.
+        let whole = |value: i64| (factor as i64).wrapping_mul(value).wrapping_add(offset as i64);
+        let map = |value: i64| if divisor == 1 { whole(value) } else { exact(value).unwrap_or_default() as i64 };
         let mut points: Vec<_> = self.points.iter().map(|&(value, weight)| (map(value), weight)).collect();
         let mut flats = Vec::new();
         for flat in &self.flats {

@@ -1,6 +1,7 @@
 //! A distribution cut into the pieces that convolve fastest.
 
 use super::dist::Flat;
+use super::fir::Padded;
 use super::{Dist, Mass, Workspace, fir, reduce, window};
 use crate::control::Meter;
 use crate::error::Result;
@@ -11,6 +12,11 @@ const DENSE_GAP: i64 = 6;
 const LONGEST_STRIDE: i64 = 128;
 /// Taps convolved between two polls of the meter; they also fit the first-level cache.
 const TAPS_AT_ONCE: usize = 2048;
+
+/// Shorter inputs are not worth the vector kernel's set-up.
+const SHORTEST_VECTOR: usize = 24;
+/// The most dense pieces that are taken in one pass.
+const PIECES_AT_ONCE: usize = 4;
 
 /// The shifts that a roll can cause, with their probabilities.
 #[derive(Debug, Default)]
@@ -91,6 +97,54 @@ impl Kernel {
         work.try_into().unwrap_or(u64::MAX)
     }
 
+    fn dense(&self) -> impl Iterator<Item = (i64, &[f64])> {
+        self.pieces.iter().filter_map(|piece| match piece.shape {
+            Shape::Dense(at) => Some((piece.lo, &self.weights[at..][..piece.len])),
+            Shape::Flat(_) => None,
+        })
+    }
+
+    /// Whether [`write`](Self::write) suits an input of `len` values.
+    pub(super) fn is_short_beside(&self, len: usize) -> bool {
+        len >= SHORTEST_VECTOR
+            && self.weights.len() <= len.min(TAPS_AT_ONCE)
+            && self.dense().nth(PIECES_AT_ONCE).is_none()
+    }
+
+    /// How many of the first of `len` inputs a uniform piece takes to `floor` or below, whatever it
+    /// rolls. They need no window. Positions count from the first input.
+    fn doomed(piece: &Piece, len: usize, floor: i64) -> usize {
+        let is_flat = matches!(piece.shape, Shape::Flat(_));
+        if is_flat {
+            floor.saturating_sub(piece.lo + piece.len as i64 - 2).clamp(0, len as i64 - 1) as usize
+        } else {
+            0
+        }
+    }
+
+    /// The first position that [`write`](Self::write) writes.
+    pub(super) fn first_written(&self, len: usize, floor: i64) -> i64 {
+        self.pieces.iter().map(|piece| piece.lo + Self::doomed(piece, len, floor) as i64).min().unwrap_or(0)
+    }
+
+    /// Makes `out` the convolution of `x`, with all dense pieces in one pass. Some of what falls to
+    /// `floor` or below is left out, and its weight is given.
+    pub(super) fn write(&self, out: &mut [f64], x: &[f64], floor: i64, ws: &mut Workspace) -> Result<f64> {
+        ws.meter.charge((x.len() * self.weights.len()) as u64 + Meter::SCALAR)?;
+        let (first, mut pieces, mut left_out) =
+            (self.first_written(x.len(), floor), [(0, &[][..]); PIECES_AT_ONCE], 0.0);
+        pieces.iter_mut().zip(self.dense()).for_each(|(piece, (lo, taps))| *piece = ((lo - first) as usize, taps));
+        fir::convolve(ws.level, out, &Padded::new(x, &mut ws.ends), &pieces[..self.dense().count()], true);
+        for piece in &self.pieces {
+            let Shape::Flat(flat) = piece.shape else { continue };
+            let (doomed, rest) = x.split_at(Self::doomed(piece, x.len(), floor));
+            left_out += reduce::sum(ws.level, doomed) * flat.weight * flat.count as f64;
+            let start = (piece.lo + doomed.len() as i64 - first) as usize;
+            self.add_piece(piece, &mut out[start..][..rest.len() + piece.len - 1], rest, ws)?;
+        }
+        Ok(left_out)
+    }
+
     /// Adds `x` convolved with `piece` to `out`, which has `x.len() + piece.len − 1` entries.
     pub(super) fn add_piece(&self, piece: &Piece, out: &mut [f64], x: &[f64], ws: &mut Workspace) -> Result<()> {
         let taps = match piece.shape {
@@ -104,12 +158,12 @@ impl Kernel {
         for (index, taps) in short.chunks(TAPS_AT_ONCE).enumerate() {
             ws.meter.charge((long.len() * (taps.len() + 4)) as u64 + Meter::SCALAR)?;
             let out = &mut out[index * TAPS_AT_ONCE..][..long.len() + taps.len() - 1];
-            if taps.len() <= 2 || long.len() < 12 {
+            if taps.len() <= 2 || long.len() < SHORTEST_VECTOR {
                 for (shift, &weight) in taps.iter().enumerate() {
                     reduce::add_scaled(ws.level, &mut out[shift..], long, weight);
                 }
             } else {
-                fir::add_convolved(ws, out, long, taps);
+                fir::convolve(ws.level, out, &Padded::new(long, &mut ws.ends), &[(0, taps)], false);
             }
         }
         Ok(())

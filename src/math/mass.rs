@@ -1,5 +1,7 @@
 //! Probability spread over whole numbers.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Kernel, Workspace, reduce};
 use crate::control::Meter;
 use crate::error::Result;
@@ -17,7 +19,7 @@ const SPAN_STATES: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Mass {
     /// Ascending, disjoint and not empty.
-    spans: Vec<Span>,
+    spans: SmallVec<[Span; 1]>,
     weights: Vec<f64>,
 }
 
@@ -64,13 +66,13 @@ fn union(a: impl Iterator<Item = (i64, i64)>, b: impl Iterator<Item = (i64, i64)
     }
 }
 
-fn states_of(ranges: &Ranges) -> u128 {
+fn states_of(ranges: &[(i64, i64)]) -> u128 {
     ranges.iter().map(|(lo, end)| (end - lo) as u128 + SPAN_STATES as u128).sum()
 }
 
 impl Mass {
     pub fn point(value: i64, weight: f64) -> Self {
-        Self { spans: vec![Span { lo: value, at: 0, len: 1 }], weights: vec![weight] }
+        Self { spans: smallvec![Span { lo: value, at: 0, len: 1 }], weights: vec![weight] }
     }
 
     /// `points` must not descend.
@@ -84,10 +86,12 @@ impl Mass {
     pub fn push(&mut self, value: i64, weight: f64) {
         match self.spans.last_mut() {
             Some(span) if value <= span.end() + JOIN_GAP => {
-                self.weights.truncate(span.at + span.len);
-                span.len = (value - span.lo) as usize + 1;
-                self.weights.resize(span.at + span.len, 0.0);
-                self.weights[span.at + span.len - 1] += weight;
+                let (held, end) = (span.at + span.len, span.at + (value - span.lo) as usize + 1);
+                // What lies past the span is kept, so that the buffer need not be cleared when it is reused.
+                self.weights.resize(self.weights.len().max(end), 0.0);
+                self.weights[held..end].fill(0.0);
+                self.weights[end - 1] += weight;
+                span.len = end - span.at;
             }
             _ => {
                 self.spans.push(Span { lo: value, at: self.weights.len(), len: 1 });
@@ -96,17 +100,25 @@ impl Mass {
         }
     }
 
-    fn zeros(ranges: &Ranges, ws: &mut Workspace) -> Result<Self> {
+    fn zeros(ranges: &[(i64, i64)], ws: &mut Workspace) -> Result<Self> {
+        Self::unwritten(ranges, ws).map(|mut mass| {
+            mass.weights.fill(0.0);
+            mass
+        })
+    }
+
+    /// Its weights are whatever the memory last held.
+    fn unwritten(ranges: &[(i64, i64)], ws: &mut Workspace) -> Result<Self> {
         ws.meter.admit(states_of(ranges))?;
-        let mut at = 0;
+        let len: usize = ranges.iter().map(|(lo, end)| (end - lo) as usize).sum();
+        ws.meter.charge(4 * len as u64 + 10 * Meter::SCALAR)?;
+        let (weights, mut at) = ws.buffer(len);
         let spans = ranges.iter().map(|&(lo, end)| {
             let span = Span { lo, at, len: (end - lo) as usize };
             at += span.len;
             span
         });
-        let spans = spans.collect();
-        ws.meter.charge(4 * at as u64 + 10 * Meter::SCALAR)?;
-        Ok(Self { spans, weights: ws.zeros(at) })
+        Ok(Self { spans: spans.collect(), weights })
     }
 
     /// Hands the memory back for the next result.
@@ -153,35 +165,16 @@ impl Mass {
         self.slices().map(|(_, weights)| reduce::sum(ws.level, weights)).sum()
     }
 
-    /// The total weight, and the total of value × weight.
-    pub fn moments(&self, ws: &Workspace) -> (f64, f64) {
-        self.slices().fold((0.0, 0.0), |(total, weighted), (lo, weights)| {
-            let (sum, by_index) = reduce::moments(ws.level, weights);
-            (total + sum, weighted + by_index + lo as f64 * sum)
-        })
-    }
-
-    /// For each of the rising `weights`, the greatest value with at least as much at or above it.
-    pub fn quantiles_from_top<const N: usize>(&self, weights: [f64; N], ws: &Workspace) -> [i64; N] {
-        let (mut slices, mut passed) = (self.slices().rev(), 0.0);
-        let (mut lo, mut left) = slices.next().unwrap_or_default();
-        weights.map(|weight| {
-            loop {
-                for stride in [2048, 64, 1] {
-                    while let Some((rest, block)) = left.len().checked_sub(stride).map(|at| left.split_at(at)) {
-                        let sum = reduce::sum(ws.level, block);
-                        if passed + sum >= weight {
-                            break;
-                        }
-                        (left, passed) = (rest, passed + sum);
-                    }
-                }
-                match if left.is_empty() { slices.next() } else { None } {
-                    Some(next) => (lo, left) = next,
-                    None => return lo + left.len().saturating_sub(1) as i64,
-                }
-            }
-        })
+    /// Adds the weight of `lo + i` to `out[i]`.
+    pub(super) fn add_to(&self, lo: i64, out: &mut [f64]) {
+        let end = lo + out.len() as i64;
+        for span in
+            self.spans[self.spans.partition_point(|span| span.end() <= lo)..].iter().take_while(|span| span.lo < end)
+        {
+            let from = span.lo.max(lo);
+            let weights = &self.weights[span.at..][(from - span.lo) as usize..span.len];
+            out[(from - lo) as usize..].iter_mut().zip(weights).for_each(|(out, weight)| *out += weight);
+        }
     }
 
     pub fn shift(&mut self, by: i64) {
@@ -197,6 +190,13 @@ impl Mass {
         }
     }
 
+    #[inline]
+    fn drop_first(&mut self, spans: usize) {
+        if spans > 0 {
+            self.spans.drain(..spans);
+        }
+    }
+
     /// Removes the values up to `last`, and shows each removed stretch to `removed`.
     fn drain_to(&mut self, last: i64, mut removed: impl FnMut(i64, &[f64])) {
         let mut whole = 0;
@@ -206,7 +206,7 @@ impl Mass {
             *span = Span { lo: span.lo + len as i64, at: span.at + len, len: span.len - len };
             whole += usize::from(span.len == 0);
         }
-        self.spans.drain(..whole);
+        self.drop_first(whole);
     }
 
     /// Removes the values up to `last` and gives their weight.
@@ -218,6 +218,9 @@ impl Mass {
 
     /// Moves the values up to `last` into a mass of their own.
     pub fn split_to(&mut self, last: i64) -> Self {
+        if self.bounds().is_none_or(|(_, highest)| highest <= last) {
+            return std::mem::take(self);
+        }
         let mut low = Self::default();
         self.drain_to(last, |lo, weights| {
             low.spans.push(Span { lo, at: low.weights.len(), len: weights.len() });
@@ -260,7 +263,7 @@ impl Mass {
             }
             whole += 1;
         }
-        self.spans.drain(..whole);
+        self.drop_first(whole);
         while let Some(span) = self.spans.last_mut() {
             let (count, sum) = negligible(self.weights[span.at..][..span.len].iter().rev(), cut - high);
             (span.len, high) = (span.len - count, high + sum);
@@ -299,6 +302,9 @@ impl Mass {
 
     /// Adds `scale × other`.
     pub fn add_scaled(&mut self, other: &Self, scale: f64, ws: &mut Workspace) -> Result<()> {
+        if other.is_empty() {
+            return Ok(());
+        }
         ws.meter.charge(4 * other.weights.len() as u64 + (2 + self.spans.len() as u64) * Meter::SCALAR)?;
         if !self.covers(other) {
             let mut wider = Self::zeros(&union(self.ranges(0, 0), other.ranges(0, 0)), ws)?;
@@ -329,8 +335,28 @@ impl Mass {
 
     /// The distribution of a value plus an independent shift.
     pub fn convolve(&self, kernel: &Kernel, ws: &mut Workspace) -> Result<Self> {
+        self.convolve_above(kernel, i64::MIN, ws).map(|(out, _)| out)
+    }
+
+    /// The same without the values up to `floor`, and their weight.
+    pub fn convolve_above(&self, kernel: &Kernel, floor: i64, ws: &mut Workspace) -> Result<(Self, f64)> {
         ws.meter.foresee(kernel.work(self.states(), self.spans.len()))?;
-        let mut out = Self::zeros(&self.reach(kernel, ws)?, ws)?;
+        let without_floor = |mut out: Self, left_out: f64, ws: &Workspace| {
+            let removed = left_out + out.remove_to(floor, ws);
+            (out, removed)
+        };
+        let mut out = match self.hull(kernel) {
+            Some((_, end)) if self.spans.len() == 1 && kernel.is_short_beside(self.spans[0].len) => {
+                let (span, floor) = (self.spans[0], floor.saturating_sub(self.spans[0].lo));
+                let lo = span.lo + kernel.first_written(span.len, floor);
+                let mut out = Self::unwritten(&[(lo, end)], ws)?;
+                let window = out.window(&mut 0, lo, (end - lo) as usize);
+                let left_out = kernel.write(window, &self.weights[span.at..][..span.len], floor, ws)?;
+                return Ok(without_floor(out, left_out, ws));
+            }
+            Some(hull) => Self::zeros(&[hull], ws)?,
+            None => Self::zeros(&self.reach(kernel, ws)?, ws)?,
+        };
         for piece in &kernel.pieces {
             let mut cursor = 0;
             for (lo, weights) in self.slices() {
@@ -338,20 +364,23 @@ impl Mass {
                 kernel.add_piece(piece, window, weights, ws)?;
             }
         }
-        Ok(out)
+        Ok(without_floor(out, 0.0, ws))
+    }
+
+    /// One range around all that a convolution with `kernel` can reach, if most of it is written anyway.
+    fn hull(&self, kernel: &Kernel) -> Option<(i64, i64)> {
+        let (lo, hi) = self.bounds()?;
+        let least = kernel.pieces.iter().map(|piece| piece.lo).min()?;
+        let end = kernel.pieces.iter().map(|piece| piece.lo + piece.len as i64).max()?;
+        let (hull, states) = ((lo + least, hi + end), self.states() as u128);
+        let written: u128 =
+            kernel.pieces.iter().map(|piece| piece.len as u128 * self.spans.len() as u128 + states).sum();
+        (states_of(&[hull]) <= (2 * written).min(1 << 22)).then_some(hull)
     }
 
     /// The values that a convolution with `kernel` can reach.
     fn reach(&self, kernel: &Kernel, ws: &mut Workspace) -> Result<Ranges> {
-        let least = kernel.pieces.iter().map(|piece| piece.lo).min();
-        let end = kernel.pieces.iter().map(|piece| piece.lo + piece.len as i64).max();
-        let (Some((lo, hi)), Some(least), Some(end)) = (self.bounds(), least, end) else { return Ok(Ranges::new()) };
-        let hull = vec![(lo + least, hi + end)];
-        let written: u128 = kernel.pieces.iter().map(|piece| (piece.len * self.spans.len()) as u128).sum::<u128>()
-            + self.states() as u128 * kernel.pieces.len() as u128;
-        if states_of(&hull) <= (2 * written).min(1 << 22) {
-            return Ok(hull);
-        }
+        let lo = self.bounds().map_or(0, |bounds| bounds.0);
         let (mut ranges, mut states) = (Ranges::new(), 0);
         for piece in &kernel.pieces {
             // Pieces mostly ascend, so what lies well below this one needs no second look.

@@ -6,6 +6,8 @@ mod fir;
 mod kernel;
 mod mass;
 mod num;
+mod pools;
+mod profile;
 mod reduce;
 mod window;
 mod workspace;
@@ -15,6 +17,8 @@ pub use dist::Dist;
 pub use kernel::Kernel;
 pub use mass::Mass;
 pub use num::Num;
+pub use pools::Pools;
+pub use profile::Profile;
 pub use workspace::Workspace;
 
 #[cfg(test)]

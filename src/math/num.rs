@@ -71,6 +71,7 @@ impl Num {
     }
 
     /// The value, if it is whole and fits.
+    #[inline]
     pub fn as_int(&self) -> Option<i64> {
         match self.0 {
             Repr::Small(value) => Some(value),

@@ -29,25 +29,35 @@ fn sum_with<S: Simd>(simd: S, x: &[f64]) -> f64 {
     (totals[0] + totals[1]).reduce_sum() + rest.iter().sum::<f64>()
 }
 
-/// The sum of `x[i]`, and of `i × x[i]`.
-pub fn moments(level: Level, x: &[f64]) -> (f64, f64) {
-    dispatch!(level, simd => moments_with(simd, x))
+/// The length of the blocks of [`block_sums`].
+pub const BLOCK: usize = 64;
+
+/// The sum of `x[i]`, and of `i × x[i]`. With `x[0]` at the value `lo`, it also shows `block` each
+/// multiple of [`BLOCK`] and the sum from there to the next.
+pub fn block_sums(level: Level, lo: i64, x: &[f64], block: impl FnMut(i64, f64)) -> (f64, f64) {
+    dispatch!(level, simd => block_sums_with(simd, lo, x, block))
 }
 
 #[inline(always)]
-fn moments_with<S: Simd>(simd: S, x: &[f64]) -> (f64, f64) {
+fn block_sums_with<S: Simd>(simd: S, lo: i64, x: &[f64], mut block: impl FnMut(i64, f64)) -> (f64, f64) {
     let zero = f64x8::splat(simd, 0.0);
-    let (mut totals, mut weighted) = ([zero; 2], [zero; 2]);
-    let mut index = [f64x8::from_fn(simd, |i| i as f64), f64x8::from_fn(simd, |i| (i + 8) as f64)];
-    let (blocks, rest) = x.as_chunks::<16>();
-    for block in blocks {
-        for half in 0..2 {
-            let values = f64x8::from_slice(simd, &block[8 * half..][..8]);
-            totals[half] += values;
-            weighted[half] = values.mul_add(index[half], weighted[half]);
-            index[half] += 16.0;
+    let (mut total, mut weighted, mut weighted_rest, mut at) = (0.0, zero, 0.0, 0);
+    while at < x.len() {
+        let skipped = (lo + at as i64).rem_euclid(BLOCK as i64);
+        let part = &x[at..x.len().min(at + BLOCK - skipped as usize)];
+        let (rows, rest) = part.as_chunks::<8>();
+        let (mut sums, mut by_index, mut index) = (zero, zero, f64x8::from_fn(simd, |lane| lane as f64) + at as f64);
+        for row in rows {
+            let values = f64x8::from_slice(simd, row);
+            (sums, by_index, index) = (sums + values, values.mul_add(index, by_index), index + 8.0);
         }
+        weighted += by_index;
+        let mut sum = sums.reduce_sum();
+        for (index, value) in (at + 8 * rows.len()..).zip(rest) {
+            (sum, weighted_rest) = (sum + value, weighted_rest + index as f64 * value);
+        }
+        block(lo + at as i64 - skipped, sum);
+        (total, at) = (total + sum, at + part.len());
     }
-    let start = ((totals[0] + totals[1]).reduce_sum(), (weighted[0] + weighted[1]).reduce_sum());
-    (16 * blocks.len()..).zip(rest).fold(start, |(total, weighted), (i, x)| (total + x, weighted + i as f64 * x))
+    (total, weighted.reduce_sum() + weighted_rest)
 }

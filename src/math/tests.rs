@@ -66,12 +66,20 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn convolution_keeps_every_entry_to_relative_accuracy(x in points(400), dist in dists()) {
-        let expected = pair_sums(&x, &dist.values());
+    fn convolution_keeps_every_entry_to_relative_accuracy(x in points(400), dist in dists(), floor in -200i64..400) {
+        let (below, above): (Vec<_>, Vec<_>) = pair_sums(&x, &dist.values()).into_iter().partition(|point| point.0 <= floor);
         for mut ws in workspaces() {
-            let out = Mass::from_points(x.iter().copied()).convolve(&Kernel::new(&dist, 0.0), &mut ws).unwrap();
-            assert_same(&out.points().collect::<Vec<_>>(), &expected);
+            let (out, removed) = Mass::from_points(x.iter().copied()).convolve_above(&Kernel::new(&dist, 0.0), floor, &mut ws).unwrap();
+            assert_same(&out.points().collect::<Vec<_>>(), &above);
+            assert_same(&[(0, removed)], &[(0, below.iter().map(|point| point.1).sum())]);
         }
+    }
+
+    #[test]
+    fn dice_are_the_sum_of_single_dice(count in 1i64..7, sides in 1i64..40) {
+        let die = Dist::uniform(1, sides).unwrap().values();
+        let expected = (0..count).fold(vec![(0, 1.0)], |sum, _| pair_sums(&sum, &die));
+        assert_same(&Dist::dice(count, sides, &mut workspaces()[0]).unwrap().values(), &expected);
     }
 
     #[test]
@@ -106,11 +114,36 @@ proptest! {
 }
 
 #[test]
-fn quantiles_count_from_the_top() {
+fn wide_windows_keep_every_entry_to_relative_accuracy() {
+    for (len, count, stride) in
+        [(30, 1024, 1), (2500, 1025, 1), (3333, 2049, 1), (1024, 512, 2), (4001, 1501, 2), (999, 1200, 3)]
+    {
+        let x: Vec<_> =
+            (0..len).map(|value| (value, 0.1f64.powi((value * 7 % 90) as i32 + value as i32 / 30))).collect();
+        let wide = Dist::uniform(0, count - 1).unwrap().linear(stride, 5, 1).unwrap();
+        let dist =
+            Dist::mix([(&wide, 0.5), (&Dist::point(-2), 0.25), (&Dist::uniform(7, 1500).unwrap(), 0.25)]).unwrap();
+        let (values, mut sums) = (dist.values(), vec![0.0; 10_000]);
+        x.iter().for_each(|a| values.iter().for_each(|b| sums[(a.0 + b.0 + 2) as usize] += a.1 * b.1));
+        let expected: Vec<_> = (-2..).zip(sums).filter(|point| point.1 > 0.0).collect();
+        for mut ws in workspaces() {
+            let out = Mass::from_points(x.iter().copied()).convolve(&Kernel::new(&dist, 0.0), &mut ws).unwrap();
+            assert_same(&out.points().collect::<Vec<_>>(), &expected);
+        }
+    }
+}
+
+#[test]
+fn a_profile_spans_several_masses() {
     let [ws, _] = workspaces();
-    let mass = Mass::from_points((1..=5000).chain([9000]).map(|value| (value, 1.0)));
-    assert_eq!(mass.quantiles_from_top([0.5, 1.5, 3000.5, 6000.0], &ws), [9000, 5000, 2001, 1]);
-    assert_eq!(mass.moments(&ws), (5001.0, 12_511_500.0));
+    let parts = [
+        Mass::from_points((1..=5000).chain([9000]).map(|value| (value, 1.0))),
+        Mass::from_points((4001..5000).map(|value| (value, 1.0))),
+    ];
+    let mut profile = Profile::default();
+    assert_eq!([profile.add(&parts[0], &ws), profile.add(&parts[1], &ws)], [5001.0, 999.0]);
+    assert_eq!((profile.total, profile.weighted), (6000.0, 12_511_500.0 + 4_495_500.0));
+    assert_eq!(profile.quantiles([0.0001, 0.25, 0.75, 1.0]), [1, 1500, 4250, 9000]);
 }
 
 #[test]

@@ -12,78 +12,86 @@ use super::Workspace;
 /// `out` has `x.len() + (count − 1) × stride` entries.
 pub fn add_windows(ws: &mut Workspace, out: &mut [f64], x: &[f64], count: usize, stride: usize, weight: f64) {
     let block = count * stride;
-    let scratch = &mut ws.scratch;
+    let totals = &mut ws.scratch;
+    totals.resize(stride, 0.0);
     for (index, values) in x.chunks(block).enumerate() {
         let out = &mut out[index * block..];
         // `values[i]` reaches the outputs from `i` to `i + block − stride`: those in its own block
         // through the prefix sums, and those in the next through the suffix sums.
         let (own, next) = out.split_at_mut(block.min(out.len()));
         let later = values.get(stride..).unwrap_or_default();
-        let (head, past_input) = own.split_at_mut(values.len());
-        let next = &mut next[..later.len()];
+        let ((head, past_input), next) = (own.split_at_mut(values.len()), &mut next[..later.len()]);
+        totals.fill(0.0);
         match stride {
-            1 => dispatch!(ws.level, simd => scans::<_, 1>(simd, head, values, next, later, weight)),
-            2 => dispatch!(ws.level, simd => scans::<_, 2>(simd, head, values, next, later, weight)),
-            _ => {
-                add_prefixes(head, values, stride, weight, totals(scratch, &[], stride));
-                add_suffixes(next, later, stride, weight, totals(scratch, &[], stride));
+            1 => dispatch!(ws.level, simd => vector_suffixes::<_, 1>(simd, next, later, weight, totals)),
+            2 => dispatch!(ws.level, simd => vector_suffixes::<_, 2>(simd, next, later, weight, totals)),
+            _ => add_suffixes(next, later, weight, totals),
+        }
+        totals.fill(0.0);
+        match stride {
+            1 => dispatch!(ws.level, simd => vector_prefixes::<_, 1>(simd, head, values, weight, totals)),
+            2 => dispatch!(ws.level, simd => vector_prefixes::<_, 2>(simd, head, values, weight, totals)),
+            _ => add_prefixes(head, values, weight, totals),
+        }
+        match totals[..] {
+            [total] => past_input.iter_mut().for_each(|out| *out += weight * total),
+            [even, odd] => {
+                let (pairs, last) = past_input.as_chunks_mut::<2>();
+                pairs.iter_mut().for_each(|pair| *pair = [pair[0] + weight * even, pair[1] + weight * odd]);
+                last.iter_mut().for_each(|out| *out += weight * even);
             }
-        }
-        if !past_input.is_empty() {
-            let totals = totals(scratch, values, stride).iter().cycle().skip(values.len() % stride);
-            past_input.iter_mut().zip(totals).for_each(|(out, total)| *out += weight * total);
+            _ => past_input.iter_mut().zip(totals.iter().cycle()).for_each(|(out, total)| *out += weight * total),
         }
     }
 }
 
-/// The sum of each residue class of `values`.
-fn totals<'a>(scratch: &'a mut Vec<f64>, values: &[f64], stride: usize) -> &'a mut [f64] {
-    scratch.clear();
-    scratch.resize(stride, 0.0);
-    for row in values.chunks(stride) {
-        scratch.iter_mut().zip(row).for_each(|(total, value)| *total += value);
-    }
-    scratch
-}
-
-/// `totals[0]` is the sum so far of the class of the first value, and so on.
+/// `totals` holds the sum so far of each residue class, that of the next value first.
 #[inline(always)]
-fn add_prefixes(out: &mut [f64], values: &[f64], stride: usize, weight: f64, totals: &mut [f64]) {
+fn add_prefixes(out: &mut [f64], values: &[f64], weight: f64, totals: &mut [f64]) {
+    let stride = totals.len();
     for (out, row) in out.chunks_mut(stride).zip(values.chunks(stride)) {
         for ((out, value), total) in out.iter_mut().zip(row).zip(&mut *totals) {
             *total += value;
             *out += weight * *total;
         }
     }
+    totals.rotate_left(values.len() % stride);
 }
 
-/// The last of `totals` is the sum so far of the class of the last value, and so on.
+/// The same from the end, with the class of the next value last.
 #[inline(always)]
-fn add_suffixes(out: &mut [f64], values: &[f64], stride: usize, weight: f64, totals: &mut [f64]) {
+fn add_suffixes(out: &mut [f64], values: &[f64], weight: f64, totals: &mut [f64]) {
+    let stride = totals.len();
     for (out, row) in out.rchunks_mut(stride).zip(values.rchunks(stride)) {
         for ((out, value), total) in out.iter_mut().zip(row).zip(&mut totals[stride - row.len()..]) {
             *total += value;
             *out += weight * *total;
         }
     }
+    totals.rotate_right(values.len() % stride);
 }
 
-/// Both scans, eight values at a time. Doubling gives each lane the sum of the eight values up to
-/// it, and adding the previous vector of sums makes that a running total.
+/// The part of `out` that fills whole cache lines; a store across two costs several times as much.
 #[inline(always)]
-fn scans<S: Simd, const STRIDE: usize>(
-    simd: S,
-    head: &mut [f64],
-    values: &[f64],
-    next: &mut [f64],
-    later: &[f64],
-    weight: f64,
-) {
-    let zero = f64x8::splat(simd, 0.0);
+fn whole_lines(out: &[f64]) -> (usize, usize) {
+    let start = out.as_ptr().align_offset(64).min(out.len());
+    (start, start + (out.len() - start) / 8 * 8)
+}
 
-    let ((outs, out_rest), (rows, rest)) = (head.as_chunks_mut::<8>(), values.as_chunks::<8>());
-    let (mut before, mut total) = ([zero; 3], zero);
-    for (out, row) in outs.iter_mut().zip(rows) {
+/// [`add_prefixes`], eight values at a time. Doubling gives each lane the sum of its class among
+/// the eight values up to it, and adding the previous vector of sums makes that a running total.
+#[inline(always)]
+fn vector_prefixes<S: Simd, const STRIDE: usize>(
+    simd: S,
+    out: &mut [f64],
+    values: &[f64],
+    weight: f64,
+    totals: &mut [f64],
+) {
+    let ((start, end), totals) = (whole_lines(out), &mut totals[..STRIDE]);
+    add_prefixes(&mut out[..start], &values[..start], weight, totals);
+    let (mut before, mut total) = ([f64x8::splat(simd, 0.0); 3], f64x8::from_fn(simd, |lane| totals[lane % STRIDE]));
+    for (out, row) in out[start..end].chunks_exact_mut(8).zip(values[start..end].chunks_exact(8)) {
         let ones = f64x8::from_slice(simd, row);
         let twos = if STRIDE == 1 { ones + before[0].slide::<7>(ones) } else { ones };
         let fours = twos + before[1].slide::<6>(twos);
@@ -91,11 +99,23 @@ fn scans<S: Simd, const STRIDE: usize>(
         before = [ones, twos, fours];
         total.mul_add(weight, f64x8::from_slice(simd, out)).store_slice(out);
     }
-    add_prefixes(out_rest, rest, STRIDE, weight, &mut total.to_array()[8 - STRIDE..]);
+    totals.copy_from_slice(&total.to_array()[8 - STRIDE..]);
+    add_prefixes(&mut out[end..], &values[end..], weight, totals);
+}
 
-    let ((out_rest, outs), (rest, rows)) = (next.as_rchunks_mut::<8>(), later.as_rchunks::<8>());
-    let (mut after, mut total) = ([zero; 3], zero);
-    for (out, row) in outs.iter_mut().zip(rows).rev() {
+/// [`add_suffixes`], in the same way.
+#[inline(always)]
+fn vector_suffixes<S: Simd, const STRIDE: usize>(
+    simd: S,
+    out: &mut [f64],
+    values: &[f64],
+    weight: f64,
+    totals: &mut [f64],
+) {
+    let ((start, end), totals) = (whole_lines(out), &mut totals[..STRIDE]);
+    add_suffixes(&mut out[end..], &values[end..], weight, totals);
+    let (mut after, mut total) = ([f64x8::splat(simd, 0.0); 3], f64x8::from_fn(simd, |lane| totals[lane % STRIDE]));
+    for (out, row) in out[start..end].chunks_exact_mut(8).zip(values[start..end].chunks_exact(8)).rev() {
         let ones = f64x8::from_slice(simd, row);
         let twos = if STRIDE == 1 { ones + ones.slide::<1>(after[0]) } else { ones };
         let fours = twos + twos.slide::<2>(after[1]);
@@ -103,5 +123,6 @@ fn scans<S: Simd, const STRIDE: usize>(
         after = [ones, twos, fours];
         total.mul_add(weight, f64x8::from_slice(simd, out)).store_slice(out);
     }
-    add_suffixes(out_rest, rest, STRIDE, weight, &mut total.to_array()[..STRIDE]);
+    totals.copy_from_slice(&total.to_array()[..STRIDE]);
+    add_suffixes(&mut out[..start], &values[..start], weight, totals);
 }

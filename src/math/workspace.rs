@@ -9,6 +9,7 @@ pub struct Workspace {
     pub meter: Meter,
     pub(super) level: Level,
     pub(super) scratch: Vec<f64>,
+    pub(super) ends: Vec<f64>,
     spare: Vec<Vec<f64>>,
 }
 
@@ -16,18 +17,27 @@ impl Workspace {
     const SPARE_BUFFERS: usize = 8;
 
     pub fn new(control: &Control) -> Self {
-        Self { meter: Meter::new(control), level: Level::new(), scratch: Vec::new(), spare: Vec::new() }
+        Self {
+            meter: Meter::new(control),
+            level: Level::new(),
+            scratch: Vec::new(),
+            ends: Vec::new(),
+            spare: Vec::new(),
+        }
     }
 
-    pub(super) fn zeros(&mut self, len: usize) -> Vec<f64> {
-        let fits = |buffer: &Vec<f64>| (len..=4 * len).contains(&buffer.capacity());
+    /// A buffer with `len` floats of no meaning from the given index on. They start on a cache line,
+    /// so that the kernels can align their stores and still add in the same order on every run.
+    pub(super) fn buffer(&mut self, len: usize) -> (Vec<f64>, usize) {
+        let room = if len < 8 { len } else { len + 7 };
+        let fits = |buffer: &Vec<f64>| (room..=4 * room).contains(&buffer.capacity());
         let mut buffer = match self.spare.iter().rposition(fits) {
             Some(at) => self.spare.remove(at),
-            None => Vec::with_capacity(len + len / 8),
+            None => Vec::with_capacity(room + room / 8),
         };
-        buffer.clear();
-        buffer.resize(len, 0.0);
-        buffer
+        let start = buffer.as_ptr().align_offset(64).min(room - len);
+        buffer.resize(start + len, 0.0);
+        (buffer, start)
     }
 
     pub(super) fn recycle(&mut self, buffer: Vec<f64>) {

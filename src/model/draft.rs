@@ -128,6 +128,10 @@ impl Draft {
             );
         }
         let Self { name, rules, expect, locators, notices, .. } = self;
-        Scenario::checked(self.hero, self.vars, Arc::new(Shared { name, rules, steps, expect, locators, notices }))
+        Scenario::checked(
+            self.hero,
+            self.vars,
+            Arc::new(Shared { name, rules, steps, expect, locators, notices, pools: Default::default() }),
+        )
     }
 }

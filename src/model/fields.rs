@@ -1,5 +1,7 @@
 //! The keys and values of one hero, step or `[rules]` table.
 
+use rustc_hash::FxHashMap;
+
 use super::{Amount, Key, Millis, Raw, Value};
 use crate::error::Result;
 use crate::math::{Chance, Num};
@@ -131,5 +133,31 @@ impl Fields {
             (Some(until), Some(every), Some(at)) => ((until - at) / every) as u64 + 1,
             _ => self.count(Key::Times).unwrap_or(1),
         }
+    }
+}
+
+/// Rolls and shares that have been read before. Long scenarios repeat a few of them many times, so
+/// this spares most of the parsing and the memory.
+#[derive(Default)]
+pub struct KnownValues(FxHashMap<Box<str>, (Key, Value)>);
+
+impl KnownValues {
+    const MOST: usize = 4096;
+
+    /// [`Fields::set`].
+    pub fn set(&mut self, fields: &mut Fields, key: Key, raw: &Raw) -> Result<Option<String>> {
+        let Raw::Text(text) = raw else { return fields.set(key, raw) };
+        if let Some((_, value)) = self.0.get(&**text).filter(|known| known.0 == key) {
+            fields.put(key, value.clone());
+            return Ok(None);
+        }
+        let (value, notice) = Value::read(key, raw)?;
+        let costly =
+            matches!(value, Value::Share(_)) || matches!(&value, Value::Amount(amount) if amount.text().is_some());
+        if costly && notice.is_none() && self.0.len() < Self::MOST {
+            self.0.insert((**text).into(), (key, value.clone()));
+        }
+        fields.put(key, value);
+        Ok(notice)
     }
 }

@@ -90,6 +90,13 @@ macro_rules! keys {
                 match self { $(Self::$key => $name,)* }
             }
 
+            pub fn named(scope: Scope, name: &str) -> Option<Self> {
+                match name {
+                    $($name if Self::$key.stands_in(scope) => Some(Self::$key),)*
+                    _ => None,
+                }
+            }
+
             pub fn used_by(self) -> Use {
                 match self { $(Self::$key => Use::$use,)* }
             }
@@ -170,10 +177,6 @@ impl Key {
 
     pub fn all_in(scope: Scope) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |key| key.stands_in(scope))
-    }
-
-    pub fn named(scope: Scope, name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|key| key.name() == name && key.stands_in(scope))
     }
 
     /// The key of `scope` that `word` most likely means.

@@ -20,7 +20,7 @@ pub use builder::{Hero, Potions, Regen, ScenarioBuilder, Step};
 pub(crate) use draft::{Draft, Locator};
 pub(crate) use expect::{Expect, Wanted};
 pub(crate) use expr::{Comparison, Expr, Name, Stat};
-pub(crate) use fields::Fields;
+pub(crate) use fields::{Fields, KnownValues};
 #[cfg(feature = "cli")]
 pub(crate) use key::Use;
 pub(crate) use key::{Key, Kind, Scope};

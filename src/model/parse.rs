@@ -47,10 +47,15 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn peek(&mut self) -> Option<char> {
+        self.rest = self.rest.trim_ascii_start();
+        if let Some(&byte) = self.rest.as_bytes().first().filter(|byte| byte.is_ascii_graphic()) {
+            return Some(byte.into());
+        }
         self.rest = self.rest.trim_start();
         self.rest.chars().next()
     }
 
+    #[inline]
     fn eat(&mut self, token: &str) -> bool {
         self.peek();
         self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
@@ -108,6 +113,13 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Result<Expr> {
+        // Most entries of a list are plain numbers.
+        self.peek();
+        let (digits, after) = self.rest.split_at(digits_in(self.rest));
+        if let (Some(b',' | b')'), Ok(value)) = (after.as_bytes().first(), digits.parse()) {
+            self.rest = after;
+            return Ok(Expr::Number(Num::int(value)));
+        }
         self.chain(["+", "-"], |parser| parser.chain(["*", "/"], Self::signed, Expr::Product), Expr::Sum)
     }
 
@@ -209,10 +221,12 @@ impl<'a> Parser<'a> {
     }
 
     fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
+        let mut items = Vec::with_capacity(16);
+        items.push(item(self)?);
         while self.eat(",") {
             items.push(item(self)?);
         }
+        items.shrink_to_fit();
         Ok(items)
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::steps::Steps;
 use super::{Draft, Expect, Fields, Key, Links, Locator, Name, Raw, Scope, Value, draft};
 use crate::error::{Error, Place, Result};
+use crate::math::Pools;
 use crate::text::{nearest, quoted};
 
 pub(crate) type Vars = BTreeMap<Box<str>, i64>;
@@ -32,6 +33,7 @@ pub(super) struct Shared {
     pub expect: Expect,
     pub locators: Vec<Arc<dyn Locator>>,
     pub notices: Vec<String>,
+    pub pools: Pools,
 }
 
 /// A hero key or a var: what `--set`, `min` and `sweep` turn.
@@ -211,6 +213,10 @@ impl Scenario {
 
     pub(crate) fn vars(&self) -> &Vars {
         &self.vars
+    }
+
+    pub(crate) fn pools(&self) -> &Pools {
+        &self.shared.pools
     }
 
     pub(crate) fn expect(&self) -> &Expect {

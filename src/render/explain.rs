@@ -123,6 +123,9 @@ fn blow(scenario: &Scenario, explanation: &Explanation, side: &Side, by_hero: bo
     if side.landed != side.plain {
         lines.push(format!("  in all     {}", words::roll(&side.landed)));
     }
+    if side.landed.low == 0 && side.lands.possible() {
+        lines.push(format!("  hurts      {} of all blows", chance(side.hurts)));
+    }
     lines
 }
 

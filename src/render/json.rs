@@ -130,7 +130,8 @@ impl<'a> RunJson<'a> {
             let damage = &side.landed;
             json!({
                 "hit_chance": side.lands.yes,
-                "crit_chance": side.crit.yes,
+                "damage_chance": side.hurts.yes,
+            "crit_chance": side.crit.yes,
                 "min_damage": damage.low,
                 "max_damage": damage.high,
                 "mean_damage": damage.dist().mean(),

@@ -40,7 +40,7 @@ pub fn told_apart(a: &Run, b: &Run) -> [String; 2] {
 pub fn one_in(chance: f64) -> String {
     match 1.0 / chance {
         _ if chance < SMALLEST => "less often than 1 in 1e280".to_owned(),
-        odds @ ..2.95 if (odds - odds.round()).abs() > 0.1 => format!("about {:.0} in 10", 10.0 * chance),
+        odds @ ..2.95 if (odds - odds.round()).abs() > 0.2 => format!("about {:.0} in 10", 10.0 * chance),
         odds @ ..1e6 => format!("about 1 in {odds:.0}"),
         odds => format!("about 1 in {odds:.1e}"),
     }
@@ -48,7 +48,7 @@ pub fn one_in(chance: f64) -> String {
 
 /// A mean, with one decimal unless it is whole or large.
 pub fn mean(value: f64) -> String {
-    if value == value.round() || value.abs() >= 1e4 { format!("{value:.0}") } else { format!("{value:.1}") }
+    if value == value.round() || value.abs() >= 1e3 { format!("{value:.0}") } else { format!("{value:.1}") }
 }
 
 /// `1 potion`, `2 potions`.

@@ -1,8 +1,12 @@
 //! What one blow does before it meets the shield.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::Roll;
 use crate::error::Result;
-use crate::math::{Chance, Num};
+use crate::math::{Chance, Dist, Num};
 
 /// The default attack formula, `atk - def`, for fixed numbers.
 #[inline]
@@ -30,7 +34,42 @@ impl Blow<'_> {
     }
 
     /// The damage, with 0 for a miss.
-    pub fn damage(&self, kept: &Num) -> Result<Roll> {
+    fn damage(&self, kept: &Num) -> Result<Roll> {
         self.landed(kept)?.mixed(self.lands.yes, &Roll::ZERO, self.lands.no)
+    }
+}
+
+/// The last blow made of each rolled amount. Equal blows then share one distribution, and with it
+/// whatever a solver has prepared for that.
+#[derive(Default)]
+pub struct KnownBlows<'s> {
+    /// By the address of the plain damage, which the entry keeps alive.
+    last: FxHashMap<*const Dist, (Blow<'s>, Num, Roll)>,
+    values: usize,
+}
+
+impl<'s> KnownBlows<'s> {
+    const MOST_VALUES: usize = 1 << 18;
+
+    /// The damage of `blow`, of which `kept` gets through the reductions, with 0 for a miss.
+    #[inline]
+    pub fn damage(&mut self, blow: Blow<'s>, kept: &Num) -> Result<Roll> {
+        if blow.plain.is_fixed() {
+            return blow.damage(kept);
+        }
+        let (address, rest) =
+            (Rc::as_ptr(&blow.plain.dist()), |blow: &Blow<'s>| (blow.lands, blow.crit, blow.crit_damage));
+        if let Some((_, _, damage)) =
+            self.last.get(&address).filter(|known| rest(&known.0) == rest(&blow) && known.1 == *kept)
+        {
+            return Ok(damage.clone());
+        }
+        let damage = blow.damage(kept)?;
+        if self.values > Self::MOST_VALUES {
+            *self = Self::default();
+        }
+        self.values += damage.dist().len() + blow.plain.dist().len() + 32;
+        self.last.insert(address, (blow, kept.clone(), damage.clone()));
+        Ok(damage)
     }
 }

@@ -10,7 +10,7 @@ use crate::control::Meter;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::{Chance, Dist, Num, Workspace};
-use crate::model::{Amount, Expr, Name, Stat, Vars};
+use crate::model::{Amount, Expr, Name, Scenario, Stat};
 use crate::text::quoted;
 
 /// Values that the caches may hold before they are emptied.
@@ -21,7 +21,7 @@ pub type Sides = [Roll; 4];
 
 /// Evaluates the amounts of one scenario, and remembers rolls that are costly to work out.
 pub struct Evaluator<'s> {
-    vars: &'s Vars,
+    scenario: &'s Scenario,
     pools: FxHashMap<(i64, i64), Rc<Dist>>,
     /// By text and, if it reads that, by max HP.
     rolls: FxHashMap<(&'s str, i64), Roll>,
@@ -36,8 +36,8 @@ struct Env<'a> {
 }
 
 impl<'s> Evaluator<'s> {
-    pub fn new(vars: &'s Vars) -> Self {
-        Self { vars, pools: FxHashMap::default(), rolls: FxHashMap::default(), cached: 0 }
+    pub fn new(scenario: &'s Scenario) -> Self {
+        Self { scenario, pools: FxHashMap::default(), rolls: FxHashMap::default(), cached: 0 }
     }
 
     /// An amount, rounded down and at least 0.
@@ -69,7 +69,7 @@ impl<'s> Evaluator<'s> {
 
     fn make_room(&mut self, values: usize) {
         if self.cached > CACHED_VALUES {
-            *self = Self::new(self.vars);
+            *self = Self::new(self.scenario);
         }
         self.cached += values + 16;
     }
@@ -172,7 +172,7 @@ impl<'s> Evaluator<'s> {
         match name {
             Name::MaxHp => Fixed(Num::int(env.max_hp)),
             Name::Stat(stat) => (&env.sides[*stat as usize]).into(),
-            Name::Var(name) => Fixed(Num::int(self.vars.get(name).copied().unwrap_or_default())),
+            Name::Var(name) => Fixed(Num::int(self.scenario.vars().get(name).copied().unwrap_or_default())),
         }
     }
 
@@ -211,7 +211,11 @@ impl<'s> Evaluator<'s> {
                     Some((weight, total)) => weight as f64 / total as f64,
                     None => Chance::of(&weight.checked_div(&total).unwrap_or(Num::ZERO)).yes,
                 };
-                self.one_of(entries.iter().map(|(entry, weight)| (entry, share(weight))), env, ws)?
+                let entries = entries.iter().map(|(entry, weight)| (entry, share(weight)));
+                match whole_numbers(entries.clone()) {
+                    Some(dist) => Rolled(dist.into(), 1),
+                    None => self.one_of(entries, env, ws)?,
+                }
             }
         };
         ws.meter.charge(outcomes.len() as u64 * Meter::SCALAR)?;
@@ -263,7 +267,7 @@ impl<'s> Evaluator<'s> {
         if let Some(pool) = self.pools.get(&(count, sides)) {
             return Ok(pool.clone());
         }
-        let pool = Rc::new(Dist::dice(count, sides, ws)?);
+        let pool = Rc::new(self.scenario.pools().dice(count, sides, ws)?);
         self.make_room(pool.len());
         self.pools.insert((count, sides), pool.clone());
         Ok(pool)
@@ -279,4 +283,14 @@ impl<'s> Evaluator<'s> {
         Error::invalid(format!("{} divides by zero {when}", quoted(&env.amount.to_string())))
             .help("guard the divisor, as in `atk / max(1, def)`")
     }
+}
+
+/// The distribution of entries that are all written as whole numbers, as in a table of damage rolls.
+fn whole_numbers<'e>(entries: impl ExactSizeIterator<Item = (&'e Expr, f64)>) -> Option<Dist> {
+    let mut points = Vec::with_capacity(entries.len());
+    for (entry, share) in entries.filter(|entry| entry.1 > 0.0) {
+        let Expr::Number(number) = entry else { return None };
+        points.push((number.as_int().filter(|value| value.unsigned_abs() <= limits::AMOUNT as u64)?, share));
+    }
+    Some(Dist::from_points(points))
 }

@@ -51,7 +51,7 @@ fn too_long() -> Error {
 impl Fight {
     /// One monster, and every key at its default.
     #[cfg(feature = "cli")]
-    #[inline]
+    #[inline(always)]
     pub fn duel(hp: i64, hero_blow: i64, monster_blow: i64) -> Self {
         let attack = |blow| Attack { blow: Roll::fixed(blow), hits: 1, interval: Num::ONE };
         let (hero, monster) = (attack(hero_blow), attack(monster_blow));
@@ -93,14 +93,14 @@ impl Fight {
     }
 
     /// The blows that fell one monster, not counting misses.
-    #[inline]
+    #[inline(always)]
     pub fn blows_per_monster(&self, luck: Luck) -> u64 {
         let blow = if luck == Luck::Best { self.hero.blow.high } else { self.hero.blow.least_above_zero() };
         (self.hp.harming(luck) as u64 - 1) / blow as u64 + 1
     }
 
     /// The hero's attack, counted from 1, in which the `nth` monster falls.
-    #[inline]
+    #[inline(always)]
     pub fn fall_of(&self, nth: u64, blows_per_monster: u64) -> u128 {
         let blows = u128::from(nth) * u128::from(blows_per_monster);
         if self.hero.hits == 1 { blows } else { blows.div_ceil(self.hero.hits.into()) }
@@ -123,13 +123,12 @@ impl Fight {
     }
 
     /// The intervals in the coarsest tick that they share.
-    #[inline]
+    #[inline(always)]
     pub fn pace(&self) -> Result<Pace> {
-        if self.hero.interval == self.monster.interval {
+        if self.hero.interval.as_int().is_some_and(|whole| self.monster.interval.as_int() == Some(whole)) {
             return Ok(Pace { hero: 1, monster: 1 });
         }
-        let ratio = self.hero.interval.checked_div(&self.monster.interval).and_then(|ratio| ratio.parts());
-        ratio.map(|(hero, monster)| Pace { hero, monster }).ok_or_else(too_fine)
+        Pace::of(self.hero.interval.clone(), self.monster.interval.clone())
     }
 
     /// The intervals in ticks that also measure clocks with `units` ticks a millisecond, and the
@@ -149,7 +148,7 @@ impl Fight {
 
     /// The blows that the monsters strike in all, if the hero lasts and never misses. Constant
     /// time for one monster; for a pack, at most linear in the period of its pattern.
-    #[inline]
+    #[inline(always)]
     pub fn monster_blows(&self, luck: Luck, meter: &mut Meter) -> Result<u128> {
         let (pace, per_monster) = (self.pace()?, self.blows_per_monster(luck));
         let mut attacks = if self.count == 1 {
@@ -178,8 +177,13 @@ impl Fight {
 }
 
 impl Pace {
+    fn of(hero: Num, monster: Num) -> Result<Self> {
+        let ratio = hero.checked_div(&monster).and_then(|ratio| ratio.parts());
+        ratio.map(|(hero, monster)| Self { hero, monster }).ok_or_else(too_fine)
+    }
+
     /// When the hero's attack number `round` falls.
-    #[inline]
+    #[inline(always)]
     pub fn time_of(self, round: u128) -> Result<i128> {
         if self.hero == 1 {
             return Ok(round as i128);
@@ -188,7 +192,7 @@ impl Pace {
     }
 
     /// How often a monster attacks before the hero's attack number `round`. The hero goes first on ties.
-    #[inline]
+    #[inline(always)]
     fn monster_attacks_before(self, round: u128) -> Result<u128> {
         let last = self.time_of(round)? as u128 - 1;
         Ok(if self.monster == 1 { last } else { last / self.monster as u128 })

@@ -93,8 +93,15 @@ impl Influence {
         self.without_potions(scenario)
     }
 
-    /// The same for a hero who has no potions.
-    pub fn without_potions(&self, scenario: &Scenario) -> Trend {
+    /// Whether more could not hurt if the potions were turned into max HP, which must not hurt either.
+    pub fn hurts_only_through_potions(&self, scenario: &Scenario) -> bool {
+        let max_hp = Self::of_gain(scenario, Key::MaxHp);
+        let trends = [self.without_potions(scenario), self.potion, self.potion_count];
+        trends.into_iter().chain([max_hp.without_potions(scenario), max_hp.potion]).all(Trend::never_falls)
+    }
+
+    /// [`overall`](Self::overall), for a hero who has no potions.
+    fn without_potions(&self, scenario: &Scenario) -> Trend {
         let hero = scenario.hero();
         let moves_pulses = (hero.has(Key::RegenAmount) && self.pace != Trend::Flat)
             || (hero.flag(Key::RegenReset) == Some(true) && (self.blows != Trend::Flat || self.shield != Trend::Flat));

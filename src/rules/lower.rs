@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::blow::KnownBlows;
 use super::eval::{Evaluator, Sides};
 use super::outcomes::Outcomes;
 use super::{Action, Attack, Blow, Clock, Effect, Fight, Kit, Regen, Roll, Stuck, Vitals, default_damage};
@@ -47,11 +48,18 @@ pub struct Lowerer<'s> {
     base_max_hp: Option<i64>,
     /// The last one that was asked for.
     kit: Option<Rc<Kit>>,
+    blows: KnownBlows<'s>,
 }
 
 impl<'s> Lowerer<'s> {
     pub fn new(scenario: &'s Scenario, ws: &mut Workspace) -> Result<Self> {
-        let mut lowerer = Self { scenario, evaluator: Evaluator::new(scenario.vars()), base_max_hp: None, kit: None };
+        let mut lowerer = Self {
+            scenario,
+            evaluator: Evaluator::new(scenario),
+            base_max_hp: None,
+            kit: None,
+            blows: KnownBlows::default(),
+        };
         if !scenario.unlimited() {
             lowerer.base_max_hp = Some(lowerer.roll(Who::Hero, Key::MaxHp, 0, ws)?.low);
         }
@@ -189,12 +197,12 @@ impl<'s> Lowerer<'s> {
         let kit = self.kit(stats, ws)?;
         let interrupts = fields.flag(Key::Interrupts).unwrap_or(true);
         let action = if fields.has(Key::Hp) {
-            let blow = self.hero_blow(step, stats, ws)?.damage(&Num::ONE)?;
+            let blow = self.hero_blow(step, stats, ws).and_then(|blow| self.blows.damage(blow, &Num::ONE))?;
             if blow.high == 0 {
                 return self.stuck(step, stats, Stuck::CannotHurt, ws);
             }
             let hero = self.attack(Who::Hero, blow, ws)?;
-            let blow = self.step_blow(step, stats, ws)?.damage(kept)?;
+            let blow = self.step_blow(step, stats, ws).and_then(|blow| self.blows.damage(blow, kept))?;
             let (count, first) =
                 (fields.count(Key::Count).unwrap_or(1), fields.chance(Key::First).unwrap_or(Chance::NEVER));
             let hp = match self.roll(who, Key::Hp, 0, ws)? {
@@ -203,7 +211,7 @@ impl<'s> Lowerer<'s> {
             };
             Action::Fight(Fight { hp, count, first, interrupts, hero, monster: self.attack(who, blow, ws)? }.into())
         } else if fields.has(Key::Attack) || fields.has(Key::Damage) {
-            let blow = self.step_blow(step, stats, ws)?.damage(kept)?;
+            let blow = self.step_blow(step, stats, ws).and_then(|blow| self.blows.damage(blow, kept))?;
             Action::Blows { blow, hits: fields.count(Key::Hits).unwrap_or(1), interrupts }
         } else {
             Action::None

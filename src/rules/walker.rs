@@ -44,13 +44,24 @@ impl Walker {
     }
 
     /// Takes `count` equal blows. All up to the next potion or death act as one.
-    #[inline]
-    pub fn take(&mut self, damage: i64, mut count: u128, interrupts: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
+    #[inline(always)]
+    pub fn take(&mut self, damage: i64, count: u128, interrupts: bool, kit: &Kit, meter: &mut Meter) -> Result<()> {
         let all = i64::try_from(count).ok().and_then(|count| count.checked_mul(damage));
         if let Some(all) = all.filter(|&all| all <= self.vitals.slack(kit) && self.trace.is_none()) {
             self.wound(all, interrupts, kit);
             return Ok(());
         }
+        self.take_in_pieces(damage, count, interrupts, kit, meter)
+    }
+
+    fn take_in_pieces(
+        &mut self,
+        damage: i64,
+        mut count: u128,
+        interrupts: bool,
+        kit: &Kit,
+        meter: &mut Meter,
+    ) -> Result<()> {
         while count > 0 && self.vitals.alive() && (damage > 0 || self.trace.is_some()) {
             let together =
                 if self.trace.is_some() { 1 } else { count.min((self.vitals.slack(kit) / damage) as u128 + 1) };
@@ -64,7 +75,7 @@ impl Walker {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn wound(&mut self, damage: i64, interrupts: bool, kit: &Kit) -> i64 {
         let hurt = self.vitals.take(damage, interrupts, kit);
         self.lost = self.lost.saturating_add(hurt);
@@ -166,7 +177,7 @@ impl Body for Walker {
         self.take(blow.harming(self.luck), hits.into(), interrupts, kit, meter)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fight(&mut self, fight: &Fight, kit: &Kit, meter: &mut Meter) -> Result<()> {
         if kit.regen.is_some() || self.trace.is_some() {
             return self.timed_fight(fight, kit, meter);

@@ -26,6 +26,8 @@ pub struct Explanation {
 /// One side's blow, resolved.
 pub struct Side {
     pub lands: Chance,
+    /// The chance that it lands and does damage.
+    pub hurts: Chance,
     pub plain: Roll,
     pub crit: Chance,
     pub crit_damage: Num,
@@ -36,8 +38,12 @@ pub struct Side {
 impl Side {
     fn new(blow: Blow, kept: &Num) -> Result<Self> {
         let landed = blow.landed(kept)?;
+        let (nothing, something) = landed.dist().split(0);
+        let cases = [(Chance::NEVER, nothing), (Chance::ALWAYS, something)].into_iter().filter(|case| case.1.len() > 0);
+        let hurts = blow.lands.and(Chance::mean(cases.map(|(hurts, values)| (hurts, values.total()))));
         Ok(Self {
             lands: blow.lands,
+            hurts,
             plain: blow.plain,
             crit: blow.crit,
             crit_damage: blow.crit_damage.clone(),

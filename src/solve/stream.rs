@@ -23,7 +23,7 @@ impl LeastMaxHp {
     }
 
     /// A fight against one monster without defense.
-    #[inline]
+    #[inline(always)]
     pub fn fight(&mut self, attack: i64, hp: i64) -> Result<()> {
         let blow = default_damage(self.attack, 0);
         if blow == 0 {
@@ -33,7 +33,7 @@ impl LeastMaxHp {
         if self.walker.alive() { Ok(()) } else { Err(Error::overflow("the max HP that this needs")) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gain(&mut self, attack: i64, heal: i64) -> Result<()> {
         self.attack += attack;
         Kit::check(self.attack, "the hero's attack")?;

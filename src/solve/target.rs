@@ -19,6 +19,10 @@ impl Target {
         Self(Chance::of(share))
     }
 
+    pub fn log_odds(self) -> f64 {
+        (self.0.yes / self.0.no).ln()
+    }
+
     /// Whether the hero survives at least this often.
     pub fn met_by(self, run: &Run) -> bool {
         at_least(survival(run), self.0)

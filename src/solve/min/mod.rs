@@ -106,6 +106,7 @@ fn least(given: &Scenario, query: &Min, control: &Control) -> Result<Least> {
         any_order: query.any_order,
         control: control.clone(),
         found: None.into(),
+        margins: [(0, f64::NAN); 2].into(),
     };
     let mut search = Search { prober, least, orderly: influence.is_orderly() };
     match find(&mut search, query, &influence) {
@@ -145,9 +146,8 @@ fn find(search: &mut Search, query: &Min, influence: &Influence) -> Result<()> {
         Trend::Up => search.bisect()?,
         Trend::Flat | Trend::Down if query.chance != Some(Num::ZERO) => search.try_lowest()?,
         _ => {
-            let only_potions_hurt = influence.without_potions(scenario).never_falls() && influence.potion.never_falls();
-            if full_hero && only_potions_hurt && scenario.has_potions() && scenario.potions_found() == 0 {
-                search.skip_hopeless_max_hp()?;
+            if scenario.has_potions() && influence.hurts_only_through_potions(scenario) {
+                search.skip_hopeless()?;
             }
             search.scan()?;
         }

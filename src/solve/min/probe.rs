@@ -1,6 +1,6 @@
 //! Trying one value.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::plateau;
 use crate::control::{Control, Progress};
@@ -30,18 +30,27 @@ pub struct Prober<'a> {
     pub control: Control,
     /// The least value for which an order was found, and that order.
     pub found: RefCell<Option<(i64, Plan)>>,
+    /// The last two values that were tried for a chance, and their log-odds above it.
+    pub margins: Cell<[(i64, f64); 2]>,
 }
 
 impl Prober<'_> {
     /// A search for an order keeps at most `width` partial orders at a time.
     pub fn probe(&self, value: i64, width: usize) -> Result<Verdict> {
         self.control.report(Progress::Min { value });
-        let judged = self.scenario.turned(self.knob, value).and_then(|scenario| self.judge(&scenario, width));
+        let judged = self.scenario.turned(self.knob, value).and_then(|scenario| self.judge(&scenario, value, width));
         let (verdict, plan) = judged.map_err(|error| self.with_value(error, value))?;
         if let Some(plan) = plan.filter(|_| self.found.borrow().as_ref().is_none_or(|found| value < found.0)) {
             self.found.replace(Some((value, plan)));
         }
         Ok(verdict)
+    }
+
+    /// Where the line through the last two margins crosses 0. Log-odds are close to linear in HP.
+    pub fn guess(&self) -> Option<i64> {
+        let [(a, at_a), (b, at_b)] = self.margins.get();
+        let step = (b - a) as f64 * at_b / (at_a - at_b);
+        (step.is_finite() && at_a.is_finite()).then(|| b.saturating_add(step.ceil() as i64))
     }
 
     fn with_value(&self, error: Error, value: i64) -> Error {
@@ -57,7 +66,7 @@ impl Prober<'_> {
         }
     }
 
-    fn judge(&self, scenario: &Scenario, width: usize) -> Result<(Verdict, Option<Plan>)> {
+    fn judge(&self, scenario: &Scenario, value: i64, width: usize) -> Result<(Verdict, Option<Plan>)> {
         let control = &self.control.quiet();
         control.check()?;
         if self.any_order {
@@ -70,21 +79,32 @@ impl Prober<'_> {
         }
         let survives = match (run_if_fixed(scenario, Order::Listed, Detail::default(), control)?, self.target) {
             (Some(run), target) => run.start_hp > 0 && target.map_or(run.survival > 0.0, |target| target.met_by(&run)),
-            (None, Some(target)) => odds::meets(scenario, target, control)?,
+            (None, Some(target)) => {
+                let (met, margin) = odds::meets(scenario, target, control)?;
+                self.margins.set([self.margins.get()[1], (value, margin)]);
+                met
+            }
             (None, None) => odds::doubt(scenario, control)?.is_none(),
         };
         Ok((if survives { Verdict::Survives } else { Verdict::Fails }, None))
     }
 
-    /// Tries a max HP with no potions, but with all that they could heal added to it. No hero with
-    /// the potions does better.
-    pub fn probe_with_potions_as_hp(&self, max_hp: i64, width: usize) -> Result<Verdict> {
-        let (real, ws) = (self.scenario.turned(self.knob, max_hp)?, &mut Workspace::new(&self.control));
+    /// Tries a value with potions that do nothing, but with all that they could heal added to HP
+    /// and to its cap. No hero with the real potions does better.
+    pub fn probe_with_potions_as_hp(&self, value: i64, width: usize) -> Result<Verdict> {
+        let (real, ws) = (self.scenario.turned(self.knob, value)?, &mut Workspace::new(&self.control));
         let mut lowerer = Lowerer::new(&real, ws)?;
+        let (start, cap) = (lowerer.start(ws)?, lowerer.kit(Stats::default(), ws)?.cap);
         let gains = Stats { max_hp: lowerer.all_gains(ws)?.max_hp, ..Stats::default() };
-        let healing = i128::from(lowerer.start(ws)?.potions) * i128::from(lowerer.kit(gains, ws)?.potion.high);
-        let relaxed = real.turned(&Knob::Hero(Key::PotionCount), 0)?.turned(self.knob, i128::from(max_hp) + healing)?;
-        self.judge(&relaxed, width).map(|judged| judged.0)
+        let potions = i128::from(start.potions) + i128::from(real.potions_found());
+        let healing = potions * i128::from(lowerer.kit(gains, ws)?.potion.high);
+        let changes = [(Key::PotionCount, 0), (Key::PotionHeal, 0), (Key::StartHp, healing + i128::from(start.hp))];
+        let higher_cap = (!real.unlimited()).then_some((Key::MaxHp, healing + i128::from(cap)));
+        let relaxed = changes
+            .into_iter()
+            .chain(higher_cap)
+            .try_fold(real.clone(), |hero, (key, value)| hero.turned(&Knob::Hero(key), value))?;
+        self.judge(&relaxed, value, width).map(|judged| judged.0)
     }
 
     /// Whether two values have the same effects. One that is an error is like no other.

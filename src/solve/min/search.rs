@@ -10,25 +10,39 @@ use crate::error::{ErrorKind, Result};
 const WIDTHS: [usize; 4] = [4, 256, 16_384, usize::MAX];
 const FULL: usize = usize::MAX;
 /// Values scanned before looking further afield for any that survives.
-const FIRST_SCAN: i64 = 32;
+const FIRST_SCAN: i64 = 8;
+/// Tries after which guesses give way to plain bisection.
+const MOST_GUESSES: usize = 10;
 /// Ranges of failing values that are reported.
 const MOST_RANGES: usize = 1000;
 
 /// The first of `values` at which `holds`, given that it holds from there on. It gallops up from
 /// the start, so the cost grows with the logarithm of the distance.
 pub fn first_where(values: RangeInclusive<i64>, mut holds: impl FnMut(i64) -> Result<bool>) -> Result<Option<i64>> {
+    first_where_guessing(values, |value| Ok((holds(value)?, None)))
+}
+
+/// The same, where each try may also guess the answer. A guess only chooses what is tried next.
+fn first_where_guessing(
+    values: RangeInclusive<i64>,
+    mut attempt: impl FnMut(i64) -> Result<(bool, Option<i64>)>,
+) -> Result<Option<i64>> {
     let (start, end) = values.into_inner();
     let (mut from, mut tried, mut stride) = (start, start, 1i64);
-    while from <= end && !holds(tried)? {
+    while from <= end && !attempt(tried)?.0 {
         (from, tried) = (tried + 1, tried.saturating_add(stride).min(end));
         stride = stride.saturating_mul(if stride < 1 << 20 { 2 } else { 32 });
     }
     if from > end {
         return Ok(None);
     }
+    let (mut guess, mut tries) = (None, 0);
     while from < tried {
-        let middle = from + (tried - from) / 2;
-        if holds(middle)? { tried = middle } else { from = middle + 1 }
+        let guessed = guess.filter(|guess| tries < MOST_GUESSES && (from..=tried).contains(guess));
+        let middle = guessed.map_or(from + (tried - from) / 2, |guess: i64| guess.min(tried - 1));
+        let (holds, next) = attempt(middle)?;
+        (guess, tries) = (next, tries + 1);
+        if holds { tried = middle } else { from = middle + 1 }
     }
     Ok(Some(tried))
 }
@@ -62,12 +76,12 @@ impl Search<'_> {
     /// For a key of which more cannot hurt.
     pub fn bisect(&mut self) -> Result<()> {
         for width in WIDTHS {
-            let edge = first_where(self.open(), |value| {
+            let edge = first_where_guessing(self.open(), |value| {
                 let verdict = self.probe(value, width)?;
                 if verdict == Some(Verdict::Fails) {
                     self.least.fails_below = value + 1;
                 }
-                Ok(matches!(verdict, None | Some(Verdict::Survives)))
+                Ok((matches!(verdict, None | Some(Verdict::Survives)), self.prober.guess()))
             })?;
             self.least.proved = self.open().is_empty() || edge == Some(self.least.fails_below);
             if self.least.proved {
@@ -89,8 +103,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Skips the values that fail even with the potions counted as max HP.
-    pub fn skip_hopeless_max_hp(&mut self) -> Result<()> {
+    /// Skips the values that fail even with the potions counted as HP.
+    pub fn skip_hopeless(&mut self) -> Result<()> {
         let (values, fails_below) = (self.open(), &mut self.least.fails_below);
         let may_survive = |value| match self.prober.probe_with_potions_as_hp(value, WIDTHS[1]) {
             Ok(Verdict::Fails) => {

@@ -36,36 +36,45 @@ impl Crowd {
 
     fn take_one(&mut self, blow: &Roll, interrupts: bool, kit: &Kit, tally: &mut Tally) -> Result<()> {
         let resets = kit.reset_by(interrupts);
-        let mut hurt = Self::default();
-        let bare = shield::absorb(self, &mut hurt, blow, tally)?;
-        for (side, mut mass) in bare.groups {
+        let (mut unhurt, mut hurt) = shield::absorb(self, blow, tally)?;
+        let mut thirsty = Vec::new();
+        for (&side, mass) in &mut self.groups {
             let would_drink = side.potions > 0 && mass.bounds().is_some_and(|(lowest, _)| lowest <= kit.drink_at);
             if blow.is_fixed() {
                 mass.shift(-blow.low);
-                hurt.insert(side, mass, &mut tally.ws)?;
+            } else {
+                // A miss can go along with the hits unless they would then reset its clock or make it drink.
+                let misses_apart = blow.low == 0 && (resets.is_some() || would_drink);
+                if misses_apart {
+                    let miss = tally.dist(blow).weight_to(0);
+                    unhurt.groups.entry(side).or_default().add_scaled(mass, miss, &mut tally.ws)?;
+                }
+                let hit =
+                    tally.convolve_above(mass, blow, if misses_apart { Shift::DownPast(0) } else { Shift::Down }, 0)?;
+                std::mem::replace(mass, hit).recycle(&mut tally.ws);
+            }
+            if resets.is_some() {
+                hurt.insert(side, std::mem::take(mass), &mut tally.ws)?;
                 continue;
             }
-            // A miss can go along with the hits unless they would then reset its clock or make it drink.
-            let misses_apart = blow.low == 0 && (resets.is_some() || would_drink);
-            let hit = tally.convolve(&mass, blow, if misses_apart { Shift::DownPast(0) } else { Shift::Down })?;
-            hurt.insert(side, hit, &mut tally.ws)?;
-            if misses_apart {
-                let miss = tally.dist(blow).split(0).0.total();
-                self.groups.entry(side).or_default().add_scaled(&mass, miss, &mut tally.ws)?;
+            tally.died += mass.remove_to(0, &tally.ws) * tally.scale;
+            if side.potions > 0 {
+                thirsty.push((side, mass.split_to(kit.drink_at)));
             }
-            mass.recycle(&mut tally.ws);
         }
-        for (mut side, mut mass) in hurt.groups {
+        for (mut side, mut mass) in hurt.groups.into_iter().chain(thirsty) {
             tally.died += mass.remove_to(0, &tally.ws) * tally.scale;
             if let Some(regen) = resets {
                 side.clock.restart(regen);
             }
             self.insert_after_drinking(side, mass, kit, tally)?;
         }
+        self.merge(unhurt, &mut tally.ws)?;
         self.tidy(tally)
     }
 
     fn insert_after_drinking(&mut self, mut side: Side, mut mass: Mass, kit: &Kit, tally: &mut Tally) -> Result<()> {
+        let held = side.potions;
         while side.potions > 0 {
             let mut low = mass.split_to(kit.drink_at);
             let Some((_, highest)) = low.bounds() else { break };
@@ -83,7 +92,7 @@ impl Crowd {
                 )?;
                 side.potions -= potions;
             } else {
-                tally.ws.meter.blows(1)?;
+                tally.count_blow(held - side.potions, held as f64)?;
                 heal(&mut low, &kit.potion, kit, tally)?;
                 side.potions -= 1;
             }

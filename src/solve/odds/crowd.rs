@@ -51,8 +51,10 @@ impl Crowd {
     }
 
     pub fn insert(&mut self, side: Side, mass: Mass, ws: &mut Workspace) -> Result<()> {
+        if mass.is_empty() {
+            return Ok(());
+        }
         match self.groups.entry(side) {
-            _ if mass.is_empty() => mass.recycle(ws),
             Entry::Vacant(entry) => drop(entry.insert(mass)),
             Entry::Occupied(entry) => entry.into_mut().merge(mass, ws)?,
         }

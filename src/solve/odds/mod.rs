@@ -60,8 +60,8 @@ fn certify(question: Question, mut weighed: Weighed, detail: Detail) -> Result<R
         if (rarer > 0.0 && weighed.dropped <= TOLERANCE * rarer) || cut <= DEEPEST_CUT {
             break;
         }
-        cut =
-            if rarer > 0.0 { cut * 0.01 * TOLERANCE * rarer / weighed.dropped } else { cut.powf(2.5) }.max(DEEPEST_CUT);
+        cut = if rarer > 0.0 { cut * 0.01 * TOLERANCE * rarer / weighed.dropped } else { cut.powf(2.75) }
+            .max(DEEPEST_CUT);
         weighed = question.weigh(cut, detail, can_finish)?;
     }
 
@@ -102,12 +102,14 @@ pub fn doubt(scenario: &Scenario, control: &Control) -> Result<Option<Doubt>> {
     Ok(doubtful.then_some(Doubt { step: extremes.fatal.or(stuck.map(|stuck| stuck.0)) }))
 }
 
-/// Whether survival meets `target`, weighed only as closely as it takes to tell.
-pub fn meets(scenario: &Scenario, target: Target, control: &Control) -> Result<bool> {
+/// Whether survival meets `target`, weighed only as closely as it takes to tell. Also
+/// gives about how far above it survival is, in log-odds.
+pub fn meets(scenario: &Scenario, target: Target, control: &Control) -> Result<(bool, f64)> {
     let question = question(scenario, Order::Listed, control)?;
     let weighed = question.weigh(FIRST_CUT, Detail::default(), false)?;
+    let margin = (weighed.finished / weighed.died).ln() - target.log_odds();
     if weighed.run.start_hp <= 0 {
-        return Ok(false);
+        return Ok((false, margin));
     }
     let verdict = |death: f64, finished: f64| {
         let mut run = Run { stuck_at: weighed.run.stuck_at, ..Run::default() };
@@ -116,7 +118,7 @@ pub fn meets(scenario: &Scenario, target: Target, control: &Control) -> Result<b
     };
     let slack = weighed.dropped + DEEPEST_CUT;
     match (verdict(weighed.died + slack, weighed.finished), verdict(weighed.died, weighed.finished + slack)) {
-        (at_worst, at_best) if at_worst == at_best => Ok(at_worst),
-        _ => certify(question, weighed, Detail::default()).map(|run| target.met_by(&run)),
+        (at_worst, at_best) if at_worst == at_best => Ok((at_worst, margin)),
+        _ => certify(question, weighed, Detail::default()).map(|run| (target.met_by(&run), margin)),
     }
 }

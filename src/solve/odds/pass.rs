@@ -58,7 +58,7 @@ impl Question<'_> {
                 may_die = extremes.play(&cue, &mut tally.ws.meter)?;
                 cue.approach(&mut crowd, tally)?;
                 if plotted {
-                    before = crowd.summary(&mut tally.ws)?.hp;
+                    before = crowd.summary(&tally.ws).hp;
                 }
                 cue.happen(&mut crowd, tally)
             })?;
@@ -66,7 +66,7 @@ impl Question<'_> {
             run.stuck_at = cue.effect.stuck().map(|why| (cue.step, why));
             let ends_here = stride.is_some() && was_alive && (!crowd.alive() || run.stuck_at.is_some());
             let summary = if plotted || ends_here || (detail.steps && cue.last) {
-                crowd.summary(&mut tally.ws)?
+                crowd.summary(&tally.ws)
             } else {
                 Default::default()
             };
@@ -92,7 +92,7 @@ impl Question<'_> {
                 });
             }
         }
-        let last = crowd.summary(&mut tally.ws)?;
+        let last = crowd.summary(&tally.ws);
         if run.stuck_at.is_none() {
             run.last = last.hp;
             if detail.steps {

@@ -36,7 +36,9 @@ fn foresee(groups: &[(Side, Mass)], reach: impl Fn(i64) -> (i64, i64, usize), ta
             covered_to = if count as i64 > most - least { most } else { covered_to };
         }
         let most_shields = family.last().map_or(0, |(side, _)| reach(side.shield).1.max(0) as u128 + 1);
-        states += copies.min(shields.min(most_shields).saturating_mul(hp_range(family).1 + GROUP_STATES as u128));
+        // Any of the shields is soon held with any of the family's HP.
+        let hp_values = hp_range(family).1.min(family.iter().map(|(_, mass)| mass.states() as u128).sum());
+        states += shields.min(most_shields).saturating_mul(hp_values + GROUP_STATES as u128);
         work += copies;
     }
     let admitted =
@@ -68,15 +70,26 @@ pub fn gain(crowd: &mut Crowd, shield: &Roll, tally: &mut Tally) -> Result<()> {
     crowd.tidy(tally)
 }
 
-/// Lets the shields in `crowd` meet a blow. Those who lose no HP stay in `crowd`, and those who do
-/// go to `hurt`. Gives back those who have no shield, untouched.
-pub fn absorb(crowd: &mut Crowd, hurt: &mut Crowd, blow: &Roll, tally: &mut Tally) -> Result<Crowd> {
-    let mut bare = std::mem::take(crowd);
-    if bare.groups.keys().all(|side| side.shield == 0) {
-        return Ok(bare);
+/// Takes those who have a shield out of `crowd` and lets it meet a blow. Gives those who lose no
+/// HP, and those who do.
+pub fn absorb(crowd: &mut Crowd, blow: &Roll, tally: &mut Tally) -> Result<(Crowd, Crowd)> {
+    let (mut unhurt, mut hurt) = (Crowd::default(), Crowd::default());
+    if crowd.groups.keys().any(|side| side.shield > 0) {
+        let groups = std::mem::take(&mut crowd.groups).into_iter();
+        let (shielded, bare): (Vec<_>, Vec<_>) = groups.partition(|(side, _)| side.shield > 0);
+        crowd.groups = bare.into_iter().collect();
+        meet(shielded, blow, &mut unhurt, &mut hurt, tally)?;
     }
-    let (shielded, others): (Vec<_>, Vec<_>) = bare.groups.into_iter().partition(|(side, _)| side.shield > 0);
-    bare.groups = others.into_iter().collect();
+    Ok((unhurt, hurt))
+}
+
+fn meet(
+    shielded: Vec<(Side, Mass)>,
+    blow: &Roll,
+    crowd: &mut Crowd,
+    hurt: &mut Crowd,
+    tally: &mut Tally,
+) -> Result<()> {
     if blow.is_fixed() {
         for (side, mut mass) in shielded {
             let mut one = side.with(0);
@@ -88,7 +101,7 @@ pub fn absorb(crowd: &mut Crowd, hurt: &mut Crowd, blow: &Roll, tally: &mut Tall
                 &mut tally.ws,
             )?;
         }
-        return Ok(bare);
+        return Ok(());
     }
     let values = tally.dist(blow).values();
     let absorbed = |shield: i64| &values[..values.partition_point(|value| value.0 <= shield)];
@@ -106,7 +119,7 @@ pub fn absorb(crowd: &mut Crowd, hurt: &mut Crowd, blow: &Roll, tally: &mut Tall
             }
         }
     }
-    Ok(bare)
+    Ok(())
 }
 
 /// Adds `mass` to `crowd` once for each change of its shield.

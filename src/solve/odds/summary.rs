@@ -1,10 +1,8 @@
 //! A crowd in a few numbers.
 
-use std::borrow::Cow;
-
-use super::crowd::Crowd;
+use super::crowd::{Crowd, Side};
 use crate::error::Result;
-use crate::math::{Mass, Workspace};
+use crate::math::{Mass, Profile, Workspace};
 use crate::solve::run::{Bin, Spread};
 
 /// A distribution with more values than this is put in bins.
@@ -22,36 +20,33 @@ pub struct Summary {
 }
 
 impl Crowd {
-    /// HP alone.
-    fn hp(&self, ws: &mut Workspace) -> Result<Cow<'_, Mass>> {
-        match self.groups.values().next() {
-            Some(only) if self.groups.len() == 1 => Ok(Cow::Borrowed(only)),
-            _ => Mass::sum(self.groups.values(), ws).map(Cow::Owned),
+    pub fn summary(&self, ws: &Workspace) -> Summary {
+        let (mut profile, mut potions, mut shield) = (Profile::default(), 0.0, 0.0);
+        for (side, mass) in &self.groups {
+            let weight = profile.add(mass, ws);
+            (potions, shield) = (potions + weight * side.potions as f64, shield + weight * side.shield as f64);
         }
-    }
-
-    pub fn summary(&self, ws: &mut Workspace) -> Result<Summary> {
-        let hp = self.hp(ws)?;
-        let (alive, weighted) = hp.moments(ws);
-        let mut summary = Summary { alive, ..Summary::default() };
-        if let Some((lowest, highest)) = hp.bounds().filter(|_| alive > LIGHTEST) {
-            let [p90, median, p10] = hp.quantiles_from_top([0.1, 0.5, 0.9].map(|share| share * alive), ws);
-            summary.hp =
-                Some(Spread { mean: (weighted / alive).clamp(lowest as f64, highest as f64), p10, median, p90 });
-            for (side, mass) in self.groups.iter().filter(|(side, _)| side.potions > 0 || side.shield > 0) {
-                let share = if self.groups.len() == 1 { 1.0 } else { mass.total(ws) / alive };
-                summary.potions += share * side.potions as f64;
-                summary.shield += share * side.shield as f64;
-            }
+        let (alive, weighted) = (profile.total, profile.weighted);
+        if alive <= LIGHTEST {
+            return Summary { alive, ..Summary::default() };
         }
-        if let Cow::Owned(hp) = hp {
-            hp.recycle(ws);
+        // Rounding must not take a mean outside its values, least of all when they are equal.
+        let mean = |sum: f64, values: &dyn Fn(&Side, &Mass) -> (i64, i64)| {
+            let bounds =
+                self.groups.iter().map(|(side, mass)| values(side, mass)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            bounds.map_or(0.0, |(least, most)| (sum / alive).clamp(least as f64, most as f64))
+        };
+        let [p10, median, p90] = profile.quantiles([0.1, 0.5, 0.9]);
+        Summary {
+            alive,
+            hp: Some(Spread { mean: mean(weighted, &|_, mass| mass.bounds().unwrap_or_default()), p10, median, p90 }),
+            potions: mean(potions, &|side, _| (side.potions as i64, side.potions as i64)),
+            shield: mean(shield, &|side, _| (side.shield, side.shield)),
         }
-        Ok(summary)
     }
 
     pub fn distribution(&self, ws: &mut Workspace) -> Result<Vec<Bin>> {
-        let hp = self.hp(ws)?;
+        let hp = Mass::sum(self.groups.values(), ws)?;
         let (lowest, highest) = hp.bounds().unwrap_or_default();
         let width = if hp.points().nth(MOST_VALUES).is_some() { (highest - lowest) / BINS + 1 } else { 1 };
         let mut bins: Vec<Bin> = Vec::new();

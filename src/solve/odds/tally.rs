@@ -9,12 +9,10 @@ use crate::error::Result;
 use crate::math::{Chance, Dist, Kernel, Mass, Workspace};
 use crate::rules::Roll;
 
-/// Rolls whose kernels are kept; a fight alternates between a blow and a potion.
-const KEPT_ROLLS: usize = 3;
-/// Values that the kernels of one roll may hold between them.
-const KEPT_VALUES: usize = 1 << 22;
+/// Values that the kept kernels may hold between them.
+const KEPT_VALUES: usize = 1 << 20;
 /// A fight that is bound to pass the limit on blows is followed this far, in case the hero falls early.
-const PATIENCE: u64 = 500_000;
+const PATIENCE: u64 = 100_000;
 
 /// What the weights of a pass mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,15 +43,14 @@ pub struct Tally {
     /// Whether to work out how long a fight lasts, and the answer for the last one.
     pub wants_rounds: bool,
     pub rounds: Option<f64>,
-    rolls: Vec<Prepared>,
+    /// By the address of a roll's distribution.
+    supports: FxHashMap<*const Dist, Kept<Dist>>,
+    kernels: FxHashMap<(*const Dist, Shift), Kept<Kernel>>,
+    kept: usize,
 }
 
-/// A roll, and its kernels by [`Shift`].
-struct Prepared {
-    source: Rc<Dist>,
-    dist: Rc<Dist>,
-    kernels: FxHashMap<Shift, Rc<Kernel>>,
-}
+/// A distribution, kept alive so that its address stays its own, and what was made of it.
+type Kept<T> = (Rc<Dist>, Rc<T>);
 
 /// How a roll moves HP.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +76,9 @@ impl Tally {
             held: 0,
             wants_rounds: false,
             rounds: None,
-            rolls: Vec::new(),
+            supports: FxHashMap::default(),
+            kernels: FxHashMap::default(),
+            kept: 0,
         }
     }
 
@@ -141,45 +140,54 @@ impl Tally {
         self.drop_weight(dropped);
     }
 
-    fn prepared(&mut self, roll: &Roll) -> &mut Prepared {
-        let source = roll.dist();
-        let known = self.rolls.iter().position(|known| Rc::ptr_eq(&known.source, &source));
-        let at = known.unwrap_or_else(|| {
-            if self.rolls.len() == KEPT_ROLLS {
-                self.rolls.remove(0);
-            }
-            let dist = if self.is_likely() { source.clone() } else { source.support().into() };
-            self.rolls.push(Prepared { source, dist, kernels: FxHashMap::default() });
-            self.rolls.len() - 1
-        });
-        &mut self.rolls[at]
+    fn make_room(&mut self, dist: &Dist) {
+        if self.kept > KEPT_VALUES {
+            (self.supports, self.kernels, self.kept) = Default::default();
+        }
+        self.kept += dist.len() + 32;
     }
 
     /// The values of `roll`, with the weights of this pass.
     pub fn dist(&mut self, roll: &Roll) -> Rc<Dist> {
-        self.prepared(roll).dist.clone()
+        let dist = roll.dist();
+        if self.is_likely() {
+            return dist;
+        }
+        if !self.supports.contains_key(&Rc::as_ptr(&dist)) {
+            self.make_room(&dist);
+        }
+        self.supports.entry(Rc::as_ptr(&dist)).or_insert_with(|| (dist.clone(), dist.support().into())).1.clone()
     }
 
     pub fn kernel(&mut self, roll: &Roll, shift: Shift) -> Rc<Kernel> {
-        let cut = if let Mode::Likely { cut } = self.mode { cut } else { 0.0 };
-        let Prepared { dist, kernels, .. } = self.prepared(roll);
-        if kernels.len() * dist.len() > KEPT_VALUES && !kernels.contains_key(&shift) {
-            kernels.clear();
+        let dist = self.dist(roll);
+        if let Some((_, kernel)) = self.kernels.get(&(Rc::as_ptr(&dist), shift)) {
+            return kernel.clone();
         }
-        let new = || match shift {
-            Shift::Up => Kernel::new(dist, cut),
-            Shift::Down => Kernel::new(&(**dist).clone().subtracted_from(0), cut),
+        let cut = if let Mode::Likely { cut } = self.mode { cut } else { 0.0 };
+        let kernel = Rc::new(match shift {
+            Shift::Up => Kernel::new(&dist, cut),
+            Shift::Down => Kernel::new(&(*dist).clone().subtracted_from(0), cut),
             Shift::DownPast(shield) => Kernel::new(&dist.split(shield).1.subtracted_from(shield), cut),
-        };
-        kernels.entry(shift).or_insert_with(|| new().into()).clone()
+        });
+        self.make_room(&dist);
+        self.kernels.insert((Rc::as_ptr(&dist), shift), (dist, kernel.clone()));
+        kernel
     }
 
     /// `mass` moved by `roll`.
     pub fn convolve(&mut self, mass: &Mass, roll: &Roll, shift: Shift) -> Result<Mass> {
+        self.convolve_above(mass, roll, shift, i64::MIN)
+    }
+
+    /// The same, with whatever ends at `floor` or below counted as dead.
+    pub fn convolve_above(&mut self, mass: &Mass, roll: &Roll, shift: Shift, floor: i64) -> Result<Mass> {
         let kernel = self.kernel(roll, shift);
         if kernel.trimmed > 0.0 {
             self.drop_weight(kernel.trimmed * mass.total(&self.ws));
         }
-        mass.convolve(&kernel, &mut self.ws)
+        let (moved, dead) = mass.convolve_above(&kernel, floor, &mut self.ws)?;
+        self.died += dead * self.scale;
+        Ok(moved)
     }
 }
