@@ -23,7 +23,5 @@ def solve(t, x, y, health, attacks):
     return -1 if mistake == "heals-the-dead" and hp <= 0 else hp
 
 
-(t, x, y), (health,), attacks = (
-    [int(word.strip("[],")) for word in input().split()] for _ in range(3)
-)
+(t, x, y), (health,), attacks = ([int(word.strip("[],")) for word in input().split()] for _ in range(3))
 print(solve(t, x, y, health, zip(attacks[::2], attacks[1::2], strict=True)))
