@@ -1,0 +1,160 @@
+"""Measures onehp against its peers and prints Markdown tables. Start it with `bench/run`."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import workloads
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+ONEHP, BASELINE, INPUTS = TARGET / "release/onehp", TARGET / "release/examples/baseline", TARGET / "bench/inputs"
+TOWERS = ROOT / "tests/data/towers"
+Rows = Iterator[list[object]]
+
+
+@dataclass
+class Command:
+    words: list[object]
+    stdin: Path = Path(os.devnull)
+
+    def cpu(self) -> float:
+        """User and system seconds of the whole process."""
+        with self.stdin.open() as stdin:
+            child = subprocess.Popen(list(map(str, self.words)), stdin=stdin, stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"{self.words} failed")
+        return usage.ru_utime + usage.ru_stime
+
+    def once(self) -> tuple[str, float]:
+        """The output, and the peak memory in MB. GNU time keeps this script's own memory out of it."""
+        with self.stdin.open() as stdin:
+            words = ["time", "-f", "%M", *map(str, self.words)]
+            done = subprocess.run(words, stdin=stdin, capture_output=True, text=True, check=True)
+        return done.stdout, int(done.stderr.split()[-1]) / 1024
+
+    def json(self) -> Any:
+        return json.loads(self.once()[0].splitlines()[-1])  # didppy prints remarks first
+
+
+def onehp(*words: object) -> Command:
+    return Command([ONEHP, *words, "--json"])
+
+
+def peer(script: str, *words: object) -> Command:
+    return Command([sys.executable, ROOT / "bench" / script, *words])
+
+
+def medians(runs: int, *measures: Callable[[], float]) -> list[float]:
+    """Takes the measures in turn, so that a change in the machine's load meets all alike."""
+    samples = [[measure() for measure in measures] for _ in range(runs)]
+    return [statistics.median(column) for column in zip(*samples, strict=True)]
+
+
+def own_seconds(command: Command) -> Callable[[], float]:
+    return lambda: float(command.json()["seconds"])
+
+
+def ms(seconds: float) -> str:
+    return f"{1000 * seconds:,.{1 if seconds < 0.1 else 0}f} ms"
+
+
+def agree(name: str, ours: float, theirs: float) -> None:
+    if abs(ours - theirs) > 1e-9 * theirs:
+        sys.exit(f"{name}: onehp gives {ours}, and its peer {theirs}")
+
+
+def contest() -> Rows:
+    yield ["input", "peer", "onehp", "peer's CPU", "onehp ÷ peer", "onehp's memory"]
+    for problem, method in [("dungeon", "dungeon"), ("dungeon", "dungeon-bisect"), ("battle-royale", "battle-royale")]:
+        stdin = INPUTS / f"{problem}.txt"
+        ours, theirs = Command([ONEHP, "judge", "solve", problem], stdin), Command([BASELINE, method], stdin)
+        answer, memory = ours.once()
+        if answer != theirs.once()[0]:
+            sys.exit(f"{method}: the answers differ")
+        a, b = medians(201, ours.cpu, theirs.cpu)
+        kind = "one pass" if method == problem else "binary search"
+        yield [problem, kind, ms(a), ms(b), f"{a / b:.2f}×", f"{memory:.0f} MB"]
+
+
+def scaling() -> Rows:
+    yield ["large ÷ small", "CPU of the large", "CPU ratio", "memory ratio"]
+    hero = ["--set", "max_hp=100000", "--set", "attack=20", "--set", "defense=5"]
+    for label, command, small, large, flags in [
+        ("a gap of 1e9 s ÷ 10 s", "run", "gap-10.json", f"gap-{10**9}.json", []),
+        ("a fight of 1e12 ÷ 10 rounds", "run", "fight-10.json", f"fight-{10**12}.json", []),
+        ("100,000 ÷ 10,000 steps, TOML", "run", "route-10000.toml", "route-100000.toml", []),
+        ("100,000 ÷ 10,000 steps, JSON", "run", "route-10000.json", "route-100000.json", []),
+        ("100,000 ÷ 10,000 rows, CSV", "run", "route-10000.csv", "route-100000.csv", hero),
+        ("a plan of 200,000 ÷ 20,000 blows and heals", "plan", "plain-20000.json", "plain-200000.json", []),
+    ]:
+        less, more = onehp(command, INPUTS / small, *flags), onehp(command, INPUTS / large, *flags)
+        a, b = medians(9, less.cpu, more.cpu)
+        yield [label, ms(b), f"{b / a:.1f}×", f"{more.once()[1] / less.once()[1]:.1f}×"]
+
+
+def odds() -> Rows:
+    yield ["workload", "survival", "peer", "onehp", "peer's CPU", "peer ÷ onehp", "onehp's memory"]
+    for name, library in [("raid", "numpy"), ("dice", "numpy"), ("duels", "numpy"), ("rounds", "icepool")]:
+        ours, theirs = onehp("run", INPUTS / f"{name}.json"), peer(f"{library}_peer.py", INPUTS / f"{name}.json")
+        survival = ours.json()["survival"]
+        agree(name, survival, theirs.json()["survival"])
+        a, b = medians(15 if library == "numpy" else 3, ours.cpu, own_seconds(theirs))
+        yield [name, f"{survival:.12f}", library, ms(a), ms(b), f"{b / a:,.1f}×", f"{ours.once()[1]:.0f} MB"]
+
+
+def towers() -> Rows:
+    yield ["tower", "final HP", "onehp", "didppy's search", "didppy ÷ onehp"]
+    ratios = []
+    for name in ["tower-60", "tower-tight-60", "dag-60", "dag-tight-60"]:
+        ours, theirs = onehp("plan", TOWERS / f"{name}.json"), peer("didp_peer.py", TOWERS / f"{name}.json", 120).json()
+        agree(name, ours.json()["hp"], theirs["hp"])
+        (a,) = medians(51, ours.cpu)
+        ratios.append(theirs["seconds"] / a)
+        yield [name, theirs["hp"], ms(a), ms(theirs["seconds"]), f"{ratios[-1]:,.0f}×"]
+    yield ["geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):,.0f}×"]
+
+
+def searches() -> Rows:
+    yield ["question", "answer", "proved", "bound", "wall time", "memory"]
+    plans = [
+        *sorted(TOWERS.glob("*-100.json")),
+        *(INPUTS / f"{n}.json" for n in ["tower-300", "tower-1000", "triples-59"]),
+    ]
+    questions = [(f"plan {path.stem}", onehp("plan", path)) for path in plans]
+    questions.append(("min max_hp --chance 99%, raid", onehp("min", "max_hp", "--chance", "99%", INPUTS / "raid.json")))
+    grid = ["attack=1..100", "defense=0..99"]
+    questions.append(("sweep 100 × 100, 50 steps", onehp("sweep", INPUTS / "route-50.json", *grid)))
+    for label, command in questions:
+        start = time.perf_counter()
+        output, memory = command.once()
+        seconds, found = time.perf_counter() - start, json.loads(output)
+        answer = f"{len(found['rows']):,} rows" if "rows" in found else found.get("value", found["hp"])
+        proved = {True: "yes", False: "no", None: ""}[found.get("proved")]
+        yield [label, answer, proved, found.get("bound", ""), ms(seconds), f"{memory:.0f} MB"]
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (contest, scaling, odds, towers, searches)}
+    if unknown := set(sys.argv[1:]) - set(tables):
+        sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")
+    workloads.write_all(INPUTS)
+    for name in sys.argv[1:] or tables:
+        print(f"\n## {name}\n")
+        for index, row in enumerate(tables[name]()):
+            print(
+                "| " + " | ".join(map(str, row)) + " |" + ("\n" + "| --- " * len(row) + "|") * (index == 0), flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()
