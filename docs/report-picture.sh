@@ -6,6 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 cargo run --quiet -- report examples/den.toml -o "$work/den.html" --time-limit 120
-# Chromium's sandbox does not start in most containers, and the page has no script.
-chromium --headless --no-sandbox --hide-scrollbars --log-level=3 --user-data-dir="$work/profile" \
+# Chromium does not start as root unless its sandbox is off.
+if [ "$(id -u)" = 0 ]; then set -- --no-sandbox; else set --; fi
+chromium --headless "$@" --hide-scrollbars --log-level=3 --user-data-dir="$work/profile" \
     --window-size=1100,1838 --screenshot="$PWD/docs/report.png" "file://$work/den.html"

@@ -2,9 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod docs;
+mod errors;
 mod judge;
 mod known;
+mod min;
+mod plan;
 mod report;
+mod run;
 mod schema;
 mod support;
 mod sweep;
