@@ -3,12 +3,14 @@
 //! A block of outputs stays in registers. Taps that lie a whole vector apart read the same input
 //! vectors, so they are taken together and each unaligned load serves up to four multiply-adds.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 /// Vectors of output in a block.
 const ROWS: usize = 8;
-/// The most floats that one group of taps reads.
-const REACH: usize = (ROWS + 3) * 8;
+/// The most floats that one band of taps reads.
+const REACH: usize = (ROWS + 4) * 8;
 
 /// Taps, and the index in the output at which the first of them puts `x[0]`.
 pub type Taps<'a> = (usize, &'a [f64]);
@@ -60,18 +62,12 @@ fn convolve_with<S: Simd>(simd: S, out: &mut [f64], x: &Padded, pieces: &[Taps],
             // Only the taps from `first` to `end` reach from the input into this block.
             let past = ((index + 1) * width).saturating_sub(offset);
             let (first, end) = ((past + 1).saturating_sub(width + x.x.len()), taps.len().min(past));
-            for residue in first..end.min(first + lanes) {
-                let (mut tap, mut left) = (residue, (end - residue).div_ceil(lanes));
-                while left >= 4 {
-                    add_taps::<S, 4>(simd, &mut sums, x, past - tap, &taps[tap..]);
-                    (tap, left) = (tap + 4 * lanes, left - 4);
-                }
-                match left {
-                    3 => add_taps::<S, 3>(simd, &mut sums, x, past - tap, &taps[tap..]),
-                    2 => add_taps::<S, 2>(simd, &mut sums, x, past - tap, &taps[tap..]),
-                    1 => add_taps::<S, 1>(simd, &mut sums, x, past - tap, &taps[tap..]),
-                    _ => {}
-                }
+            let mut tap = first;
+            while tap < end {
+                let band = &taps[tap..end.min(tap + 4 * lanes)];
+                let len = width + band.len() - 1;
+                add_band(simd, &mut sums, x.read(REACH + past - tap - len, len), band);
+                tap += band.len();
             }
         }
         if block.len() == width {
@@ -89,17 +85,50 @@ fn convolve_with<S: Simd>(simd: S, out: &mut [f64], x: &Padded, pieces: &[Taps],
     }
 }
 
-/// Adds `N` taps that lie a vector apart; the first reads the input up to just before `past`.
+/// Adds up to four vectors' worth of taps. The first reads the end of `input`, and the last its start.
 #[inline(always)]
-fn add_taps<S: Simd, const N: usize>(simd: S, sums: &mut [S::f64s; ROWS], x: &Padded, past: usize, taps: &[f64]) {
+fn add_band<S: Simd>(simd: S, sums: &mut [S::f64s; ROWS], input: &[f64], taps: &[f64]) {
     let lanes = S::f64s::LEN;
-    let len = (ROWS + N - 1) * lanes;
-    let (input, taps) = (x.read(REACH + past - len, len), &taps[..(N - 1) * lanes + 1]);
-    for k in 0..N {
-        let weight = S::f64s::splat(simd, taps[k * lanes]);
+    // The first `longer` taps each have one more partner than the others.
+    let longer = taps.len() % lanes;
+    match taps.len() / lanes {
+        0 => add_taps::<S, 1>(simd, sums, input, taps, 0..longer),
+        1 => {
+            add_taps::<S, 2>(simd, sums, input, taps, 0..longer);
+            add_taps::<S, 1>(simd, sums, input, taps, longer..lanes);
+        }
+        2 => {
+            add_taps::<S, 3>(simd, sums, input, taps, 0..longer);
+            add_taps::<S, 2>(simd, sums, input, taps, longer..lanes);
+        }
+        3 => {
+            add_taps::<S, 4>(simd, sums, input, taps, 0..longer);
+            add_taps::<S, 3>(simd, sums, input, taps, longer..lanes);
+        }
+        _ => add_taps::<S, 4>(simd, sums, input, taps, 0..lanes),
+    }
+}
+
+/// For each of `firsts`, adds that tap and the `N − 1` that follow it a vector apart.
+#[inline(always)]
+fn add_taps<S: Simd, const N: usize>(
+    simd: S,
+    sums: &mut [S::f64s; ROWS],
+    input: &[f64],
+    taps: &[f64],
+    firsts: Range<usize>,
+) {
+    let lanes = S::f64s::LEN;
+    let inputs = input[..input.len() - firsts.start].windows((ROWS + N - 1) * lanes).rev();
+    for (input, taps) in inputs.zip(taps[firsts.start..].windows((N - 1) * lanes + 1)).take(firsts.len()) {
+        let mut weights = [S::f64s::splat(simd, 0.0); N];
+        for (k, weight) in weights.iter_mut().enumerate() {
+            *weight = S::f64s::splat(simd, taps[(N - 1 - k) * lanes]);
+        }
         for (row, sum) in sums.iter_mut().enumerate() {
-            let values = S::f64s::from_slice(simd, &input[(row + N - 1 - k) * lanes..][..lanes]);
-            *sum = values.mul_add(weight, *sum);
+            for (k, &weight) in weights.iter().enumerate() {
+                *sum = S::f64s::from_slice(simd, &input[(row + k) * lanes..][..lanes]).mul_add(weight, *sum);
+            }
         }
     }
 }

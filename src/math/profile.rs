@@ -1,12 +1,14 @@
 //! The mean and the quantiles of several masses together, from one pass over each.
 
+use smallvec::SmallVec;
+
 use super::reduce::{self, BLOCK};
 use super::{Mass, Workspace};
 
 /// Masses summed over blocks of values, so that a quantile needs a second look at one block only.
 #[derive(Default)]
 pub struct Profile<'a> {
-    parts: Vec<&'a Mass>,
+    parts: SmallVec<[&'a Mass; 8]>,
     /// The first value of a block, and a weight in it. Those of the first part are in order, and take
     /// in the later parts where they can.
     blocks: Vec<(i64, f64)>,

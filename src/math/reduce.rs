@@ -47,9 +47,10 @@ fn block_sums_with<S: Simd>(simd: S, lo: i64, x: &[f64], mut block: impl FnMut(i
         let part = &x[at..x.len().min(at + BLOCK - skipped as usize)];
         let (rows, rest) = part.as_chunks::<8>();
         let (mut sums, mut by_index, mut index) = (zero, zero, f64x8::from_fn(simd, |lane| lane as f64) + at as f64);
-        for row in rows {
-            let values = f64x8::from_slice(simd, row);
-            (sums, by_index, index) = (sums + values, values.mul_add(index, by_index), index + 8.0);
+        // Two calls, so that the one for a whole block is unrolled.
+        match rows.first_chunk::<{ BLOCK / 8 }>() {
+            Some(rows) => add_rows(simd, rows, [&mut sums, &mut by_index, &mut index]),
+            None => add_rows(simd, rows, [&mut sums, &mut by_index, &mut index]),
         }
         weighted += by_index;
         let mut sum = sums.reduce_sum();
@@ -60,4 +61,12 @@ fn block_sums_with<S: Simd>(simd: S, lo: i64, x: &[f64], mut block: impl FnMut(i
         (total, at) = (total + sum, at + part.len());
     }
     (total, weighted.reduce_sum() + weighted_rest)
+}
+
+#[inline(always)]
+fn add_rows<S: Simd>(simd: S, rows: &[[f64; 8]], [sums, by_index, index]: [&mut f64x8<S>; 3]) {
+    for row in rows {
+        let values = f64x8::from_slice(simd, row);
+        (*sums, *by_index, *index) = (*sums + values, values.mul_add(*index, *by_index), *index + 8.0);
+    }
 }
