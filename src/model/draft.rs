@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::scenario::Shared;
 use super::steps::Steps;
-use super::{Expect, Fields, Key, Knob, Name, Raw, Scenario, Scope, Vars, parse};
+use super::{Expect, Fields, Key, Name, Scenario, Scope, Vars, parse};
+#[cfg(feature = "cli")]
+use super::{Knob, Raw};
 use crate::error::{Error, Location, Place, Result};
 use crate::limits;
 use crate::text::quoted;
@@ -39,8 +41,10 @@ pub(super) fn locate(locators: &[Arc<dyn Locator>], error: Error) -> Error {
 }
 
 /// A hero key or a var whose value does not come from the file.
+#[cfg(feature = "cli")]
 struct Replaced(Place, String);
 
+#[cfg(feature = "cli")]
 impl Locator for Replaced {
     fn locate(&self, place: &Place) -> Option<Location> {
         (*place == self.0).then(|| Location { label: self.1.clone(), excerpt: None })
@@ -96,6 +100,7 @@ impl Draft {
     }
 
     /// The hero key or var called `name`. A var need not be in `[vars]` if an amount reads it.
+    #[cfg(feature = "cli")]
     pub fn knob(&self, name: &str) -> Result<Knob> {
         Knob::named(name, &self.vars).or_else(|error| {
             let var = Name::Var(name.into());
@@ -105,6 +110,7 @@ impl Draft {
     }
 
     /// Gives a hero key or a var the value `text`; errors about it will point at `origin`.
+    #[cfg(feature = "cli")]
     pub fn set(&mut self, knob: &Knob, text: &str, origin: String) -> Result<()> {
         self.locators.push(Arc::new(Replaced(knob.place(), origin)));
         let set = match knob {

@@ -44,6 +44,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[cfg(feature = "cli")]
     pub fn is_amount(self) -> bool {
         self.is_formula() || matches!(self, Self::Stat { .. } | Self::Hp { .. } | Self::MaxHp | Self::Interval)
     }

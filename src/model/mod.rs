@@ -27,6 +27,6 @@ pub(crate) use key::{Key, Kind, Scope};
 pub use scenario::Scenario;
 pub(crate) use scenario::{Knob, Vars};
 pub(crate) use steps::Links;
+pub(crate) use value::{Millis, Raw, Value, share};
 #[cfg(feature = "cli")]
-pub(crate) use value::clock;
-pub(crate) use value::{Millis, Raw, Value, seconds, share};
+pub(crate) use value::{clock, seconds};

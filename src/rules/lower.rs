@@ -257,6 +257,7 @@ impl<'s> Lowerer<'s> {
     }
 
     /// The hero's attack with its gains.
+    #[cfg(feature = "cli")]
     pub fn hero_attack(&mut self, stats: Stats, ws: &mut Workspace) -> Result<Roll> {
         self.stat(Stat::Atk, Who::Hero, Who::Hero, stats, ws)
     }
