@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::input::kind::TABLE_EXTENSIONS;
 use crate::limits;
 
 pub fn is_stdin(path: &Path) -> bool {
@@ -61,6 +62,15 @@ impl Destination {
         } else {
             Ok(destination)
         }
+    }
+
+    /// Refuses a name that ends like a table, or in one of `others`: such a file is someone's input.
+    pub fn unlike_data(self, others: &[&str]) -> Result<Self> {
+        let end = self.0.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if TABLE_EXTENSIONS.iter().chain(others).any(|data| *data == end) {
+            return Err(Error::invalid(format!("cannot write {}: this output is not a .{end} file", self.0.display())));
+        }
+        Ok(self)
     }
 
     fn folder(&self) -> &Path {

@@ -30,7 +30,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     let destination = args
         .write
         .as_deref()
-        .map(|path| Destination::new(path, &read).map(|destination| (path, destination)))
+        .map(|path| Destination::new(path, &read)?.unlike_data(&[]).map(|destination| (path, destination)))
         .transpose()?;
     let plan = scenario.plan_with(&control())?;
     if let Some((path, destination)) = destination {

@@ -35,7 +35,7 @@ pub struct Args {
 pub fn main(args: &Args, output: &mut Output) -> Ending {
     let (start, mut read) = (Instant::now(), Vec::new());
     let scenario = &args.load.scenario(&args.file, &mut read)?;
-    let destination = Destination::new(&args.output, &read)?;
+    let destination = Destination::new(&args.output, &read)?.unlike_data(&["toml", "json"])?;
     let report = report(scenario, &Clock::new(args.states.control(), start, args.time.time_limit.mul_f64(SOLVING)));
     let report = &report.map_err(|error| match error.kind() {
         ErrorKind::Stopped if !session::interrupted() => {

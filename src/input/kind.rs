@@ -9,13 +9,15 @@ use super::table::{encoding, is_workbook};
 use crate::error::{Error, Result};
 use crate::text::nearest;
 
+pub const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"];
+
 /// Enough bytes to hold the first lines.
 const SAMPLE: usize = 1 << 14;
 
 /// The syntax of a scenario file, or none for a table: by the extension, or else by the content.
 pub fn syntax(path: &Path, bytes: &[u8]) -> Option<Syntax> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if is_workbook(bytes) || ["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"].contains(&&*extension) {
+    if is_workbook(bytes) || TABLE_EXTENSIONS.contains(&&*extension) {
         return None;
     }
     let sample = &bytes[..bytes.len().min(SAMPLE)];

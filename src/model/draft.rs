@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::scenario::Shared;
 use super::steps::Steps;
-use super::{Expect, Fields, Key, Name, Scenario, Scope, Vars, parse};
+use super::{Expect, Fields, Key, Name, Scenario, Scope, Stat, Vars, parse};
 #[cfg(feature = "cli")]
 use super::{Knob, Raw};
 use crate::error::{Error, Location, Place, Result};
@@ -132,6 +132,17 @@ impl Draft {
             self.notices.push(
                 "gain_potions has no effect: the hero has no `potions` to say what one heals and when".to_owned(),
             );
+        }
+        let all = || steps.list.iter().chain([&self.hero, &self.rules]);
+        for (key, stat, chance) in [(Key::Accuracy, Stat::Acc, "hit_chance"), (Key::Evasion, Stat::Eva, "dodge_chance")]
+        {
+            let given = all().filter_map(|fields| fields.amount(key)).any(|amount| amount.whole() != Ok(0));
+            if given && !all().flat_map(Fields::amounts).any(|(_, amount)| amount.reads(&Name::Stat(stat))) {
+                let (key, stat) = (key.name(), stat.name());
+                self.notices.push(format!(
+                    "{key} has no effect, since no formula reads `{stat}`; a percentage is `{chance}` (for a table, --column {chance}=HEADER)"
+                ));
+            }
         }
         let Self { name, rules, expect, locators, notices, .. } = self;
         Scenario::checked(

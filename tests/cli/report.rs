@@ -128,6 +128,7 @@ fn it_overwrites_no_input_and_leaves_no_page_for_bad_input() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("crypt.toml"), CRYPT).unwrap();
     onehp_in(folder.path(), "report crypt.toml -o ./crypt.toml", "").refuses(&["it is an input"]);
+    onehp_in(folder.path(), "report crypt.toml -o sheet.XLSX", "").refuses(&["not a .xlsx file"]);
     onehp_in(folder.path(), "report crypt.toml -o out.html --set attack=1/0", "").refuses(&["zero"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -224,7 +224,7 @@ fn a_zero_that_does_not_apply_is_left_out() {
         "time,hp,atk,damage,def,count,times,interval,hits,first,heal,crit,crit_damage,every,reduce,lasts,takes\n";
     assert_means(
         &format!(
-            "{header}0,0,0,50,0,0,0,0,0,0,0,0,0,0,0,0,0\n0,240,40,0,0,0,0,0,0,no,0,0,0,0,0,0,-\n0,0,0,0,0,0,0,0,0,0,7"
+            "{header}0,0,0,50,0,0,0,0,0,0,0,0,0,0,0,0,0\n0,240,40,0,0,1,0,0,0,no,0,0,0,0,0,0,-\n0,0,0,0,0,0,0,0,0,0,7"
         ),
         "{ damage = 50 }, { hp = 240, attack = 40 }, { heal = 7 }",
     );
@@ -323,7 +323,7 @@ const MONSTERS: &str = "id,name,hp,atk,def,interval,gain_attack\n1,Rat,20,5,0,1,
 fn with_monsters(steps: &str) -> Ran {
     let scenario = format!("monsters_file = 'm.csv'\nhero = {{ max_hp = 100, attack = 10 }}\n{steps}");
     let files =
-        [("m.csv", MONSTERS), ("s.toml", &scenario), ("route.csv", "monster,count,damage\nRat,2,0\n0,0,4\n2,0,0")];
+        [("m.csv", MONSTERS), ("s.toml", &scenario), ("route.csv", "monster,count,damage\nRat,2,0\n0,0,4\n2,1,0")];
     among(&files, "run s.toml --json")
 }
 
@@ -369,4 +369,21 @@ fn scenario_files_as_people_save_them() {
     table("[[step]]\ndamage =\u{a0}5", "").refuses(&["no-break"]);
     table("{“step”: []}", "").refuses(&["curly quotes"]);
     table("\n", "").refuses(&["standard input: it is empty"]);
+}
+
+#[test]
+fn summaries_under_other_names_and_above_the_rows() {
+    for text in [format!("{ROWS}전체,4450,500,75"), format!("{ROWS}Min,200,60,0"), format!("Total,4450,500,75\n{ROWS}")]
+    {
+        assert_eq!(table(format!("{HEADER}{text}"), "").json()["hp"], LEFT, "{text}");
+    }
+    assert_notice(&table(format!("{HEADER}{ROWS}Everything,4450,500,75"), ""), "sum up the rows above: 6");
+}
+
+#[test]
+fn cells_that_may_not_do_what_they_seem_to() {
+    table("name,hp,atk,count\nOgre,200,60,0", "").refuses(&["count", "at least 1"]);
+    assert_notice(&table("name,damage,times\nTrap,5,0", ""), "happens once");
+    assert_notice(&table("name,hp,atk,Evasion\nBat,200,60,20", ""), "--column dodge_chance=HEADER");
+    assert_means("hp,atk,first\n200,60,no\n200,60,x", "{ hp = 200, attack = 60 }, { hp = 200, attack = 60 }");
 }

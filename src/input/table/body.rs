@@ -18,12 +18,14 @@ use crate::text::quoted;
 struct Tally {
     sum: f64,
     count: f64,
+    smallest: f64,
     largest: f64,
 }
 
 impl Tally {
     fn add(&mut self, value: f64) {
-        *self = Self { sum: self.sum + value, count: self.count + 1.0, largest: self.largest.max(value) };
+        let smallest = if self.count == 0.0 { value } else { self.smallest.min(value) };
+        *self = Self { sum: self.sum + value, count: self.count + 1.0, smallest, largest: self.largest.max(value) };
     }
 
     fn sums_to(self, value: f64) -> bool {
@@ -109,6 +111,7 @@ impl Table {
         // Since the header, and since the last total or heading.
         let mut tallies = [(); 2].map(|()| vec![Tally::default(); self.readings.len()]);
         let (mut steps, mut totals, mut headings, mut notices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut sums = Vec::new();
         for (index, row) in rows {
             let name = self.cell(row, Key::Name).map(|cell| cell.text);
             let mut filled = self.cells(row).filter(|(_, cell)| !spellings::is_dash(cell.text));
@@ -127,9 +130,14 @@ impl Table {
             let unnamed = name.is_none() && steps.len() > 1 && index + 1 == self.grid.len() && self.names_all(&steps);
             let labelled = spellings::is_total(label);
             let follows_total = totals.last().is_some_and(|total: &Row| total.number() + 1 == row.number());
-            let is_highest = || numbers.iter().all(|&(column, value)| value == tallies[0][column].largest);
-            if spellings::is_statistic(label)
-                && (follows_total || (steps.len() > 1 && numbers.len() > 1 && is_highest()))
+            let equals = |of: fn(&Tally) -> f64| {
+                numbers.len() > 1 && numbers.iter().all(|&(column, value)| value == of(&tallies[0][column]))
+            };
+            let is_extreme = || equals(|tally| tally.largest) || equals(|tally| tally.smallest);
+            let heads_the_table =
+                labelled && steps.is_empty() && totals.is_empty() && self.sums_rows_below(index, &numbers);
+            if heads_the_table
+                || (spellings::is_statistic(label) && (follows_total || (steps.len() > 1 && is_extreme())))
             {
                 totals.push(row);
                 continue;
@@ -150,6 +158,9 @@ impl Table {
                     }
                 }
             }
+            if steps.len() > 1 && equals(|tally| tally.sum) {
+                sums.push(row);
+            }
             for (column, value) in numbers {
                 tallies.iter_mut().for_each(|tally| tally[column].add(value));
             }
@@ -163,6 +174,7 @@ impl Table {
             ("left out, as totals", totals),
             ("left out, having only a name", headings),
             ("taken as steps, since they are not totals", notices),
+            ("taken as steps, although they sum up the rows above", sums),
         ];
         let mention = |row: &Row| {
             format!("{} ({})", row.number(), quoted(self.cell(*row, Key::Name).unwrap_or(row.first()).text))
@@ -173,6 +185,14 @@ impl Table {
         self.notices.extend(notices);
         self.rows = steps;
         Ok(())
+    }
+
+    fn sums_rows_below(&self, index: usize, numbers: &[(usize, f64)]) -> bool {
+        let mut tallies = vec![Tally::default(); self.readings.len()];
+        let below = (index + 1..self.grid.len()).flat_map(|index| self.summands(self.grid.row(index)));
+        below.for_each(|(column, value)| tallies[column].add(value));
+        numbers.iter().any(|&(column, value)| value > 0.0 && tallies[column].count > 1.0)
+            && numbers.iter().all(|&(column, value)| tallies[column].sums_to(value))
     }
 
     fn names_all(&self, rows: &[u32]) -> bool {

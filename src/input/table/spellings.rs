@@ -156,7 +156,8 @@ pub fn is_type(text: &str) -> bool {
 
 /// Whether `word` labels a row that sums up those above it.
 pub fn is_total(word: &str) -> bool {
-    const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean summe gesamt 합계 총합 총합계 총계 소계 계 \
+    const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean median overall summe gesamt \
+        totale somme итого всего σ 合計 合计 总计 平均 전체 중앙값 합계 총합 총합계 총계 소계 계 \
         합 평균";
     let word = squeezed(word);
     TOTALS.split(' ').any(|total| total == word)

@@ -92,6 +92,9 @@ impl Table {
                 }
                 _ => true,
             });
+            let never = (!timeline && entries.get(Key::Times) == Some("0"))
+                .then(|| "0 is read as an empty cell, so the step happens once".to_owned());
+            draft.notice_at(Place::Step(step, Some(Key::Times)), never);
             entries.drop_fillers(Setting { timeline, inherits: entries.has(Key::Monster) });
             let fields = self.fields((row, step), &entries, &labels, draft)?;
             draft.push(fields)?;

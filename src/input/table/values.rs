@@ -133,7 +133,9 @@ impl Reading {
         }
         if matches!(kind, Kind::Flag | Kind::FlagOrShare) && cells.clone().any(|cell| is_cross(cell.text)) {
             // In Korea X is the opposite of O; elsewhere it ticks a box.
-            if !self.column.title.is_ascii() || cells.clone().any(|cell| spellings::flag(cell.text) == Some(true)) {
+            if !self.column.title.is_ascii()
+                || cells.clone().any(|cell| !is_cross(cell.text) && spellings::flag(cell.text).is_some())
+            {
                 self.cross = Some(false);
             } else if cells.clone().filter(|cell| is_cross(cell.text)).count() < rows {
                 self.cross = Some(true);

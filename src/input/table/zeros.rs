@@ -52,7 +52,8 @@ impl Entries<'_> {
             CritDamage => self.has(CritChance),
             AttackFormula | HitFormula => attacks && !self.has(Damage),
             Interrupts => true,
-            Count | Hits | Interval | First => false,
+            Hits | Interval | First => false,
+            Count => fight,
             _ => match key.used_by() {
                 Use::Combat => attacks,
                 Use::Fighter => fight,
