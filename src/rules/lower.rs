@@ -149,6 +149,25 @@ impl<'s> Lowerer<'s> {
         Ok(notices)
     }
 
+    /// A notice for the first step with a product such as `2 * 25%`, which is a share of nothing.
+    pub fn percentage_notice(&mut self, ws: &mut Workspace) -> Option<String> {
+        let scenario = self.scenario;
+        let amounts = scenario
+            .steps()
+            .iter()
+            .enumerate()
+            .flat_map(|(step, fields)| fields.amounts().map(move |(key, amount)| (step, key, amount)));
+        let mut shares = amounts.filter(|(_, key, amount)| {
+            key.kind().reads_max_hp()
+                && !amount.reads(&Name::MaxHp)
+                && amount.text().is_some_and(|text| text.contains('%'))
+        });
+        let (step, key, _) =
+            shares.find(|&(step, key, _)| self.roll(Who::Step(step), key, 0, ws).is_ok_and(|roll| roll.high == 0))?;
+        let (step, key) = (scenario.mention(step), key.name());
+        Some(format!("the {key} of {step} comes to 0; for a share of max HP, multiply it by `max_hp`"))
+    }
+
     /// What a step adds to the stats, which depends on nothing.
     #[inline]
     pub fn gains(&mut self, step: usize, ws: &mut Workspace) -> Result<Stats> {

@@ -68,6 +68,14 @@ fn a_stopped_search_keeps_a_valid_bound() {
 }
 
 #[test]
+fn a_search_that_is_stopped_at_once_gives_the_listed_order() {
+    let route =
+        "hero = { max_hp = 10, attack = 1, regen.amount = 1 }\nstep = [{ hp = 1e6, attack = 1 }, { damage = 1 }]";
+    let plan = onehp("plan - --json --time-limit 0", route).json();
+    assert_eq!([&plan["order"], &plan["hp"], &plan["bound"]], [&json!([1, 2]), &json!(9), &json!(10)]);
+}
+
+#[test]
 fn timelines_and_chance_are_refused() {
     onehp("plan examples/boss.toml", "").refuses(&["timeline"]);
     onehp("plan -", "hero.max_hp = 1\nstep = [{ damage = 5 }, { heal = 'd4', optional = true }]")

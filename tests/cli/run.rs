@@ -142,10 +142,10 @@ fn names_cannot_control_the_terminal() {
 fn slips_that_are_accepted_get_a_notice() {
     let ran = onehp(
         "run -",
-        "hero = { max_hp = 50, regen.amount = '1%' }\nstep = [{ damage = 2.5, after = 'b' }, { name = 'b' }]",
+        "hero = { max_hp = 50, regen.amount = '1%' }\nstep = [{ damage = 2.5, after = 'b' }, { name = 'b', heal = '2 * 25%' }]",
     );
     assert!(ran.answer().starts_with("Survives with 48 HP"));
-    for notice in ["2.5 is rounded down to 2", "rounded down to 0", "breaks an `after`"] {
+    for notice in ["2.5 is rounded down to 2", "rounded down to 0", "breaks an `after`", "heal of \"b\" comes to 0"] {
         assert!(ran.err.contains(notice), "{}", ran.err);
     }
 }

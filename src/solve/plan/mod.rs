@@ -99,9 +99,10 @@ impl Plan {
     }
 }
 
-/// The HP with which `steps` end by the rules of `run`, if they survive.
-fn replay(scenario: &Scenario, steps: &[usize], control: &Control) -> Result<Option<i64>> {
-    let run = run_if_fixed(scenario, Order::Given(steps), Detail::default(), &control.quiet())?;
+/// The HP with which `steps` end by the rules of `run`, if they survive. It is not stopped, so that
+/// even a search that is stopped at once has the listed order to give.
+fn replay(scenario: &Scenario, steps: &[usize]) -> Result<Option<i64>> {
+    let run = run_if_fixed(scenario, Order::Given(steps), Detail::default(), &Control::new())?;
     run.map(|run| run.hp)
         .ok_or_else(|| Error::unsupported("this route has chance, and an order is planned only for fixed numbers"))
 }
@@ -110,13 +111,15 @@ fn search(scenario: &Scenario, goal: Goal, plan: &mut Plan, control: &Control) -
     let mut ws = Workspace::new(control);
     let mut lowerer = Lowerer::new(scenario, &mut ws)?;
     let facts = Facts::new(scenario, &mut lowerer, &mut ws)?;
+    if let Ok(kit) = lowerer.kit(facts.gains, &mut ws) {
+        plan.tighten(kit.cap);
+    }
     // Chance is refused even in a step that the search would never reach.
     for step in 0..scenario.steps().len() {
         facts::if_possible(facts::lower(scenario, step, Stats::default(), &mut lowerer, &mut ws))?;
     }
     let mut offer = |steps: Vec<usize>| {
-        replay(scenario, &steps, control)
-            .map(|hp| hp.into_iter().for_each(|hp| plan.offer(Route { steps: steps.clone(), hp })))
+        replay(scenario, &steps).map(|hp| hp.into_iter().for_each(|hp| plan.offer(Route { steps: steps.clone(), hp })))
     };
     // The listed order comes first, so that it stands unless another is better.
     let copies = |&step: &usize| std::iter::repeat_n(step, scenario.steps()[step].occurrences() as usize);
@@ -138,7 +141,7 @@ fn search(scenario: &Scenario, goal: Goal, plan: &mut Plan, control: &Control) -
     }
     let searched = Beam::new(&facts, &board, &bounds, Prices::new(&facts, &board, lowerer, ws), goal).improve(plan);
     match &plan.best {
-        Some(best) if replay(scenario, &best.steps, &Control::new())? != Some(best.hp) => {
+        Some(best) if replay(scenario, &best.steps)? != Some(best.hp) => {
             Err(Error::unsupported("the order that was found does not replay to the same HP; this is a fault in onehp"))
         }
         _ => searched,

@@ -89,6 +89,9 @@ pub(crate) fn begin<'s>(
         run.steps =
             order.rows(scenario).map(|row| StepResult { step: order.step(row), ..StepResult::default() }).collect();
         run.notices = script.lowerer.rounding_notices(ws)?;
+        if matches!(order, Order::Listed) {
+            run.notices.extend(script.lowerer.percentage_notice(ws));
+        }
     }
     Ok((script, run))
 }
