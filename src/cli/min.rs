@@ -81,6 +81,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     let review = turned
         .as_ref()
         .zip(least.plan())
+        .filter(|_| !output.json)
         .map(|(turned, plan)| crate::solve::review::review(turned, plan))
         .transpose()?;
     output.answer(

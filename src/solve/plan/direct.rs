@@ -19,10 +19,9 @@ struct Item {
 /// route is not of a kind that has one.
 pub fn order(facts: &Facts, lowerer: &mut Lowerer, ws: &mut Workspace) -> Result<Option<Vec<usize>>> {
     let scenario = facts.scenario;
-    let copies = |step: usize| std::iter::repeat_n(step, scenario.steps()[step].occurrences() as usize);
     let chained = facts.sorted.windows(2).all(|pair| scenario.links(pair[1]).after.contains(&pair[0]));
     if chained && !facts.required.contains(&false) {
-        return Ok(Some(facts.sorted.iter().flat_map(|&step| copies(step)).collect()));
+        return Ok(Some(facts.sorted_copies()));
     }
     if !facts.is_plain() || !scenario.items().is_empty() {
         return Ok(None);
@@ -38,8 +37,8 @@ pub fn order(facts: &Facts, lowerer: &mut Lowerer, ws: &mut Workspace) -> Result
         }
         if only_gains && facts.cannot_hurt(gains) {
             taken[step] = true;
-            stats = copies(step).try_fold(stats, |stats, _| stats.plus(gains))?;
-            order.extend(copies(step));
+            stats = facts.copies(step).try_fold(stats, |stats, _| stats.plus(gains))?;
+            order.extend(facts.copies(step));
         } else if gains != Stats::default() {
             return Ok(None);
         }
@@ -49,7 +48,7 @@ pub fn order(facts: &Facts, lowerer: &mut Lowerer, ws: &mut Workspace) -> Result
         let effect = lower(scenario, step, stats, lowerer, ws)?;
         let item = Item { step, damage: damage(&effect, ws)?, heal: effect.heal.low };
         if facts.required[step] || (effect.stuck().is_none() && item.heal > 0) {
-            items.extend(copies(step).map(|_| item));
+            items.extend(facts.copies(step).map(|_| item));
         }
     }
     let (cap, hero) = (lowerer.kit(stats, ws)?.cap, Vitals { hp: facts.start.hp + stats.max_hp, ..facts.start });

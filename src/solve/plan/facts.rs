@@ -37,6 +37,16 @@ impl<'s> Facts<'s> {
         Ok(Self { scenario, start: lowerer.start(ws)?, required, sorted, gains, influences, potions, regen })
     }
 
+    /// `step`, once for each of its copies.
+    pub fn copies(&self, step: usize) -> impl Iterator<Item = usize> {
+        std::iter::repeat_n(step, self.scenario.steps()[step].occurrences() as usize)
+    }
+
+    /// Every copy of every step, after those that it needs and otherwise as listed.
+    pub fn sorted_copies(&self) -> Vec<usize> {
+        self.sorted.iter().flat_map(|&step| self.copies(step)).collect()
+    }
+
     /// Whether a step is fully told by the damage that it does in all and by what it then gives.
     pub fn is_plain(&self) -> bool {
         !self.potions && !self.regen

@@ -118,12 +118,14 @@ fn search(scenario: &Scenario, goal: Goal, plan: &mut Plan, control: &Control) -
     for step in 0..scenario.steps().len() {
         facts::if_possible(facts::lower(scenario, step, Stats::default(), &mut lowerer, &mut ws))?;
     }
-    let mut offer = |steps: Vec<usize>| {
-        replay(scenario, &steps).map(|hp| hp.into_iter().for_each(|hp| plan.offer(Route { steps: steps.clone(), hp })))
+    let mut offer = |steps: Vec<usize>| -> Result<()> {
+        if let Some(hp) = replay(scenario, &steps)? {
+            plan.offer(Route { steps, hp });
+        }
+        Ok(())
     };
     // The listed order comes first, so that it stands unless another is better.
-    let copies = |&step: &usize| std::iter::repeat_n(step, scenario.steps()[step].occurrences() as usize);
-    offer(facts.sorted.iter().flat_map(copies).collect())?;
+    offer(facts.sorted_copies())?;
     if let Some(steps) = direct::order(&facts, &mut lowerer, &mut ws)? {
         offer(steps)?;
         plan.tighten(0);
