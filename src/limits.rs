@@ -4,6 +4,10 @@
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
 /// Steps in one scenario.
 pub const STEPS: usize = 1_000_000;
+/// Characters of a map.
+pub const MAP_TILES: usize = 1_000_000;
+/// Names in the `after` and `after_any` of all the steps of a map, which take about 50 bytes each.
+pub const MAP_LINKS: usize = 5_000_000;
 /// Entries in one pack.
 pub const PACK_ENTRIES: usize = 10_000;
 /// Occurrences of steps, and blows simulated one at a time.

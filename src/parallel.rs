@@ -1,8 +1,8 @@
 //! Independent jobs, on all cores with the feature `parallel` and otherwise one after another.
 //!
-//! This is the only module that knows about threads. The order of results never depends on them.
+//! This is the only module that knows about threads. The order of the results of jobs never depends on them.
 
-pub use backend::{for_each_mut, threads};
+pub use backend::{for_each_mut, threads, with_helpers};
 
 /// What `work` makes of each job, in the order of the jobs.
 pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sync) -> Vec<Done> {
@@ -28,6 +28,20 @@ mod backend {
         let batch = 1 + items.len() / MIN_BATCHES;
         items.par_iter_mut().with_max_len(batch).enumerate().for_each(|(index, item)| work(index, item));
     }
+
+    /// Runs `lead`, and meanwhile `help` on each other core, with a number from 1. It waits for them all, so `lead`
+    /// must make the helpers stop.
+    pub fn with_helpers<Led>(help: impl Fn(usize) + Sync, lead: impl FnOnce() -> Led) -> Led {
+        // Threads of their own, since helpers go on for so long that they would starve the jobs of a shared pool.
+        std::thread::scope(|scope| {
+            for number in 1..threads() {
+                let help = &help;
+                // Without a helper, the leader only takes longer.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || help(number));
+            }
+            lead()
+        })
+    }
 }
 
 #[cfg(not(feature = "parallel"))]
@@ -42,5 +56,10 @@ mod backend {
         for (index, item) in items.iter_mut().enumerate() {
             work(index, item);
         }
+    }
+
+    /// Runs `lead`. There is no other core to `help`.
+    pub fn with_helpers<Led>(_help: impl Fn(usize) + Sync, lead: impl FnOnce() -> Led) -> Led {
+        lead()
     }
 }

@@ -49,7 +49,7 @@ impl Rules {
     /// Those of `tactic` for optional steps. Without one, all are taken.
     pub fn for_steps(scenario: &Scenario, tactic: Option<&Tactic>) -> Self {
         let listed = tactic.map(|tactic| step_rules(scenario, tactic)).unwrap_or_default();
-        let optional = scenario.steps().iter().filter(|step| step.flag(Key::Optional) == Some(true)).count();
+        let optional = scenario.listed_steps().filter(|&step| scenario.is_optional(step)).count();
         let with_advice = tactic.map_or(0, |tactic| tactic.steps.len());
         let which = if with_advice == 0 { "every optional step" } else { "all other optional steps" };
         Self { listed, otherwise: (optional > with_advice).then(|| format!("Take {which}")) }

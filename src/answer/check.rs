@@ -22,6 +22,7 @@ impl Scenario {
                 error.with_help("give a scenario an [expect] table, with survival = \">= 95%\" or hp = \"20..40\"")
             );
         }
+        self.refuse_map()?;
         let notice = order_notice(self).map(|notice| self.locate_notice(notice));
         Ok(Check { result: check(self, control)?, notice })
     }

@@ -24,6 +24,10 @@ impl Scenario {
     pub fn explain(&self, step: &str, control: &Control) -> Result<Explanation> {
         let step = find_step(self, step)?;
         let run = self.run_with(control)?;
+        if !self.listed_steps().contains(&step) {
+            let error = Error::invalid(format!("{} is listed after the goal, where the run ends", self.mention(step)));
+            return Err(error.context(Setting::Explain));
+        }
         Ok(Explanation { run, details: explain(self, step, control)? })
     }
 }

@@ -17,7 +17,7 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// If a formula divides by zero, or the calculation is past a limit.
+    /// For a map, which has no order until one is [planned](Self::plan); if a formula divides by zero; or if the calculation is past a limit.
     pub fn run(&self) -> Result<Run, Error> {
         self.run_with(&Control::new())
     }
@@ -79,6 +79,7 @@ impl Run {
     }
 
     fn of_question(question: Question, control: &Control) -> Result<Self, Error> {
+        question.scenario.refuse_map()?;
         let result = question.run(control).map_err(|error| estimate::suggest(error, control))?;
         Ok(Self::of(question.scenario, result))
     }

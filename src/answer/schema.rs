@@ -18,6 +18,7 @@ impl Scenario {
 fn schema() -> Json {
     let format = json!({ "type": ["integer", "string"], "minimum": 1, "maximum": 1 });
     let steps = json!({ "type": "array", "items": table(keys(Scope::Step, "")) });
+    let map = json!({ "type": ["array", "string"], "minItems": 1, "items": { "type": "string" } });
     let vars = json!({ "type": "object", "additionalProperties": { "type": ["integer", "string"] } });
     let defines = json!({ "type": "object", "additionalProperties": { "type": ["number", "string"] } });
     let columns = Key::all_in(Scope::Step)
@@ -30,6 +31,7 @@ fn schema() -> Json {
         ("format", described(format, "The version of the file format: 1.")),
         ("hero", described(hero(), "Who takes the steps.")),
         ("step", described(steps, "A route, or a timeline if every step has `at`.")),
+        ("map", described(map, "A text, or one for each floor: # wall, . floor, @ start, > and < stairs, and tiles.")),
         ("monsters", described(monsters, "Monsters that steps and packs call by name, with `monster`.")),
         ("vars", described(vars, "Named whole numbers that any amount may read.")),
         ("define", described(defines, "Named amounts that any other may use: `power`, or \"swing(d, bonus)\".")),

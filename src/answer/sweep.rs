@@ -33,6 +33,7 @@ impl Scenario {
     ///
     /// If a range is not valid, past 1e6 runs, and as for [`run_with`](Self::run_with) at the first value that fails.
     pub fn sweep(&self, ranges: &[impl AsRef<str>], control: &Control) -> Result<Sweep> {
+        self.refuse_map()?;
         let axes = read_axes(ranges, |name| Parameter::named(name, self.vars()))?;
         let result = sweep(self, axes, control).map_err(|error| estimate::suggest(error, control))?;
         let on_order = order_notice(self).map(|notice| self.locate_notice(notice));

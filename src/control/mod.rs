@@ -12,6 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use effort::Effort;
 pub use progress::Progress;
 pub use work_meter::WorkMeter;
 

@@ -60,6 +60,7 @@ pub(crate) enum Setting {
     TimeLimit,
     Trace,
     Where,
+    Write,
 }
 
 impl Setting {
@@ -82,6 +83,7 @@ impl Setting {
             Self::TimeLimit => "time_limit",
             Self::Trace => "trace",
             Self::Where => "where",
+            Self::Write => "write",
         }
     }
 }

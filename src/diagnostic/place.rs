@@ -11,6 +11,8 @@ pub(crate) enum Place {
     Var(String),
     /// The define of this name.
     Define(String),
+    /// The floor of the map with this index.
+    Floor(usize),
     /// The step at this index, or one of its keys.
     Step(usize, Option<&'static str>),
     /// A move, an entry of a pack or a monster of `[monsters]`, or one of its keys.
@@ -87,6 +89,7 @@ impl Place {
             Self::Rules(key) => Some(format!("rules.{key}")),
             Self::Var(name) => Some(format!("vars.{name}")),
             Self::Define(name) => Some(format!("define.{name}")),
+            Self::Floor(_) => Some("map".to_owned()),
             Self::Step(_, key) => key.map(str::to_owned),
             Self::Nested(section, key) => {
                 let mut path = section.path();
@@ -103,6 +106,16 @@ impl Place {
             Self::Nested(section, _) => section.step(),
             _ => None,
         }
+    }
+
+    /// The same place in the step at `index`. `None` if it is in no step.
+    pub fn moved_to_step(&self, index: usize) -> Option<Self> {
+        let (section, key) = self.in_a_step()?;
+        let holder = match section.holder {
+            Holder::PackEntry(_, entry) => Holder::PackEntry(index, entry),
+            _ => Holder::Step(index),
+        };
+        Some(Section { holder, ..section }.place(key))
     }
 
     /// The section and the key, for a place in a step.

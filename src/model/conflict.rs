@@ -23,6 +23,7 @@ impl Conflict {
             .or_else(|| repeat_conflict(step))
             .or_else(|| reduction_conflict(step))
             .or_else(|| late_repeat(step))
+            .or_else(|| optional_goal(step))
     }
 
     /// The first conflict among the keys of an entry of a pack.
@@ -175,6 +176,14 @@ fn late_repeat(step: &Fields) -> Option<Conflict> {
         });
     }
     None
+}
+
+fn optional_goal(step: &Fields) -> Option<Conflict> {
+    (step.is_goal() && step.flag(Key::Optional) == Some(true)).then_some(Conflict {
+        key: Key::Optional,
+        problem: "the goal cannot be optional, since the run ends with it",
+        help: "remove `optional` or `goal`",
+    })
 }
 
 fn unlimited_conflict(hero: &Fields) -> Option<Conflict> {

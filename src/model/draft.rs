@@ -34,6 +34,8 @@ pub struct Draft {
     pub(crate) definitions: Definitions,
     pub(crate) monsters: Monsters,
     pub(crate) steps: Vec<Fields>,
+    /// The text of each floor of the map. Empty without one.
+    pub(crate) floors: Vec<String>,
     pub(crate) expect: Expect,
     /// Where the parts came from. The last one that knows a place has the say.
     pub(crate) locators: Vec<Arc<dyn Locator>>,
@@ -122,7 +124,10 @@ impl Draft {
     pub(crate) fn into_scenario(mut self) -> Result<Scenario> {
         let defines = self.settle().map_err(|error| self.locate(error))?;
         self.fill_in_monsters()?;
-        let steps = Steps::new(std::mem::take(&mut self.steps), &self.vars).map_err(|error| self.locate(error))?;
+        let layout = self.lay_out_map().map_err(|error| self.locate(error))?;
+        // Errors and notices speak of the steps as they are written, and not of each copy on a map.
+        let written = if layout.is_some() { without_order(&self.steps) } else { std::mem::take(&mut self.steps) };
+        let mut steps = Steps::new(written, &self.vars).map_err(|error| self.locate(error))?;
         let slips = SlipFinder {
             hero: &self.hero,
             rules: &self.rules,
@@ -131,18 +136,27 @@ impl Draft {
             vars: &self.vars,
             supplied: &self.supplied,
         };
-        let mut notices = self.general_notices;
-        notices.extend(self.value_notices.into_vec());
+        let mut notices = std::mem::take(&mut self.general_notices);
+        notices.extend(std::mem::take(&mut self.value_notices).into_vec());
         notices.extend(slips.notices());
         for notice in &mut notices {
             notice.set_location(location_of(&self.locators, notice));
         }
+        let map = match layout {
+            Some(layout) => {
+                let map = self.replace_steps_by_copies(layout)?;
+                steps = Steps::new(std::mem::take(&mut self.steps), &self.vars).map_err(|error| self.locate(error))?;
+                Some(map)
+            }
+            None => None,
+        };
         let shared = Shared {
             name: self.name,
             rules: self.rules,
             monsters: self.monsters,
             definitions: self.definitions,
             defines,
+            map,
             expect: self.expect,
             locators: self.locators,
             supplied: self.supplied,
@@ -187,6 +201,16 @@ impl Draft {
     pub(super) fn locate(&self, error: Error) -> Error {
         locate(&self.locators, error)
     }
+}
+
+/// `steps` without the keys that name other steps, since those may name copies that are yet to be made.
+fn without_order(steps: &[Fields]) -> Vec<Fields> {
+    let mut steps = steps.to_vec();
+    for step in &mut steps {
+        step.remove(Key::After);
+        step.remove(Key::AfterAny);
+    }
+    steps
 }
 
 impl Scenario {

@@ -96,7 +96,7 @@ impl Fields {
     }
 
     /// Each key that holds a script.
-    pub(super) fn scripts(&self) -> impl Iterator<Item = (Key, &Script)> {
+    pub fn scripts(&self) -> impl Iterator<Item = (Key, &Script)> {
         self.iter().filter_map(|(key, value)| match value {
             Value::Script(script) => Some((key, &**script)),
             _ => None,
@@ -215,6 +215,11 @@ impl Fields {
     #[inline]
     pub fn is_fight(&self) -> bool {
         self.has(Key::Hp) || self.has(Key::Pack)
+    }
+
+    /// Whether the run ends with this step.
+    pub fn is_goal(&self) -> bool {
+        self.flag(Key::Goal) == Some(true)
     }
 
     /// Whether it has a usual attack.

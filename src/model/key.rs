@@ -102,6 +102,8 @@ keys! {
         about: "Shown in results, and the target of `after`. Default: the step's number." }
     Monster { name: "monster", used_by: Step, holds: Text, affects: Label,
         about: "Takes the missing keys of a monster from this one of [monsters], or else of `monsters_file`." }
+    Tile { name: "tile", used_by: Route, holds: Text, affects: Label,
+        about: "Its character on the `map`. Each such tile is one copy of the step." }
     At { name: "at", used_by: Timeline, holds: Time { least: 0 }, affects: Time,
         about: "Seconds from the start, as 12.5, \"1:30\" or \"2 * phase\". Makes the scenario a timeline." }
     Every { name: "every", used_by: Timeline, holds: Time { least: 1 }, affects: Time,
@@ -192,6 +194,10 @@ keys! {
         about: "Items that the step yields." }
     After { name: "after", used_by: Route, holds: Names, affects: Selection,
         about: "For `plan`: the name, or names, of steps that must come first." }
+    AfterAny { name: "after_any", used_by: Route, holds: Names, affects: Selection,
+        about: "For `plan`: the name, or names, of steps of which any one must come first." }
+    Goal { name: "goal", used_by: Route, holds: Flag, affects: Selection,
+        about: "Whether the run ends with this step. Every other step is then optional, unless it says otherwise." }
     Optional { name: "optional", used_by: Step, holds: Flag, affects: Selection,
         about: "For `plan` and `best`: whether the step may be left out." }
     NegativeStats { name: "negative_stats", used_by: Rules, holds: Flag, affects: StatFloor,
@@ -347,6 +353,9 @@ impl Key {
             "requires" | "cost" => "needs",
             "chance" | "probability" if scope == Scope::Move => "weight",
             "interval" | "duration" | "seconds" if scope == Scope::Move => "time",
+            "after_one" | "any_of" | "opens_after" => "after_any",
+            "exit" | "finish" => "goal",
+            "symbol" | "char" | "glyph" => "tile",
             "on_damage" | "on_damaged" => "on_hurt",
             _ => return None,
         };

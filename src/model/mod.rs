@@ -32,6 +32,7 @@ mod key_set;
 mod kind;
 mod known_values;
 mod locator;
+mod map;
 mod monsters;
 mod owner;
 mod pack;
@@ -55,6 +56,7 @@ pub(crate) use amount::{
     Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName,
 };
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
+pub(crate) use counters::Counters;
 pub use draft::Draft;
 pub(crate) use expect::{Expect, ExpectedRange};
 pub(crate) use fields::Fields;
@@ -63,6 +65,7 @@ pub(crate) use key::Use;
 pub(crate) use key::{CountForm, Key, Kind, Scope};
 pub(crate) use known_values::KnownValues;
 pub(crate) use locator::Locator;
+pub(crate) use map::{Cell, Map, Position};
 pub(crate) use monsters::Inheritances;
 pub(crate) use owner::Owner;
 pub(crate) use pack::check_pack_size;

@@ -1,6 +1,7 @@
 //! A whole scenario, and what the solvers may ask of it.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::amount::{Defines, Definitions, Name, Vocabulary};
@@ -8,6 +9,7 @@ use super::expect::Expect;
 use super::fields::Fields;
 use super::key::Key;
 use super::locator::{Locator, locate, location_of};
+use super::map::Map;
 use super::monsters::Monsters;
 use super::owner::Owner;
 use super::parameter::Parameter;
@@ -44,6 +46,8 @@ pub(super) struct Shared {
     /// The `[define]` table as it was written, and as amounts use it.
     pub definitions: Definitions,
     pub defines: Defines,
+    /// Present if the steps are those of a map.
+    pub map: Option<Map>,
     pub expect: Expect,
     pub locators: Vec<Arc<dyn Locator>>,
     /// See [`Scenario::is_supplied`].
@@ -234,6 +238,33 @@ impl Scenario {
 
     pub(crate) fn links(&self, step: usize) -> &Links {
         self.steps.links.of_step(step)
+    }
+
+    /// The step with which the run ends, if one says so.
+    #[inline]
+    pub(crate) fn goal(&self) -> Option<usize> {
+        self.steps.goal
+    }
+
+    /// Whether `step` may be left out: it says so, or says nothing and another is the goal.
+    pub(crate) fn is_optional(&self, step: usize) -> bool {
+        self.steps()[step].flag(Key::Optional).unwrap_or(self.goal().is_some_and(|goal| goal != step))
+    }
+
+    /// The steps of a run as listed, which ends with the goal.
+    #[inline]
+    pub(crate) fn listed_steps(&self) -> Range<usize> {
+        0..self.goal().map_or(self.steps().len(), |goal| goal + 1)
+    }
+
+    /// Whether any step has a condition of `after_any`.
+    pub(crate) fn has_several_ways_in(&self) -> bool {
+        self.steps.have_several_ways_in
+    }
+
+    /// The map that the steps were drawn on, if any.
+    pub(crate) fn map(&self) -> Option<&Map> {
+        self.shared.map.as_ref()
     }
 
     /// The names of the items, by the indices that [`Links`] gives them.

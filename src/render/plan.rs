@@ -57,6 +57,7 @@ fn listed_order(plan: &Plan) -> String {
 fn hopeless(scenario: &Scenario, why: Hopeless) -> String {
     match why {
         Hopeless::NoHp => "the hero starts with no HP".to_owned(),
+        Hopeless::NeverOpens { step } => format!("{} must be taken, and no order opens it", scenario.mention(step)),
         Hopeless::NeverHurt { step } => {
             format!("{} can never be hurt, even with every gain that can come before it", scenario.mention(step))
         }

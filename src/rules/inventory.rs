@@ -4,7 +4,7 @@ use super::effect::Stuck;
 use crate::model::{ItemCount, Links};
 
 /// How many of each item the hero holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Inventory {
     /// By the item's index in the scenario. Wide enough for the largest gift at every occurrence.
     counts: Vec<i128>,
@@ -14,6 +14,23 @@ impl Inventory {
     /// None of each of `items` kinds of item.
     pub fn empty(items: usize) -> Self {
         Self { counts: vec![0; items] }
+    }
+
+    /// So many of each item.
+    pub fn holding(counts: impl IntoIterator<Item = i128>) -> Self {
+        Self { counts: counts.into_iter().collect() }
+    }
+
+    /// By item. A count is below 0 if a step was [traded](Self::trade) although the hero lacked what it takes.
+    #[inline]
+    pub fn counts(&self) -> &[i128] {
+        &self.counts
+    }
+
+    /// Takes on the counts of `other`, which has the same items.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.counts.copy_from_slice(&other.counts);
     }
 
     /// The first item of which the step takes more than the hero holds.

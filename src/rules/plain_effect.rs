@@ -28,6 +28,16 @@ impl PlainEffect {
     /// More damage than any hero can take at once, with HP and shield both at their limit.
     pub const FATAL: i64 = 3 * limits::AMOUNT;
 
+    /// A blow and a heal, which stops at `cap`.
+    pub fn new(damage: i64, heal: i64, cap: i64) -> Self {
+        Self { damage: damage.min(Self::FATAL), heal, shield: 0, cap }
+    }
+
+    /// Where the heal stops.
+    pub fn cap(&self) -> i64 {
+        self.cap
+    }
+
     /// The hero afterwards, or `None` for a death.
     #[inline]
     pub fn play(&self, mut hero: Vitals) -> Result<Option<Vitals>> {

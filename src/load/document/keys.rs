@@ -6,11 +6,12 @@ use crate::spelling::nearest;
 use crate::text::quoted;
 
 /// The keys at the top of a scenario file.
-const TOP_KEYS: [&str; 13] = [
+const TOP_KEYS: [&str; 14] = [
     "name",
     "format",
     "hero",
     "step",
+    "map",
     "monsters",
     "vars",
     "define",

@@ -153,6 +153,11 @@ impl Columns {
         self.source(key).is_some()
     }
 
+    /// Whether a column holds the names of steps that must come first.
+    pub fn name_other_steps(&self) -> bool {
+        self.has(Key::After) || self.has(Key::AfterAny)
+    }
+
     /// The readers of all sources.
     pub fn readers(&self) -> impl Iterator<Item = &ColumnReader> {
         self.sources.iter().flat_map(|source| &source.readers)

@@ -9,7 +9,7 @@ use super::layout::Table;
 use super::source::{CellError, Form};
 use super::words;
 use crate::diagnostic::{Error, Location, Result};
-use crate::model::{Draft, Fields, Key, Raw};
+use crate::model::{Draft, Fields, Key, Kind, Raw};
 use crate::text::quoted;
 
 /// The keys of a row, each with its value as a scenario file would write it. They are not yet checked, so
@@ -46,7 +46,7 @@ impl<'a> Record<'a> {
             if key == Key::Name
                 && let Some(shown) = value.cell.shown
                 && value.text == value.cell.text
-                && !table.columns.has(Key::After)
+                && !table.columns.name_other_steps()
             {
                 value.text = shown.into();
             }
@@ -71,7 +71,7 @@ impl<'a> Record<'a> {
         for entry in &self.entries {
             let key = entry.key;
             let text = &*entry.text;
-            let raw = if key == Key::After && !step_names.contains(text) {
+            let raw = if key.kind() == Kind::Names && !step_names.contains(text) {
                 Raw::List(words::listed_names(text).map(Raw::from).collect())
             } else {
                 Raw::from(text)

@@ -172,11 +172,11 @@ impl<'a> Body<'a> {
         Ok(steps)
     }
 
-    /// Every name that a cell of `after` may mean.
+    /// Every name that a cell of `after` or `after_any` may mean.
     fn awaited_names(self) -> FxHashSet<&'a str> {
         let mut names = FxHashSet::default();
         for row in self.sheet.grid.rows_from(self.first_row) {
-            if let Some(cell) = self.columns.cell(row, Key::After) {
+            for cell in [Key::After, Key::AfterAny].into_iter().filter_map(|key| self.columns.cell(row, key)) {
                 names.insert(cell.text);
                 names.extend(words::listed_names(cell.text));
             }

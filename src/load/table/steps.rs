@@ -66,7 +66,7 @@ fn has_nonzero_value(table: &Table, is_wanted: impl Fn(Key) -> bool) -> bool {
 /// The names by which `after` may call the steps. Without such a column, they are not collected.
 fn names_for_after(table: &Table) -> Vec<Cow<'_, str>> {
     let mut names = Vec::new();
-    if table.columns.has(Key::After) {
+    if table.columns.name_other_steps() {
         for row in table.rows() {
             for key in [Key::Name, Key::Monster] {
                 names.extend(table.text(row, key));
@@ -81,7 +81,9 @@ fn names_nothing(entry: &Entry, step_names: &FxHashSet<&str>, monsters: Option<&
     let text = &*entry.text;
     match entry.key {
         Key::Monster => text == "0" && !monsters.is_some_and(|monsters| monsters.has(text)),
-        Key::After | Key::Takes | Key::Gives => words::yes_or_no(text) == Some(false) && !step_names.contains(text),
+        Key::After | Key::AfterAny | Key::Takes | Key::Gives => {
+            words::yes_or_no(text) == Some(false) && !step_names.contains(text)
+        }
         _ => false,
     }
 }

@@ -211,6 +211,10 @@ impl Step {
         wait(f64) => set_text Wait;
         /// Whether a plan may leave the step out.
         optional(bool) => set_text Optional;
+        /// Whether the run ends with this step. Every other step is then optional, unless it says otherwise.
+        goal(bool) => set_text Goal;
+        /// Its character on the [map](ScenarioBuilder::floor). Each such tile is one copy of the step.
+        tile(&str) => set_text Tile;
         /// Seconds from the start, to the millisecond. Makes the scenario a timeline.
         at(f64) => set_text At;
         /// On a timeline: seconds between repeats. It needs [`times`](Self::times) or [`until`](Self::until).
@@ -231,6 +235,13 @@ impl Step {
     #[must_use]
     pub fn after(mut self, name: &str) -> Self {
         self.pending.add_name(Key::After, name);
+        self
+    }
+
+    /// In a plan, comes after any one of the steps that are named so. Call it once for each.
+    #[must_use]
+    pub fn after_any(mut self, name: &str) -> Self {
+        self.pending.add_name(Key::AfterAny, name);
         self
     }
 
@@ -258,6 +269,7 @@ pub struct ScenarioBuilder {
     hero: Hero,
     vars: Vec<(String, i64)>,
     defines: Vec<(String, Amount)>,
+    floors: Vec<String>,
     steps: Vec<Step>,
 }
 
@@ -270,6 +282,7 @@ impl Scenario {
             hero,
             vars: Vec::new(),
             defines: Vec::new(),
+            floors: Vec::new(),
             steps: Vec::new(),
         }
     }
@@ -316,6 +329,25 @@ impl ScenarioBuilder {
         self
     }
 
+    /// Adds a floor to the map: a line for each row, and a character for each tile. `#` is a wall, `.` floor and
+    /// `@` the start, `>` leads to the next floor's `<`, and any other is the [`tile`](Step::tile) of a step.
+    ///
+    /// ```
+    /// # use onehp::{Hero, Scenario, Step};
+    /// let cellar = Scenario::builder(Hero::new(10))
+    ///     .floor("@^^E\n.^..")
+    ///     .step(Step::damage(3).name("Spikes").tile("^"))
+    ///     .step(Step::new().name("Exit").tile("E").goal(true))
+    ///     .build()?;
+    /// assert_eq!(cellar.plan()?.hp(), Some(7));
+    /// # Ok::<(), onehp::Error>(())
+    /// ```
+    #[must_use]
+    pub fn floor(mut self, rows: &str) -> Self {
+        self.floors.push(rows.to_owned());
+        self
+    }
+
     /// Adds a step.
     #[must_use]
     pub fn step(self, step: Step) -> Self {
@@ -337,6 +369,7 @@ impl ScenarioBuilder {
     pub fn build(self) -> Result<Scenario, Error> {
         let mut draft = Draft::default();
         draft.name = self.name;
+        draft.floors = self.floors;
         draft.hero = self.hero.pending.check(&mut draft, &Holder::Hero.into())?;
         draft.rules = self.pending.check(&mut draft, &Holder::Rules.into())?;
         for (name, value) in &self.vars {

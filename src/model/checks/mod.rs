@@ -39,7 +39,7 @@ impl Scenario {
         stats::check(self)
     }
 
-    pub(super) fn counters(&self) -> Counters {
+    pub(crate) fn counters(&self) -> Counters {
         Counters::of(self.hero(), self.rules(), self.steps(), self.spare_monsters())
     }
 

@@ -9,11 +9,13 @@ use crate::model::key::Key;
 use crate::spelling::nearest;
 use crate::text::quoted;
 
-/// One step's `after`, `takes` and `gives`, in the form that the solvers use.
+/// One step's `after`, `after_any`, `takes` and `gives`, in the form that the solvers use.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Links {
     /// The indices of the steps that must come first: ascending, each once.
     pub after: Vec<usize>,
+    /// The same for those of which any one must come first. Empty if there is no such condition.
+    pub after_any: Vec<usize>,
     /// The items that each occurrence uses up.
     pub takes: Vec<ItemCount>,
     /// The items that each occurrence yields.
@@ -29,7 +31,7 @@ pub struct ItemCount {
     pub count: i64,
 }
 
-static NO_LINKS: Links = Links { after: Vec::new(), takes: Vec::new(), gives: Vec::new() };
+static NO_LINKS: Links = Links { after: Vec::new(), after_any: Vec::new(), takes: Vec::new(), gives: Vec::new() };
 
 /// The links of all steps.
 #[derive(Debug, Default)]
@@ -42,7 +44,8 @@ pub struct LinkTable {
 
 impl LinkTable {
     pub fn new(steps: &[Fields]) -> Result<Self> {
-        let has_link = |step: &Fields| step.has(Key::After) || step.has(Key::Takes) || step.has(Key::Gives);
+        let has_link =
+            |step: &Fields| [Key::After, Key::AfterAny, Key::Takes, Key::Gives].iter().any(|&key| step.has(key));
         if !steps.iter().any(has_link) {
             return Ok(Self::default());
         }
@@ -51,11 +54,12 @@ impl LinkTable {
         let mut items = ItemNumbering::default();
         let mut by_step = Vec::with_capacity(steps.len());
         for (index, step) in steps.iter().enumerate() {
-            let after =
-                step_finder.find_all(step.names(Key::After)).map_err(|error| after_error(index, step, error))?;
+            let named = |key| step_finder.find_all(step.names(key)).map_err(|error| key_error(index, step, key, error));
+            let after = named(Key::After)?;
+            let after_any = named(Key::AfterAny)?;
             let takes = items.number(step.items(Key::Takes));
             let gives = items.number(step.items(Key::Gives));
-            by_step.push(Links { after, takes, gives });
+            by_step.push(Links { after, after_any, takes, gives });
         }
         Ok(Self { by_step, item_names: items.names })
     }
@@ -71,13 +75,13 @@ impl LinkTable {
     }
 }
 
-/// Says of `error` that it is about the `after` of `step`, which stands at `index`.
-pub fn after_error(index: usize, step: &Fields, error: Error) -> Error {
-    error.at(Key::After.of_step(index)).in_step(index, step.text(Key::Name))
+/// Says of `error` that it is about `key` of `step`, which stands at `index`.
+pub fn key_error(index: usize, step: &Fields, key: Key, error: Error) -> Error {
+    error.at(key.of_step(index)).in_step(index, step.text(Key::Name))
 }
 
 /// Finds steps by their labels. Steps may share a label, as long as no `after` names it.
-struct StepFinder<'a> {
+pub struct StepFinder<'a> {
     labels: &'a [String],
     by_label: FxHashMap<&'a str, Namesakes>,
 }
@@ -89,7 +93,7 @@ struct Namesakes {
 }
 
 impl<'a> StepFinder<'a> {
-    fn new(labels: &'a [String]) -> Self {
+    pub fn new(labels: &'a [String]) -> Self {
         let mut by_label = FxHashMap::default();
         for (index, label) in labels.iter().enumerate() {
             let namesakes = by_label.entry(label.as_str()).or_insert(Namesakes { first: index, second: None });
@@ -108,7 +112,7 @@ impl<'a> StepFinder<'a> {
         Ok(indices)
     }
 
-    fn find(&self, name: &str) -> Result<usize> {
+    pub fn find(&self, name: &str) -> Result<usize> {
         match self.by_label.get(name) {
             Some(&Namesakes { first, second: None }) => Ok(first),
             Some(&Namesakes { first, second: Some(second) }) => {

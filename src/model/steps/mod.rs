@@ -5,8 +5,8 @@ mod order;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use links::{ItemCount, Links};
-use links::{LinkTable, after_error};
+use links::LinkTable;
+pub use links::{ItemCount, Links, StepFinder, key_error};
 
 use super::amount::Name;
 use super::conflict::Conflict;
@@ -37,6 +37,10 @@ pub struct Steps {
     pub is_timeline: bool,
     /// How often a step happens, over all steps.
     pub occurrences: u64,
+    /// The index of the step with which the run ends.
+    pub goal: Option<usize>,
+    /// Whether any step has a condition of `after_any`.
+    pub have_several_ways_in: bool,
     /// The index of the first step that is a fight.
     pub first_fight: Option<usize>,
     /// Each name that a step reads, with the first spot that reads it.
@@ -109,6 +113,11 @@ impl Steps {
                 Error::invalid(problem).with_help("give every step an `at` for a timeline, or none for a route")
             );
         }
+        if let Some(first) = self.goal.filter(|_| step.is_goal()) {
+            let error = Error::invalid(format!("this is a second goal; the first is step {}", first + 1))
+                .with_help("for several ways to win, add one goal that has `after_any`");
+            return Err(error.at(Key::Goal.of_step(index)));
+        }
         if let Some(conflict) = Conflict::in_step(step) {
             let place = conflict.key.of_step(index);
             let is_about_repeats = REPEAT_KEYS.contains(&conflict.key);
@@ -130,6 +139,10 @@ impl Steps {
         if self.occurrences > limits::OCCURRENCES {
             return Err(Error::limit("the scenario has more than the limit of 1e8 occurrences"));
         }
+        if step.is_goal() {
+            self.goal = Some(index);
+        }
+        self.have_several_ways_in |= !step.names(Key::AfterAny).is_empty();
         if step.is_fight() && self.first_fight.is_none() {
             self.first_fight = Some(index);
         }
@@ -169,7 +182,7 @@ impl Steps {
         let mut names: Vec<_> = cycle.steps.iter().copied().take(MAX_NAMED_IN_CYCLE).map(name_of).collect();
         names.push(if cycle.steps.len() > MAX_NAMED_IN_CYCLE { "…".to_owned() } else { name_of(first) });
         let error = Error::invalid(format!("these steps form a cycle: {}", names.join(" after ")));
-        Err(after_error(first, &self.list[first], error))
+        Err(key_error(first, &self.list[first], Key::After, error))
     }
 }
 

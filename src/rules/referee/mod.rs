@@ -38,7 +38,9 @@ mod opening;
 mod questions;
 mod reading;
 mod refusal;
+mod round_finder;
 mod scripts;
+mod standing;
 mod steps;
 mod tactic;
 mod time;
@@ -55,7 +57,9 @@ pub use halt::{Change, Choice, Halt, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 pub use moves::attacks_by_default;
 pub use opening::OpeningBlows;
+pub use round_finder::RoundFinder;
 use rustc_hash::FxHashMap;
+pub use standing::Standing;
 pub use tactic::Visible;
 use witness::Witness;
 
@@ -73,6 +77,11 @@ use crate::model::{Fields, Key, Owner, Scenario};
 
 /// The work of one task, beside that of its amounts.
 const WORK_PER_TASK: u64 = 10 * WorkMeter::SCALAR;
+
+/// The tasks that one answer may take.
+fn most_tasks(control: &Control) -> u64 {
+    control.state_limit().max(limits::TASKS) as u64
+}
 
 /// Who makes the hero's choices, and how much the solver can do by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +143,7 @@ impl<'s> Referee<'s> {
             witness: None,
             replies_used: 0,
             free_moves: 0,
-            tasks_left: control.state_limit().max(limits::TASKS) as u64,
+            tasks_left: most_tasks(control),
         })
     }
 

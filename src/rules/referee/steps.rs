@@ -123,7 +123,7 @@ impl<'s> Referee<'s> {
         if !self.key_holds(game, Site::of(Owner::Step(self.step(game)), Key::While), None)? {
             return Ok(false);
         }
-        if self.style == Style::Chosen && self.step_fields(game).flag(Key::Optional) == Some(true) {
+        if self.style == Style::Chosen && self.scenario.is_optional(self.step(game)) {
             return Ok(self.ask(game, || Halt::Choose(vec![Choice::SkipStep, Choice::TakeStep]))? == 1);
         }
         Ok(true)

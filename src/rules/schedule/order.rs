@@ -10,7 +10,7 @@ use crate::model::Scenario;
 /// several times, and the same step may stand in several rows.
 #[derive(Clone, Copy, Debug)]
 pub enum Order<'a> {
-    /// Every step with its repeats, as the scenario lists them.
+    /// Every step with its repeats, as the scenario lists them, up to its goal.
     Listed,
     /// One step, with its repeats.
     Only(usize),
@@ -21,7 +21,7 @@ pub enum Order<'a> {
 impl Order<'_> {
     pub fn rows(self, scenario: &Scenario) -> Range<usize> {
         match self {
-            Self::Listed => 0..scenario.steps().len(),
+            Self::Listed => scenario.listed_steps(),
             Self::Only(_) => 0..1,
             Self::Given(steps) => 0..steps.len(),
         }
@@ -49,8 +49,8 @@ impl Order<'_> {
     /// The repeats of all rows together.
     pub fn occurrences(self, scenario: &Scenario) -> u64 {
         match self {
-            Self::Listed => scenario.occurrences(),
-            Self::Only(_) | Self::Given(_) => self.rows(scenario).map(|row| self.repeats(row, scenario)).sum(),
+            Self::Listed if scenario.goal().is_none() => scenario.occurrences(),
+            _ => self.rows(scenario).map(|row| self.repeats(row, scenario)).sum(),
         }
     }
 }

@@ -86,11 +86,7 @@ pub struct Question<'a> {
 
 /// Whether the hero has a move or an optional step.
 pub fn has_choices(scenario: &Scenario) -> bool {
-    !scenario.hero().moves().is_empty() || (0..scenario.steps().len()).any(|step| is_optional(scenario, step))
-}
-
-fn is_optional(scenario: &Scenario, step: usize) -> bool {
-    scenario.steps()[step].flag(Key::Optional) == Some(true)
+    !scenario.hero().moves().is_empty() || scenario.listed_steps().any(|step| scenario.is_optional(step))
 }
 
 /// An error says where in the scenario's files it stands. When stopped after the value is known, it gives the best
@@ -107,6 +103,7 @@ pub fn best(question: Question) -> Result<BestResult> {
 
 fn solve(question: Question) -> Result<BestResult> {
     let Question { scenario, goal, control, .. } = question;
+    scenario.refuse_map()?;
     refuse_steps_after_optional_ones(scenario)?;
     let space = if has_choices(scenario) { Space::explore(scenario, Style::Chosen, goal, control)? } else { None };
     let Some(mut space) = space else { return Ok(as_written(scenario, figure_by_run(question)?)) };
@@ -132,12 +129,17 @@ fn solve(question: Question) -> Result<BestResult> {
 }
 
 pub fn refuse_steps_after_optional_ones(scenario: &Scenario) -> Result<()> {
-    for step in 0..scenario.steps().len() {
-        if let Some(&optional) = scenario.links(step).after.iter().find(|&&before| is_optional(scenario, before)) {
+    for step in scenario.listed_steps() {
+        let links = scenario.links(step);
+        for (key, named) in [(Key::After, &links.after), (Key::AfterAny, &links.after_any)] {
+            let Some(&optional) = named.iter().find(|&&before| scenario.is_optional(before)) else { continue };
             let problem = format!("this must come after {}, which best play may skip", scenario.mention(optional));
-            let error = Error::unsupported(problem)
-                .with_help("let that step give a counter, and this one have `takes` or `while` in place of `after`");
-            return Err(scenario.in_step(step, error.at(Owner::Step(step).place(Key::After))));
+            let help = format!(
+                "let that step give a counter, and this one have `takes` or `while` in place of `{}`; \
+                 or ask `plan`, which chooses steps and their order",
+                key.name()
+            );
+            return Err(scenario.in_step(step, Error::unsupported(problem).with_help(help).at(key.of_step(step))));
         }
     }
     Ok(())

@@ -44,10 +44,10 @@ use search::{Search, is_refusal_for_size};
 
 use super::best::refuse_steps_after_optional_ones;
 use super::estimate::{self, Effort};
-use super::plan::refuse_scripts;
+use super::plan::refuse_unplannable;
 use super::shortcuts::MinShortcuts;
 use crate::control::Control;
-use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::diagnostic::{Error, ErrorKind, Result, Setting};
 use crate::math::Workspace;
 use crate::model::{Amount, Key, Parameter, Scenario};
 use crate::rules::{Resolver, StatGains, Trend};
@@ -111,7 +111,10 @@ fn answer(
     on_found: impl FnOnce(&MinResult),
 ) -> Result<MinResult> {
     if query.any_order {
-        refuse_scripts(given)?;
+        refuse_unplannable(given)?;
+    } else {
+        let any_order = Setting::AnyOrder + " tries every order";
+        given.refuse_map().map_err(|error| error.with_advice_first(any_order))?;
     }
     if query.best_play {
         refuse_steps_after_optional_ones(given)?;

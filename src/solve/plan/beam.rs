@@ -10,15 +10,16 @@ use super::goal::Goal;
 use super::groups::StepGroups;
 use super::layer::{Layer, PartialOrder};
 use super::memory::MemoryBudget;
-use super::outcomes::{OutcomeCache, STARTING_STATS, StatsId};
+use super::next_steps::{Move, NextSteps};
+use super::outcomes::{OutcomeCache, STARTING_STATS};
+use super::problem::Problem;
 use super::ranking::{Rank, Ranking, ranking_bonuses};
 use super::result::{PlanResult, SurvivingOrder};
 use super::route::Route;
 use super::trail::{LastStep, Trail};
-use crate::control::{Progress, WorkMeter};
+use crate::control::{Control, Progress};
 use crate::diagnostic::Result;
-use crate::rules::Vitals;
-use crate::solve::shortcuts::{HpDominance, PlanShortcuts, Role, StepProfile};
+use crate::solve::shortcuts::Role;
 
 /// After each pass the table of gains may grow by so many entries for each move of the pass, so that
 /// neither starves the other of time; and at least by enough to finish a small table at once.
@@ -27,14 +28,6 @@ const LEAST_TABLE_GROWTH: usize = 50_000;
 /// The work of one move, in scalar operations: a fixed part, and one for so many words of `done`.
 const WORK_PER_MOVE: usize = 4;
 const WORDS_PER_WORK: usize = 4;
-
-/// A next step that the hero survives.
-#[derive(Clone, Copy)]
-struct Move {
-    group: usize,
-    stats_after: StatsId,
-    hero_after: Vitals,
-}
 
 enum PassEnd {
     /// Every order was either followed to its end or cut.
@@ -50,73 +43,74 @@ pub struct BeamSearch<'s> {
     budget: &'s MemoryBudget,
     goal: Goal,
     /// By group.
-    roles: Vec<Role>,
+    roles: &'s [Role],
     ranking_bonuses: Vec<i64>,
     outcomes: OutcomeCache<'s>,
     gain_order: GainOrderTable<'s>,
-    /// Of the present pass.
+    /// Of the present pass, or else of the next.
+    width: usize,
     ranking: Ranking,
     trail: Trail,
     moves_in_pass: usize,
-    /// Buffers for the order that is being extended: its moves, and what is done after one of them.
-    moves: Vec<Move>,
+    /// Of the order that is being extended: its moves, and what is done after one of them.
+    next_steps: NextSteps<'s>,
     done_after: Vec<u64>,
 }
 
 impl<'s> BeamSearch<'s> {
-    pub fn new(
-        route: &'s Route<'s>,
-        groups: &'s StepGroups,
-        bounds: &'s Bounds,
-        budget: &'s MemoryBudget,
-        outcomes: OutcomeCache<'s>,
-        goal: Goal,
-    ) -> Self {
-        Self {
+    pub fn new(problem: &'s Problem<'s>, budget: &'s MemoryBudget, goal: Goal, control: &Control) -> Result<Self> {
+        let Problem { route, groups, bounds, roles } = problem;
+        Ok(Self {
             route,
             groups,
             bounds,
             budget,
             goal,
-            roles: roles(route, groups, bounds),
+            roles,
             ranking_bonuses: ranking_bonuses(groups, bounds),
-            outcomes,
+            outcomes: OutcomeCache::new(route, groups, budget, control)?,
             gain_order: GainOrderTable::new(route, groups, bounds, budget),
+            width: 1,
             ranking: Ranking::Bound,
             trail: Trail::new(budget.trail_entries),
             moves_in_pass: 0,
-            moves: Vec::new(),
+            next_steps: NextSteps::new(problem),
             done_after: groups.nothing_done.clone(),
-        }
+        })
     }
 
-    /// Improves `plan`, which is valid at every moment, until the goal is met or memory runs out.
-    pub fn improve(&mut self, plan: &mut PlanResult) -> Result<()> {
-        let memory_limit = Layer::widest_within(self.budget.layer_bytes, self.groups.nothing_done.len());
-        let max_width = self.goal.width_limit().min(memory_limit).max(1);
-        let mut width = 1;
-        loop {
-            match self.pass(width, plan)? {
-                PassEnd::Complete { highest_cut_bound } => plan.tighten_bound(highest_cut_bound),
-                PassEnd::Early => return Ok(()),
-            }
-            if self.goal.is_met_by(plan) {
-                return Ok(());
-            }
-            let had_table = self.gain_order.is_ready();
-            let entries = LEAST_TABLE_GROWTH.max(TABLE_ENTRIES_PER_MOVE * self.moves_in_pass);
-            self.gain_order.grow(entries, &mut self.outcomes)?;
-            if self.gain_order.is_ready() && !had_table {
-                // With the tighter bound, a narrow pass may well be enough.
-                width = 1;
-                self.ranking = Ranking::Bound;
-            } else if width < max_width {
-                width = max_width.min(2 * width);
-                self.ranking = self.next_ranking();
-            } else {
-                return Ok(());
-            }
+    /// Whether it has the table of gains, or may yet get it.
+    pub fn has_tight_bound(&self) -> bool {
+        !self.gain_order.is_abandoned()
+    }
+
+    /// Improves `plan`, which is valid at every moment, by one more pass. Says whether another is of use: it is not
+    /// if the goal is met or memory has run out.
+    pub fn next_pass(&mut self, plan: &mut PlanResult) -> Result<bool> {
+        match self.pass(self.width, plan)? {
+            PassEnd::Complete { highest_cut_bound } => plan.tighten_bound(highest_cut_bound),
+            PassEnd::Early => return Ok(false),
         }
+        if self.goal.is_met_by(plan) {
+            return Ok(false);
+        }
+        let had_table = self.gain_order.is_ready();
+        let entries = LEAST_TABLE_GROWTH.max(TABLE_ENTRIES_PER_MOVE * self.moves_in_pass);
+        self.gain_order.grow(entries, &mut self.outcomes)?;
+        if self.gain_order.is_ready() && !had_table {
+            // With the tighter bound, a narrow pass may well be enough.
+            self.width = 1;
+            self.ranking = Ranking::Bound;
+            return Ok(true);
+        }
+        let memory_limit = Layer::widest_within(self.budget.layer_bytes, self.groups.nothing_done.len());
+        let max_width = self.goal.width_limit().min(memory_limit);
+        if self.width >= max_width {
+            return Ok(false);
+        }
+        self.width = max_width.min(2 * self.width);
+        self.ranking = self.next_ranking();
+        Ok(true)
     }
 
     /// The bonuses stand in for the table of gains, so they take a turn only while that is not ready.
@@ -159,18 +153,18 @@ impl<'s> BeamSearch<'s> {
     }
 
     fn new_layer(&self, width: usize) -> Layer {
-        let dominance = self.route.shortcuts.as_ref().map_or(HpDominance::NEVER, PlanShortcuts::hp_dominance);
-        Layer::new(width, self.groups.nothing_done.len(), dominance)
+        Layer::new(width, self.groups.nothing_done.len(), self.route.hp_dominance())
     }
 
     fn is_out_of_memory(&self) -> bool {
         self.trail.is_full() || self.outcomes.stat_sets_met() > self.budget.stat_sets
     }
 
-    /// Whether an order may not end while a copy of `group` is left. Heals in reserve are added at the end.
+    /// Whether an order may not end while a copy of `group` is left. Heals in reserve are added at the end,
+    /// unless that is the goal's place.
     #[inline]
     fn must_be_placed(&self, group: usize) -> bool {
-        self.groups.list[group].required && self.roles[group] != Role::ReserveHeal
+        self.groups.list[group].required && (self.roles[group] != Role::ReserveHeal || self.groups.goal.is_some())
     }
 
     /// The order that has no steps yet, unless the required steps cannot all be taken.
@@ -189,6 +183,7 @@ impl<'s> BeamSearch<'s> {
             ranking_bonus: 0,
             required_left,
             last_step: LastStep::NONE,
+            ends_with_opener: false,
         }))
     }
 
@@ -226,14 +221,19 @@ impl<'s> BeamSearch<'s> {
         self.outcomes.make_room();
         if order.required_left == 0 {
             self.finish(order, done, plan)?;
+            if self.groups.goal.is_some() {
+                return Ok(());
+            }
         }
-        self.find_moves(order, done)?;
-        self.moves_in_pass += self.moves.len();
+        self.next_steps.find(order, done, &mut self.outcomes)?;
+        let moves = &self.next_steps.moves;
+        self.moves_in_pass += moves.len();
         let work_per_move = WORK_PER_MOVE + done.len() / WORDS_PER_WORK;
-        self.charge(self.groups.list.len() + work_per_move * (self.moves.len() + 1))?;
+        self.outcomes.charge(self.groups.list.len() + work_per_move * (moves.len() + 1))?;
 
         let hp_to_beat = plan.hp_to_beat();
-        for &Move { group: index, stats_after, hero_after } in &self.moves {
+        for &Move { group: index, outcome, hero_after, is_opener } in moves {
+            let stats_after = outcome.stats_after;
             let group = &self.groups.list[index];
             let best_case = &self.bounds.best_cases[index];
             let net_gain_left = order.net_gain_left - best_case.net_gain;
@@ -243,6 +243,7 @@ impl<'s> BeamSearch<'s> {
             }
             self.done_after.copy_from_slice(done);
             group.mark_one_done(&mut self.done_after);
+            self.groups.note_trade(self.outcomes.trade(&outcome), &mut self.done_after);
             let shortfall = if group.leads_to_gains {
                 self.gain_order.shortfall(&self.done_after, stats_after, &mut self.outcomes)?
             } else {
@@ -257,6 +258,7 @@ impl<'s> BeamSearch<'s> {
                 ranking_bonus: order.ranking_bonus.saturating_add(self.ranking_bonuses[index]),
                 required_left: order.required_left - u32::from(self.must_be_placed(index)),
                 last_step: LastStep { parent, group: index as u32 },
+                ends_with_opener: is_opener,
                 ..*order
             });
             if let Some(longer) = longer
@@ -268,82 +270,27 @@ impl<'s> BeamSearch<'s> {
         Ok(())
     }
 
-    /// Sets `moves` to the steps worth trying after `order`.
-    fn find_moves(&mut self, order: &PartialOrder, done: &[u64]) -> Result<()> {
-        let inventory = self.groups.inventory(done, self.route);
-        let mut some_step_is_fatal = false;
-        self.moves.clear();
-        for group in self.groups.unfinished(done) {
-            if !self.groups.is_open(group, done) {
-                continue;
-            }
-            let role = self.roles[group];
-            let links = self.route.scenario.links(self.groups.list[group].first_step());
-            if role == Role::Skipped || inventory.lack(links).is_some() {
-                continue;
-            }
-            let outcome = self.outcomes.outcome(group, order.stats)?;
-            if outcome.stuck {
-                continue;
-            }
-            let Some(hero_after) = self.outcomes.play(group, &outcome, order.hero)? else {
-                some_step_is_fatal = true;
-                continue;
-            };
-            let next = Move { group, stats_after: outcome.stats_after, hero_after };
-            if role.is_taken_at_once(&outcome.sums, self.bounds.best_cases[group].least_damage) {
-                self.moves.clear();
-                self.moves.push(next);
-                return Ok(());
-            }
-            self.moves.push(next);
-        }
-        if !some_step_is_fatal {
-            self.moves.retain(|next| self.roles[next.group] != Role::ReserveHeal);
-        }
-        Ok(())
-    }
-
-    /// Ends `order` with the heals in reserve, and offers it to `plan`.
+    /// Ends `order` with the heals in reserve, unless it has ended with the goal, and offers it to `plan`.
     fn finish(&mut self, order: &PartialOrder, done: &[u64], plan: &mut PlanResult) -> Result<()> {
         let mut hero = order.hero;
         let mut heals = Vec::new();
-        for group in self.groups.unfinished(done) {
+        for group in self.groups.unfinished(done).filter(|_| self.groups.goal.is_none()) {
             if self.roles[group] != Role::ReserveHeal || !self.groups.is_open(group, done) {
                 continue;
             }
-            let outcome = self.outcomes.outcome(group, order.stats)?;
+            let outcome = self.outcomes.outcome(group, order.stats, hero.hp)?;
             for _ in 0..self.groups.list[group].copies_left(done) {
                 hero = self.outcomes.play(group, &outcome, hero)?.unwrap_or(hero);
                 heals.push(group);
             }
         }
-        self.charge(heals.len())?;
+        self.outcomes.charge(heals.len())?;
         if Some(hero.hp) <= plan.hp() {
             return Ok(());
         }
         let mut groups = self.trail.order_to(order.last_step);
         groups.extend(heals);
         plan.offer(SurvivingOrder { steps: self.groups.steps_of(&groups, self.route), hp: hero.hp });
-        self.charge(self.groups.list.len() + groups.len())
+        self.outcomes.charge(self.groups.list.len() + groups.len())
     }
-
-    /// Counts so many small `operations`, and stops the search if it is time.
-    #[inline]
-    fn charge(&mut self, operations: usize) -> Result<()> {
-        self.outcomes.meter().charge(operations as u64 * WorkMeter::SCALAR)
-    }
-}
-
-/// By group.
-fn roles(route: &Route, groups: &StepGroups, bounds: &Bounds) -> Vec<Role> {
-    let Some(shortcuts) = &route.shortcuts else { return vec![Role::Ordinary; groups.list.len()] };
-    let profiles = groups.list.iter().zip(&bounds.best_cases).map(|(group, best_case)| StepProfile {
-        step: group.first_step(),
-        gains: group.gains,
-        required: group.required,
-        has_dependents: group.has_dependents,
-        may_help: best_case.most_help != 0,
-    });
-    shortcuts.roles(profiles, &route.start)
 }

@@ -6,6 +6,7 @@
 
 use super::groups::{StepGroup, StepGroups};
 use super::route::{Route, ignore_bad_amounts};
+use super::survey::Survey;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
 use crate::rules::{Effect, EffectSummary, Fight, HealingRules, Luck, PlainEffect, Regen, Resolver, StatGains, Vitals};
@@ -34,6 +35,12 @@ pub struct BestCase {
 
 impl BestCase {
     const UNKNOWN: Self = Self { least_damage: 0, most_help: UNBOUNDED, net_gain: UNBOUNDED, cannot_be_hurt: false };
+
+    fn of(group: &StepGroup, least_damage: i64, most_help: i128, cannot_be_hurt: bool) -> Self {
+        let net_gain = most_help - i128::from(least_damage);
+        let net_gain = if group.required { net_gain } else { net_gain.max(0) };
+        Self { least_damage, most_help, net_gain, cannot_be_hurt }
+    }
 }
 
 /// What holds for every order of a route.
@@ -49,6 +56,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Those of a plain route.
     pub fn new(route: &Route, groups: &StepGroups, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
         let Some(shortcuts) = &route.shortcuts else { return Ok(Self::unknown(groups)) };
         let mut estimator = Estimator::new(route, shortcuts, resolver, workspace)?;
@@ -64,8 +72,17 @@ impl Bounds {
         Ok(Self { best_cases, cap: estimator.cap, potion_heal: estimator.potion_heal, survivable_damage })
     }
 
+    /// Those of a route with scripts, going by a `survey` of its steps.
+    pub fn surveyed(survey: &Survey, groups: &StepGroups) -> Self {
+        let best_case = |group: &StepGroup| {
+            let step = &survey.steps[group.kind];
+            BestCase::of(group, step.least_damage, step.most_heal.into(), false)
+        };
+        Self { best_cases: groups.list.iter().map(best_case).collect(), cap: survey.cap, ..Self::unknown(groups) }
+    }
+
     /// Bounds that rule nothing out while any step is left.
-    fn unknown(groups: &StepGroups) -> Self {
+    pub fn unknown(groups: &StepGroups) -> Self {
         let best_cases = vec![BestCase::UNKNOWN; groups.list.len()];
         Self { best_cases, cap: HealingRules::UNCAPPED, potion_heal: 0, survivable_damage: UNBOUNDED }
     }
@@ -163,9 +180,7 @@ impl<'a, 's> Estimator<'a, 's> {
             let shield = most_helpful.map_or(UNBOUNDED, |effect| effect.shield.high.into());
             self.all_shields += shield * i128::from(group.copies);
         }
-        let net_gain = most_help - i128::from(least_damage);
-        let net_gain = if group.required { net_gain } else { net_gain.max(0) };
-        Ok(BestCase { least_damage, most_help, net_gain, cannot_be_hurt })
+        Ok(BestCase::of(group, least_damage, most_help, cannot_be_hurt))
     }
 
     /// The effect of a step at `stats`, if those are known and it can be resolved at them.

@@ -28,6 +28,9 @@ const ENTRY_WORK: u64 = 100 * WorkMeter::SCALAR;
 /// Room for the open groups of most entries, so that their list seldom grows.
 const USUAL_CHOICES: usize = 16;
 
+/// The table is made only for plain routes, where no outcome depends on HP.
+const ANY_HP: i64 = 1;
+
 /// The words of `done` that count the groups which lead to gains.
 type GainsDone = [u64; KEY_WORDS];
 
@@ -76,12 +79,18 @@ impl<'s> GainOrderTable<'s> {
         if let Some(shortcuts) = &route.shortcuts
             && (1..=KEY_WORDS).contains(&groups.gain_words)
             && steps <= MAX_STEPS
+            // With several ways in, nearly every step may lead to a gain.
+            && !route.scenario.has_several_ways_in()
         {
             table.safe_to_take_early =
                 groups.list.iter().map(|group| shortcuts.gains_cannot_add_damage(group.gains)).collect();
             table.status = Status::Filling;
         }
         table
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.status == Status::Abandoned
     }
 
     pub fn is_ready(&self) -> bool {
@@ -163,7 +172,7 @@ impl<'s> GainOrderTable<'s> {
             if !self.groups.is_open(group, done) {
                 continue;
             }
-            let outcome = outcomes.outcome(group, stats)?;
+            let outcome = outcomes.outcome(group, stats, ANY_HP)?;
             let damage = i128::from(outcome.sums.damage);
             if outcome.stuck || damage > self.bounds.survivable_damage {
                 continue;

@@ -4,37 +4,43 @@
 //! A counter starts at such a value that its top bit is set just when the whole group is done. Three
 //! copies count `001`, `010`, `011`, `100`, and a single step counts `0`, `1`. So one mask finds all
 //! unfinished groups of a word, and one comparison tests all of a group's prerequisites in it.
+//!
+//! With scripts, what a step takes and gives may depend on when it is taken. So the items do not follow from what
+//! is done, and `done` ends with a word for each.
 
-use rustc_hash::FxHashMap;
-
+use super::grouping::{Grouping, group_steps};
 use super::route::Route;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
-use crate::math::Workspace;
-use crate::model::{Fields, Key, Links};
-use crate::rules::{Inventory, Resolver, StatGains};
+use crate::model::{ItemCount, Links};
+use crate::rules::{Inventory, StatGains};
 
 const WORD_BITS: usize = u64::BITS as usize;
-/// The work of finding the group of one step.
-const GROUPING_WORK: u64 = 200 * WorkMeter::SCALAR;
 
 /// Steps that are equal, need the same steps and are needed by the same steps. Only how many of
 /// them are done matters.
 #[derive(Debug, Default)]
 pub struct StepGroup {
-    steps: Vec<usize>,
+    pub steps: Vec<usize>,
+    /// The index of what it does. Groups of one kind differ only in where they stand in an order.
+    pub kind: usize,
     /// The occurrences of all its steps.
     pub copies: u64,
     pub required: bool,
-    /// Of one copy.
+    /// Of one copy. With scripts they are not known, and 0.
     pub gains: StatGains,
     /// The groups that must be done first.
     pub prerequisites: Vec<usize>,
-    pub has_dependents: bool,
-    /// Whether it gains a stat, or comes before a step that does.
+    /// The groups of which any one must be done first. Empty if there is no such condition.
+    pub openers: Vec<usize>,
+    /// The groups that have it among their prerequisites or their openers.
+    pub dependents: Vec<usize>,
+    pub is_prerequisite: bool,
+    /// Whether it gains a stat, or is a prerequisite of a step that does.
     pub leads_to_gains: bool,
     counter: Counter,
     prerequisite_masks: Vec<WordMask>,
+    opener_masks: Vec<WordMask>,
 }
 
 /// Where in `done` the copies of one group are counted.
@@ -53,6 +59,11 @@ struct WordMask {
 }
 
 impl StepGroup {
+    /// A group without steps or links.
+    pub fn new(kind: usize, required: bool, gains: StatGains) -> Self {
+        Self { kind, required, gains, ..Self::default() }
+    }
+
     /// The step that stands for them all.
     pub fn first_step(&self) -> usize {
         self.steps[0]
@@ -63,7 +74,27 @@ impl StepGroup {
         done[self.counter.word] += self.counter.lowest_bit;
     }
 
-    /// The same on a copy, which can stay in registers.
+    pub fn mark_one_undone(&self, done: &mut [u64]) {
+        done[self.counter.word] -= self.counter.lowest_bit;
+    }
+
+    #[inline]
+    pub fn is_done(&self, done: &[u64]) -> bool {
+        done[self.counter.word] & self.counter.top_bit != 0
+    }
+
+    /// Whether its prerequisites are all done, and one of its openers if it has any.
+    #[inline(always)]
+    pub fn is_open(&self, done: &[u64]) -> bool {
+        self.prerequisite_masks.iter().all(|mask| done[mask.word] & mask.bits == mask.bits) && self.has_a_way_in(done)
+    }
+
+    #[inline(always)]
+    pub fn has_a_way_in(&self, done: &[u64]) -> bool {
+        self.opener_masks.is_empty() || self.opener_masks.iter().any(|mask| done[mask.word] & mask.bits != 0)
+    }
+
+    /// [`mark_one_done`](Self::mark_one_done) on a copy, which can stay in registers.
     #[inline]
     pub fn with_one_done<const WORDS: usize>(&self, done: [u64; WORDS]) -> [u64; WORDS] {
         std::array::from_fn(|word| done[word] + if word == self.counter.word { self.counter.lowest_bit } else { 0 })
@@ -78,10 +109,14 @@ impl StepGroup {
 }
 
 /// All the groups of a route. Elsewhere a group is named by its index in `list`.
-#[derive(Default)]
 pub struct StepGroups {
     /// Each after its prerequisites.
     pub list: Vec<StepGroup>,
+    /// By step.
+    pub group_of_step: Vec<usize>,
+    /// By kind, a step that stands for it.
+    pub step_of_kind: Vec<usize>,
+    pub goal: Option<usize>,
     /// `done` at the start.
     pub nothing_done: Vec<u64>,
     /// The groups that lead to gains have so many words at the front of `done` to themselves.
@@ -90,26 +125,47 @@ pub struct StepGroups {
     top_bits: Vec<u64>,
     /// By bit of `done`, the group whose top bit it is.
     group_at_bit: Vec<u32>,
-    /// The groups that take or give items.
-    traders: Vec<usize>,
+    items: ItemRecord,
+}
+
+/// How the items that the hero holds are told from `done`.
+enum ItemRecord {
+    /// They follow from how many of these groups are done, which take or give some.
+    Traders(Vec<usize>),
+    /// Their counts are the words from this one on.
+    WordsFrom(usize),
 }
 
 impl StepGroups {
-    pub fn new(route: &Route, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
-        let mut list = group_steps(route, resolver, workspace)?;
-        mark_the_ways_to_gains(&mut list);
+    /// `gains_of` gives the gains of a step.
+    pub fn new(route: &Route, gains_of: impl FnMut(usize) -> Result<StatGains>, meter: &mut WorkMeter) -> Result<Self> {
+        let Grouping { list, group_of_step, step_of_kind } = group_steps(route, gains_of, meter)?;
         let trades = |&group: &usize| {
             let links = route.scenario.links(list[group].first_step());
             !links.takes.is_empty() || !links.gives.is_empty()
         };
-        let traders = (0..list.len()).filter(trades).collect();
-
-        let mut groups = Self { list, traders, ..Self::default() };
+        let mut groups = Self {
+            items: ItemRecord::Traders((0..list.len()).filter(trades).collect()),
+            goal: route.scenario.goal().map(|step| group_of_step[step]),
+            list,
+            group_of_step,
+            step_of_kind,
+            nothing_done: Vec::new(),
+            gain_words: 0,
+            top_bits: Vec::new(),
+            group_at_bit: Vec::new(),
+        };
         groups.add_counters(|group| group.leads_to_gains);
         groups.gain_words = groups.nothing_done.len();
         groups.add_counters(|group| !group.leads_to_gains);
         for group in 0..groups.list.len() {
             groups.list[group].prerequisite_masks = groups.top_bits_of(&groups.list[group].prerequisites);
+            groups.list[group].opener_masks = groups.top_bits_of(&groups.list[group].openers);
+        }
+        if route.scripts.is_some() {
+            groups.items = ItemRecord::WordsFrom(groups.nothing_done.len());
+            groups.nothing_done.extend(route.start_items.counts().iter().map(|&count| count as u64));
+            groups.top_bits.resize(groups.nothing_done.len(), 0);
         }
         Ok(groups)
     }
@@ -163,19 +219,55 @@ impl StepGroups {
         })
     }
 
-    /// Whether the prerequisites of `group` are all done.
     #[inline(always)]
     pub fn is_open(&self, group: usize, done: &[u64]) -> bool {
-        self.list[group].prerequisite_masks.iter().all(|mask| done[mask.word] & mask.bits == mask.bits)
+        self.list[group].is_open(done)
     }
 
-    /// The items that the hero holds, which follow from what is done.
+    /// The items that the hero holds.
     pub fn inventory(&self, done: &[u64], route: &Route) -> Inventory {
-        let mut inventory = Inventory::empty(route.scenario.items().len());
-        for group in self.traders.iter().map(|&group| &self.list[group]) {
-            inventory.trade(route.scenario.links(group.first_step()), group.copies - group.copies_left(done));
+        match &self.items {
+            ItemRecord::WordsFrom(first) => Inventory::holding(done[*first..].iter().map(|&count| count.into())),
+            ItemRecord::Traders(traders) => {
+                let mut inventory = route.start_items.clone();
+                for group in traders.iter().map(|&group| &self.list[group]) {
+                    inventory.trade(route.scenario.links(group.first_step()), group.copies - group.copies_left(done));
+                }
+                inventory
+            }
         }
-        inventory
+    }
+
+    /// Notes in `done` what a step has taken and given, unless that follows from the step.
+    #[inline]
+    pub fn note_trade(&self, trade: &Links, done: &mut [u64]) {
+        let ItemRecord::WordsFrom(first) = self.items else { return };
+        for &ItemCount { item, count } in &trade.takes {
+            done[first + item] -= count as u64;
+        }
+        // A count that comes near the end of a word is past the limit, which the replay of the order says.
+        for &ItemCount { item, count } in &trade.gives {
+            done[first + item] = done[first + item].saturating_add(count as u64);
+        }
+    }
+
+    /// The first required group that no order can open. Nothing comes after the goal.
+    pub fn first_locked(&self) -> Option<usize> {
+        let mut done = self.nothing_done.clone();
+        let mut opens = vec![false; self.list.len()];
+        let mut to_try: Vec<_> = (0..self.list.len()).collect();
+        while let Some(index) = to_try.pop() {
+            let group = &self.list[index];
+            if opens[index] || !group.is_open(&done) {
+                continue;
+            }
+            opens[index] = true;
+            if self.goal != Some(index) {
+                done[group.counter.word] |= group.counter.top_bit;
+                to_try.extend(&group.dependents);
+            }
+        }
+        (0..self.list.len()).find(|&group| self.list[group].required && !opens[group])
     }
 
     /// The steps that an order of groups stands for. Each group gives out its copies as they are listed.
@@ -198,85 +290,5 @@ impl StepGroups {
             }
         }
         steps
-    }
-}
-
-/// All that must be equal for two steps to be interchangeable.
-#[derive(PartialEq, Eq, Hash)]
-struct Signature<'a> {
-    keys: String,
-    links: &'a Links,
-    dependents: &'a [usize],
-    required: bool,
-}
-
-/// The keys and values of a step as text, but for those that do not tell steps apart or that are
-/// compared as [`Links`]. Any other key is included, so a new one cannot make unlike steps look alike.
-fn distinguishing_keys(step: &Fields) -> String {
-    use std::fmt::Write;
-
-    const LEFT_OUT: [Key; 6] = [Key::Name, Key::Times, Key::Optional, Key::After, Key::Takes, Key::Gives];
-    let mut text = String::new();
-    for (key, value) in step.iter().filter(|(key, _)| !LEFT_OUT.contains(key)) {
-        // Writing to a string cannot fail.
-        let _ = write!(text, "{}={value};", key as u8);
-    }
-    text
-}
-
-/// The groups in dependency order, without their counters. Without shortcuts each step is a group of its own.
-fn group_steps(route: &Route, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Vec<StepGroup>> {
-    let scenario = route.scenario;
-    let dependents = dependents_by_step(route);
-    let mut groups = Vec::new();
-    let mut group_of_step = vec![0; scenario.steps().len()];
-    let mut group_of_signature = FxHashMap::default();
-    for &step in &route.dependency_order {
-        workspace.meter.charge(GROUPING_WORK)?;
-        let fields = &scenario.steps()[step];
-        let links = scenario.links(step);
-        let required = route.required[step];
-        let mut group = groups.len();
-        if route.shortcuts.is_some() {
-            let keys = distinguishing_keys(fields);
-            let signature = Signature { keys, links, dependents: &dependents[step], required };
-            group = *group_of_signature.entry(signature).or_insert(group);
-        }
-        if group == groups.len() {
-            let mut prerequisites: Vec<_> = links.after.iter().map(|&needed| group_of_step[needed]).collect();
-            prerequisites.sort_unstable();
-            prerequisites.dedup();
-            let gains = resolver.gains(step, workspace)?;
-            let has_dependents = !dependents[step].is_empty();
-            groups.push(StepGroup { required, gains, prerequisites, has_dependents, ..StepGroup::default() });
-        }
-        group_of_step[step] = group;
-        groups[group].steps.push(step);
-        groups[group].copies += fields.occurrences();
-    }
-    Ok(groups)
-}
-
-/// For each step, those that come `after` it.
-fn dependents_by_step(route: &Route) -> Vec<Vec<usize>> {
-    let mut dependents = vec![Vec::new(); route.scenario.steps().len()];
-    for step in 0..dependents.len() {
-        for &needed in &route.scenario.links(step).after {
-            dependents[needed].push(step);
-        }
-    }
-    dependents
-}
-
-fn mark_the_ways_to_gains(groups: &mut [StepGroup]) {
-    for index in (0..groups.len()).rev() {
-        let (earlier, rest) = groups.split_at_mut(index);
-        let group = &mut rest[0];
-        group.leads_to_gains |= group.gains != StatGains::default();
-        if group.leads_to_gains {
-            for &needed in &group.prerequisites {
-                earlier[needed].leads_to_gains = true;
-            }
-        }
     }
 }

@@ -10,6 +10,8 @@ use crate::model::ItemCount;
 pub(crate) enum Hopeless {
     /// The hero starts dead.
     NoHp,
+    /// A step that must be taken waits for others in vain.
+    NeverOpens { step: usize },
     /// A monster cannot be hurt, even with every gain that can come before it.
     NeverHurt { step: usize },
     /// The steps that must be taken need more of an item than there is. `step` is the last of them.
@@ -26,7 +28,10 @@ impl Hopeless {
         if !route.start.alive() {
             return Some(Self::NoHp);
         }
-        // The other reasons are bounds, which hold only where the shortcuts do.
+        if let Some(group) = groups.first_locked() {
+            return Some(Self::NeverOpens { step: groups.list[group].first_step() });
+        }
+        // The other reasons are bounds, which hold only where the shortcuts of a plain route do.
         route.shortcuts.as_ref()?;
         Self::too_few(route, groups)
             .or_else(|| Self::never_hurt(groups, bounds))

@@ -39,6 +39,8 @@ pub struct PartialOrder {
     /// Required steps left, not counting heals that can wait for the end.
     pub required_left: u32,
     pub last_step: LastStep,
+    /// Whether that was an opener, so that the next must be a step that it has opened.
+    pub ends_with_opener: bool,
 }
 
 /// The `width` best partial orders of those that are inserted.
@@ -93,27 +95,31 @@ impl Layer {
         self.highest_cut_bound = 0;
     }
 
-    /// What must be equal for two heroes to be merged: everything, but for HP where more is no worse.
-    fn merge_key(&self, hero: &Vitals) -> Vitals {
-        Vitals { hp: if self.dominance.holds_for(hero) { 0 } else { hero.hp }, ..*hero }
-    }
-
-    fn hash(&self, hero: &Vitals, done: &[u64]) -> u64 {
-        FxBuildHasher.hash_one((self.merge_key(hero), done))
-    }
-
-    /// The index of the order that one with this `hash`, `hero` and `done` can be merged with.
+    /// What must be equal for two orders that have done the same to be merged: everything, but for HP where more
+    /// is no worse.
     #[inline]
-    fn find_mergeable(&self, hash: u64, hero: &Vitals, done: &[u64]) -> Option<usize> {
+    fn merge_key(&self, order: &PartialOrder) -> (Vitals, StatsId, Option<u32>) {
+        let hero = &order.hero;
+        let hp = if self.dominance.holds_for(hero) { 0 } else { hero.hp };
+        (Vitals { hp, ..*hero }, order.stats, order.ends_with_opener.then_some(order.last_step.group))
+    }
+
+    fn hash(&self, order: &PartialOrder, done: &[u64]) -> u64 {
+        FxBuildHasher.hash_one((self.merge_key(order), done))
+    }
+
+    /// The index of the order that `order`, with this `hash` and `done`, can be merged with.
+    #[inline]
+    fn find_mergeable(&self, hash: u64, order: &PartialOrder, done: &[u64]) -> Option<usize> {
         let index = *self.index_by_hash.get(&hash)? as usize;
-        let is_alike = self.done(index) == done && self.merge_key(&self.orders[index].hero) == self.merge_key(hero);
+        let is_alike = self.done(index) == done && self.merge_key(&self.orders[index]) == self.merge_key(order);
         is_alike.then_some(index)
     }
 
     #[inline]
     pub fn insert(&mut self, order: PartialOrder, done: &[u64]) {
-        let hash = self.hash(&order.hero, done);
-        if let Some(index) = self.find_mergeable(hash, &order.hero, done) {
+        let hash = self.hash(&order, done);
+        if let Some(index) = self.find_mergeable(hash, &order, done) {
             if order.hero.hp > self.orders[index].hero.hp {
                 self.orders[index] = order;
             }
@@ -131,7 +137,7 @@ impl Layer {
     }
 
     fn rebuild_index(&mut self) {
-        let entry = |(index, order): (usize, &PartialOrder)| (self.hash(&order.hero, self.done(index)), index as u32);
+        let entry = |(index, order): (usize, &PartialOrder)| (self.hash(order, self.done(index)), index as u32);
         self.index_by_hash = self.orders.iter().enumerate().map(entry).collect();
     }
 

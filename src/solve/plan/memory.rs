@@ -19,6 +19,9 @@ const GAIN_ORDER_ENTRIES: u64 = 7_000_000;
 /// The stores are indexed by `u32`, which a budget of more states than this could overflow.
 const MAX_STATES: u64 = 64 * limits::STATES as u64;
 
+/// Each local search has a budget of its own, for one in so many states. It uses only the outcomes and the stats.
+pub const STATES_PER_LOCAL_STATE: usize = 16;
+
 /// The size at which each store is full. A full store costs time or the proof, and is never an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemoryBudget {

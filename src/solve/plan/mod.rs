@@ -1,11 +1,13 @@
 //! The order of a route that ends with the most HP. docs/planning.md gives the method.
 //!
-//! [`plan`] tries three things in turn, and its [`PlanResult`] is valid at every moment between:
+//! [`plan`] does four things in turn, and its [`PlanResult`] is valid at every moment between:
 //!
-//! 1. The listed order, and an order that can be written down without a search (`direct`).
-//! 2. A simple reason why no order survives (`hopeless`).
-//! 3. A beam search over sets of finished steps (`beam`), which drops what its `bound` shows to be
-//!    no better than the best order so far.
+//! 1. It tries the listed order, and an order that can be written down without a search (`direct`).
+//! 2. It looks for a simple reason why no order survives (`hopeless`).
+//! 3. It runs two searches side by side (`search`). That of `beam` goes over sets of finished steps, drops what its
+//!    `bound` shows to be no better than the best order so far, and gives the proofs. That of `local` changes whole
+//!    orders, and finds good ones on long routes.
+//! 4. It takes needless steps and detours out of the best order (`polish`), and replays it.
 //!
 //! Which shortcuts and bounds hold for a route is not decided here, but in `solve::shortcuts`.
 
@@ -14,33 +16,41 @@ mod bound;
 mod direct;
 mod gain_order;
 mod goal;
+mod grouping;
 mod groups;
 mod hopeless;
 mod layer;
+mod local;
 mod memory;
+mod next_steps;
 mod outcomes;
 pub(crate) mod plain;
+mod polish;
+mod problem;
 mod ranking;
 mod refusal;
 mod result;
 mod route;
+mod search;
+mod survey;
 mod trail;
+mod walker;
 
-use beam::BeamSearch;
-use bound::Bounds;
 pub(crate) use goal::Goal;
 use groups::StepGroups;
 pub(crate) use hopeless::Hopeless;
 use memory::MemoryBudget;
-use outcomes::OutcomeCache;
-pub(crate) use refusal::refuse_scripts;
+use outcomes::{OutcomeCache, STARTING_STATS};
+use problem::{Problem, groups_of};
+pub(crate) use refusal::refuse_unplannable;
+use refusal::{has_chance, refuse_too_long};
 pub use result::PlanResult;
 use result::SurvivingOrder;
 use route::{Route, ignore_bad_amounts, refuse_evident_chance};
 
-use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult, order_notice};
-use crate::control::{Control, WorkMeter};
+use super::{fixed, scripted};
+use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::math::Workspace;
@@ -49,67 +59,51 @@ use crate::rules::{Order, Resolver, StatGains};
 
 /// Searches until `goal` is met. When stopped or out of memory, it gives the best found, not proved.
 pub(crate) fn plan(scenario: &Scenario, goal: Goal, control: &Control) -> Result<PlanResult> {
-    if scenario.is_timeline() {
-        return Err(Error::unsupported("this is a timeline, whose order is fixed by `at`")
-            .with_help("only a route can be planned"));
-    }
-    refuse_scripts(scenario)?;
-    if scenario.occurrences() > limits::OCCURRENCES_IN_A_PLAN {
-        return Err(Error::limit("the route has more than the limit of 1e7 occurrences for a plan"));
-    }
+    refuse_unplannable(scenario)?;
+    refuse_too_long(scenario)?;
     let mut plan = PlanResult::new(scenario);
-    match improve(&mut plan, scenario, goal, control) {
-        Err(error) if error.kind() != ErrorKind::Stopped => Err(scenario.locate(error)),
-        _ => Ok(plan),
+    unless_stopped(improve(&mut plan, scenario, goal, control)).map_err(|error| scenario.locate(error))?;
+    if let Some(best) = &mut plan.best {
+        best.steps.retain(|&step| !scenario.is_junction(step));
     }
+    Ok(plan)
 }
 
-fn improve(plan: &mut PlanResult, scenario: &Scenario, goal: Goal, control: &Control) -> Result<()> {
+/// A stop is no error, since the plan is valid at every moment.
+fn unless_stopped(result: Result<()>) -> Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::Stopped { Ok(()) } else { Err(error) })
+}
+
+fn improve(plan: &mut PlanResult, scenario: &Scenario, goal: Goal, given: &Control) -> Result<()> {
     // A low limit on states shrinks the search. It must not also refuse a roll that decides nothing,
     // such as an attack of `50 + 2d6` against 40 HP.
-    let states_of_a_roll = control.state_limit().max(limits::STATES);
-    let for_rolls = control.clone().max_states(states_of_a_roll);
+    let states = given.state_limit();
+    let control = &given.clone().max_states(states.max(limits::STATES));
     // With grace, even a search that is stopped at once mostly has the listed order to give.
-    let mut workspace = Workspace::new(&for_rolls.with_grace());
-    refuse_evident_chance(scenario, &mut workspace)?;
-    let mut resolver = Resolver::new(scenario, &mut workspace)?;
-    let route = Route::new(scenario, &mut resolver, &mut workspace)?;
-    try_without_search(plan, &route, &mut resolver, &mut workspace)?;
-    if plan.best.is_some() && goal.is_met_by(plan) {
-        return Ok(());
-    }
+    let route = if scenario.is_plain() {
+        begin_plain(plan, scenario, &control.with_grace())?
+    } else {
+        begin_scripted(plan, scenario, &control.with_grace())?
+    };
+    let replayed = plan.best.clone();
 
     // Even if it is already proved that no order survives, the reason is still worth finding.
-    workspace.meter = WorkMeter::new(&for_rolls);
-    let groups = StepGroups::new(&route, &mut resolver, &mut workspace)?;
-    let bounds = Bounds::new(&route, &groups, &mut resolver, &mut workspace)?;
-    plan.hopeless = Hopeless::find(&route, &groups, &bounds);
-    if plan.proved || plan.hopeless.is_some() {
-        plan.mark_proved();
-        return Ok(());
+    if plan.best.is_none() || !goal.is_met_by(plan) {
+        unless_stopped(search_route(plan, &route, goal, states, control))?;
     }
-
-    let budget = MemoryBudget::new(control.state_limit(), scenario.occurrences());
-    let outcomes = OutcomeCache::new(&route, &groups, &budget, resolver, workspace);
-    let hp_without_search = plan.hp();
-    let searched = BeamSearch::new(&route, &groups, &bounds, &budget, outcomes, goal).improve(plan);
-    if let Some(best) = &plan.best
-        && plan.hp() != hp_without_search
-        && replay(scenario, Order::Given(&best.steps), &for_rolls.with_grace())?.hp != Some(best.hp)
-    {
-        return Err(Error::unsupported(
-            "the order that was found does not replay to the same HP; this is a fault in onehp",
-        ));
+    unless_stopped(polish::polish(plan, &route))?;
+    match &plan.best {
+        Some(best) if plan.best != replayed => check(best, &route, &control.with_grace()),
+        _ => Ok(()),
     }
-    searched
 }
 
-fn try_without_search(
-    plan: &mut PlanResult,
-    route: &Route,
-    resolver: &mut Resolver,
-    workspace: &mut Workspace,
-) -> Result<()> {
+/// The route, after all that needs no search.
+fn begin_plain<'s>(plan: &mut PlanResult, scenario: &'s Scenario, control: &Control) -> Result<Route<'s>> {
+    let workspace = &mut Workspace::new(control);
+    refuse_evident_chance(scenario, workspace)?;
+    let resolver = &mut Resolver::new(scenario, workspace)?;
+    let route = Route::plain(scenario, resolver, workspace)?;
     // No order ends above the highest max HP. Like every bound, this holds only where the shortcuts do.
     if route.shortcuts.is_some()
         && let Ok(healing) = resolver.healing(route.all_gains, workspace)
@@ -117,32 +111,80 @@ fn try_without_search(
         plan.tighten_bound(healing.cap);
     }
     // Chance is refused even in a step that the search would never reach.
-    for step in 0..route.scenario.steps().len() {
+    for step in 0..scenario.steps().len() {
         ignore_bad_amounts(route.effect(step, StatGains::default(), resolver, workspace))?;
     }
-    // The listed order comes first, so that it stands unless another is better.
-    let control = workspace.meter.control().clone();
-    let listed_order = route.listed_order();
-    let is_as_listed = order_notice(route.scenario).is_none();
-    let order = if is_as_listed { Order::Listed } else { Order::Given(&listed_order) };
-    let run = replay(route.scenario, order, &control)?;
+    let listed_order = try_listed_order(plan, &route, control)?;
+    if let Some(steps) = direct::best_order(&route, resolver, workspace)? {
+        if steps != listed_order
+            && let Some(hp) = replay(scenario, Order::Given(&steps), control)?.hp
+        {
+            plan.offer(SurvivingOrder { steps, hp });
+        }
+        plan.mark_proved();
+    }
+    Ok(route)
+}
+
+/// The same for a route with scripts or state.
+fn begin_scripted<'s>(plan: &mut PlanResult, scenario: &'s Scenario, control: &Control) -> Result<Route<'s>> {
+    let route = Route::scripted(scenario, control)?;
+    refuse_chance_at_the_start(&route, &groups_of(&route, control)?, control)?;
+    try_listed_order(plan, &route, control)?;
+    Ok(route)
+}
+
+fn refuse_chance_at_the_start(route: &Route, groups: &StepGroups, control: &Control) -> Result<()> {
+    let budget = MemoryBudget::new(limits::STATES, 0);
+    let mut outcomes = OutcomeCache::new(route, groups, &budget, control)?;
+    for group in 0..groups.list.len() {
+        ignore_bad_amounts(outcomes.outcome(group, STARTING_STATS, route.start.hp.max(1)))?;
+    }
+    Ok(())
+}
+
+/// The listed order comes first, so that it stands unless another is better. A map has none.
+fn try_listed_order(plan: &mut PlanResult, route: &Route, control: &Control) -> Result<Vec<usize>> {
+    let scenario = route.scenario;
+    let steps = route.listed_order();
+    if scenario.map().is_some() || !route.allows(&steps) {
+        return Ok(Vec::new());
+    }
+    let is_as_listed = order_notice(scenario).is_none();
+    let run = replay(scenario, if is_as_listed { Order::Listed } else { Order::Given(&steps) }, control)?;
     if let Some(hp) = run.hp {
-        plan.offer(SurvivingOrder { steps: listed_order.clone(), hp });
+        plan.offer(SurvivingOrder { steps: steps.clone(), hp });
     }
     plan.listed_run = is_as_listed.then(|| Box::new(run));
+    Ok(steps)
+}
 
-    let Some(steps) = direct::best_order(route, resolver, workspace)? else { return Ok(()) };
-    if steps != listed_order
-        && let Some(hp) = replay(route.scenario, Order::Given(&steps), &control)?.hp
-    {
-        plan.offer(SurvivingOrder { steps, hp });
+/// The searches may take the memory of so many `states`.
+fn search_route(plan: &mut PlanResult, route: &Route, goal: Goal, states: usize, control: &Control) -> Result<()> {
+    let groups = groups_of(route, control)?;
+    let problem = Problem::new(route, &groups, goal.polls_for_a_survey(), control)?;
+    plan.hopeless = Hopeless::find(route, &groups, &problem.bounds);
+    if plan.proved || plan.hopeless.is_some() {
+        plan.mark_proved();
+        return Ok(());
     }
-    plan.mark_proved();
-    Ok(())
+    search::search(plan, &problem, goal, states, control)
+}
+
+/// Holds an order that was found to the rules of `run`.
+fn check(order: &SurvivingOrder, route: &Route, control: &Control) -> Result<()> {
+    if route.allows(&order.steps) && replay(route.scenario, Order::Given(&order.steps), control)?.hp == Some(order.hp) {
+        return Ok(());
+    }
+    Err(Error::unsupported("the order that was found does not replay to the same HP; this is a fault in onehp"))
 }
 
 /// How `order` goes by the rules of `run`.
 fn replay(scenario: &Scenario, order: Order, control: &Control) -> Result<RunResult> {
-    let run = run_if_fixed(scenario, order, Detail::default(), &control.quiet())?;
-    run.ok_or_else(|| Error::unsupported("this route has chance, and an order is planned only for fixed numbers"))
+    let run = if scenario.is_plain() {
+        fixed::run_if_fixed(scenario, order, Detail::default(), &control.quiet())?
+    } else {
+        scripted::run_if_fixed(scenario, order, Detail::default(), None, &control.quiet())?
+    };
+    run.ok_or_else(has_chance)
 }

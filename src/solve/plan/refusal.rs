@@ -1,45 +1,30 @@
 //! The scenarios whose order cannot be planned, and why.
 
-use crate::diagnostic::{Error, Place, Result};
-use crate::model::{Fields, Key, Scenario};
+use crate::diagnostic::{Error, Result};
+use crate::limits;
+use crate::model::{Key, Scenario};
 
-/// Refuses a scenario that is not plain, and points at the first key that makes it so.
-pub fn refuse_scripts(scenario: &Scenario) -> Result<()> {
-    if scenario.is_plain() {
-        return Ok(());
+/// Refuses what shows in the keys alone. Chance shows only when a step is played.
+pub fn refuse_unplannable(scenario: &Scenario) -> Result<()> {
+    if scenario.is_timeline() {
+        return Err(Error::unsupported("this is a timeline, whose order is fixed by `at`")
+            .with_help("only a route can be planned"));
     }
-    let in_hero = first_cause(scenario.hero()).map(|key| refusal(scenario.hero(), key).at(key.of_hero()));
-    let in_rules =
-        || first_cause(scenario.rules()).map(|key| refusal(scenario.rules(), key).at(Place::Rules(key.name())));
-    let in_steps = || {
-        scenario.steps().iter().enumerate().find_map(|(step, fields)| {
-            let key = first_cause(fields)?;
-            Some(scenario.in_step(step, refusal(fields, key).at(key.of_step(step))))
-        })
-    };
-    let error = in_hero.or_else(in_rules).or_else(in_steps);
-    Err(scenario.locate(error.unwrap_or_else(|| Error::unsupported("an order cannot be planned with scripts"))))
+    let Some(step) = scenario.steps().iter().position(|step| step.has(Key::While)) else { return Ok(()) };
+    let error = Error::unsupported("an order cannot be planned with `while`")
+        .with_help("let the plan choose how often: give the step `times` and `optional = true`");
+    Err(scenario.locate(scenario.in_step(step, error.at(Key::While.of_step(step)))))
 }
 
-/// The first key that is not plain on its own.
-fn first_cause(fields: &Fields) -> Option<Key> {
-    let mut causes = fields.iter().filter(|&(key, value)| {
-        let mut alone = Fields::default();
-        alone.put(key, value.clone());
-        !alone.is_plain()
-    });
-    causes.next().map(|(key, _)| key)
+pub fn refuse_too_long(scenario: &Scenario) -> Result<()> {
+    if scenario.occurrences() > limits::OCCURRENCES_IN_A_PLAN {
+        return Err(Error::limit("the route has more than the limit of 1e7 occurrences for a plan"));
+    }
+    Ok(())
 }
 
-fn refusal(fields: &Fields, key: Key) -> Error {
-    let name = key.name();
-    let cause = if key.is_scripted() {
-        format!("`{name}`")
-    } else if fields.amount(key).is_some_and(|amount| amount.reads_state()) {
-        format!("`{name}` reading the state")
-    } else {
-        format!("`{name}` as a formula")
-    };
-    Error::unsupported(format!("an order cannot be planned with {cause}"))
-        .with_help("a plan takes no counters, scripts, moves or packs; a run takes the steps as they are listed")
+/// The error for a step in which something is rolled.
+pub fn has_chance() -> Error {
+    Error::unsupported("this step has chance, and an order is planned only for fixed numbers")
+        .with_help("replace rolls and chances by fixed values, or compare orders by running each")
 }

@@ -19,11 +19,11 @@ pub struct PlanResult {
     /// No order ends with more HP. It is 0 if none survives.
     pub(super) bound: i64,
     pub(crate) hopeless: Option<Hopeless>,
-    /// `None` if the listed order breaks an `after`, or the search was stopped before it was played to its end.
+    /// `None` for a map, if the listed order is not allowed, or if the search was stopped before it was played to its end.
     pub(crate) listed_run: Option<Box<RunResult>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct SurvivingOrder {
     /// One for each occurrence.
     pub steps: Vec<usize>,
@@ -55,6 +55,12 @@ impl PlanResult {
         if Some(order.hp) > self.hp() {
             self.best = Some(order);
         }
+        self.tighten_bound(self.bound);
+    }
+
+    /// Replaces the best order by one that ends with at least as much HP.
+    pub(super) fn replace_best(&mut self, order: SurvivingOrder) {
+        self.best = Some(order);
         self.tighten_bound(self.bound);
     }
 
@@ -110,7 +116,7 @@ impl PlanResult {
         let mut fields = self.route.steps()[step].clone();
         fields.put(Key::Name, Value::Text(self.route.label(step).into()));
         // A name may stand on several steps of the order, so `after` could not tell them apart.
-        for key in [Key::After, Key::Optional, Key::Times] {
+        for key in [Key::After, Key::AfterAny, Key::Goal, Key::Optional, Key::Times] {
             fields.remove(key);
         }
         if times > 1 {

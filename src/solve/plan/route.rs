@@ -1,36 +1,76 @@
 //! A route with what is known of it before any search.
 
-use crate::control::WorkMeter;
-use crate::diagnostic::{Error, ErrorKind, Result};
+use super::refusal::has_chance;
+use crate::control::{Control, WorkMeter};
+use crate::diagnostic::{ErrorKind, Result};
 use crate::math::{Rational, Workspace};
-use crate::model::{Fields, Key, Scenario};
-use crate::rules::{Effect, Resolver, StatGains, Vitals};
-use crate::solve::shortcuts::PlanShortcuts;
+use crate::model::{Fields, Scenario, Side};
+use crate::rules::referee::{Referee, Style, Tallies};
+use crate::rules::{Effect, Inventory, Order, Resolver, StatGains, Vitals};
+use crate::solve::shortcuts::{HpDominance, PlanShortcuts, ScriptShortcuts};
 
 /// The work of resolving one step into an effect.
 const RESOLVE_WORK: u64 = 40 * WorkMeter::SCALAR;
 
 pub struct Route<'s> {
     pub scenario: &'s Scenario,
+    /// With scripts this holds only HP, and the rest counts among the stats.
     pub start: Vitals,
+    pub start_items: Inventory,
     /// By step: whether it is not optional, or comes before one that is not.
     pub required: Vec<bool>,
     /// Every step after those that it needs, and otherwise as listed.
     pub dependency_order: Vec<usize>,
-    /// What every copy of every step adds to the stats.
+    /// What every copy of every step adds to the stats. With scripts it is not known, and 0.
     pub all_gains: StatGains,
-    /// `None` if no shortcut or bound may be used.
+    /// `None` if no shortcut or bound of a plain route may be used.
     pub shortcuts: Option<PlanShortcuts<'s>>,
+    /// Present if the route is not plain.
+    pub scripts: Option<ScriptShortcuts>,
 }
 
 impl<'s> Route<'s> {
-    pub fn new(scenario: &'s Scenario, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
+    pub fn plain(scenario: &'s Scenario, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
+        let all_gains = resolver.all_gains(workspace)?;
+        let route = Self::new(scenario, resolver.start(workspace)?, Inventory::empty(scenario.items().len()));
+        Ok(Self { all_gains, shortcuts: PlanShortcuts::of(scenario, all_gains), ..route })
+    }
+
+    pub fn scripted(scenario: &'s Scenario, control: &Control) -> Result<Self> {
+        let scripts = ScriptShortcuts::of(scenario);
+        let mut referee = Referee::new(scenario, Order::Given(&[]), Style::AsWritten, Tallies::default(), control)?;
+        let (game, hp) = referee.start()?;
+        let held = scripts.items.iter().map(|item| game.hero_counters()[referee.counters.index(Side::Hero, item)]);
+        let route = Self::new(scenario, Vitals::plain(hp), Inventory::holding(held.map(i128::from)));
+        Ok(Self { scripts: Some(scripts), ..route })
+    }
+
+    fn new(scenario: &'s Scenario, start: Vitals, start_items: Inventory) -> Self {
         let dependency_order = scenario.in_dependency_order();
         let required = required_steps(scenario, &dependency_order);
-        let all_gains = resolver.all_gains(workspace)?;
-        let start = resolver.start(workspace)?;
-        let shortcuts = PlanShortcuts::of(scenario, all_gains);
-        Ok(Self { scenario, start, required, dependency_order, all_gains, shortcuts })
+        let all_gains = StatGains::default();
+        Self { scenario, start, start_items, required, dependency_order, all_gains, shortcuts: None, scripts: None }
+    }
+
+    pub fn hp_dominance(&self) -> HpDominance {
+        let of_scripts = || self.scripts.as_ref().map(ScriptShortcuts::hp_dominance);
+        self.shortcuts.as_ref().map(PlanShortcuts::hp_dominance).or_else(of_scripts).unwrap_or(HpDominance::NEVER)
+    }
+
+    /// Whether `order` takes each step when it is open, leaves out none that is required, and ends with any goal.
+    pub fn allows(&self, order: &[usize]) -> bool {
+        let mut copies_left: Vec<_> = self.scenario.steps().iter().map(Fields::occurrences).collect();
+        for &step in order {
+            let links = self.scenario.links(step);
+            let is_done = |&other: &usize| copies_left[other] == 0;
+            let has_a_way_in = links.after_any.is_empty() || links.after_any.iter().any(is_done);
+            let is_open = has_a_way_in && links.after.iter().all(is_done);
+            if !is_open || is_done(&step) || self.scenario.goal().as_ref().is_some_and(is_done) {
+                return false;
+            }
+            copies_left[step] -= 1;
+        }
+        copies_left.iter().zip(&self.required).all(|(&left, &required)| left == 0 || !required)
     }
 
     /// `step`, once for each of its copies.
@@ -38,12 +78,14 @@ impl<'s> Route<'s> {
         std::iter::repeat_n(step, self.scenario.steps()[step].occurrences() as usize)
     }
 
-    /// Every copy of every step, as listed except where `after` says otherwise.
+    /// Every copy of every step, as listed except where `after` says otherwise, up to the goal.
     pub fn listed_order(&self) -> Vec<usize> {
-        self.dependency_order.iter().flat_map(|&step| self.copies(step)).collect()
+        let goal = self.dependency_order.iter().position(|&step| self.scenario.goal() == Some(step));
+        let steps = goal.map_or(&self.dependency_order[..], |goal| &self.dependency_order[..=goal]);
+        steps.iter().flat_map(|&step| self.copies(step)).collect()
     }
 
-    /// What `step` does to a hero who has gained `stats`. Chance is refused.
+    /// What `step` of a plain route does to a hero who has gained `stats`. Chance is refused.
     pub fn effect(
         &self,
         step: usize,
@@ -56,7 +98,7 @@ impl<'s> Route<'s> {
 }
 
 fn required_steps(scenario: &Scenario, dependency_order: &[usize]) -> Vec<bool> {
-    let mut required: Vec<_> = scenario.steps().iter().map(|step| step.flag(Key::Optional) != Some(true)).collect();
+    let mut required: Vec<_> = (0..scenario.steps().len()).map(|step| !scenario.is_optional(step)).collect();
     for &step in dependency_order.iter().rev() {
         if required[step] {
             for &needed in &scenario.links(step).after {
@@ -87,8 +129,7 @@ fn fixed_effect(step: usize, stats: StatGains, resolver: &mut Resolver, workspac
     workspace.meter.charge(RESOLVE_WORK)?;
     let effect = resolver.effect(step, stats, &Rational::ONE, workspace)?;
     if !effect.is_fixed() {
-        return Err(Error::unsupported("this step has chance, and an order is planned only for fixed numbers")
-            .with_help("replace rolls and chances by fixed values, or compare orders by running each"));
+        return Err(has_chance());
     }
     Ok(effect)
 }

@@ -18,7 +18,7 @@ fn detail(chart_points: u64) -> Detail {
 /// The run as listed. If it ends early, its chart points are spent on the part that happens.
 pub(super) fn listed(scenario: &Scenario, control: &Control) -> Result<RunResult> {
     let first_try = Question::whole(scenario, detail(CHART_POINTS)).run(control)?;
-    let occurrences = scenario.occurrences();
+    let occurrences = Order::Listed.occurrences(scenario);
     let zoom = first_try.course.last().map_or(1, |last| occurrences / last.occurrence);
     if zoom < 2 || occurrences <= CHART_POINTS {
         return Ok(first_try);

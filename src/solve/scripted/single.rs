@@ -5,7 +5,7 @@ use super::{Question, final_counters};
 use crate::control::Progress;
 use crate::diagnostic::Result;
 use crate::model::Side;
-use crate::rules::referee::{Game, Halt, Mark, Referee, Style};
+use crate::rules::referee::{Game, Halt, Mark, Referee, RoundFinder, Style};
 use crate::rules::{Appointment, Stuck};
 use crate::solve::result::{Bin, ChartPoint, HpSummary, Measured, Moment, RunResult, empty_result};
 
@@ -24,27 +24,6 @@ pub(super) fn run(question: Question) -> Result<Option<RunResult>> {
         ending = halt;
     }
     walk.finish(&ending).map(Some)
-}
-
-/// Tells when a run has come round to a state that it was in before, by Brent's method: it remembers one
-/// state, and moves on to a later one after twice as many pauses each time.
-#[derive(Default)]
-struct RoundFinder<'s> {
-    remembered: Option<([i64; 2], Game<'s>)>,
-    pauses: u64,
-}
-
-impl<'s> RoundFinder<'s> {
-    fn has_come_round(&mut self, hps: [i64; 2], game: &Game<'s>) -> bool {
-        if self.remembered.as_ref().is_some_and(|(known_hps, known)| *known_hps == hps && known == game) {
-            return true;
-        }
-        self.pauses += 1;
-        if self.pauses.is_power_of_two() {
-            self.remembered = Some((hps, game.clone()));
-        }
-        false
-    }
 }
 
 /// A run that is under way.

@@ -6,11 +6,13 @@
 //!
 //! The answers rest on what the table of keys says each key [affects](crate::model::Affects). If a
 //! scenario has a key of unknown influence, or is not plain, neither type can be made, so there is nothing
-//! to ask: `min` tries every value in turn, and `plan` every order.
+//! to ask: `min` tries every value in turn, and `plan` every order. A route with scripts has the few
+//! [`ScriptShortcuts`], which go by what its scripts read and by a survey of its steps.
 
 mod min;
 mod plan;
 mod role;
+mod scripts;
 mod sorting;
 mod step_parts;
 #[cfg(test)]
@@ -19,4 +21,5 @@ mod tests;
 pub use min::MinShortcuts;
 pub use plan::{HpDominance, PlanShortcuts};
 pub use role::{Role, StepProfile};
+pub use scripts::{ScriptShortcuts, SurveyedStep};
 pub use sorting::{Placement, SortableStep, are_small, blows_and_heals_are_small, final_hp_is_a_sum};

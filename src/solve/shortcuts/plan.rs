@@ -120,6 +120,7 @@ pub struct HpDominance {
 impl HpDominance {
     /// Only heroes who are equal in everything are merged.
     pub const NEVER: Self = Self { holds_without_potions: false };
+    pub(super) const WITHOUT_POTIONS: Self = Self { holds_without_potions: true };
 
     #[inline]
     pub fn holds_for(self, hero: &Vitals) -> bool {

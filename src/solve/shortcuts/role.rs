@@ -17,9 +17,14 @@ pub enum Role {
     /// At once when its damage is at its least and it heals at least that much. There is no cap to
     /// waste the heal.
     AtOnceIfGaining,
-    /// A plain heal: only when an open step would be fatal, or last. Moved past a step that the hero
+    /// A plain heal: only when an open step would be fatal, or last but for the goal. Moved past a step that the hero
     /// survives, it wastes no more.
     ReserveHeal,
+    /// Only right before a step that it opens, and that was closed without it. It is optional and can only cost,
+    /// and put off until then it costs no more.
+    Opener,
+    /// The same, but at once when it does no damage.
+    OpenerUnlessHarmless,
     /// Nowhere. It is optional, and can only cost.
     Skipped,
 }
@@ -29,10 +34,25 @@ impl Role {
     #[inline]
     pub fn is_taken_at_once(self, now: &PlainEffect, least_damage: i64) -> bool {
         match self {
-            Self::AtOnceIfHarmless => now.damage == 0,
+            Self::AtOnceIfHarmless | Self::OpenerUnlessHarmless => now.damage == 0,
             Self::AtOnceIfGaining => now.damage == least_damage && now.heal >= now.damage,
-            Self::Ordinary | Self::ReserveHeal | Self::Skipped => false,
+            Self::Ordinary | Self::ReserveHeal | Self::Opener | Self::Skipped => false,
         }
+    }
+
+    /// Whether the step may be taken at once at all.
+    pub fn may_be_at_once(self) -> bool {
+        matches!(self, Self::AtOnceIfHarmless | Self::AtOnceIfGaining | Self::OpenerUnlessHarmless)
+    }
+
+    #[inline]
+    pub fn is_opener(self) -> bool {
+        matches!(self, Self::Opener | Self::OpenerUnlessHarmless)
+    }
+
+    /// The role of a step that is an opener, and that would otherwise have this one.
+    pub(super) fn as_opener(self) -> Self {
+        if self.may_be_at_once() { Self::OpenerUnlessHarmless } else { Self::Opener }
     }
 }
 
@@ -41,8 +61,10 @@ pub struct StepProfile {
     pub step: usize,
     pub gains: StatGains,
     pub required: bool,
-    /// Whether another step comes `after` it.
+    /// Whether another step names it in `after` or `after_any`.
     pub has_dependents: bool,
+    /// Whether it happens once, and is named only in `after_any`. The one step that then needs it can come next.
+    pub opens_by_itself: bool,
     /// Whether in some order it may heal, shield or otherwise add to what the hero holds.
     pub may_help: bool,
 }
@@ -53,10 +75,38 @@ impl PlanShortcuts<'_> {
         let has_shields = start.shield > 0 || (0..self.scenario.steps().len()).any(|step| self.may_give_shield(step));
         // A shield or a pulse could absorb the damage for nothing later, so a net gain is not enough then.
         let uncapped_heal = if has_shields || self.has_regen { Role::AtOnceIfHarmless } else { Role::AtOnceIfGaining };
-        steps.map(|profile| self.role(&profile, uncapped_heal)).collect()
+        let profiles: Vec<_> = steps.collect();
+        let mut roles: Vec<_> = profiles.iter().map(|profile| self.role(profile, uncapped_heal)).collect();
+        // A heal in reserve waits for a step to be open, and so would have to come between an opener and that step.
+        if !roles.contains(&Role::ReserveHeal) {
+            for (role, profile) in roles.iter_mut().zip(&profiles) {
+                if self.only_opens(profile, has_shields) {
+                    *role = role.as_opener();
+                }
+            }
+        }
+        roles
+    }
+
+    /// Damage that is put off must not grow meanwhile, nor let a heal be wasted or a shield be spent otherwise.
+    fn only_opens(&self, profile: &StepProfile, has_shields: bool) -> bool {
+        let damage_can_wait = self.scenario.unlimited()
+            && self.steps_are_plain()
+            && !has_shields
+            && self.gains_cannot_add_damage(self.all_gains);
+        let parts = self.parts(profile.step);
+        let leaves_hero_alone = !(parts.strikes || parts.takes_time);
+        profile.opens_by_itself
+            && !profile.required
+            && !profile.may_help
+            && self.yields_nothing(profile)
+            && (leaves_hero_alone || damage_can_wait)
     }
 
     fn role(&self, profile: &StepProfile, uncapped_heal: Role) -> Role {
+        if self.scenario.goal() == Some(profile.step) {
+            return Role::Ordinary;
+        }
         if self.is_useless(profile) {
             return Role::Skipped;
         }
@@ -103,8 +153,10 @@ impl PlanShortcuts<'_> {
     }
 
     fn unlocks_nothing(&self, profile: &StepProfile) -> bool {
-        !profile.has_dependents
-            && self.scenario.links(profile.step).gives.is_empty()
-            && profile.gains == StatGains::default()
+        !profile.has_dependents && self.yields_nothing(profile)
+    }
+
+    fn yields_nothing(&self, profile: &StepProfile) -> bool {
+        self.scenario.links(profile.step).gives.is_empty() && profile.gains == StatGains::default()
     }
 }

@@ -26,13 +26,17 @@ impl PlanShortcuts<'_> {
     /// comes `after` the one before.
     pub fn has_only_one_order(&self, dependency_order: &[usize], required: &[bool]) -> bool {
         let is_chain = dependency_order.windows(2).all(|pair| self.scenario.links(pair[1]).after.contains(&pair[0]));
-        is_chain && !required.contains(&false)
+        is_chain && !required.contains(&false) && self.order_goes_by_after_alone()
     }
 
     /// Is it worth asking for the [`placement`](Self::placement) of each step? Sorting knows nothing
     /// of items, potions or regeneration.
     pub fn may_be_sorted(&self) -> bool {
-        self.steps_are_plain() && self.scenario.items().is_empty()
+        self.steps_are_plain() && self.scenario.items().is_empty() && self.order_goes_by_after_alone()
+    }
+
+    fn order_goes_by_after_alone(&self) -> bool {
+        self.scenario.goal().is_none() && !self.scenario.has_several_ways_in()
     }
 
     /// Where `step` goes, or `None` if it needs a search. `comes_first` says, by step, which of those

@@ -46,6 +46,7 @@ impl<'t> Reader<'t> {
                 self.document.draft.rules = self.read_section(&entry.value, Scope::Rules, &Holder::Rules.into())?
             }
             "step" => self.read_steps(entry)?,
+            "map" => self.read_map(entry)?,
             "monsters" => self.read_monsters(&entry.value)?,
             "vars" => self.read_vars(&entry.value)?,
             "define" => self.read_defines(&entry.value)?,
@@ -81,6 +82,26 @@ impl<'t> Reader<'t> {
             return Err(self.at_key(entry, error));
         };
         steps.iter().try_for_each(|step| self.read_step(step))
+    }
+
+    /// Reads one floor, or a list of them.
+    fn read_map(&mut self, map: &Entry) -> Result<()> {
+        let floors = if let Item::List(floors) = &map.value.item { floors } else { std::slice::from_ref(&map.value) };
+        if floors.is_empty() {
+            return Err(
+                self.at_value(map, Error::invalid("the map has no floor").with_help("draw one, or leave it out"))
+            );
+        }
+        for (index, floor) in floors.iter().enumerate() {
+            let Item::Text(text) = &floor.item else {
+                let error = Error::invalid("a map is a text, or a list of texts with one for each floor")
+                    .with_help("put the rows of a floor on the lines of one text, between triple quotes");
+                return Err(self.source.error_at(&floor.span, error));
+            };
+            self.spans.add(Place::Floor(index), &floor.span);
+            self.document.draft.floors.push(text.to_string());
+        }
+        Ok(())
     }
 
     fn step_fields(&mut self, index: usize, node: &Node) -> Result<Fields> {

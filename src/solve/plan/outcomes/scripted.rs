@@ -1,0 +1,167 @@
+//! The steps of a route with scripts or state, each played by the referee from where the hero stands.
+//!
+//! Items are kept out of that standing, or each sum of gold would make a new set of stats. A step is played without
+//! any, and again with each that the hero turns out to lack. Those are what it takes, and what is held at its end
+//! is what it gives.
+
+use super::numbering::Numbering;
+use super::{Played, Player, StatsId, blind};
+use crate::control::Control;
+use crate::diagnostic::{ErrorKind, Result};
+use crate::limits;
+use crate::model::{ItemCount, Key, Links, Scenario, Side};
+use crate::rules::referee::{Game, Halt, Referee, RoundFinder, Standing, Style, Tallies};
+use crate::rules::{HealingRules, Order, PlainEffect, Stuck};
+use crate::solve::plan::refusal::has_chance;
+use crate::solve::shortcuts::ScriptShortcuts;
+
+/// A standing is kept twice, and takes about so many times what a set of plain stats does, counters aside.
+const STAT_SETS_PER_STANDING: usize = 5;
+/// And one more for so many counters.
+const COUNTERS_PER_STAT_SET: usize = 6;
+/// The referee remembers what each amount came to, and is replaced when that takes 40 MB.
+const MOST_STATES_OF_A_REFEREE: usize = limits::STATES / 10;
+
+/// How one step goes, for a hero who can pay for it.
+pub struct Passage {
+    /// Where the hero stands after it. `None` if the hero is stuck or dies.
+    pub standing: Option<Standing>,
+    pub is_stuck: bool,
+    pub sums: PlainEffect,
+    pub trade: Links,
+}
+
+pub struct ScriptedPlayer<'s> {
+    /// Its agenda has one step of each kind.
+    pub referee: Referee<'s>,
+    step_of_kind: &'s [usize],
+    scripts: &'s ScriptShortcuts,
+    /// By item, the index of its counter.
+    item_counters: Vec<usize>,
+    standings: Numbering<Standing>,
+}
+
+fn referee<'s>(scenario: &'s Scenario, steps: &[usize], control: &Control) -> Result<Referee<'s>> {
+    Referee::new(scenario, Order::Given(steps), Style::AsWrittenWithFastPaths, Tallies::default(), control)
+}
+
+impl<'s> ScriptedPlayer<'s> {
+    pub fn new(
+        scenario: &'s Scenario,
+        scripts: &'s ScriptShortcuts,
+        step_of_kind: &'s [usize],
+        control: &Control,
+    ) -> Result<Self> {
+        let mut referee = referee(scenario, step_of_kind, control)?;
+        let item_counters: Vec<_> = scripts.items.iter().map(|item| referee.counters.index(Side::Hero, item)).collect();
+        let (start, _) = standing_and_items(&referee.start()?.0, scripts, &item_counters);
+        Ok(Self { referee, step_of_kind, scripts, item_counters, standings: Numbering::starting_with(start) })
+    }
+
+    pub fn start(&self) -> &Standing {
+        self.standings.get(super::STARTING_STATS)
+    }
+
+    /// A step of `kind` for any HP. `None` if it cannot be told so; `hp` says how far it is worth trying.
+    pub fn play_blind(&mut self, kind: usize, standing: &Standing, hp: i64) -> Result<Option<Passage>> {
+        let scenario = self.referee.scenario;
+        if scenario.hero().has(Key::OnDeath) || scenario.has_potions() {
+            return Ok(None);
+        }
+        match self.pay_and_play(kind, standing, |referee, game| blind::play(referee, game, hp)) {
+            // A real hero may be dead before it comes to that.
+            Err(error) if error.kind() != ErrorKind::Stopped => Ok(None),
+            passage => passage,
+        }
+    }
+
+    /// `play` plays a game to the end of its step, or gives `None`.
+    fn pay_and_play(
+        &mut self,
+        kind: usize,
+        standing: &Standing,
+        play: impl Fn(&mut Referee<'s>, &mut Game<'s>) -> Result<Option<(Halt, PlainEffect)>>,
+    ) -> Result<Option<Passage>> {
+        if self.referee.states() > MOST_STATES_OF_A_REFEREE {
+            self.referee = referee(self.referee.scenario, self.step_of_kind, self.referee.workspace.meter.control())?;
+        }
+        let mut standing = standing.clone();
+        let mut trade = Links::default();
+        loop {
+            let mut game = self.referee.game_at(kind, &standing);
+            let Some((ending, sums)) = play(&mut self.referee, &mut game)? else { return Ok(None) };
+            if let Some(lacking) = self.lacking_item(kind, &ending) {
+                standing.counters[self.item_counters[lacking.item]] = lacking.count;
+                trade.takes.push(lacking);
+                continue;
+            }
+            let mut after = None;
+            if matches!(ending, Halt::Arrived) {
+                let (standing, gives) = standing_and_items(&game, self.scripts, &self.item_counters);
+                after = Some(standing);
+                trade.gives = gives;
+            }
+            return Ok(Some(Passage { standing: after, is_stuck: matches!(ending, Halt::Stuck(_)), sums, trade }));
+        }
+    }
+
+    /// What a step of `kind` takes of an item, if the lack of that is its `ending`.
+    fn lacking_item(&self, kind: usize, ending: &Halt) -> Option<ItemCount> {
+        let &Halt::Stuck(Stuck::LacksCounter { entry, needs, .. }) = ending else { return None };
+        let name = &self.referee.scenario.steps()[self.step_of_kind[kind]].items(Key::Takes)[entry].name;
+        Some(ItemCount { item: self.scripts.items.binary_search(name).ok()?, count: needs })
+    }
+}
+
+/// Where the hero of `game` stands as far as it matters, and apart from that the items that are held.
+fn standing_and_items(game: &Game, scripts: &ScriptShortcuts, item_counters: &[usize]) -> (Standing, Vec<ItemCount>) {
+    let mut standing = game.standing();
+    if scripts.shield_is_renewed {
+        standing.shield = 0;
+    }
+    let mut items = Vec::new();
+    for (item, &counter) in item_counters.iter().enumerate() {
+        let count = std::mem::take(&mut standing.counters[counter]);
+        items.extend((count > 0).then_some(ItemCount { item, count }));
+    }
+    (standing, items)
+}
+
+/// How the next step of `game` ends for a hero with `hp`, and sums that hold for just that HP.
+fn play_with_hp<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Result<(Halt, PlainEffect)> {
+    referee.follow_alone(game, hp, false);
+    let mut finder = RoundFinder::default();
+    loop {
+        referee.marks.clear();
+        let halt = referee.advance(game)?;
+        let hps = [Side::Hero, Side::Monster].map(|side| referee.witness().hp(side));
+        let ending = match halt {
+            Halt::Pause if finder.has_come_round(hps, game) => Halt::Stuck(Stuck::Endless),
+            Halt::Pause => continue,
+            Halt::Arrived | Halt::Died | Halt::Stuck(_) => halt,
+            _ => return Err(referee.in_step(game, has_chance())),
+        };
+        let [hp_after, _] = hps;
+        let sums = PlainEffect::new((hp - hp_after).max(0), (hp_after - hp).max(0), HealingRules::UNCAPPED);
+        return Ok((ending, sums));
+    }
+}
+
+impl Player for ScriptedPlayer<'_> {
+    fn play(&mut self, kind: usize, stats: StatsId, hp: i64, depends_on_hp: bool) -> Result<Played> {
+        let before = self.standings.get(stats).clone();
+        let blind = if depends_on_hp { None } else { self.play_blind(kind, &before, hp)? };
+        let depends_on_hp = blind.is_none();
+        let passage = match blind {
+            None => self.pay_and_play(kind, &before, |referee, game| play_with_hp(referee, game, hp).map(Some))?,
+            passage => passage,
+        };
+        let Passage { standing, is_stuck, sums, trade } = passage.expect("a step with a known HP comes to an end");
+        let stats_after = standing.map_or(stats, |standing| self.standings.number(standing));
+        Ok(Played { stuck: is_stuck, stats_after, sums, trade, effect: None, depends_on_hp })
+    }
+
+    fn stat_sets_met(&self) -> usize {
+        self.standings.len() * (STAT_SETS_PER_STANDING + self.start().counters.len() / COUNTERS_PER_STAT_SET)
+    }
+}
