@@ -38,6 +38,16 @@ impl PlainEffect {
         self.cap
     }
 
+    /// [`play`](Self::play) in place, if the hero survives and no limit is passed. Says whether that is so.
+    #[inline(always)]
+    pub fn try_on(&self, hero: &mut Vitals) -> bool {
+        // Only the two numbers that can change are handed over, so that they stay in registers.
+        let Ok(Some(after)) = self.play(Vitals { shield: hero.shield, ..Vitals::plain(hero.hp) }) else { return false };
+        hero.hp = after.hp;
+        hero.shield = after.shield;
+        true
+    }
+
     /// The hero afterwards, or `None` for a death.
     #[inline]
     pub fn play(&self, mut hero: Vitals) -> Result<Option<Vitals>> {

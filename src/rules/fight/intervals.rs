@@ -74,6 +74,13 @@ struct ExactMillis {
 
 impl ExactMillis {
     fn of(seconds: &Rational) -> Result<Self> {
+        // Fast path: most intervals are whole milliseconds, and a search plays the same fight many times.
+        if let Some((numerator, denominator @ 1..=1000)) = seconds.parts()
+            && MILLIS_PER_SECOND % denominator as i64 == 0
+            && let Some(numerator) = numerator.checked_mul((MILLIS_PER_SECOND / denominator as i64).into())
+        {
+            return Ok(Self { numerator, denominator: 1 });
+        }
         let millis = seconds * &Rational::int(MILLIS_PER_SECOND);
         let (numerator, denominator) = millis.parts().ok_or_else(no_common_tick)?;
         Ok(Self { numerator, denominator })

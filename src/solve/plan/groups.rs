@@ -8,6 +8,8 @@
 //! With scripts, what a step takes and gives may depend on when it is taken. So the items do not follow from what
 //! is done, and `done` ends with a word for each.
 
+use smallvec::SmallVec;
+
 use super::grouping::{Grouping, group_steps};
 use super::route::Route;
 use crate::control::WorkMeter;
@@ -39,8 +41,8 @@ pub struct StepGroup {
     /// Whether it gains a stat, or is a prerequisite of a step that does.
     pub leads_to_gains: bool,
     counter: Counter,
-    prerequisite_masks: Vec<WordMask>,
-    opener_masks: Vec<WordMask>,
+    prerequisite_masks: Masks,
+    opener_masks: Masks,
 }
 
 /// Where in `done` the copies of one group are counted.
@@ -53,10 +55,13 @@ struct Counter {
 
 /// Some bits of one word of `done`.
 #[derive(Clone, Copy, Debug)]
-struct WordMask {
+pub struct WordMask {
     word: usize,
     bits: u64,
 }
+
+/// The bits of some groups, which mostly lie in one word or two.
+pub type Masks = SmallVec<[WordMask; 2]>;
 
 impl StepGroup {
     /// A group without steps or links.
@@ -193,7 +198,7 @@ impl StepGroups {
     }
 
     /// The top bits of `groups`, as one mask for each word that has any.
-    fn top_bits_of(&self, groups: &[usize]) -> Vec<WordMask> {
+    pub fn top_bits_of(&self, groups: &[usize]) -> Masks {
         let mut counters: Vec<_> = groups.iter().map(|&group| self.list[group].counter).collect();
         counters.sort_unstable_by_key(|counter| counter.word);
         let mask = |in_one_word: &[Counter]| WordMask {
@@ -217,6 +222,24 @@ impl StepGroups {
             unfinished_bits &= unfinished_bits - 1;
             Some(self.group_at_bit[WORD_BITS * (next_word - 1) + bit] as usize)
         })
+    }
+
+    /// Calls `visit` with each group of `masks` of which a copy is left.
+    #[inline(always)]
+    pub fn for_each_unfinished(&self, masks: &Masks, done: &[u64], mut visit: impl FnMut(usize)) {
+        for mask in masks {
+            let mut bits = mask.bits & !done[mask.word];
+            while bits != 0 {
+                visit(self.group_at_bit[WORD_BITS * mask.word + bits.trailing_zeros() as usize] as usize);
+                bits &= bits - 1;
+            }
+        }
+    }
+
+    /// Whether `done` has finished every group that `other` has.
+    #[inline]
+    pub fn has_finished_all_of(&self, done: &[u64], other: &[u64]) -> bool {
+        done.iter().zip(other).zip(&self.top_bits).all(|((word, other), top_bits)| other & top_bits & !word == 0)
     }
 
     #[inline(always)]

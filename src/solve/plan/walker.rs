@@ -79,15 +79,26 @@ impl<'s> Walker<'s> {
         Ok(or_none(self.outcomes.play(group, outcome, hero))?.flatten())
     }
 
-    /// Moves `point` past a step of `group`, which leaves the hero as `hero`.
+    /// Moves `point` past a step of `group`, but for what that does to the hero's vitals.
     #[inline(always)]
-    pub fn pass(&self, point: &mut Point, group: usize, outcome: &StepOutcome, hero: Vitals) {
+    pub fn pass(&self, point: &mut Point, group: usize, outcome: &StepOutcome) {
         let group = &self.groups.list[group];
         group.mark_one_done(&mut point.done);
         point.items.trade(self.outcomes.trade(outcome), 1);
-        point.hero = hero;
         point.stats = outcome.stats_after;
         point.required_left -= u64::from(group.required);
+    }
+
+    /// The fast path for a step of an open `group`, which nearly all steps take: its outcome is remembered, and the
+    /// hero pays and survives. Says whether it did so.
+    #[inline(always)]
+    pub fn take_quickly(&self, point: &mut Point, group: usize) -> bool {
+        let Some(outcome) = self.outcomes.known_sums(group, point.stats) else { return false };
+        if point.items.lack(self.outcomes.trade(outcome)).is_some() || !outcome.sums.try_on(&mut point.hero) {
+            return false;
+        }
+        self.pass(point, group, outcome);
+        true
     }
 
     /// Takes a step of `group` if it is open, can be paid for and is survived. Says whether it did.
@@ -102,7 +113,8 @@ impl<'s> Walker<'s> {
             return Ok(false);
         }
         let Some(hero) = self.play(group, &outcome, point.hero)? else { return Ok(false) };
-        self.pass(point, group, &outcome, hero);
+        point.hero = hero;
+        self.pass(point, group, &outcome);
         Ok(true)
     }
 }

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::param;
 use super::paths::{PathFinder, Request};
 use super::tour::{Change, Tour};
 use crate::diagnostic::Result;
@@ -12,8 +11,13 @@ const LONGEST_BLOCK: usize = 6;
 /// Half of the moves go no further than this, since those are the likeliest to help and the quickest to play.
 const NEARBY: usize = 10;
 
-#[derive(Clone, Copy, Debug)]
-pub enum Kind {
+/// The share of the steps that are brought forward which are picked among those that raise a stat.
+const GAINS_SHARE: f64 = 0.4;
+/// The share of changes in which a step waits for its items, and does not borrow them.
+const WAITING_SHARE: f64 = 0.45;
+
+#[derive(Clone, Copy)]
+enum Kind {
     /// Moves a block of steps.
     Shift,
     Swap,
@@ -41,27 +45,21 @@ pub struct Changes {
     gains: Vec<usize>,
     /// The tour with the change.
     steps: Vec<usize>,
-    waiting_share: f64,
-    pub last_kind: Kind,
 }
 
 impl Changes {
     /// `unit` is the HP of a typical step.
     pub fn new(tour: &mut Tour, unit: f64) -> Result<Self> {
         let groups = tour.walker.groups;
-        let mut weights = vec![(Kind::Shift, param("WSHIFT", 3.0)), (Kind::Swap, param("WSWAP", 1.0))];
+        let mut weights = vec![(Kind::Shift, 6), (Kind::Swap, 2)];
         if groups.list.iter().any(|group| !group.dependents.is_empty()) {
-            weights.push((Kind::Pull, param("WPULL", 3.0)));
+            weights.push((Kind::Pull, 3));
         }
         if groups.list.iter().any(|group| !group.required) {
-            weights.extend([
-                (Kind::Add, param("WADD", 2.0)),
-                (Kind::Drop, param("WDROP", 1.0)),
-                (Kind::Exchange, param("WEX", 2.0)),
-            ]);
+            weights.extend([(Kind::Add, 2), (Kind::Drop, 1), (Kind::Exchange, 1)]);
         }
         if groups.list.iter().any(|group| group.openers.len() > 1) {
-            weights.extend([(Kind::Fetch, param("WFETCH", 2.0)), (Kind::Reroute, param("WRE", 1.0))]);
+            weights.extend([(Kind::Fetch, 2), (Kind::Reroute, 6)]);
         }
         let start = tour.walker.start();
         let mut gains = Vec::new();
@@ -72,11 +70,12 @@ impl Changes {
         Ok(Self {
             change: Change::default(),
             paths: PathFinder::new(groups.list.len(), unit),
-            kinds: weights.into_iter().flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight as usize)).collect(),
+            kinds: weights
+                .into_iter()
+                .flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight))
+                .collect(),
             gains,
             steps: Vec::new(),
-            waiting_share: param("WAIT", 0.25),
-            last_kind: Kind::Shift,
         })
     }
 
@@ -84,7 +83,6 @@ impl Changes {
     pub fn make_up(&mut self, tour: &mut Tour, rng: &mut Rng) -> Result<bool> {
         self.steps.clone_from(&tour.steps);
         let kind = if self.steps.is_empty() { Kind::Add } else { self.kinds[rng.usize(..self.kinds.len())] };
-        self.last_kind = kind;
         let is_made = match kind {
             Kind::Shift => self.shift(rng),
             Kind::Swap => self.swap(rng),
@@ -104,7 +102,7 @@ impl Changes {
         self.change.steps.clear();
         self.change.steps.extend_from_slice(new);
         self.change.same_at_end = new.iter().rev().zip(old.iter().rev()).take_while(|(new, old)| new == old).count();
-        self.change.waits_for_items = rng.f64() < self.waiting_share;
+        self.change.waits_for_items = rng.f64() < WAITING_SHARE;
         Ok(!new.is_empty() || !old.is_empty())
     }
 
@@ -135,7 +133,7 @@ impl Changes {
     /// A group, and often one that raises a stat.
     fn any_target(&self, tour: &Tour, rng: &mut Rng) -> Option<usize> {
         let groups = tour.walker.groups;
-        let gain = rng.choice(&self.gains).filter(|_| rng.f64() < 0.4);
+        let gain = rng.choice(&self.gains).filter(|_| rng.f64() < GAINS_SHARE);
         Some(gain.copied().unwrap_or_else(|| rng.usize(..groups.list.len())))
             .filter(|&group| groups.goal != Some(group))
     }

@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fastrand::Rng;
+
 /// Enough to keep several unlike ways through a map, and few enough that each gets its turn.
 const MOST_ELITES: usize = 8;
 
@@ -15,12 +17,18 @@ pub struct Elite {
 /// The best first. No two end with the same HP, since such orders mostly differ in nothing that matters.
 #[derive(Clone, Default)]
 pub struct Elites {
-    pub list: Vec<Elite>,
+    list: Vec<Elite>,
 }
 
 impl Elites {
     pub fn best(&self) -> Option<&Elite> {
         self.list.first()
+    }
+
+    /// One of them, and the likelier the better it is.
+    pub fn pick(&self, rng: &mut Rng) -> Option<&Elite> {
+        let mut any_place = || rng.usize(..self.list.len().max(1));
+        self.list.get(any_place().min(any_place()))
     }
 
     pub fn add(&mut self, elite: &Elite) {

@@ -9,6 +9,7 @@
 mod changes;
 mod elites;
 mod paths;
+mod pickups;
 mod prices;
 mod tour;
 
@@ -17,7 +18,7 @@ use elites::Elite;
 pub use elites::{Elites, Showcase};
 use fastrand::Rng;
 use prices::Prices;
-use tour::Tour;
+use tour::{Log, Tour};
 
 use super::goal::Goal;
 use super::memory::MemoryBudget;
@@ -26,12 +27,21 @@ use super::walker::{MOST_OCCURRENCES, Point, Walker};
 use crate::control::Control;
 use crate::diagnostic::Result;
 
-pub fn param(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-
 /// Temperature and prices change so often in a run.
 const STAGES: u64 = 400;
+/// The first runs try so many changes for each step. Later ones try one for so many of all that were tried before,
+/// so that whenever the search is stopped, it has made many runs, and some that are long for the time that it had.
+const LEAST_CHANGES_PER_STEP: u64 = 100;
+const EARLIER_CHANGES_PER_CHANGE: u64 = 5;
+/// In typical steps: the loss of HP that is accepted about one time in three, at the start and at the end of a run.
+const FIRST_TEMPERATURE: f64 = 0.2;
+const LAST_TEMPERATURE: f64 = 0.004;
+/// What suits one map does not suit the next, so each run takes its first temperature and its prices up to so
+/// many times higher or lower.
+const SPREAD: f64 = 2.0;
+/// A run from an elite is cooler and stricter, or it would soon forget where it started.
+const COOLING_FOR_ELITES: f64 = 0.6;
+const STRICTNESS_FOR_ELITES: f64 = 5.0;
 /// The work of making up a change, in scalar operations.
 const WORK_PER_CHANGE: usize = 60;
 
@@ -47,7 +57,6 @@ pub struct LocalSearch<'s> {
     /// The HP that a typical step takes or gives.
     unit: f64,
     rng: Rng,
-    runs: u64,
     changes_tried: u64,
     pub elites: Elites,
 }
@@ -78,15 +87,11 @@ impl<'s> LocalSearch<'s> {
             return Ok(None);
         }
         let mut tour = Tour::new(problem, Walker::new(route, groups, &budget, control)?)?;
-        let is_choice = |&group: &usize| !tour.is_pickup[group] && groups.goal != Some(group);
         let copies = |group: usize| std::iter::repeat_n(group, groups.list[group].copies as usize);
-        let everything = (0..groups.list.len()).filter(is_choice).flat_map(copies).collect();
-        let Some((order, _)) = tour.set(everything)? else { return Ok(None) };
+        tour.steps = (0..groups.list.len()).filter(|&group| tour.is_a_choice(group)).flat_map(copies).collect();
+        let Some(Log { order, .. }) = tour.play_anew()? else { return Ok(None) };
         let everything = tour.steps.clone();
         let unit = typical_hp(&order, &mut tour)?;
-        if param("V", 0.0) > 0.0 {
-            eprintln!("unit {unit} tokens {}", everything.len());
-        }
         let changes = Changes::new(&mut tour, unit)?;
         Ok(Some(Self {
             problem,
@@ -97,8 +102,7 @@ impl<'s> LocalSearch<'s> {
             changes,
             everything,
             unit,
-            rng: Rng::with_seed(seed + 1000 * param("SEED", 0.0) as u64),
-            runs: 0,
+            rng: Rng::with_seed(seed),
             changes_tried: 0,
             elites: Elites::default(),
         }))
@@ -110,70 +114,51 @@ impl<'s> LocalSearch<'s> {
             let walker = Walker::new(self.problem.route, self.problem.groups, &self.budget, &self.control)?;
             self.tour = Tour::new(self.problem, walker)?;
         }
-        self.runs += 1;
-        let least = (self.everything.len() as f64 * param("LEAST", 100.0)) as u64;
-        let mut changes = ((self.changes_tried as f64 * param("GROW", 0.1)) as u64).max(least).max(STAGES);
-        if param("FIX", 0.0) > 0.0 {
-            changes = param("FIX", 0.0) as u64;
-        }
-        let spread = |rng: &mut Rng, by: f64| by.powf(2.0 * rng.f64() - 1.0);
-        let mut schedule = Schedule {
-            changes,
-            first_temperature: param("T0", 0.4) * self.unit * spread(&mut self.rng, param("TS", 1.5)),
-            strictness: spread(&mut self.rng, param("SS", 2.0)),
-        };
-        let mut steps = self.everything.clone();
-        let from_elite = self.rng.f64() < param("RE", 0.5) && !self.elites.list.is_empty();
-        let mut from = 0;
-        if from_elite {
-            let count = self.elites.list.len();
-            let elite = &self.elites.list[self.rng.usize(..count).min(self.rng.usize(..count))];
-            from = elite.hp;
-            steps.clone_from(&elite.order);
-            steps.retain(|&group| !self.tour.is_pickup[group] && self.problem.groups.goal != Some(group));
-            schedule.first_temperature *= param("RET", 0.5);
-            schedule.strictness *= param("RES", 4.0);
-        }
+        let (steps, schedule) = self.plan_a_run();
         let mut best = None;
-        let t = std::time::Instant::now();
         let annealed = self.anneal(steps, &schedule, &mut best);
-        if param("V", 0.0) > 0.0 && annealed.is_ok() {
-            eprintln!(
-                "run {changes} from {from} T {:.1} S {:.2} best {} end {:.0} us {:.2}",
-                schedule.first_temperature,
-                schedule.strictness,
-                best.as_ref().map_or(0, |b: &Elite| b.hp),
-                self.tour.score(),
-                t.elapsed().as_secs_f64() * 1e6 / changes as f64
-            );
+        if let Some(best) = &best {
+            self.elites.add(best);
         }
-        best.iter().for_each(|best| self.elites.add(best));
         annealed
+    }
+
+    /// The steps with which the next run starts, and its schedule. Every other one starts from an elite.
+    fn plan_a_run(&mut self) -> (Vec<usize>, Schedule) {
+        let least_changes = LEAST_CHANGES_PER_STEP * self.everything.len() as u64;
+        let mut spread = || SPREAD.powf(2.0 * self.rng.f64() - 1.0);
+        let mut schedule = Schedule {
+            changes: least_changes.max(self.changes_tried / EARLIER_CHANGES_PER_CHANGE).max(1),
+            first_temperature: FIRST_TEMPERATURE * self.unit * spread(),
+            strictness: spread(),
+        };
+        let Some(elite) = self.elites.pick(&mut self.rng).filter(|_| self.rng.bool()) else {
+            return (self.everything.clone(), schedule);
+        };
+        schedule.first_temperature *= COOLING_FOR_ELITES;
+        schedule.strictness *= STRICTNESS_FOR_ELITES;
+        (elite.order.iter().copied().filter(|&group| self.tour.is_a_choice(group)).collect(), schedule)
     }
 
     /// Notes in `best` the best order on the way that borrows nothing.
     fn anneal(&mut self, steps: Vec<usize>, schedule: &Schedule, best: &mut Option<Elite>) -> Result<()> {
         let items = self.problem.route.start_items.counts().len();
         self.tour.prices = Prices::new(self.problem.groups.list.len(), items, self.unit, schedule.strictness);
-        let last_temperature = param("T1", 0.014) * self.unit;
-        let (ups, acc, down) = (param("UPS", 10.0), param("ACC", 10.0), param("DOWN", 8.0));
-        let Some((_, mut loans)) = self.tour.set(steps)? else { return Ok(()) };
+        let cooling = LAST_TEMPERATURE * self.unit / schedule.first_temperature;
+        self.tour.steps = steps;
         for stage in 0..STAGES {
             let progress = stage as f64 / STAGES as f64;
-            let rise = (ups * (1.0 + acc * progress * progress) / STAGES as f64).exp();
-            self.tour.prices.adjust(&loans, rise, (down / STAGES as f64).exp());
-            self.tour.set(self.tour.steps.clone())?;
-            let temperature =
-                schedule.first_temperature * (last_temperature / schedule.first_temperature).powf(progress);
-            for _ in 0..schedule.changes / STAGES {
+            let Some(Log { loans, .. }) = self.tour.play_anew()? else { break };
+            self.tour.prices.adjust(&loans, progress, 1.0 / STAGES as f64);
+            self.tour.play_anew()?;
+            let temperature = schedule.first_temperature * cooling.powf(progress);
+            for _ in 0..schedule.changes.div_ceil(STAGES) {
                 self.try_a_change(temperature, best)?;
             }
             let is_full = self.tour.walker.outcomes.stat_sets_met() > self.budget.stat_sets;
             if is_full || (self.goal != Goal::Best && best.is_some()) {
                 break;
             }
-            let Some((_, now)) = self.tour.set(self.tour.steps.clone())? else { break };
-            loans = now;
         }
         Ok(())
     }
@@ -186,7 +171,7 @@ impl<'s> LocalSearch<'s> {
             self.tour.try_change(&self.changes.change, threshold)?;
         }
         if self.tour.hp() > best.as_ref().map(|best| best.hp)
-            && let Some((order, _)) = self.tour.set(self.tour.steps.clone())?
+            && let Some(Log { order, .. }) = self.tour.play_anew()?
             && let Some(hp) = self.tour.hp()
         {
             *best = Some(Elite { order, hp });

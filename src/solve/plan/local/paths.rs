@@ -4,13 +4,19 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fastrand::Rng;
+use smallvec::SmallVec;
 
-use super::param;
 use super::tour::Tour;
 use crate::diagnostic::Result;
 
 /// Prerequisites of prerequisites are followed so deep. A path that lacks some only waits for them.
 const MOST_DEPTH: usize = 4;
+/// A step that takes an item counts as the damage of so many typical steps.
+const DOOR_COST: f64 = 0.5;
+/// A step that is reused keeps this share of its cost, which still tells short ways from long ones.
+const REUSED_SHARE: f64 = 0.01;
+/// Each cost is multiplied by a random factor, from this to one more.
+const LEAST_FACTOR: f64 = 0.2;
 /// The work of looking at one step, in scalar operations.
 const WORK_PER_VISIT: usize = 8;
 
@@ -27,7 +33,7 @@ pub struct Request {
 pub struct PathFinder {
     /// The steps of the paths that were last found, each after those that it needs.
     pub path: Vec<usize>,
-    /// What a door costs at most, in HP.
+    /// In HP.
     door_cost: f64,
     /// By group: the number of the last search that came to it, and the step that it opens there.
     visits: Vec<(u64, usize)>,
@@ -39,7 +45,7 @@ pub struct PathFinder {
 impl PathFinder {
     /// `unit` is the HP of a typical step.
     pub fn new(groups: usize, unit: f64) -> Self {
-        let door_cost = param("DOOR", 1.0) * unit;
+        let door_cost = DOOR_COST * unit;
         Self { path: Vec::new(), door_cost, visits: vec![(0, 0); groups], searches: 0, queue: BinaryHeap::new() }
     }
 
@@ -53,7 +59,7 @@ impl PathFinder {
         let groups = tour.walker.groups;
         let Some(first) = self.search(target, request, tour, rng)? else { return Ok(false) };
         let chain = std::iter::successors(Some(first), |&step| (step != target).then(|| self.visits[step].1));
-        let chain: smallvec::SmallVec<[usize; 16]> = chain.collect();
+        let chain: SmallVec<[usize; 16]> = chain.collect();
         for step in chain {
             for &needed in groups.list[step].prerequisites.iter().filter(|_| depth < MOST_DEPTH) {
                 let copies_left = groups.list[needed].copies_left(&tour.stages[request.index].point.done) as usize;
@@ -109,7 +115,7 @@ impl PathFinder {
         let Some(outcome) = tour.walker.outcome(step, point.stats, point.hero.hp)? else { return Ok(None) };
         let is_door = !tour.walker.outcomes.trade(&outcome).takes.is_empty();
         let cost = outcome.sums.damage as f64 + if is_door { self.door_cost } else { 0.0 };
-        let discount = if request.reuses_steps && is_taken_later { 0.01 } else { 1.0 };
-        Ok(Some(cost * discount * (0.2 + rng.f64())))
+        let discount = if request.reuses_steps && is_taken_later { REUSED_SHARE } else { 1.0 };
+        Ok(Some(cost * discount * (LEAST_FACTOR + rng.f64())))
     }
 }

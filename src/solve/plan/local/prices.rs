@@ -4,7 +4,18 @@
 //! So the hero may borrow, at a price. Prices start low, which lets a run choose its steps freely. They rise for as
 //! long as the order borrows, and fall while it does not.
 
-use super::param;
+/// At the start of a run, a point of HP costs this much beside paying it back. A unit of an item costs so many
+/// typical steps for each step after which it is owed, and so many if it is still owed at the end.
+const FIRST_FOR_HP: f64 = 0.13;
+const FIRST_FOR_DEBT_AFTER: f64 = 0.02;
+const FIRST_FOR_DEBT_AT_END: f64 = 3.0;
+/// No price falls below this share of its first value.
+const LEAST_SHARE: f64 = 0.5;
+/// The logarithm of a price changes at these rates, by the length of a run. The rise gets steeper towards the end,
+/// so that a run ends with an order that borrows nothing.
+const RISE_AT_START: f64 = 35.0;
+const RISE_AT_END: f64 = 175.0;
+const FALL: f64 = 10.0;
 
 /// In HP.
 pub struct Prices {
@@ -14,10 +25,8 @@ pub struct Prices {
     pub debt_after: Vec<f64>,
     /// By item, for each unit that is still owed at the end.
     pub debt_at_end: Vec<f64>,
-    /// The prices of the start, below which none falls far.
-    least_hp: f64,
-    least_debt_after: f64,
-    least_debt_at_end: f64,
+    /// The first values of those three.
+    first: [f64; 3],
 }
 
 /// What an order borrows.
@@ -33,29 +42,26 @@ pub struct Loans {
 impl Prices {
     /// `unit` is the HP of a typical step. With a `strictness` above 1, borrowing is dearer from the start.
     pub fn new(groups: usize, items: usize, unit: f64, strictness: f64) -> Self {
-        let hp = param("LAM", 0.1) * strictness;
-        let debt_after = param("MU", 0.015) * unit * strictness;
-        let debt_at_end = param("END", 1.4) * unit;
-        Self {
-            hp,
-            debt_after: vec![debt_after; groups],
-            debt_at_end: vec![debt_at_end; items],
-            least_hp: hp * param("LAMMIN", 0.5),
-            least_debt_after: debt_after * param("MUMIN", 0.5),
-            least_debt_at_end: debt_at_end * param("ENDMIN", 0.15),
-        }
+        let first = [FIRST_FOR_HP * strictness, FIRST_FOR_DEBT_AFTER * unit * strictness, FIRST_FOR_DEBT_AT_END * unit];
+        let [hp, debt_after, debt_at_end] = first;
+        Self { hp, debt_after: vec![debt_after; groups], debt_at_end: vec![debt_at_end; items], first }
     }
 
-    /// Raises the price of each of `loans` by the factor `rise`, and lowers all others by `fall`.
-    pub fn adjust(&mut self, loans: &Loans, rise: f64, fall: f64) {
-        self.hp = if loans.has_hp { self.hp * rise } else { (self.hp / fall).max(self.least_hp) };
-        for (prices, owed, least) in [
-            (&mut self.debt_after, &loans.groups, self.least_debt_after),
-            (&mut self.debt_at_end, &loans.items, self.least_debt_at_end),
-        ] {
-            for (index, price) in prices.iter_mut().enumerate() {
-                *price = if owed.contains(&index) { *price * rise } else { (*price / fall).max(least) };
-            }
+    /// Raises the price of each of `loans` and lowers all others, for a stage that has this `share` of a run and
+    /// comes when that has made so much `progress`.
+    pub fn adjust(&mut self, loans: &Loans, progress: f64, share: f64) {
+        let rise = (share * (RISE_AT_START + (RISE_AT_END - RISE_AT_START) * progress * progress)).exp();
+        let fall = (share * FALL).exp();
+        let adjusted = |price: f64, is_owed: bool, first: f64| {
+            if is_owed { price * rise } else { (price / fall).max(LEAST_SHARE * first) }
+        };
+        let [first_hp, first_after, first_at_end] = self.first;
+        self.hp = adjusted(self.hp, loans.has_hp, first_hp);
+        for (group, price) in self.debt_after.iter_mut().enumerate() {
+            *price = adjusted(*price, loans.groups.contains(&group), first_after);
+        }
+        for (item, price) in self.debt_at_end.iter_mut().enumerate() {
+            *price = adjusted(*price, loans.items.contains(&item), first_at_end);
         }
     }
 }

@@ -5,10 +5,11 @@
 //! that is not yet open waits until it is, and an optional one that never opens is left out. So to move a door is
 //! to move all that lies behind it.
 
+use super::pickups::pickups;
 use super::prices::{Loans, Prices};
 use crate::diagnostic::Result;
-use crate::model::Key;
 use crate::rules::{PlainEffect, Vitals};
+use crate::solve::plan::groups::Masks;
 use crate::solve::plan::outcomes::StepOutcome;
 use crate::solve::plan::problem::Problem;
 use crate::solve::plan::walker::{Point, WORK_PER_STEP, Walker};
@@ -53,12 +54,20 @@ pub struct Change {
     pub waits_for_items: bool,
 }
 
+/// A tour written out.
+#[derive(Default)]
+pub struct Log {
+    /// With its pick-ups and its goal.
+    pub order: Vec<usize>,
+    pub loans: Loans,
+}
+
 pub struct Tour<'s> {
     pub walker: Walker<'s>,
     pub prices: Prices,
     /// By group.
     pub is_pickup: Vec<bool>,
-    pickups_behind: Vec<Vec<usize>>,
+    pickups_behind: Vec<Masks>,
     /// By item, the least that any step takes of it. Debts are counted in these.
     item_units: Vec<f64>,
     is_uncapped: bool,
@@ -79,29 +88,17 @@ pub struct Tour<'s> {
     may_have_opened: bool,
     to_pick_up: Vec<usize>,
     /// Present while the whole order and its loans are written down.
-    log: Option<(Vec<usize>, Loans)>,
-}
-
-/// By group: whether it is most likely best taken at once. Nothing is proved by this.
-fn pickups(problem: &Problem) -> Vec<bool> {
-    let Problem { route, groups, roles, .. } = problem;
-    let has_roles = roles.iter().any(|role| role.may_be_at_once());
-    let is_pickup = |index: usize| {
-        let step = &route.scenario.steps()[groups.list[index].first_step()];
-        let may_cost = step.is_fight() || step.has_attack() || step.has(Key::Takes) || step.has(Key::Wait);
-        let may_be_wasted = step.has(Key::Heal) && !route.scenario.unlimited();
-        let seems_free = step.is_plain() && !may_cost && !may_be_wasted && !step.is_goal();
-        seems_free && (!has_roles || roles[index].may_be_at_once())
-    };
-    (0..groups.list.len()).map(is_pickup).collect()
+    log: Option<Log>,
 }
 
 impl<'s> Tour<'s> {
-    /// A tour without steps, which has yet to be [set](Self::set).
+    /// A tour without steps, which has yet to be given some and [played](Self::play_anew).
     pub fn new(problem: &Problem, mut walker: Walker<'s>) -> Result<Self> {
         let groups = walker.groups;
         let is_pickup = pickups(problem);
-        let pickups_among = |others: &Vec<usize>| others.iter().copied().filter(|&other| is_pickup[other]).collect();
+        let pickups_among = |others: &[usize]| {
+            groups.top_bits_of(&others.iter().copied().filter(|&other| is_pickup[other]).collect::<Vec<_>>())
+        };
         let start = Stage { point: walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
         let mut item_units = vec![f64::INFINITY; start.point.items.counts().len()];
         for group in 0..groups.list.len() {
@@ -141,9 +138,15 @@ impl<'s> Tour<'s> {
         (self.end.hp_loans == 0 && self.end.item_loans == 0).then_some(self.end.point.hero.hp)
     }
 
-    /// Plays `steps` from the start, and makes them the tour. Gives the whole order, with its pick-ups and its goal,
-    /// and its loans. `None` if a required step is left, and the tour is then of no use until it is set again.
-    pub fn set(&mut self, steps: Vec<usize>) -> Result<Option<(Vec<usize>, Loans)>> {
+    /// Whether a tour lists the steps of `group`.
+    pub fn is_a_choice(&self, group: usize) -> bool {
+        !self.is_pickup[group] && self.walker.groups.goal != Some(group)
+    }
+
+    /// Plays the tour from the start, as is due when its steps or the prices were set. `None` if a required step is
+    /// left, and the tour is then of no use.
+    pub fn play_anew(&mut self) -> Result<Option<Log>> {
+        let steps = self.steps.clone();
         self.log = Some(Default::default());
         self.trial = Stage { point: self.walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
         self.to_pick_up = (0..self.is_pickup.len()).rev().filter(|&group| self.is_pickup[group]).collect();
@@ -188,14 +191,17 @@ impl<'s> Tour<'s> {
     /// Gives a verdict if there is one before the last step.
     #[inline(always)]
     fn play_steps<const KEPT: bool>(&mut self, change: &Change, threshold: f64) -> Result<Option<bool>> {
-        let mut may_rejoin = change.first + change.steps.len() == self.steps.len() && self.log.is_none();
+        let mut may_rejoin = self.log.is_none();
         for (index, &group) in change.steps.iter().enumerate() {
-            if may_rejoin && change.steps.len() - index <= change.same_at_end && self.taken.len() == index {
-                // The stage there has not been overwritten, since each is written just before its step is taken.
-                let old = &self.stages[change.first + index];
-                if self.trial.point.done == old.point.done {
+            let steps_left = change.steps.len() - index;
+            if may_rejoin && steps_left <= change.same_at_end && self.taken.len() == index {
+                // If the tour is as long as before, the stage there has not been overwritten, since each is written
+                // just before its step is taken.
+                let is_as_long = change.first + change.steps.len() == self.steps.len();
+                let old = &self.stages[self.steps.len() - steps_left];
+                if (is_as_long || !KEPT) && self.has_caught_up_with(old) {
                     may_rejoin = false;
-                    if let Some(verdict) = self.verdict_on_rejoining(old, threshold) {
+                    if let Some(verdict) = self.verdict_on_rejoining(old, is_as_long, threshold) {
                         return Ok(Some(verdict));
                     }
                 }
@@ -214,20 +220,27 @@ impl<'s> Tour<'s> {
         Ok(None)
     }
 
-    /// The verdict on a change after which the hero has done the same as at the stage `old` of the tour, and goes on
-    /// with the same steps. `None` if it takes playing those to tell.
-    fn verdict_on_rejoining(&self, old: &Stage, threshold: f64) -> Option<bool> {
+    /// Whether the hero of the trial has the stats of the stage `old`, and has done at least as much.
+    #[inline(always)]
+    fn has_caught_up_with(&self, old: &Stage) -> bool {
+        let point = &self.trial.point;
+        point.stats == old.point.stats && self.walker.groups.has_finished_all_of(&point.done, &old.point.done)
+    }
+
+    /// The verdict on a change that has caught up with the stage `old` of the tour, and goes on with the same steps.
+    /// `None` if it takes playing those to tell.
+    fn verdict_on_rejoining(&self, old: &Stage, is_as_long: bool, threshold: f64) -> Option<bool> {
         let (point, old_point) = (&self.trial.point, &old.point);
-        let is_alike = point.stats == old_point.stats
-            && point.items == old_point.items
-            && point.hero == Vitals { hp: point.hero.hp, ..old_point.hero };
-        if !is_alike {
+        let has_more_items = point.items.counts().iter().zip(old_point.items.counts()).any(|(new, old)| new > old);
+        let may_spare_a_debt = has_more_items && self.end.item_loans > 0;
+        if may_spare_a_debt || point.hero != (Vitals { hp: point.hero.hp, ..old_point.hero }) {
             return None;
         }
         let more_hp = (point.hero.hp - old_point.hero.hp) as f64;
         let more_cost = self.trial.cost - old.cost;
         let has_same_loans = (self.trial.hp_loans, self.trial.item_loans) == (old.hp_loans, old.item_loans);
-        if more_hp == 0.0 && more_cost == 0.0 && has_same_loans {
+        let has_done_the_same = is_as_long && point.done == old_point.done && point.items == old_point.items;
+        if has_done_the_same && more_hp == 0.0 && more_cost == 0.0 && has_same_loans {
             return Some(self.score() >= threshold);
         }
         // More HP may spare a later loan, and less may make no difference where heals are wasted.
@@ -293,9 +306,27 @@ impl<'s> Tour<'s> {
         }
     }
 
-    /// Takes one copy of an open `group`, with such loans as it needs. Says whether it did.
+    /// Takes one copy of an open `group`, and notes what that opens. Says whether it did.
     #[inline(always)]
     fn take(&mut self, group: usize, waits_for_items: bool) -> Result<bool> {
+        if !self.walker.take_quickly(&mut self.trial.point, group) && !self.take_with_loans(group, waits_for_items)? {
+            return Ok(false);
+        }
+        if let Some(Log { order, .. }) = &mut self.log {
+            order.push(group);
+        }
+        let groups = self.walker.groups;
+        groups.for_each_unfinished(&self.pickups_behind[group], &self.trial.point.done, |pickup| {
+            self.to_pick_up.push(pickup)
+        });
+        if !self.closed.is_empty() {
+            self.may_have_opened |= groups.list[group].dependents.iter().any(|&other| self.is_closed[other]);
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn take_with_loans(&mut self, group: usize, waits_for_items: bool) -> Result<bool> {
         let point = &self.trial.point;
         let Some(mut outcome) = self.walker.outcome(group, point.stats, point.hero.hp)? else { return Ok(false) };
         let lacks_items = point.items.lack(self.walker.outcomes.trade(&outcome)).is_some();
@@ -312,15 +343,8 @@ impl<'s> Tour<'s> {
         if lacks_items {
             self.borrow_items(group, &outcome);
         }
-        self.walker.pass(&mut self.trial.point, group, &outcome, hero);
-        if let Some((order, _)) = &mut self.log {
-            order.push(group);
-        }
-        self.to_pick_up.extend_from_slice(&self.pickups_behind[group]);
-        if !self.closed.is_empty() {
-            self.may_have_opened |=
-                self.walker.groups.list[group].dependents.iter().any(|&other| self.is_closed[other]);
-        }
+        self.trial.point.hero = hero;
+        self.walker.pass(&mut self.trial.point, group, &outcome);
         Ok(true)
     }
 
@@ -363,7 +387,7 @@ impl<'s> Tour<'s> {
             self.trial.cost += owed as i64 as f64 / self.item_units[taken.item] * self.prices.debt_after[group];
         }
         self.trial.item_loans += 1;
-        if let Some((_, loans)) = &mut self.log {
+        if let Some(Log { loans, .. }) = &mut self.log {
             loans.groups.push(group);
         }
     }
@@ -380,11 +404,11 @@ impl<'s> Tour<'s> {
         }
         for (item, &count) in self.trial.point.items.counts().iter().enumerate().filter(|&(_, &count)| count < 0) {
             self.trial.cost -= count as f64 / self.item_units[item] * self.prices.debt_at_end[item];
-            if let Some((_, loans)) = &mut self.log {
+            if let Some(Log { loans, .. }) = &mut self.log {
                 loans.items.push(item);
             }
         }
-        if let Some((_, loans)) = &mut self.log {
+        if let Some(Log { loans, .. }) = &mut self.log {
             loans.has_hp = self.trial.hp_loans > 0;
         }
         Ok(self.trial.point.required_left == 0)

@@ -29,6 +29,9 @@ const EFFECT_BYTES: usize = 600;
 /// An outcome, in a vector or a table that may be half empty.
 const OUTCOME_BYTES: usize = 2 * size_of::<StepOutcome>();
 
+/// Playing an effect with its pulses and potions, beside the work of its blows.
+const WORK_OF_A_WHOLE_EFFECT: u64 = 60 * WorkMeter::SCALAR;
+
 /// A set of stats, by its number in an [`OutcomeCache`]. With scripts it is all that the hero has but HP and items.
 pub type StatsId = u32;
 /// The stats of a hero who has taken no step.
@@ -137,6 +140,13 @@ impl<'s> OutcomeCache<'s> {
         }
     }
 
+    /// The same if it is remembered, the hero is not stuck and its sums say all.
+    #[inline(always)]
+    pub fn known_sums(&self, group: usize, stats: StatsId) -> Option<&StepOutcome> {
+        let index = *self.rows[stats as usize].get(self.kinds[group] as usize)?;
+        self.outcomes.get(index as usize).filter(|outcome| !outcome.stuck && outcome.effect == ABSENT)
+    }
+
     /// What the step of `outcome` takes and gives.
     #[inline]
     pub fn trade(&self, outcome: &StepOutcome) -> &Links {
@@ -200,6 +210,7 @@ impl<'s> OutcomeCache<'s> {
     fn play_in_full(&mut self, outcome: &StepOutcome, hero: Vitals) -> Result<Option<Vitals>> {
         let mut hero = SingleHero::new(hero, Luck::Worst);
         self.meter.renew();
+        self.meter.charge(WORK_OF_A_WHOLE_EFFECT)?;
         self.effects[outcome.effect as usize].happen_to(&mut hero, &mut self.meter)?;
         Ok(Some(hero.vitals).filter(Vitals::alive))
     }
