@@ -20,7 +20,7 @@ impl Scenario {
     /// # Errors
     ///
     /// Of kind [`Unsupported`](crate::ErrorKind::Unsupported) for a timeline, a route with chance, and one with
-    /// counters, scripts, moves or packs; and as for [`run`](Self::run).
+    /// `while`; and as for [`run`](Self::run).
     pub fn plan(&self) -> Result<Plan, Error> {
         self.plan_with(&Control::new())
     }
@@ -56,7 +56,7 @@ impl Plan {
     }
 
     /// The best order found, as indices into the steps (from 0), one for each occurrence. Optional
-    /// steps may be missing. `None` if no order was found to survive.
+    /// steps may be missing. On a map, each tile is a step, as in [`Scenario::to_toml`]. `None` if no order was found to survive.
     pub fn order(&self) -> Option<&[usize]> {
         self.result.order()
     }

@@ -14,6 +14,7 @@ use crate::solve::report::{self, LeastValue, ReportResult, Sensitivity};
 
 /// A run of a scenario, with what would change its answer: the least max HP, attack and defense that survive,
 /// a curve of the ending against each of them and each var, the best order of a route, and best play.
+/// For a map, or another route that is meant to be planned, the page is about the best order.
 ///
 /// ```
 /// use onehp::{Control, Scenario};
@@ -46,10 +47,13 @@ impl Scenario {
     /// holds what was known by then, and is not [complete](Report::is_complete).
     pub fn report(&self, control: &Control) -> Result<Report> {
         let mut result = report::report(self, control).map_err(|error| estimate::suggest(error, control))?;
-        result.run.notices = result.run.notices.into_iter().map(|notice| self.locate_notice(notice)).collect();
-        let estimates =
-            result.unit().map(|unit| format!("figures are estimates, with HP counted in steps of up to {unit}"));
-        result.run.notices.extend(estimates.map(Diagnostic::new));
+        for account in result.listed.iter_mut().chain(&mut result.planned) {
+            let unit = account.unit();
+            let estimates = unit.map(|unit| format!("figures are estimates, with HP counted in steps of up to {unit}"));
+            let notices = std::mem::take(&mut account.run.notices);
+            account.run.notices = notices.into_iter().map(|notice| account.scenario.locate_notice(notice)).collect();
+            account.run.notices.extend(estimates.map(Diagnostic::new));
+        }
         Ok(Report { scenario: self.clone(), result })
     }
 }
@@ -63,12 +67,12 @@ impl Report {
 
     /// The run's notices of what may be a slip. Those from reading the scenario are in [`Scenario::diagnostics`].
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.result.run.notices
+        self.result.leading().map_or(&[], |account| &account.run.notices)
     }
 
     /// `None` if it was not sought.
     pub(crate) fn best_play(&self) -> Option<Result<Best, &Error>> {
-        let found = self.result.best_play.as_ref()?.result.as_ref();
+        let found = self.result.listed.as_ref()?.best_play.as_ref()?.result.as_ref();
         Some(found.map(|result| Best::new(&self.scenario, None, result.clone())))
     }
 
@@ -86,7 +90,7 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Report")
             .field("scenario", &self.scenario)
-            .field("outcome", &self.result.run.outcome())
+            .field("outcome", &self.result.leading().map(|account| account.run.outcome()))
             .field("is_complete", &self.is_complete())
             .finish_non_exhaustive()
     }
@@ -100,10 +104,11 @@ impl Serialize for Report {
 
 #[derive(Serialize)]
 struct ReportJson<'a> {
+    /// Both are left out for a map without an order.
     #[serde(flatten)]
-    summary: Summary,
+    summary: Option<Summary>,
     #[serde(flatten)]
-    precision: Precision,
+    precision: Option<Precision>,
     least: Vec<LeastValueJson<'a>>,
     plan: Option<PlanJson>,
     best: Option<Best>,
@@ -130,7 +135,8 @@ impl<'a> ReportJson<'a> {
     fn of(report: &'a Report) -> Self {
         let result = &report.result;
         let mut least = Vec::new();
-        for sensitivity in &result.sensitivities {
+        let account = result.listed.as_ref().or(result.planned.as_ref());
+        for sensitivity in account.iter().flat_map(|account| &account.sensitivities) {
             least.extend(sensitivity.least_values.iter().map(|value| LeastValueJson::of(sensitivity, value)));
         }
         let plan = match &result.best_order {
@@ -139,8 +145,8 @@ impl<'a> ReportJson<'a> {
         };
         let best = report.best_play().and_then(Result::ok);
         Self {
-            summary: Summary::of(&result.run),
-            precision: Precision::of(result.unit()),
+            summary: account.map(|account| Summary::of(&account.run)),
+            precision: account.map(|account| Precision::of(account.unit())),
             least,
             plan,
             best,

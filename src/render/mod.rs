@@ -19,4 +19,5 @@ mod story;
 mod sweep;
 pub mod table;
 pub mod trace;
+mod visits;
 pub mod words;

@@ -1,22 +1,31 @@
 //! The text of a plan: the answer, how the listed order compares, and the route step by step.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::run::{Supplies, hp_lost};
-use super::table::{cell, folded, table};
+use super::table::{MAX_UNFOLDED_ROWS, cell, folded, table};
+use super::visits::Visit;
 use super::words;
 use crate::answer::{Answer, Plan};
 use crate::diagnostic::{ErrorKind, Naming, Setting};
+use crate::limits;
 use crate::model::{Key, Scenario};
-use crate::solve::plan::Hopeless;
-use crate::solve::result::order_notice;
+use crate::solve::plan::{Hopeless, PlanResult};
+use crate::solve::result::{RunResult, order_notice};
 use crate::solve::review::{Review, Skipped};
 use crate::text::quoted;
 
 /// Skipped steps that are named; the rest are counted.
 const MAX_SKIPPED: usize = 20;
+/// What the other columns of a visit leave of a terminal that is 120 wide.
+const STEPS_WIDTH: usize = 78;
 
 impl Answer for Plan {
     fn to_text(&self, naming: Naming) -> String {
-        let mut text = format!("{}\n{}\n", headline(self), listed_order(self));
+        let mut text = headline(&self.result) + "\n";
+        if self.route().map().is_none() {
+            text += &(listed_order(&self.result) + "\n");
+        }
         if !self.proved() {
             let time_limit = naming.of(Setting::TimeLimit);
             let max_states = naming.of(Setting::MaxStates);
@@ -28,29 +37,34 @@ impl Answer for Plan {
     }
 }
 
-fn headline(plan: &Plan) -> String {
-    let bound = plan.bound().unwrap_or_default();
+pub(super) fn headline(plan: &PlanResult) -> String {
+    // A search without a bound gives the largest amount there is.
+    let bound = plan.bound().filter(|&bound| bound < limits::AMOUNT);
     match (plan.hp(), plan.proved()) {
         (Some(hp), true) => format!("The best order ends with {hp} HP (proved)."),
-        (Some(hp), false) => format!(
-            "The best order found ends with {hp} HP. Not proved: the search stopped, and an order could end with up to {bound}."
-        ),
-        (None, true) => match plan.result.hopeless {
-            Some(why) => format!("No order survives (proved): {}.", hopeless(plan.route(), why)),
+        (Some(hp), false) => {
+            let limit = bound.map(|bound| format!(", and an order could end with up to {bound}")).unwrap_or_default();
+            format!("The best order found ends with {hp} HP. Not proved: the search stopped{limit}.")
+        }
+        (None, true) => match plan.hopeless {
+            Some(why) => format!("No order survives (proved): {}.", hopeless(&plan.route, why)),
             None => "No order survives (proved).".to_owned(),
         },
-        (None, false) => format!(
-            "No order was found that survives. Not proved: the search stopped, and one could end with up to {bound} HP."
-        ),
+        (None, false) => {
+            let limit = bound.map(|bound| format!(", and one could end with up to {bound} HP")).unwrap_or_default();
+            format!("No order was found that survives. Not proved: the search stopped{limit}.")
+        }
     }
 }
 
-fn listed_order(plan: &Plan) -> String {
-    match &plan.result.listed_run {
-        Some(run) if run.hp.is_some() && run.hp == plan.hp() => "The listed order does as well.".to_owned(),
-        Some(run) => format!("As listed: {}", words::verdict(plan.route(), run)),
-        None if order_notice(plan.route()).is_some() => "The listed order breaks an `after`.".to_owned(),
-        None => "It stopped before the listed order was played to its end.".to_owned(),
+/// How the listed order of a route that is no map compares.
+pub(super) fn listed_order(plan: &PlanResult) -> String {
+    match (&plan.listed_run, order_notice(&plan.route).and_then(|notice| notice.key())) {
+        (Some(run), _) if run.hp.is_some() && run.hp == plan.hp() => "The listed order does as well.".to_owned(),
+        (Some(run), _) => format!("As listed: {}", words::verdict(&plan.route, run)),
+        (None, Some(key)) if key == Key::Optional.name() => "The listed order ends before it is complete.".to_owned(),
+        (None, Some(key)) => format!("The listed order breaks an `{key}`."),
+        (None, None) => "It stopped before the listed order was played to its end.".to_owned(),
     }
 }
 
@@ -90,6 +104,11 @@ pub(super) fn route(plan: &Plan) -> String {
 }
 
 fn steps(scenario: &Scenario, Review { run, cheaper_at, .. }: &Review) -> String {
+    if run.steps.len() > MAX_UNFOLDED_ROWS
+        && let Some(visits) = Visit::all(scenario, run)
+    {
+        return by_floor(scenario, run, &visits);
+    }
     let supplies = Supplies::of(scenario, run);
     let line = |index: usize| {
         let row = &run.steps[index];
@@ -109,6 +128,43 @@ fn steps(scenario: &Scenario, Review { run, cheaper_at, .. }: &Review) -> String
     let header = ["#", "step", "HP lost", "HP after", "shield", "potions", "cheaper at attack", ""];
     let lowest_row = run.closest.map(|closest| closest.row);
     table(&header, folded(run.steps.len(), lowest_row.as_slice(), line))
+}
+
+/// A long route, with a few lines for each visit of a floor.
+fn by_floor(scenario: &Scenario, run: &RunResult, visits: &[Visit]) -> String {
+    let mut rows = Vec::new();
+    for visit in visits {
+        let mut cells = vec![visit.numbers(), visit.floor.clone(), visit.lost.to_string(), cell(visit.hp_after)];
+        for line in wrapped(&visit.steps) {
+            cells.push(line);
+            rows.push(std::mem::replace(&mut cells, vec![String::new(); 4]));
+        }
+    }
+    let lowest_point = run.closest.map(|closest| {
+        format!(
+            "\nThe lowest point is {} HP, at #{}, {}.\n",
+            closest.hp,
+            closest.row + 1,
+            scenario.mention(closest.step)
+        )
+    });
+    table(&["#", "floor", "HP lost", "HP after", "step"], rows) + &lowest_point.unwrap_or_default()
+}
+
+/// `names` with commas between them, in lines of at most [`STEPS_WIDTH`].
+fn wrapped(names: &[String]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for name in names {
+        match lines.last_mut() {
+            Some(line) if line.width() + ", ,".len() + name.width() <= STEPS_WIDTH => *line += &format!(", {name}"),
+            Some(line) => {
+                line.push(',');
+                lines.push(name.clone());
+            }
+            None => lines.push(name.clone()),
+        }
+    }
+    lines
 }
 
 fn skipped(scenario: &Scenario, skipped: &[Skipped]) -> String {

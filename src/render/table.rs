@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 /// A table with more rows than about a screenful is folded.
-const MAX_UNFOLDED_ROWS: usize = 60;
+pub const MAX_UNFOLDED_ROWS: usize = 60;
 /// Rows kept at each end of a folded table, and on each side of a notable row.
 const END_ROWS: usize = 12;
 const NEIGHBOUR_ROWS: usize = 2;

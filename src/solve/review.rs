@@ -46,7 +46,9 @@ pub fn run_in_advance(scenario: &Scenario, order: &[usize], control: &Control) -
 pub fn review(scenario: &Scenario, order: &[usize], in_advance: Option<Result<RunResult>>) -> Result<Review> {
     let (control, _) = Control::new().within_effort(POLLS_FOR_ROWS);
     let run = in_advance.unwrap_or_else(|| run_with_rows(scenario, order, &control))?;
-    let cheaper_at = if order.len() <= MAX_BREAKPOINTS { breakpoints(scenario, order)? } else { Vec::new() };
+    // With scripts, the cost of a fight does not follow from the usual blows.
+    let has_breakpoints = scenario.is_plain() && order.len() <= MAX_BREAKPOINTS;
+    let cheaper_at = if has_breakpoints { breakpoints(scenario, order)? } else { Vec::new() };
     Ok(Review { run, cheaper_at, skipped: skipped(scenario, order) })
 }
 
@@ -81,6 +83,6 @@ fn skipped(scenario: &Scenario, order: &[usize]) -> Vec<Skipped> {
     for &step in order {
         left[step].times -= 1;
     }
-    left.retain(|skipped| skipped.times > 0);
+    left.retain(|skipped| skipped.times > 0 && !scenario.is_junction(skipped.step));
     left
 }

@@ -6,7 +6,7 @@ use crate::best::{COOLDOWN, DUEL, DUEL_BEST, assert_close};
 use crate::report::{report, text};
 use crate::support::onehp;
 
-const TOWER: &str = include_str!("../../examples/tower.toml");
+const TOWER: &str = include_str!("../data/tower-floor.toml");
 
 #[test]
 fn it_has_the_words_of_best_and_a_small_map() {

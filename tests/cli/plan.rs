@@ -29,7 +29,7 @@ fn long_polynomial_routes_need_no_search() {
 #[test]
 fn a_written_plan_replays_to_the_same_hp() {
     let folder = tempfile::tempdir().unwrap();
-    let tower = include_str!("../../examples/tower.toml").replace("Priest", "Pri\\\"est\\n[[step]]");
+    let tower = include_str!("../data/tower-floor.toml").replace("Priest", "Pri\\\"est\\n[[step]]");
     std::fs::write(folder.path().join("tower.toml"), &tower).unwrap();
     for out in ["best.toml", "best.json"] {
         let plan = onehp_in(folder.path(), &format!("plan tower.toml --json --set hp=700 --write {out}"), "").json();

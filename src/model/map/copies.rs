@@ -39,9 +39,17 @@ impl Draft {
         self.keep_counters_set(&counters);
         self.locators = vec![Arc::new(Originals { originals, earlier: std::mem::take(&mut self.locators) })];
 
+        let is_shop = layout.legend.tiles.iter().map(|tile| tile.is_shop).collect();
         let names_of = |steps: &[usize]| steps.iter().map(|&step| labels[step].clone()).collect();
         let legend = layout.legend.tiles.into_iter().map(|tile| (tile.character, names_of(&tile.steps))).collect();
-        Ok(Map { floors: layout.grid.floors, legend, positions })
+        Ok(Map {
+            floors: layout.grid.floors,
+            legend,
+            is_shop,
+            start: layout.grid.start,
+            stairs: layout.grid.stairs,
+            positions,
+        })
     }
 }
 

@@ -17,8 +17,19 @@ pub struct Grid {
     /// By floor, row and column. Rows may differ in the walls at their ends.
     pub floors: Vec<Vec<Vec<Cell>>>,
     pub start: Position,
-    /// Each `>` with the `<` that it leads to, from the first floor on.
-    stairs: Vec<[Position; 2]>,
+    pub stairs: Stairs,
+}
+
+/// Each `>` with the `<` that it leads to, from the first floor on.
+#[derive(Debug, Default)]
+pub struct Stairs(Vec<[Position; 2]>);
+
+impl Stairs {
+    /// Where the stairs at `position` lead, if there are any.
+    pub fn other_end(&self, position: Position) -> Option<Position> {
+        let find = |end: usize| self.0.binary_search_by_key(&position, |stairs| stairs[end]).ok();
+        find(0).map(|index| self.0[index][1]).or_else(|| find(1).map(|index| self.0[index][0]))
+    }
 }
 
 /// The rows of a floor, each with the byte at which it starts. Blank lines above and below them do not count.
@@ -41,7 +52,7 @@ impl Grid {
             return Err(Error::limit("the map has more than the limit of 1e6 characters").at(Place::Floor(0)));
         }
         let start = Position { floor: 0, row: 0, column: 0 };
-        let mut grid = Self { texts, floors: Vec::new(), start, stairs: Vec::new() };
+        let mut grid = Self { texts, floors: Vec::new(), start, stairs: Stairs::default() };
         for floor in 0..grid.texts.len() {
             let cells = grid.read_floor(floor, legend)?;
             grid.check_widths(floor)?;
@@ -111,7 +122,7 @@ impl Grid {
         })
     }
 
-    fn find_stairs(&self) -> Result<Vec<[Position; 2]>> {
+    fn find_stairs(&self) -> Result<Stairs> {
         const ONE_EACH_WAY: &str = "a floor has one > and one < at most";
         let floors = self.floors.len();
         let mut stairs = Vec::new();
@@ -134,13 +145,7 @@ impl Grid {
                 .with_help("a floor's > leads to the next floor's <; a way out is the tile of a step with goal = true");
             return Err(self.blame(position, error));
         }
-        Ok(stairs)
-    }
-
-    /// Where the stairs at `position` lead, if there are any.
-    pub fn other_end_of_stairs(&self, position: Position) -> Option<Position> {
-        let find = |end: usize| self.stairs.binary_search_by_key(&position, |stairs| stairs[end]).ok();
-        find(0).map(|index| self.stairs[index][1]).or_else(|| find(1).map(|index| self.stairs[index][0]))
+        Ok(Stairs(stairs))
     }
 
     /// As a message names it: `floor 2, row 5, column 3`.

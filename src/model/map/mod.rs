@@ -9,11 +9,12 @@
 mod copies;
 mod grid;
 mod legend;
+mod trail;
 mod ways;
 
 use std::fmt;
 
-use grid::Grid;
+use grid::{Grid, Stairs};
 use legend::Legend;
 use ways::Ways;
 
@@ -25,11 +26,21 @@ use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::text::quoted;
 
 /// Where a tile is. All three count from 0, and they sort in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     pub floor: usize,
     pub row: usize,
     pub column: usize,
+}
+
+impl Position {
+    /// The four positions beside it. Those above row 0 and left of column 0 wrap round to where no cell is.
+    fn neighbours(self) -> [Self; 4] {
+        let Self { row, column, .. } = self;
+        let beside =
+            [(row.wrapping_sub(1), column), (row, column.wrapping_sub(1)), (row, column + 1), (row + 1, column)];
+        beside.map(|(row, column)| Self { row, column, ..self })
+    }
 }
 
 /// As in the name of a copy, where all count from 1: `2F r5c3`.
@@ -58,11 +69,20 @@ pub struct Map {
     pub floors: Vec<Vec<Vec<Cell>>>,
     /// By tile of the legend: its character, and the names of its steps.
     pub legend: Vec<(Box<str>, Vec<String>)>,
+    /// By tile of the legend.
+    is_shop: Vec<bool>,
+    start: Position,
+    stairs: Stairs,
     /// By step, for all but the junctions. `None` for a step that has no tile.
     positions: Vec<Option<Position>>,
 }
 
 impl Map {
+    /// All that lies outside a floor is wall.
+    pub fn cell(&self, Position { floor, row, column }: Position) -> Cell {
+        self.floors[floor].get(row).and_then(|cells| cells.get(column)).copied().unwrap_or(Cell::Wall)
+    }
+
     pub fn position_of(&self, step: usize) -> Option<Position> {
         self.positions.get(step).copied().flatten()
     }

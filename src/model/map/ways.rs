@@ -59,18 +59,11 @@ impl Areas {
         while let Some(position) = to_visit.pop() {
             if self.at(position) == Area::Floor {
                 self.set(position, Area::Room(room));
-                to_visit.extend(neighbours(position));
-                to_visit.extend(grid.other_end_of_stairs(position));
+                to_visit.extend(position.neighbours());
+                to_visit.extend(grid.stairs.other_end(position));
             }
         }
     }
-}
-
-/// The four positions beside `position`. Those above row 0 and left of column 0 wrap round to where no cell is.
-fn neighbours(position: Position) -> [Position; 4] {
-    let Position { row, column, .. } = position;
-    [(row.wrapping_sub(1), column), (row, column.wrapping_sub(1)), (row, column + 1), (row + 1, column)]
-        .map(|(row, column)| Position { row, column, ..position })
 }
 
 pub struct Ways {
@@ -131,7 +124,7 @@ impl Ways {
 
     fn note_what_is_beside(&mut self, areas: &Areas) {
         for (index, spot) in self.spots.iter_mut().enumerate() {
-            for neighbour in neighbours(spot.position) {
+            for neighbour in spot.position.neighbours() {
                 match areas.at(neighbour) {
                     Area::Room(room) if spot.rooms_beside.insert(room) => self.spots_by_room[room].push(index),
                     Area::Spot(other) => spot.spots_beside.push(other),

@@ -3,12 +3,15 @@
 #[cfg(feature = "report")]
 mod html;
 
-use super::words;
+use super::{plan, words};
 use crate::answer::Report;
 
 impl Report {
-    /// The answer of the run in a sentence, such as `Survives with 16 HP.` It is the headline of the page.
+    /// The answer of the run or of the plan in a sentence, such as `Survives with 16 HP.` It is the headline of the page.
     pub fn verdict(&self) -> String {
-        words::verdict(self.scenario(), &self.result().run)
+        match (self.result().leading_plan(), self.result().leading()) {
+            (Some(plan), _) => plan::headline(plan),
+            (None, account) => account.map(|account| words::verdict(self.scenario(), &account.run)).unwrap_or_default(),
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::model::Scenario;
 use crate::solve::plan::{Goal, PlanResult, plan};
-use crate::solve::result::RunResult;
+use crate::solve::result::{RunResult, order_notice};
 
 /// A longer route is not planned, since the run of its best order would hold a row for each occurrence.
 const MAX_OCCURRENCES: u64 = 200_000;
@@ -19,9 +19,24 @@ pub struct BestOrder {
 }
 
 impl BestOrder {
-    /// Only a plain route without chance can be planned, and one step leaves nothing to choose.
+    /// A plain route without chance is planned in any case. One step leaves nothing to choose.
     pub(super) fn is_worth_seeking(scenario: &Scenario, listed: &RunResult) -> bool {
         scenario.is_plain() && !listed.rolled && !scenario.is_timeline() && scenario.steps().len() > 1
+    }
+
+    /// Whether the route says that its order is to be planned. With scripts, optional steps alone are for best play.
+    pub(super) fn is_meant_to_be_sought(scenario: &Scenario, listed: &RunResult) -> bool {
+        let steps = || 0..scenario.steps().len();
+        let has_an_order = scenario.goal().is_some()
+            || scenario.has_several_ways_in()
+            || steps().any(|step| !scenario.links(step).after.is_empty());
+        let has_a_choice = scenario.is_plain() && steps().any(|step| scenario.is_optional(step));
+        (has_an_order || has_a_choice) && !listed.rolled && !scenario.is_timeline() && steps().len() > 1
+    }
+
+    /// Whether it is a better answer than the `listed` run. If no order survives, a death as listed still shows why.
+    pub(super) fn says_more_than(&self, listed: &RunResult) -> bool {
+        order_notice(&self.plan.route).is_some() || listed.stuck > 0.0 || self.plan.hp() > listed.hp
     }
 
     /// The search may use all of its time, so the run of the order that it finds has a control of its own.

@@ -10,6 +10,9 @@
 //! 4. The searches for the least values and the best order ([`searches`]).
 //! 5. A curve of the ending against each parameter, from coarse to fine ([`refinement`]).
 //!
+//! Those stages make an [`Account`]. A route that is meant to be planned is planned first, and gets a second account
+//! of the same kind, for its best order.
+//!
 //! What is learnt about one parameter, in all stages, is kept in its [`Sensitivity`].
 
 mod best_order;
@@ -30,6 +33,7 @@ pub use curve::{Crossing, Curve, Dip, Measure, Sample};
 pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 
+use super::plan::PlanResult;
 use super::result::{RunResult, order_notice};
 use crate::control::{Control, Progress};
 use crate::diagnostic::{ErrorKind, Result};
@@ -44,11 +48,30 @@ const BRACKETING_SHARE: f64 = 0.55;
 /// The most of the time then left that the searches may take. That leaves the curves 0.45 × 0.4, or a good
 /// sixth, of what the run and best play have left.
 const SEARCH_SHARE: f64 = 0.6;
+/// The most of the time that the best order may take, where the rest of the report is about it.
+const PLANNING_SHARE: f64 = 0.7;
+/// The most of the time then left that goes to the listed order of such a route.
+const LISTED_SHARE: f64 = 0.4;
 
 /// All that a report shows.
 #[derive(Clone)]
 pub struct ReportResult {
-    /// The run as listed, with a row for each step and points for a chart.
+    /// `None` for a map.
+    pub listed: Option<Account>,
+    /// `None` where there is chance, or no order to choose.
+    pub best_order: Option<Result<BestOrder>>,
+    /// Whether the best order is the answer, and the listed one is of little interest.
+    pub leads_with_plan: bool,
+    /// Present if it does, and an order was found.
+    pub planned: Option<Account>,
+}
+
+/// How the steps go in one order, and what would change that.
+#[derive(Clone)]
+pub struct Account {
+    /// With its steps in that order.
+    pub scenario: Scenario,
+    /// With a row for each step, and points for a chart.
     pub run: RunResult,
     /// `None` where there is nothing to choose, or the best order stands for it.
     pub best_play: Option<BestPlay>,
@@ -56,16 +79,18 @@ pub struct ReportResult {
     pub goals: &'static [SurvivalGoal],
     /// Max HP, attack and defense, then the vars.
     pub sensitivities: Vec<Sensitivity>,
-    /// `None` where there is chance or a script, or no order to choose.
-    pub best_order: Option<Result<BestOrder>>,
 }
 
 impl ReportResult {
-    /// The greatest unit of HP in any estimate that it holds.
-    pub fn unit(&self) -> Option<i64> {
-        let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.unit());
-        let least_values = self.sensitivities.iter().flat_map(|sensitivity| &sensitivity.least_values);
-        of_curves.chain(least_values.filter_map(LeastValue::unit)).chain(self.run.unit).max()
+    /// The account that the page is about.
+    pub fn leading(&self) -> Option<&Account> {
+        if self.leads_with_plan { self.planned.as_ref() } else { self.listed.as_ref() }
+    }
+
+    /// The plan, if the page leads with it.
+    pub fn leading_plan(&self) -> Option<&PlanResult> {
+        let best = self.best_order.as_ref().filter(|_| self.leads_with_plan)?;
+        Some(&best.as_ref().ok()?.plan)
     }
 
     /// Whether more time might have added something.
@@ -75,16 +100,64 @@ impl ReportResult {
             Some(Err(error)) => error.kind() == ErrorKind::Stopped,
             None => false,
         };
-        let play_was_cut_short = self.best_play.as_ref().is_some_and(|best| best.was_stopped);
-        order_was_cut_short || play_was_cut_short || self.sensitivities.iter().any(Sensitivity::was_cut_short)
+        order_was_cut_short || self.listed.iter().chain(&self.planned).any(Account::was_cut_short)
     }
 }
 
-/// Fails only if the run itself does. Every other part says for itself what it lacks.
+impl Account {
+    /// The greatest unit of HP in any estimate that it holds.
+    pub fn unit(&self) -> Option<i64> {
+        let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.unit());
+        let least_values = self.sensitivities.iter().flat_map(|sensitivity| &sensitivity.least_values);
+        of_curves.chain(least_values.filter_map(LeastValue::unit)).chain(self.run.unit).max()
+    }
+
+    fn was_cut_short(&self) -> bool {
+        let play_was_cut_short = self.best_play.as_ref().is_some_and(|best| best.was_stopped);
+        play_was_cut_short || self.sensitivities.iter().any(Sensitivity::was_cut_short)
+    }
+}
+
+/// Fails only if the run itself does, or for a map its plan. Every other part says for itself what it lacks.
 pub fn report(scenario: &Scenario, control: &Control) -> Result<ReportResult> {
+    let quiet = control.quiet();
+    let plan_first = || {
+        control.report(Progress::Report { task: "the best order" });
+        BestOrder::find(scenario, &quiet.share_of_time_left(PLANNING_SHARE), &quiet.with_grace())
+    };
+    if scenario.map().is_some() {
+        let best = plan_first()?;
+        let planned = account_of_plan(&best.plan, control)?;
+        return Ok(ReportResult { listed: None, best_order: Some(Ok(best)), leads_with_plan: true, planned });
+    }
+
     control.report(Progress::Report { task: "the run" });
-    let mut run = charted_run::listed(scenario, &control.quiet())?;
+    let mut run = charted_run::listed(scenario, &quiet)?;
     run.notices.extend(order_notice(scenario));
+    let planned_first = BestOrder::is_meant_to_be_sought(scenario, &run).then(plan_first);
+    let leading = planned_first.iter().flatten().find(|best| best.says_more_than(&run));
+    let listed_control = control.share_of_time_left(if leading.is_some() { LISTED_SHARE } else { 1.0 });
+    let seeks_order = planned_first.is_none() && BestOrder::is_worth_seeking(scenario, &run);
+    let (listed, found_on_the_way) = account(scenario, run, seeks_order, &listed_control)?;
+    let planned = leading.map(|best| account_of_plan(&best.plan, control)).transpose()?.flatten();
+    let leads_with_plan = leading.is_some();
+    Ok(ReportResult { listed: Some(listed), best_order: planned_first.or(found_on_the_way), leads_with_plan, planned })
+}
+
+/// `None` if there is no order.
+fn account_of_plan(plan: &PlanResult, control: &Control) -> Result<Option<Account>> {
+    let Some(planned) = plan.scenario()? else { return Ok(None) };
+    let run = charted_run::listed(&planned, &control.quiet().with_grace())?;
+    Ok(Some(account(&planned, run, false, control)?.0))
+}
+
+/// All that follows from `run`, which takes the steps as listed. With `seeks_order`, also the best order.
+fn account(
+    scenario: &Scenario,
+    run: RunResult,
+    seeks_order: bool,
+    control: &Control,
+) -> Result<(Account, Option<Result<BestOrder>>)> {
     let goals = SurvivalGoal::all_for(&run);
     let mut sensitivities = Sensitivity::all(scenario, &run, control).map_err(|error| scenario.locate(error))?;
 
@@ -102,10 +175,10 @@ pub fn report(scenario: &Scenario, control: &Control) -> Result<ReportResult> {
         }
     }
 
-    let best_order = searches::search_all(scenario, &run, &mut sensitivities, goals, control, SEARCH_SHARE);
+    let best_order = searches::search_all(scenario, seeks_order, &mut sensitivities, goals, control, SEARCH_SHARE);
 
     control.report(Progress::Report { task: "the curves" });
     refinement::refine_curves(scenario, &mut sensitivities, goals, &control.quiet());
 
-    Ok(ReportResult { run, best_play, goals, sensitivities, best_order })
+    Ok((Account { scenario: scenario.clone(), run, best_play, goals, sensitivities }, best_order))
 }

@@ -12,7 +12,6 @@ use crate::diagnostic::Result;
 use crate::model::{Key, Parameter, Scenario};
 use crate::rules::Trend;
 use crate::solve::min::{Min, min};
-use crate::solve::result::RunResult;
 use crate::solve::shortcuts::MinShortcuts;
 use crate::{limits, parallel};
 
@@ -28,18 +27,18 @@ enum Finding {
     BestOrder(Box<Result<BestOrder>>),
 }
 
-/// Fills in the least values of `sensitivities`, and returns the best order if there is one to seek.
+/// Fills in the least values of `sensitivities`, and returns the best order if it `seeks_order`.
 /// Together the searches take at most `share` of the time that is left.
 pub(super) fn search_all(
     scenario: &Scenario,
-    listed: &RunResult,
+    seeks_order: bool,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
     control: &Control,
     share: f64,
 ) -> Option<Result<BestOrder>> {
     let mut searches = least_value_searches(sensitivities, goals);
-    if BestOrder::is_worth_seeking(scenario, listed) {
+    if seeks_order {
         searches.push(Search::BestOrder);
     }
 

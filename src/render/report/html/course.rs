@@ -307,7 +307,7 @@ fn x_value(moment: &ChartPoint) -> i64 {
 
 fn occurrence_names(scenario: &Scenario) -> Vec<String> {
     let mut names = Vec::new();
-    for (step, fields) in scenario.steps().iter().enumerate() {
+    for (step, fields) in scenario.steps()[scenario.listed_steps()].iter().enumerate() {
         names.extend(std::iter::repeat_n(step_name(scenario, step), fields.occurrences() as usize));
     }
     names

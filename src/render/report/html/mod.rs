@@ -10,6 +10,7 @@ mod costly_steps;
 mod course;
 mod curves;
 mod final_hp;
+mod floors;
 mod inputs;
 mod labels;
 mod least_values;
@@ -25,16 +26,19 @@ use self::chart::{Chart, rounded};
 use self::costly_steps::CostlySteps;
 use self::curves::CurvePanel;
 use self::final_hp::FinalHp;
+use self::floors::Floors;
 use self::inputs::InputGroup;
 use self::labels::excerpt;
 use self::least_values::LeastValueCard;
 use self::step_table::{Line, StepTable};
 use self::story::StoryPanel;
 use crate::answer::Report;
-use crate::diagnostic::{Error, Naming, Result};
+use crate::diagnostic::{Error, Naming, Result, Setting};
 use crate::model::Scenario;
 use crate::render::run::dies_here;
-use crate::render::words;
+use crate::render::{plan, words};
+use crate::solve::plan::PlanResult;
+use crate::solve::report::Account;
 use crate::solve::result::{Outcome, RunResult};
 
 /// The most characters of the title, which is a line or two.
@@ -55,7 +59,7 @@ impl Report {
 }
 
 /// All that the page shows, from top to bottom.
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "page.html", config = "src/render/report/html/askama.toml")]
 struct Page {
     title: String,
@@ -68,9 +72,12 @@ struct Page {
     survival_percent: Option<f64>,
     /// For the end of that bar, if the hero may be stuck.
     stuck_percent: Option<f64>,
+    floors: Option<Floors>,
+    is_planned: bool,
     best_play: Option<BestPlaySection>,
     least_value_cards: Vec<LeastValueCard>,
-    course: Chart,
+    /// `None` if there is no run to tell of, since no order was found.
+    course: Option<Chart>,
     costly_steps: Option<CostlySteps>,
     final_hp: Option<FinalHp>,
     story_panels: Vec<StoryPanel>,
@@ -88,36 +95,65 @@ impl Page {
     fn new(report: &Report, sources: &[String], naming: Naming) -> Self {
         let scenario = report.scenario();
         let result = report.result();
-        let run = &result.run;
-        let vars_with_curve = result.sensitivities.iter().filter(|sensitivity| sensitivity.is_var()).count();
+        let plan = result.leading_plan();
+        let mut page = result.leading().map(|account| Self::of_account(account, naming)).unwrap_or_default();
+        page.title = title(scenario, sources);
+        page.subtitle = subtitle(scenario);
+        page.verdict = report.verdict();
+        page.sources = excerpt(&sources.join(", "), PARAGRAPH_LENGTH);
+        page.input_groups = inputs::groups(scenario);
+        page.notices = notices(report, naming);
+        if let (Some(listed), Some(best)) = (&result.listed, &result.best_order)
+            && plan.is_none_or(|plan| plan.listed_run.is_some() && plan.hp().is_some())
+        {
+            page.order_comparison = OrderComparison::of(scenario, &listed.run, best, naming);
+        }
+        match plan {
+            Some(plan) => page.lead_with(plan, result.leading(), naming),
+            None => {
+                page.best_play = report.best_play().map(|found| match found {
+                    Ok(best) => BestPlaySection::of(&best, naming),
+                    Err(error) => BestPlaySection::failed(error, naming),
+                });
+            }
+        }
+        page
+    }
+
+    /// The parts that tell of one run.
+    fn of_account(account: &Account, naming: Naming) -> Self {
+        let Account { scenario, run, sensitivities, goals, best_play: _ } = account;
+        let vars_with_curve = sensitivities.iter().filter(|sensitivity| sensitivity.is_var()).count();
         Self {
-            title: title(scenario, sources),
-            subtitle: subtitle(scenario),
-            verdict: report.verdict(),
             evidence: evidence(scenario, run),
             survival_percent: survival_percent(run),
             stuck_percent: (run.stuck > 0.0).then_some(100.0 * run.stuck),
-            best_play: report.best_play().map(|found| match found {
-                Ok(best) => BestPlaySection::of(&best, naming),
-                Err(error) => BestPlaySection::failed(error, naming),
-            }),
-            least_value_cards: least_values::cards(scenario, &result.sensitivities, naming),
-            course: course::hp_chart(scenario, run),
+            least_value_cards: least_values::cards(scenario, sensitivities, naming),
+            course: Some(course::hp_chart(scenario, run)),
             costly_steps: CostlySteps::of(scenario, run),
             final_hp: FinalHp::of(run),
             story_panels: story::panels(scenario, run, naming),
             vars_without_curve: scenario.vars().len() - vars_with_curve,
-            curve_panels: curves::panels(&result.sensitivities, result.goals),
-            order_comparison: result
-                .best_order
-                .as_ref()
-                .and_then(|best| OrderComparison::of(scenario, run, best, naming)),
+            curve_panels: curves::panels(sensitivities, goals),
             has_chance: run.rolled,
             steps: StepTable::detailed(scenario, run),
-            sources: excerpt(&sources.join(", "), PARAGRAPH_LENGTH),
-            input_groups: inputs::groups(scenario),
-            notices: notices(report, naming),
+            ..Self::default()
         }
+    }
+
+    /// `account` is that of the best order of `plan`.
+    fn lead_with(&mut self, plan: &PlanResult, account: Option<&Account>, naming: Naming) {
+        // The headline has room for one sentence.
+        let headline = std::mem::take(&mut self.verdict);
+        let (answer, doubt) = headline.split_once(". ").filter(|_| !plan.proved()).unwrap_or((&headline, ""));
+        self.verdict = format!("{}.", answer.trim_end_matches('.'));
+        let listed = plan.route.map().is_none().then(|| plan::listed_order(plan));
+        let advice = format!("`min` with {} finds what would be enough.", naming.of(Setting::AnyOrder));
+        let evidence = if account.is_some() { std::mem::take(&mut self.evidence) } else { advice };
+        let sentences = [doubt.to_owned(), evidence].into_iter().chain(listed);
+        self.evidence = sentences.filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ");
+        self.is_planned = true;
+        self.floors = Floors::of(plan, account);
     }
 }
 
@@ -130,6 +166,9 @@ fn title(scenario: &Scenario, sources: &[String]) -> String {
 }
 
 fn subtitle(scenario: &Scenario) -> String {
+    if let Some(map) = scenario.map() {
+        return format!("map of {}", words::count(map.floors.len(), "floor"));
+    }
     let kind = if scenario.is_timeline() { "timeline" } else { "route" };
     format!("{kind} of {}", words::count(scenario.steps().len(), "step"))
 }

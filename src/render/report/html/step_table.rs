@@ -15,6 +15,7 @@ const KEYS_LENGTH: usize = 240;
 /// The keys that a row already shows, in its name or in a column.
 const KEYS_SHOWN_ELSEWHERE: [Key; 4] = [Key::Name, Key::At, Key::Count, Key::Times];
 
+#[derive(Default)]
 pub struct StepTable {
     /// Of the columns after the step's number and name.
     pub headings: Vec<&'static str>,

@@ -70,10 +70,7 @@ impl Changes {
         Ok(Self {
             change: Change::default(),
             paths: PathFinder::new(groups.list.len(), unit),
-            kinds: weights
-                .into_iter()
-                .flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight))
-                .collect(),
+            kinds: weights.into_iter().flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight)).collect(),
             gains,
             steps: Vec::new(),
         })
