@@ -14,6 +14,7 @@ mod errors;
 mod estimate;
 mod judge;
 mod known;
+mod maps;
 mod min;
 mod outputs;
 mod plan;

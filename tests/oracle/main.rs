@@ -1,6 +1,6 @@
 //! Holds the solvers to a naive oracle that shares no code with them.
 //!
-//! The oracle (`amount`, `dice`, `sheet`, `game`, `play`, `orders`) reads a scenario's JSON by itself and follows every
+//! The oracle (`amount`, `dice`, `sheet`, `game`, `play`, `orders`, `tiles`) reads a scenario's JSON by itself and follows every
 //! blow and pulse. `make` and `large` write seeded scenarios, and `harness` shrinks one that fails.
 //! `scripted` does the same for scenarios with scripts, moves and state.
 //! `PROPTEST_CASES=25600 cargo test --test oracle` tries a hundred times as many as usual.
@@ -12,6 +12,7 @@ mod harness;
 mod language;
 mod large;
 mod make;
+mod maps;
 mod min;
 mod orders;
 mod plan;
@@ -19,4 +20,5 @@ mod play;
 mod run;
 mod scripted;
 mod sheet;
+mod tiles;
 mod weight;

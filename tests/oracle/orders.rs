@@ -1,14 +1,60 @@
 //! Plays a route without chance by the oracle's rules, in a given order or in every order.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::ensure;
-use crate::game::Game;
-use crate::harness::Checked;
+use crate::game::{Body, Game};
+use crate::harness::{Checked, Fault};
 use crate::sheet::{Sheet, steps};
+use crate::tiles::{Place, Tiles};
 
-/// The names of an `after`.
+/// Trying every order is given up after so many states.
+const PATIENCE: usize = 60_000;
+
+/// Takes one occurrence of a step at a time, which it knows by its index as it is written.
+pub trait Player {
+    type State: Clone;
+    /// All that may differ between two heroes who have done the same.
+    type Key: Eq + Hash;
+
+    /// `None` for a hero who starts dead.
+    fn start(&self) -> Option<Self::State>;
+    /// `None` if the hero dies or is stuck.
+    fn take(&self, state: &Self::State, step: usize) -> Checked<Option<Self::State>>;
+    fn key(state: &Self::State) -> Self::Key;
+    fn hp(state: &Self::State) -> i64;
+}
+
+/// The player of a scenario without scripts.
+pub struct Plain<'a>(pub &'a Value);
+
+impl<'a> Player for Plain<'a> {
+    type State = Game<'a, ()>;
+    type Key = Option<Body>;
+
+    fn start(&self) -> Option<Self::State> {
+        Some(Game::new(self.0)).filter(|game| !game.alive.is_empty())
+    }
+
+    fn take(&self, game: &Self::State, step: usize) -> Checked<Option<Self::State>> {
+        let mut game = game.clone();
+        game.take(&steps(self.0)[step])?;
+        Ok(Some(game).filter(|game| !game.alive.is_empty()))
+    }
+
+    fn key(game: &Self::State) -> Self::Key {
+        game.alive.keys().next().copied()
+    }
+
+    fn hp(game: &Self::State) -> i64 {
+        game.alive.keys().map(|body| body.hp).sum()
+    }
+}
+
+/// The names of an `after` or an `after_any`.
 fn names(value: &Value) -> Vec<&str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str).collect()
 }
@@ -19,66 +65,118 @@ pub fn times(scenario: &Value) -> Vec<i64> {
     steps(scenario).iter().map(|step| sheet.count(&step["times"], 1)).collect()
 }
 
-/// How often each step of a route has been taken.
-struct Taken<'a> {
+/// A step of an order: one that is written, or on a map one tile of it.
+struct Entry {
+    written: usize,
+    place: Option<Place>,
+    times: i64,
+}
+
+/// Which orders a scenario allows. `done` says, by entry, how often it has been taken.
+pub struct Orders<'a> {
     steps: &'a [Value],
-    times: Vec<i64>,
-    done: Vec<i64>,
+    tiles: Tiles,
+    entries: Vec<Entry>,
+    goal: Option<usize>,
 }
 
-impl<'a> Taken<'a> {
-    fn new(scenario: &'a Value) -> Self {
-        Self { steps: steps(scenario), times: times(scenario), done: vec![0; steps(scenario).len()] }
-    }
-
-    fn is_done(&self, index: usize) -> bool {
-        self.done[index] == self.times[index]
-    }
-
-    fn is_open(&self, index: usize) -> bool {
-        let named = |name: &str| self.steps.iter().position(|step| step["name"] == name).expect("a known name");
-        !self.is_done(index) && names(&self.steps[index]["after"]).into_iter().all(|name| self.is_done(named(name)))
-    }
-
-    fn may_end(&self) -> bool {
-        (0..self.steps.len()).all(|index| self.is_done(index) || self.steps[index]["optional"] == true)
-    }
-}
-
-/// The final HP of a route without chance. It is a fault if `order` is not allowed or does not survive.
-pub fn in_order(scenario: &Value, order: &[usize]) -> Checked<i64> {
-    let (mut game, mut taken) = (Game::<()>::new(scenario), Taken::new(scenario));
-    for &index in order {
-        ensure!(taken.is_open(index), "the order {order:?} takes {index} when it is not open");
-        taken.done[index] += 1;
-        game.take(&taken.steps[index])?;
-    }
-    ensure!(taken.may_end(), "the order {order:?} leaves out a step");
-    ensure!(game.alive.len() == 1, "the order {order:?} does not survive");
-    Ok(game.alive.keys().map(|body| body.hp).sum())
-}
-
-/// The most HP that any order of a route without chance ends with.
-pub fn best(scenario: &Value) -> Checked<Option<i64>> {
-    let mut taken = Taken::new(scenario);
-    let mut open = vec![(Game::<()>::new(scenario), taken.done.clone())];
-    let (mut best, mut seen) = (None, FxHashSet::default());
-    while let Some((game, done)) = open.pop() {
-        let Some(&body) = game.alive.keys().next() else { continue };
-        // Orders that lead to the very same state are followed once.
-        if !seen.insert((done.clone(), body)) {
-            continue;
+impl<'a> Orders<'a> {
+    pub fn new(scenario: &'a Value) -> Self {
+        let tiles = Tiles::new(&scenario["map"]);
+        let mut entries = Vec::new();
+        for (written, (step, times)) in steps(scenario).iter().zip(times(scenario)).enumerate() {
+            match step["tile"].as_str() {
+                None => entries.push(Entry { written, place: None, times }),
+                Some(tile) => {
+                    entries.extend(tiles.find(tile).map(|place| Entry { written, place: Some(place), times }))
+                }
+            }
         }
-        taken.done = done;
-        if taken.may_end() {
-            best = best.max(Some(body.hp));
-        }
-        for index in (0..taken.steps.len()).filter(|&index| taken.is_open(index)) {
-            let (mut game, mut done) = (game.clone(), taken.done.clone());
-            game.take(&taken.steps[index])?;
+        let goal = entries.iter().position(|entry| steps(scenario)[entry.written]["goal"] == true);
+        Self { steps: steps(scenario), tiles, entries, goal }
+    }
+
+    fn is_done(&self, index: usize, done: &[i64]) -> bool {
+        done[index] == self.entries[index].times
+    }
+
+    fn is_open(&self, index: usize, done: &[i64]) -> bool {
+        let all = || 0..self.entries.len();
+        let step_of = |index: usize| &self.steps[self.entries[index].written];
+        let is_met = |name: &&str| all().all(|other| step_of(other)["name"] != *name || self.is_done(other, done));
+        let any = names(&step_of(index)["after_any"]);
+        let is_walked_over = |place| {
+            all().any(|other| {
+                self.entries[other].place == Some(place)
+                    && self.is_done(other, done)
+                    && step_of(other)["times"].is_null()
+            })
+        };
+        !self.is_done(index, done)
+            && !self.goal.is_some_and(|goal| self.is_done(goal, done))
+            && names(&step_of(index)["after"]).iter().all(is_met)
+            && (any.is_empty() || any.iter().any(is_met))
+            && self.entries[index].place.is_none_or(|place| self.tiles.can_walk_to(place, is_walked_over))
+    }
+
+    /// Whether the hero could walk to the goal if nothing but walls and shops were in the way.
+    pub fn has_a_way_to_the_goal(&self) -> bool {
+        let is_no_shop = |place| {
+            self.entries.iter().any(|entry| entry.place == Some(place) && self.steps[entry.written]["times"].is_null())
+        };
+        self.goal
+            .and_then(|goal| self.entries[goal].place)
+            .is_none_or(|place| self.tiles.can_walk_to(place, is_no_shop))
+    }
+
+    fn may_end(&self, done: &[i64]) -> bool {
+        let is_optional = |index: usize| {
+            let said = self.steps[self.entries[index].written]["optional"].as_bool();
+            said.unwrap_or(self.goal.is_some_and(|goal| goal != index))
+        };
+        (0..self.entries.len()).all(|index| self.is_done(index, done) || is_optional(index))
+    }
+
+    /// The final HP. It is a fault if `order` is not allowed or does not survive.
+    pub fn play<P: Player>(&self, player: &P, order: &[usize]) -> Checked<i64> {
+        let mut state = player.start();
+        let mut done = vec![0; self.entries.len()];
+        for &index in order {
+            ensure!(self.is_open(index, &done), "the order {order:?} takes {index} when it is not open");
             done[index] += 1;
-            open.push((game, done));
+            state = state.map(|state| player.take(&state, self.entries[index].written)).transpose()?.flatten();
         }
+        ensure!(self.may_end(&done), "the order {order:?} leaves out a step");
+        state.map(|state| P::hp(&state)).ok_or_else(|| Fault::Wrong(format!("the order {order:?} does not survive")))
     }
-    Ok(best)
+
+    /// The most HP that any order ends with.
+    pub fn best<P: Player>(&self, player: &P) -> Checked<Option<i64>> {
+        let mut open = Vec::from_iter(player.start().map(|state| (state, vec![0; self.entries.len()])));
+        let mut best = None;
+        let mut seen = FxHashSet::default();
+        while let Some((state, done)) = open.pop() {
+            // Orders that lead to the very same state are followed once.
+            if !seen.insert((done.clone(), P::key(&state))) {
+                continue;
+            }
+            if seen.len() > PATIENCE {
+                return Err(Fault::TooLarge);
+            }
+            if self.may_end(&done) {
+                best = best.max(Some(P::hp(&state)));
+            }
+            for index in (0..self.entries.len()).filter(|&index| self.is_open(index, &done)) {
+                let mut done = done.clone();
+                done[index] += 1;
+                open.extend(player.take(&state, self.entries[index].written)?.map(|state| (state, done)));
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// The most HP that any order of a route without chance or scripts ends with.
+pub fn best(scenario: &Value) -> Checked<Option<i64>> {
+    Orders::new(scenario).best(&Plain(scenario))
 }

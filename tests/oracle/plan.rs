@@ -10,19 +10,33 @@ use serde_json::{Value, json};
 use crate::harness::{Checked, Rng, hold, hold_asking, load, stop_after};
 use crate::make::Feature::{self, *};
 use crate::make::{Maker, ROUTE};
+use crate::orders::{Orders, Plain, Player};
 use crate::play::as_listed;
 use crate::{ensure, orders};
 
 /// What must hold even of a search that was stopped.
-fn is_honest(scenario: &Value, plan: &Plan, best: Option<i64>) -> Checked {
-    let replayed = plan.order().map(|order| orders::in_order(scenario, order)).transpose()?;
+pub fn is_honest(orders: &Orders, player: &impl Player, plan: &Plan, best: Option<i64>) -> Checked {
+    let replayed = plan.order().map(|order| orders.play(player, order)).transpose()?;
     ensure!(replayed == plan.hp(), "the order ends with {replayed:?}: {plan:?}");
     ensure!(plan.bound() >= best, "the best is {best:?}, above the bound: {plan:?}");
     ensure!(!plan.proved() || (plan.hp() == best && plan.bound() == best), "the best is {best:?}, not {plan:?}");
+    let order = plan.order().unwrap_or_default();
+    for index in 0..order.len() {
+        let shorter = [&order[..index], &order[index + 1..]].concat();
+        ensure!(orders.play(player, &shorter).ok() < replayed, "{order:?} loses nothing without its step at {index}");
+    }
     Ok(())
 }
 
-fn check(scenario: &Value) -> Checked {
+fn check_honesty(scenario: &Value, control: &Control) -> Checked {
+    is_honest(&Orders::new(scenario), &Plain(scenario), &load(scenario)?.plan_with(control)?, orders::best(scenario)?)
+}
+
+pub fn check(scenario: &Value) -> Checked {
+    check_by(&Plain(scenario), scenario)
+}
+
+pub fn check_by(player: &impl Player, scenario: &Value) -> Checked {
     let lowest_bound = Arc::new(AtomicI64::new(i64::MAX));
     let seen = lowest_bound.clone();
     let control = Control::new().on_progress(move |progress| {
@@ -30,10 +44,12 @@ fn check(scenario: &Value) -> Checked {
             seen.fetch_min(bound, Ordering::Relaxed);
         }
     });
-    let (best, plan) = (orders::best(scenario)?, load(scenario)?.plan_with(&control)?);
+    let orders = Orders::new(scenario);
+    let best = orders.best(player)?;
+    let plan = load(scenario)?.plan_with(&control)?;
     ensure!(Some(lowest_bound.load(Ordering::Relaxed)) >= best, "a bound on the way was below {best:?}");
     ensure!(plan.proved(), "the search ended without a proof: {plan:?}");
-    is_honest(scenario, &plan, best)
+    is_honest(&orders, player, &plan, best)
 }
 
 fn route(rng: &mut Rng, always: &[Feature], maybe: &[Feature]) -> Value {
@@ -45,7 +61,7 @@ fn route(rng: &mut Rng, always: &[Feature], maybe: &[Feature]) -> Value {
     }
 }
 
-fn any_route(rng: &mut Rng) -> Value {
+pub fn any_route(rng: &mut Rng) -> Value {
     route(rng, &[], &[ROUTE, &[After, After, Optional, Optional]].concat())
 }
 
@@ -60,7 +76,7 @@ fn plain(rng: &mut Rng, percent: i64) -> Value {
 }
 
 /// Guards, gems and potions behind one another, as on the floor of a tower.
-fn tower(rng: &mut Rng) -> Value {
+pub fn tower(rng: &mut Rng) -> Value {
     let mut steps = Vec::new();
     for index in 0..rng.int(4, 8) {
         let mut step = match rng.int(0, 7) {
@@ -178,18 +194,13 @@ fn a_harmless_blow_is_kept_for_when_it_calls_for_a_potion() {
 #[test]
 fn a_stopped_search_is_honest() {
     let make = |rng: &mut Rng| (rng.pick(&[tower, any_route])(rng), rng.pick(&[0, 0, 1, 2, 3, 5, 10, 40]));
-    hold_asking(150, make, |scenario, &calls| {
-        is_honest(scenario, &load(scenario)?.plan_with(&stop_after(calls))?, orders::best(scenario)?)
-    });
+    hold_asking(150, make, |scenario, &calls| check_honesty(scenario, &stop_after(calls)));
 }
 
 #[test]
 fn a_search_with_little_memory_is_honest() {
     let make = |rng: &mut Rng| (rng.pick(&[tower, any_route])(rng), rng.pick(&[0, 1, 10, 30, 100, 300, 1000]));
-    hold_asking(300, make, |scenario, &states| {
-        let plan = load(scenario)?.plan_with(&Control::new().max_states(states))?;
-        is_honest(scenario, &plan, orders::best(scenario)?)
-    });
+    hold_asking(300, make, |scenario, &states| check_honesty(scenario, &Control::new().max_states(states)));
 }
 
 /// The hero ends with 1 HP if the blows are taken in triples of exactly 1000, and otherwise dies.

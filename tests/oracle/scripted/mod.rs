@@ -22,6 +22,7 @@ mod known;
 mod make;
 mod measure;
 mod min;
+mod plan;
 mod rules;
 mod run;
 pub mod script;

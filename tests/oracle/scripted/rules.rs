@@ -88,6 +88,11 @@ impl<'a> Rules<'a> {
     }
 
     /// Whether the oracle has given up, after which scripts and blows do nothing.
+    /// Starts the count of work again.
+    pub fn rest(&self) {
+        self.work.set(0);
+    }
+
     pub fn is_tired(&self) -> bool {
         self.work.get() > PATIENCE
     }

@@ -11,6 +11,8 @@ mod elites;
 mod paths;
 mod pickups;
 mod prices;
+#[cfg(test)]
+mod tests;
 mod tour;
 
 use changes::Changes;
