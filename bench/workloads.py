@@ -125,6 +125,48 @@ def tower(steps: int) -> Table:
     return {"hero": {"max_hp": 20 * steps, "attack": 20, "defense": 10}, "step": out}
 
 
+def floor(r: Callable[[int, int], int], first: str, last: str, monsters: str) -> str:
+    """A maze of 5 by 5 rooms with a few loops. It has `first` and `last` in two corners, and 25 tiles."""
+    grid = [["#"] * 11 for _ in range(11)]
+    rooms = [(row, column) for row in range(1, 11, 2) for column in range(1, 11, 2)]
+    passages = []
+    for row, column in rooms:
+        grid[row][column] = "."
+        ways = [(row - 1, column)] * (row > 1) + [(row, column - 1)] * (column > 1)
+        passages += ways if len(ways) < 2 or r(0, 4) == 0 else [ways[r(0, 1)]]
+    for row, column in passages:
+        grid[row][column] = "."
+    grid[1][1], grid[9][9] = first, last
+    for places, tiles in [(passages, monsters * 3 + "DDDDD"), (rooms[1:-1], "kkk!!!!aadd")]:
+        for tile in tiles:
+            row, column = places.pop(r(0, len(places) - 1))
+            grid[row][column] = tile
+    return "".join("".join(row) + "\n" for row in grid)
+
+
+def drawn_map(steps: int) -> Table:
+    """Floors with more doors than keys, whose monsters keep up with a hero who finds most of the gems."""
+    r, floors = rolls(10), steps // 25
+    out: list[Table] = [
+        {"name": "Door", "tile": "D", "takes": "key"},
+        {"name": "Key", "tile": "k", "gives": "key"},
+        {"name": "Potion", "tile": "!", "heal": 90},
+        {"name": "Red gem", "tile": "a", "gain_attack": 1},
+        {"name": "Blue gem", "tile": "d", "gain_defense": 1},
+        {"name": "Exit", "tile": "E", "goal": True},
+    ]
+    texts = []
+    for level in range(floors):
+        # Each floor has three monsters of its own, with characters from the block of Hangul syllables.
+        monsters = "".join(chr(0xAC00 + 3 * level + kind) for kind in range(3))
+        gems = 3 * level // 2
+        for tile in monsters:
+            out.append({"tile": tile, "hp": r(30, 70), "attack": gems + r(16, 32), "defense": gems + r(0, 4)})
+        texts.append(floor(r, "<" if level else "@", ">" if level + 1 < floors else "E", monsters))
+    hero = {"max_hp": "unlimited", "hp": 600, "attack": 12, "defense": 8}
+    return {"map": texts, "hero": hero, "step": [*out, {"name": "Key ring", "gives": "key: 2"}]}
+
+
 def triples(groups: int, total: int = 1000) -> Table:
     """Planted 3-partition: the hero ends with 1 HP if the blows can be split into equal triples, or dies."""
     r = rolls(9)
@@ -155,6 +197,7 @@ def write_all(folder: Path) -> None:
     scenarios |= {f"route-{steps}": route(steps) for steps in (50, 10000, 100000)}
     scenarios |= {f"plain-{steps}": blows_and_heals(steps) for steps in (20000, 200000)}
     scenarios |= {f"tower-{steps}": tower(steps) for steps in (300, 1000)}
+    scenarios |= {f"map-{steps}": drawn_map(steps) for steps in (100, 300, 1000)}
     scenarios["triples-59"] = triples(15)
     for size in (10, 10**9):
         hero = {"max_hp": 10**15, "attack": 1, "regen": {"amount": 1}}

@@ -110,10 +110,10 @@ fn the_offers_of_a_shop_share_a_tile() {
 #[test]
 fn questions_about_the_listed_order_point_to_a_plan() {
     let file = map(&["@rbE"]) + "expect.hp = 19";
-    for command in ["run -", "run - --trace", "run - --each", "best -", "min - max_hp", "sweep - max_hp=5..6"] {
+    for command in ["run -", "run - --trace", "run - --each", "best -", "min max_hp -", "sweep - max_hp=5..6"] {
         onehp(command, &file).refuses(&["this is a map", "plan --write"]);
     }
-    assert_eq!(onehp("min - max_hp --any-order --json", &file).json()["value"], 4);
+    assert_eq!(onehp("min max_hp - --any-order --json", &file).json()["value"], 4);
 
     let folder = tempfile::tempdir().unwrap();
     onehp_in(folder.path(), "plan - --write route.toml", &file).answer();

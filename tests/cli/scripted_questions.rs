@@ -79,11 +79,11 @@ fn a_sweep_and_a_check_play_the_scripts() {
 }
 
 #[test]
-fn no_order_is_planned_and_the_cause_is_named() {
+fn no_order_is_planned_with_chance_or_while() {
+    let hunt = "hero.max_hp = 9\nstep = [{ name = 'Hunt', damage = 1, while = 'hero.hp > 3' }]";
     for command in ["plan -", "min max_hp - --any-order"] {
-        onehp(command, OGRE).refuses(&["cannot be planned with `counters`", "flasks = 2"]);
-        onehp(command, DOOR).refuses(&["cannot be planned with `do`", "Search"]);
-        onehp(command, CURSE).refuses(&["`damage` reading the state", "Curse"]);
+        onehp(command, DOOR).refuses(&["has chance", "Search"]);
+        onehp(command, hunt).refuses(&["cannot be planned with `while`", "Hunt"]);
     }
 }
 

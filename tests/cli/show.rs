@@ -6,6 +6,10 @@ fn answer(args: &str, input: &str) -> serde_json::Value {
     onehp(&format!("run --json {args}"), input).figures()
 }
 
+fn planned(args: &str, input: &str) -> serde_json::Value {
+    onehp(&format!("plan --json {args}"), input).figures()
+}
+
 #[test]
 fn what_is_shown_runs_to_the_same_answer() {
     let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap();
@@ -17,6 +21,7 @@ fn what_is_shown_runs_to_the_same_answer() {
         for format in ["", "--json"] {
             let shown = onehp(&format!("show {args} {format}"), "");
             assert!(!shown.answer().contains("_file"), "{name}");
+            let answer = if name == "tower.toml" { planned } else { answer };
             assert_eq!(answer("-", shown.answer()), answer(&args, ""), "{name} {format}");
         }
     }

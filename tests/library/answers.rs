@@ -44,10 +44,10 @@ fn an_amount_is_measured_at_the_end() {
 }
 
 #[test]
-fn no_order_is_planned_with_scripts() {
-    let chest = scenario("hero.max_hp = 2\nstep = [{ damage = 1 }, { do = 'hero.hp += 1' }]");
-    assert_eq!(chest.plan().unwrap_err().kind(), ErrorKind::Unsupported);
-    assert_eq!(chest.min(&Min::new("max_hp").any_order(true)).unwrap_err().kind(), ErrorKind::Unsupported);
+fn an_order_is_planned_with_scripts() {
+    let chest = scenario("hero.max_hp = 2\nstep = [{ do = 'hero.hp += 1' }, { damage = 1 }]");
+    assert_eq!((chest.plan().unwrap().order(), chest.plan().unwrap().hp()), (Some(&[1, 0][..]), Some(2)));
+    assert_eq!(chest.min(&Min::new("max_hp").any_order(true)).unwrap().value(), Some(2));
     assert_eq!(chest.min(&Min::new("max_hp")).unwrap().value(), Some(2));
 }
 

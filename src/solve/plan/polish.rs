@@ -36,6 +36,9 @@ pub fn polish(plan: &mut PlanResult, route: &Route) -> Result<()> {
     let mut polisher = Polisher {
         walker: Walker::new(route, &groups, &budget, &control)?,
         floors: floor_numbers(route, &groups),
+        junctions: (0..groups.list.len())
+            .filter(|&group| scenario.is_junction(groups.list[group].first_step()))
+            .collect(),
         order: found.clone(),
         hp: best.hp,
     };
@@ -58,6 +61,8 @@ fn floor_numbers(route: &Route, groups: &StepGroups) -> Vec<Option<usize>> {
 struct Polisher<'s> {
     walker: Walker<'s>,
     floors: Vec<Option<usize>>,
+    /// The groups of the junctions of a map.
+    junctions: Vec<usize>,
     /// The best so far, and its final HP.
     order: Vec<usize>,
     hp: i64,
@@ -70,11 +75,11 @@ impl Polisher<'_> {
             if !has_floors {
                 return Ok(());
             }
-            let before = (self.order.len(), self.changes_of_floor(&self.order));
+            let before = (self.order.len(), self.visits());
             self.finish_each_visit()?;
             self.put_off_visits()?;
             while self.drop_needless_steps()? {}
-            if (self.order.len(), self.changes_of_floor(&self.order)) >= before {
+            if (self.order.len(), self.visits()) >= before {
                 return Ok(());
             }
         }
@@ -86,6 +91,10 @@ impl Polisher<'_> {
         let mut point = point.clone();
         let mut taken = Vec::with_capacity(rest.len());
         for &group in rest {
+            if self.junctions.contains(&group) {
+                continue;
+            }
+            self.take_junctions_for(group, &mut point, &mut taken)?;
             if self.walker.take(&mut point, group)? {
                 taken.push(group);
             } else if self.walker.groups.list[group].required {
@@ -98,6 +107,21 @@ impl Polisher<'_> {
         self.order.splice(index.., taken);
         self.hp = point.hero.hp;
         Ok(true)
+    }
+
+    /// A junction is no step of the player's, so it is taken whenever a step waits and it is open.
+    fn take_junctions_for(&mut self, group: usize, point: &mut Point, taken: &mut Vec<usize>) -> Result<()> {
+        let groups = self.walker.groups;
+        while !groups.is_open(group, &point.done) {
+            let is_due = |&&junction: &&usize| {
+                !groups.list[junction].is_done(&point.done) && groups.is_open(junction, &point.done)
+            };
+            match self.junctions.iter().find(is_due) {
+                Some(&junction) if self.walker.take(point, junction)? => taken.push(junction),
+                _ => break,
+            }
+        }
+        Ok(())
     }
 
     /// Calls `change` at each index of the order, with where the hero is by then, until it changes nothing there.
@@ -120,7 +144,8 @@ impl Polisher<'_> {
     /// Leaves out each optional step whose removal, with that of the steps that need it, loses nothing.
     fn drop_needless_steps(&mut self) -> Result<bool> {
         self.along_the_order(|polisher, index, point| {
-            if polisher.walker.groups.list[polisher.order[index]].required {
+            let group = polisher.order[index];
+            if polisher.walker.groups.list[group].required || polisher.junctions.contains(&group) {
                 return Ok(false);
             }
             let rest = polisher.order[index + 1..].to_vec();
@@ -175,8 +200,8 @@ impl Polisher<'_> {
         self.order.len() - usize::from(self.walker.groups.goal.is_some())
     }
 
-    fn changes_of_floor(&self, order: &[usize]) -> usize {
-        let mut floors: Vec<_> = order.iter().filter_map(|&group| self.floors[group]).collect();
+    fn visits(&self) -> usize {
+        let mut floors: Vec<_> = self.order.iter().filter_map(|&group| self.floors[group]).collect();
         floors.dedup();
         floors.len()
     }

@@ -60,8 +60,17 @@ fn without(mut scenario: Value, key: &str) -> Value {
     scenario
 }
 
+/// The scenario as [`Scripted`] reads it. A cap that is out of reach stands for none.
+fn each_step_once(scenario: &Value) -> Value {
+    let mut scenario = without(scenario.clone(), "times");
+    if scenario["hero"]["max_hp"] == "unlimited" {
+        scenario["hero"]["max_hp"] = 1_000_000.into();
+    }
+    scenario
+}
+
 fn check(scenario: &Value) -> Checked {
-    check_by(&Scripted(Rules::new(&without(scenario.clone(), "times"))), scenario)
+    check_by(&Scripted(Rules::new(&each_step_once(scenario))), scenario)
 }
 
 fn any_route(rng: &mut Rng) -> Value {
@@ -133,7 +142,7 @@ fn least_values_in_any_order() {
     };
     hold_asking(100, make, |scenario, question| {
         let survives = |scenario: &Value| {
-            let each_once = without(scenario.clone(), "times");
+            let each_once = each_step_once(scenario);
             Ok(Orders::new(scenario).best(&Scripted(Rules::new(&each_once)))?.is_some())
         };
         question.check(scenario, &question.query().any_order(true), &question.passing(scenario, survives)?)
