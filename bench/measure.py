@@ -225,10 +225,19 @@ def searches() -> Rows:
         yield [label, answer, proved, found.get("bound", ""), ms(seconds), f"{memory:.0f} MB"]
 
 
+def maps() -> Rows:
+    limits = [1, 10, 60]
+    yield ["map", *(f"HP in {limit} s" for limit in limits), "bound", "memory"]
+    for name in ["map-100", "map-300", "map-1000"]:
+        runs = [onehp("plan", INPUTS / f"{name}.json", "--time-limit", limit).once() for limit in limits]
+        plans = [json.loads(output) for output, _ in runs]
+        found = [f"{plan['hp']:,}" + ", proved" * plan["proved"] for plan in plans]
+        yield [name, *found, f"{plans[-1]['bound']:,}", f"{runs[-1][1]:.0f} MB"]
+
+
 def main() -> None:
-    tables = {
-        table.__name__: table for table in (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches)
-    }
+    all_tables = (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches, maps)
+    tables = {table.__name__: table for table in all_tables}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")
     workloads.write_all(INPUTS)

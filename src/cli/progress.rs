@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use onehp::{Control, Progress};
 
+/// A search for an order that has no bound gives this, the largest amount there is.
+const NO_BOUND: i64 = 10i64.pow(18);
 /// Work that takes less shows no progress, so that a quick answer does not flicker.
 const DELAY: Duration = Duration::from_millis(700);
 /// From then on the bar points to an estimate, which takes about a second.
@@ -66,6 +68,9 @@ impl Bar {
             }
             Some(Progress::Best { done, total, .. }) => self.show(share(done, total), || "weighing choices".to_owned()),
             Some(Progress::Min { value, .. }) => self.show(time_spent, || format!("trying {value}{hint}")),
+            Some(Progress::Plan { best, bound: NO_BOUND.., .. }) => {
+                self.show(time_spent, || best.map_or("no order yet".to_owned(), |best| format!("best {best} HP")));
+            }
             Some(Progress::Plan { best: Some(best), bound, .. }) => {
                 self.show(time_spent, || format!("best {best} HP, at most {bound}"));
             }

@@ -9,7 +9,7 @@
 //! 4. A `scan` of every value in turn, on all cores (`batch`). Where it can, it skips the values that fail in a
 //!    `relaxation`, those on one `plateau`, and the `ranges` that a `range_bound` settles.
 //!
-//! Nothing is known to hold for a scenario that is not plain, or for best play, so those are always scanned.
+//! Next to nothing is known to hold for a scenario that is not plain, or for best play, so those are scanned.
 //!
 //! The searches try single values through `probe`. `evidence` then shows what happens around the answer, and
 //! last of all higher values are tried, to warn of those that fail.
@@ -45,7 +45,7 @@ use search::{Search, is_refusal_for_size};
 use super::best::refuse_steps_after_optional_ones;
 use super::estimate::{self, Effort};
 use super::plan::refuse_unplannable;
-use super::shortcuts::MinShortcuts;
+use super::shortcuts::{MinShortcuts, ScriptShortcuts};
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result, Setting};
 use crate::math::Workspace;
@@ -177,8 +177,14 @@ fn up_to_max_hp(values: RangeInclusive<i64>, scenario: &Scenario, control: &Cont
 fn search_exactly(search: &mut Search, query: &Min) -> Result<()> {
     match search.shortcuts {
         Some(shortcuts) => search_with_shortcuts(search, &shortcuts, query),
+        None if is_hp_in_any_order(search, query) => search.bisect(),
         None => search.scan(),
     }
+}
+
+/// Whether it is a route with scripts on which more cannot hurt. Each value takes a search, so a scan would be slow.
+fn is_hp_in_any_order(search: &Search, query: &Min) -> bool {
+    query.any_order && ScriptShortcuts::more_cannot_hurt(search.prober.scenario, &search.result.parameter)
 }
 
 /// The exact search comes first for a moment, and goes on if no value turns out to need an estimate.
@@ -248,6 +254,7 @@ fn look_for_failures_above(search: &mut Search, given: &Scenario, query: &Min) -
     match search.shortcuts.map_or(Trend::Unknown, |shortcuts| shortcuts.trend_of_survival()) {
         Trend::Down if !query.accepts_failure() => search.bisect_above(),
         Trend::Up | Trend::Flat | Trend::Down => Ok(()),
+        Trend::Unknown if is_hp_in_any_order(search, query) => Ok(()),
         Trend::Unknown if query.range.is_some() => search.scan_above(end, EFFORT_ABOVE_IN_A_RANGE),
         Trend::Unknown => {
             let nearby = value.saturating_add(value.abs().max(LEAST_REACH_ABOVE));

@@ -245,10 +245,13 @@ impl<'a> Search<'a> {
     /// Bisects as if more could not hurt, to have a good answer in hand should the scan be stopped.
     /// It rules nothing out, and leaves any error for the scan to meet.
     pub fn look_ahead(&mut self) -> Result<()> {
-        self.bisect_by(
-            |search, value, control| search.prober.probe(value, NARROW, control),
-            |search, value, finding| Ok(search.take_in(value, finding).map_or(true, Verdict::is_high_enough)),
-        )?;
+        let widths = if self.prober.any_order { &[NARROW, MEDIUM][..] } else { &[NARROW] };
+        for &width in widths {
+            self.bisect_by(
+                |search, value, control| search.prober.probe(value, width, control),
+                |search, value, finding| Ok(search.take_in(value, finding).map_or(true, Verdict::is_high_enough)),
+            )?;
+        }
         Ok(())
     }
 }

@@ -5,7 +5,9 @@
 
 use super::plan::HpDominance;
 use super::role::{Role, StepProfile};
-use crate::model::{Assignment, Fields, Key, Name, Owner, Property, Scenario, Script, Side, StateName, Statement};
+use crate::model::{
+    Assignment, Fields, Key, Name, Owner, Parameter, Property, Scenario, Script, Side, StateName, Statement,
+};
 
 /// What may be assumed of a route that is not plain, going by its text.
 pub struct ScriptShortcuts {
@@ -65,6 +67,18 @@ impl ScriptShortcuts {
     /// If nothing looks at HP, two heroes who differ only in that lose and gain the same.
     pub fn hp_dominance(&self) -> HpDominance {
         if self.ignores_hp { HpDominance::WITHOUT_POTIONS } else { HpDominance::NEVER }
+    }
+
+    /// Does a higher `parameter` never make a route fail? HP at the start and its cap do not, unless something looks
+    /// at them.
+    pub fn more_cannot_hurt(scenario: &Scenario, parameter: &Parameter) -> bool {
+        let max_hp = [Name::MaxHp, Name::State(StateName::new(Side::Hero, Property::MaxHp))];
+        let is_only_hp = match parameter {
+            Parameter::Hero(Key::StartHp) => true,
+            Parameter::Hero(Key::MaxHp) => !max_hp.iter().any(|name| scenario.reads(name)),
+            _ => false,
+        };
+        is_only_hp && !scenario.is_plain() && Self::of(scenario).ignores_hp
     }
 
     /// May the steps be surveyed? A survey plays them without any HP.
