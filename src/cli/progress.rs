@@ -7,8 +7,6 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use onehp::{Control, Progress};
 
-/// A search for an order that has no bound gives this, the largest amount there is.
-const NO_BOUND: i64 = 10i64.pow(18);
 /// Work that takes less shows no progress, so that a quick answer does not flicker.
 const DELAY: Duration = Duration::from_millis(700);
 /// From then on the bar points to an estimate, which takes about a second.
@@ -58,28 +56,8 @@ impl Bar {
 
     /// A search cannot tell how far it is, so it shows `time_spent`, the share of its time limit.
     fn show_progress(&self, progress: Option<Progress>, time_spent: f64, hint: &str) {
-        let share = |done: u64, total: u64| done as f64 / total as f64;
-        match progress {
-            Some(Progress::Run { done, total, .. }) => {
-                self.show(share(done, total), || format!("step {done} of {total}{hint}"))
-            }
-            Some(Progress::Sweep { done, total, .. }) => {
-                self.show(share(done, total), || format!("run {done} of {total}{hint}"))
-            }
-            Some(Progress::Best { done, total, .. }) => self.show(share(done, total), || "weighing choices".to_owned()),
-            Some(Progress::Min { value, .. }) => self.show(time_spent, || format!("trying {value}{hint}")),
-            Some(Progress::Plan { best, bound: NO_BOUND.., .. }) => {
-                self.show(time_spent, || best.map_or("no order yet".to_owned(), |best| format!("best {best} HP")));
-            }
-            Some(Progress::Plan { best: Some(best), bound, .. }) => {
-                self.show(time_spent, || format!("best {best} HP, at most {bound}"));
-            }
-            Some(Progress::Plan { best: None, bound, .. }) => {
-                self.show(time_spent, || format!("no order yet, at most {bound} HP"));
-            }
-            Some(Progress::Report { task, .. }) => self.show(time_spent, || format!("working out {task}{hint}")),
-            _ => self.show(0.0, || "calculating".to_owned()),
-        }
+        let Some(progress) = progress else { return self.show(0.0, || "calculating".to_owned()) };
+        self.show(progress.share().unwrap_or(time_spent), || format!("{progress}{hint}"));
     }
 }
 

@@ -1,6 +1,12 @@
 //! What a calculation tells its caller while it is under way.
 
+use std::fmt;
+
+use crate::limits;
+
 /// How far a calculation has come. [`Control::on_progress`](crate::Control::on_progress) receives it.
+///
+/// It displays as a few words for a progress bar, such as `step 3 of 40`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
@@ -48,4 +54,33 @@ pub enum Progress {
         /// What is being worked out, in words for a person to read, such as "the best order".
         task: &'static str,
     },
+}
+
+impl Progress {
+    /// The share of the work that is done, from 0 to 1. `None` for a search, which cannot tell.
+    pub fn share(self) -> Option<f64> {
+        match self {
+            Self::Run { done, total } | Self::Best { done, total } | Self::Sweep { done, total } => {
+                Some(done as f64 / total.max(1) as f64)
+            }
+            Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Run { done, total } => write!(f, "step {done} of {total}"),
+            Self::Sweep { done, total } => write!(f, "run {done} of {total}"),
+            Self::Best { .. } => f.write_str("weighing choices"),
+            Self::Min { value } => write!(f, "trying {value}"),
+            // A search without a bound gives the largest amount there is.
+            Self::Plan { best: Some(best), bound: limits::AMOUNT.. } => write!(f, "best {best} HP"),
+            Self::Plan { best: None, bound: limits::AMOUNT.. } => f.write_str("no order yet"),
+            Self::Plan { best: Some(best), bound } => write!(f, "best {best} HP, at most {bound}"),
+            Self::Plan { best: None, bound } => write!(f, "no order yet, at most {bound} HP"),
+            Self::Report { task } => write!(f, "working out {task}"),
+        }
+    }
 }

@@ -102,8 +102,43 @@ impl Loader {
     /// If a file cannot be read, is larger than 256 MB or is not valid, or if a setting of this loader has
     /// no file to apply to. Without the feature `tables`, a table is [`Unsupported`](crate::ErrorKind::Unsupported).
     pub fn load(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<Draft> {
-        let path = path.as_ref();
-        let (Document { mut draft, tables }, steps) = self.read_scenario_and_steps(path, files)?;
+        let (mut draft, request) = self.fetch(path.as_ref(), files)?;
+        table::read_into(&mut draft, request)?;
+        Ok(draft)
+    }
+
+    /// Which column of each table [`load`](Self::load) reads as which key, even where it would then fail. It is for a
+    /// front end that lets its user correct that.
+    ///
+    /// It serializes as a list, in which the table of steps comes before that of the monsters. Each has its `file`,
+    /// its `role` (`steps` or `monsters`), the names of a workbook's `sheets`, the `sheet` that is read or null, and
+    /// its `columns`. Each of those has its `header`, the `keys` that it gives, and its first few `cells`.
+    ///
+    /// # Errors
+    ///
+    /// If the scenario file is not valid, or a file cannot be fetched.
+    #[cfg(feature = "tables")]
+    pub fn columns(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<impl serde::Serialize + 'static> {
+        let (draft, request) = self.fetch(path.as_ref(), files)?;
+        table::survey(&draft, request)
+    }
+
+    /// The text of the file at `path` as [`load`](Self::load) reads it, for an editor. `None` if it is a table.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is empty, or is not text.
+    pub fn text(path: impl AsRef<Path>, files: &mut impl Files) -> Result<Option<String>> {
+        let file = InputFile::read(path.as_ref(), files)?;
+        if FileKind::of(path.as_ref(), &file.bytes) == FileKind::Table {
+            return Ok(None);
+        }
+        scenario_text(file.bytes).map(Some).map_err(|error| error.context(file.name))
+    }
+
+    /// The scenario without what its tables hold, and those tables.
+    fn fetch(&self, path: &Path, files: &mut impl Files) -> Result<(Draft, TableRequest)> {
+        let (Document { draft, tables }, steps) = self.read_scenario_and_steps(path, files)?;
         let scenario_path = self.hero.as_deref().unwrap_or(path);
         let monsters = read_named_table(scenario_path, tables.monsters_file, files)?;
 
@@ -124,8 +159,7 @@ impl Loader {
             sheets: self.sheets.clone(),
             encoding: self.encoding.clone(),
         };
-        table::read_into(&mut draft, request)?;
-        Ok(draft)
+        Ok((draft, request))
     }
 
     /// The scenario that gives the hero, and the table of steps if there is one. Either may be the file at `path`.

@@ -22,7 +22,9 @@ const STEPS_WIDTH: usize = 78;
 
 impl Answer for Plan {
     fn to_text(&self, naming: Naming) -> String {
-        let mut text = headline(&self.result) + "\n";
+        let mut text = headline(&self.result);
+        text.extend(doubt(&self.result).map(|doubt| format!(" {doubt}")));
+        text.push('\n');
         if self.route().map().is_none() {
             text += &(listed_order(&self.result) + "\n");
         }
@@ -38,23 +40,27 @@ impl Answer for Plan {
 }
 
 pub(super) fn headline(plan: &PlanResult) -> String {
-    // A search without a bound gives the largest amount there is.
-    let bound = plan.bound().filter(|&bound| bound < limits::AMOUNT);
     match (plan.hp(), plan.proved()) {
         (Some(hp), true) => format!("The best order ends with {hp} HP (proved)."),
-        (Some(hp), false) => {
-            let limit = bound.map(|bound| format!(", and an order could end with up to {bound}")).unwrap_or_default();
-            format!("The best order found ends with {hp} HP. Not proved: the search stopped{limit}.")
-        }
+        (Some(hp), false) => format!("The best order found ends with {hp} HP."),
         (None, true) => match plan.hopeless {
             Some(why) => format!("No order survives (proved): {}.", hopeless(&plan.route, why)),
             None => "No order survives (proved).".to_owned(),
         },
-        (None, false) => {
-            let limit = bound.map(|bound| format!(", and one could end with up to {bound} HP")).unwrap_or_default();
-            format!("No order was found that survives. Not proved: the search stopped{limit}.")
-        }
+        (None, false) => "No order was found that survives.".to_owned(),
     }
+}
+
+/// What follows the headline of a plan that is not proved.
+pub(super) fn doubt(plan: &PlanResult) -> Option<String> {
+    // A search without a bound gives the largest amount there is.
+    let bound = plan.bound().filter(|&bound| bound < limits::AMOUNT);
+    let limit = match (plan.hp(), bound) {
+        (Some(_), Some(bound)) => format!(", and an order could end with up to {bound}"),
+        (None, Some(bound)) => format!(", and one could end with up to {bound} HP"),
+        (_, None) => String::new(),
+    };
+    (!plan.proved()).then(|| format!("Not proved: the search stopped{limit}."))
 }
 
 /// How the listed order of a route that is no map compares.

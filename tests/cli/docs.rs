@@ -84,6 +84,13 @@ fn the_reference_has_every_key() {
 }
 
 #[test]
+fn the_first_map_ends_as_its_page_says() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/maps.md")).unwrap();
+    let plan = onehp("plan - --json", blocks(&page, "toml").next().unwrap()).json();
+    assert!(page.contains(&format!("ends with {} HP.", plan["hp"])), "{plan}");
+}
+
+#[test]
 fn the_examples_meet_their_expectations() {
     assert_eq!(onehp("check examples --json", "").json()["failed"], 0);
 }

@@ -82,7 +82,7 @@ fn a_sweep_and_a_check_play_the_scripts() {
 fn no_order_is_planned_with_chance_or_while() {
     let hunt = "hero.max_hp = 9\nstep = [{ name = 'Hunt', damage = 1, while = 'hero.hp > 3' }]";
     for command in ["plan -", "min max_hp - --any-order"] {
-        onehp(command, DOOR).refuses(&["has chance", "Search"]);
+        onehp(command, DOOR).refuses(&["has chance", "Pit"]);
         onehp(command, hunt).refuses(&["cannot be planned with `while`", "Hunt"]);
     }
 }

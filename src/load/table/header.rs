@@ -12,6 +12,8 @@ use crate::model::Key;
 
 /// Filled rows among which the header is looked for.
 const SEARCHED_ROWS: usize = 200;
+/// Rows among which the widest is taken for the header, if none has a known title.
+const LIKELY_HEADER_ROWS: usize = 10;
 /// Recognized titles that make a row clearly a header. One alone may be a word in a note.
 pub const CLEAR_TITLES: usize = 2;
 
@@ -69,6 +71,12 @@ pub fn find(grid: &Grid, choices: &[ColumnChoice]) -> Option<Header> {
         Some(other) if other.recognized > firm.recognized => Some(other),
         _ => Some(firm),
     }
+}
+
+/// The index of the row that may have been meant as the header, where none is found. `None` for an empty grid.
+pub fn widest_top_row(grid: &Grid) -> Option<usize> {
+    // Reversed, so that the first of the widest is taken.
+    (0..grid.row_count().min(LIKELY_HEADER_ROWS)).rev().max_by_key(|&index| grid.row(index).cell_count())
 }
 
 /// The first row that is clearly a header, or else the one that comes closest.

@@ -20,9 +20,6 @@ use crate::load::request::{ColumnChoice, RowFilter};
 use crate::model::{Definitions, Draft, Key, Kind, Use};
 use crate::text::quoted;
 
-/// Rows among which an error shows the widest, as the one that may have been meant as the header.
-const LIKELY_HEADER_ROWS: usize = 10;
-
 /// A sheet whose layout is known, so that each of its rows can be read.
 ///
 /// ```text
@@ -43,7 +40,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Finds the table in `sheet`. The `notices` so far are those from opening its file.
+    /// Finds the table in `sheet`. The `filters` are for steps, and the `notices` so far are those from opening its file.
     pub fn lay_out(
         sheet: Sheet,
         role: Role,
@@ -62,7 +59,7 @@ impl Table {
         let headings = Headings::read(grid, header, choices);
         let next_row = headings.next_row;
         let mut columns = Columns::assign(grid, headings, role, choices).map_err(at_header)?;
-        let filters = Filter::find_all(filters, &columns.all)?;
+        let filters = if role == Role::Monsters { Vec::new() } else { Filter::find_all(filters, &columns.all)? };
         let first_row = subheaders::read(&sheet, next_row, &mut columns, definitions, &mut notices);
         conventions::infer_notation(&mut columns, grid, first_row);
         let body = Body { sheet: &sheet, header, columns: &columns, choices, filters: &filters, first_row };
@@ -225,9 +222,7 @@ impl Table {
 /// The error for a sheet without a header. It repeats the `notices`, since a wrong guess of the encoding or
 /// of the sheet may be the cause.
 fn no_header(sheet: &Sheet, notices: &TableNotices) -> Error {
-    let top_rows: Vec<Row> = sheet.grid.rows_from(0).take(LIKELY_HEADER_ROWS).collect();
-    // Reversed, so that the first of the widest is taken.
-    let Some(widest) = top_rows.into_iter().rev().max_by_key(|row| row.cell_count()) else {
+    let Some(widest) = header::widest_top_row(&sheet.grid).map(|index| sheet.grid.row(index)) else {
         return Error::invalid(format!("{} is empty", sheet.label()));
     };
     let titles = listed(widest.cells().map(|cell| quoted(cell.text)));

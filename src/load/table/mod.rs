@@ -18,7 +18,8 @@
 //!
 //! `layout` runs stages 2 to 7 and gives a [`Table`]. One convention, the decimal mark, is inferred before the rows
 //! are sorted, because a total is known by its numbers. `numbers` and `words` know how things are spelled in a
-//! cell, and `notices` collects what the user should know about the reading.
+//! cell, and `notices` collects what the user should know about the reading. `survey` tells what stages 1 to 7 made
+//! of each column.
 
 mod cells;
 mod choose_sheet;
@@ -46,6 +47,7 @@ mod sheet;
 mod source;
 mod steps;
 mod subheaders;
+mod survey;
 mod template;
 mod titles;
 mod totals;
@@ -60,6 +62,7 @@ use notices::TableNotices;
 use open::Opener;
 use role::Role;
 use source::Source;
+pub use survey::survey;
 use template::Template;
 
 use super::files::InputFile;
@@ -71,15 +74,13 @@ use crate::text::quoted;
 /// Adds to `draft` the steps, and the stats of their monsters, that the tables of `request` hold.
 pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
     let mut opener = Opener::new(&request)?;
+    let steps_role = Role::of_steps(draft, &request);
     let mut read = |file: Option<InputFile>, role: Role| -> Result<Option<Table>> {
         let Some(file) = file else { return Ok(None) };
         let mut notices = TableNotices::default();
         let sheet = opener.open(file, role, &request.columns, &mut notices)?;
-        let filters = if role == Role::Monsters { &[] } else { &request.filters[..] };
-        Table::lay_out(sheet, role, &request.columns, filters, &draft.definitions, notices).map(Some)
+        Table::lay_out(sheet, role, &request.columns, &request.filters, &draft.definitions, notices).map(Some)
     };
-    let has_monsters = request.monsters.is_some() || !draft.monsters.is_empty();
-    let steps_role = if has_monsters { Role::StepsWithMonsters } else { Role::Steps };
     let steps = read(request.steps, steps_role)?;
     let monsters = read(request.monsters, Role::Monsters)?;
 

@@ -1,6 +1,7 @@
 //! What a table is read for. The same column can mean different things in different roles.
 
-use crate::model::{Key, Use};
+use crate::load::request::TableRequest;
+use crate::model::{Draft, Key, Use};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -13,6 +14,12 @@ pub enum Role {
 }
 
 impl Role {
+    /// That of the table of steps of `request`.
+    pub fn of_steps(draft: &Draft, request: &TableRequest) -> Self {
+        let has_monsters = request.monsters.is_some() || !draft.monsters.is_empty();
+        if has_monsters { Self::StepsWithMonsters } else { Self::Steps }
+    }
+
     /// Whether a table in this role gives `key`. A monster has a name and stats; how many of it there are,
     /// who strikes first and what it leaves behind are up to the step.
     pub fn gives(self, key: Key) -> bool {

@@ -80,7 +80,6 @@ pub struct Question<'a> {
     pub scenario: &'a Scenario,
     /// The amount whose mean is maximized. Without one it is the chance of survival.
     pub goal: Option<&'a Amount>,
-    pub wants_map: bool,
     pub control: &'a Control,
 }
 
@@ -102,7 +101,7 @@ pub fn best(question: Question) -> Result<BestResult> {
 }
 
 fn solve(question: Question) -> Result<BestResult> {
-    let Question { scenario, goal, control, .. } = question;
+    let Question { scenario, goal, control } = question;
     scenario.refuse_map()?;
     refuse_steps_after_optional_ones(scenario)?;
     let space = if has_choices(scenario) { Space::explore(scenario, Style::Chosen, goal, control)? } else { None };
@@ -119,9 +118,8 @@ fn solve(question: Question) -> Result<BestResult> {
     match advise(quietly, &mut space, &options, &mut result) {
         Err(error) if matches!(error.kind(), ErrorKind::Stopped | ErrorKind::Limit) => {
             let cause = if error.kind() == ErrorKind::Stopped { "was stopped" } else { "came to a limit" };
-            result
-                .notices
-                .push(Diagnostic::new(format!("the search for advice {cause}, so there may be better rules")));
+            let notice = Diagnostic::new(format!("the search for advice {cause}, so there may be better rules"));
+            result.notices.extend((!result.advice_is_best()).then_some(notice));
         }
         advised => advised?,
     }
@@ -186,7 +184,7 @@ fn is_safe(space: &mut Space) -> Result<bool> {
 /// than a run where all states are possible anyway, but a run can answer more.
 fn figure(question: Question) -> Result<(f64, u64)> {
     let by_values = || {
-        let Question { scenario, goal, control, .. } = question;
+        let Question { scenario, goal, control } = question;
         let Some(mut space) = Space::explore(scenario, Style::AsWritten, goal, control)? else { return Ok((0.0, 0)) };
         let values = Values::of(&mut space, goal)?;
         Ok::<_, Error>((value_at_start(&mut space, &values, goal)?, space.work_done()))
@@ -197,7 +195,7 @@ fn figure(question: Question) -> Result<(f64, u64)> {
     }
 }
 
-fn figure_by_run(Question { scenario, goal, control, .. }: Question) -> Result<f64> {
+fn figure_by_run(Question { scenario, goal, control }: Question) -> Result<f64> {
     let Some(amount) = goal else {
         let run = run::run(scenario, Order::Listed, Detail::default(), control)?;
         return Ok(if run.failure() > 0.0 { run.survival.min(1f64.next_down()) } else { run.survival });
@@ -212,13 +210,8 @@ fn figure_by_run(Question { scenario, goal, control, .. }: Question) -> Result<f
 
 /// Puts in `result` each tactic that does better than those before it, and the map.
 fn advise(question: Question, space: &mut Space, options: &Options, result: &mut BestResult) -> Result<()> {
-    if result.advice_is_best() && !question.wants_map {
-        return Ok(());
-    }
     let mut traffic = Traffic::of(space, options, &|space, line| options.worths(space, line).best_picks())?;
-    if question.wants_map {
-        result.map = MoveMap::of(space, options, &traffic);
-    }
+    result.map = MoveMap::of(space, options, &traffic);
     let failure = if question.goal.is_none() { 1.0 - result.as_written } else { f64::INFINITY };
     let mut coach = Coach::new(result.value.min(failure));
     let mut tried: Vec<Tactic> = Vec::new();

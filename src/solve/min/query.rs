@@ -48,6 +48,11 @@ impl Min {
         }
     }
 
+    /// The hero keys that [`new`](Self::new) takes.
+    pub fn hero_keys() -> impl Iterator<Item = &'static str> {
+        SEARCHABLE_KEYS.into_iter().map(Key::name)
+    }
+
     /// Tries only these values.
     #[must_use]
     pub fn range(self, values: RangeInclusive<i64>) -> Self {

@@ -22,7 +22,7 @@ impl BestPlay {
     }
 
     pub(super) fn find(scenario: &Scenario, control: &Control) -> Self {
-        let result = best(Question { scenario, goal: None, wants_map: true, control });
+        let result = best(Question { scenario, goal: None, control });
         let was_stopped = match &result {
             Ok(_) => control.check().is_err(),
             Err(error) => error.kind() == ErrorKind::Stopped,

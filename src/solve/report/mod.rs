@@ -105,6 +105,13 @@ impl ReportResult {
 }
 
 impl Account {
+    /// Just the run as listed, with nothing on what would change it.
+    pub fn of_run_alone(scenario: &Scenario, control: &Control) -> Result<Self> {
+        let run = charted_run::listed(scenario, &control.quiet())?;
+        let goals = SurvivalGoal::all_for(&run);
+        Ok(Self { scenario: scenario.clone(), run, best_play: None, goals, sensitivities: Vec::new() })
+    }
+
     /// The greatest unit of HP in any estimate that it holds.
     pub fn unit(&self) -> Option<i64> {
         let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.unit());

@@ -25,8 +25,7 @@ pub struct BestPlaySection {
 
 impl BestPlaySection {
     pub fn of(best: &Best, naming: Naming) -> Self {
-        let Wording { headline, mut remarks, advice, needless_moves } = Wording::of(best);
-        remarks.push("The rest of this page is about play as written.");
+        let Wording { headline, remarks, advice, needless_moves } = Wording::of(best);
         let (lead, rules) = advice.map(|advice| (advice.lead, advice.rules)).unwrap_or_default();
 
         let mut notes = Vec::new();
@@ -47,6 +46,12 @@ impl BestPlaySection {
             notes: notes.iter().map(paragraph).collect(),
             map: best.result.map.as_ref().and_then(|map| MapPanel::of(&best.scenario, map)),
         }
+    }
+
+    /// For a page that has other sections.
+    pub fn beside_play_as_written(mut self) -> Self {
+        self.caption = format!("{} The rest of this page is about play as written.", self.caption).trim().to_owned();
+        self
     }
 
     pub fn failed(error: &Error, naming: Naming) -> Self {

@@ -1,8 +1,9 @@
-//! A report as one HTML page, which needs no script and no network.
+//! A report, or a single answer, as one HTML page, which needs no script and no network.
 //!
 //! Each section of the page has a module here, which turns the report's numbers into the words and the
 //! [`Chart`]s of that section. The files in `templates` only arrange those, and escape all text.
 
+mod answers;
 mod best_order;
 mod best_play;
 mod chart;
@@ -17,6 +18,7 @@ mod least_values;
 mod move_map;
 mod step_table;
 mod story;
+mod sweep;
 
 use askama::Template;
 
@@ -53,8 +55,7 @@ impl Report {
     /// and takes the first as its title if the scenario has no name. `naming` spells any setting that a
     /// message on the page mentions.
     pub fn to_html(&self, sources: &[String], naming: Naming) -> Result<String> {
-        let page = Page::new(self, sources, naming);
-        page.render().map_err(|error| Error::invalid(format!("cannot lay out the report: {error}")))
+        Page::new(self, sources, naming).to_html()
     }
 }
 
@@ -72,6 +73,9 @@ struct Page {
     survival_percent: Option<f64>,
     /// For the end of that bar, if the hero may be stuck.
     stuck_percent: Option<f64>,
+    /// The table of a sweep, as the screen has it. Empty for any other answer.
+    text: String,
+    sweep: Option<Chart>,
     floors: Option<Floors>,
     is_planned: bool,
     best_play: Option<BestPlaySection>,
@@ -112,7 +116,7 @@ impl Page {
             Some(plan) => page.lead_with(plan, result.leading(), naming),
             None => {
                 page.best_play = report.best_play().map(|found| match found {
-                    Ok(best) => BestPlaySection::of(&best, naming),
+                    Ok(best) => BestPlaySection::of(&best, naming).beside_play_as_written(),
                     Err(error) => BestPlaySection::failed(error, naming),
                 });
             }
@@ -120,11 +124,16 @@ impl Page {
         page
     }
 
+    fn to_html(&self) -> Result<String> {
+        self.render().map_err(|error| Error::invalid(format!("cannot lay out the report: {error}")))
+    }
+
     /// The parts that tell of one run.
     fn of_account(account: &Account, naming: Naming) -> Self {
         let Account { scenario, run, sensitivities, goals, best_play: _ } = account;
         let vars_with_curve = sensitivities.iter().filter(|sensitivity| sensitivity.is_var()).count();
         Self {
+            verdict: words::verdict(scenario, run),
             evidence: evidence(scenario, run),
             survival_percent: survival_percent(run),
             stuck_percent: (run.stuck > 0.0).then_some(100.0 * run.stuck),
@@ -143,14 +152,11 @@ impl Page {
 
     /// `account` is that of the best order of `plan`.
     fn lead_with(&mut self, plan: &PlanResult, account: Option<&Account>, naming: Naming) {
-        // The headline has room for one sentence.
-        let headline = std::mem::take(&mut self.verdict);
-        let (answer, doubt) = headline.split_once(". ").filter(|_| !plan.proved()).unwrap_or((&headline, ""));
-        self.verdict = format!("{}.", answer.trim_end_matches('.'));
         let listed = plan.route.map().is_none().then(|| plan::listed_order(plan));
         let advice = format!("`min` with {} finds what would be enough.", naming.of(Setting::AnyOrder));
         let evidence = if account.is_some() { std::mem::take(&mut self.evidence) } else { advice };
-        let sentences = [doubt.to_owned(), evidence].into_iter().chain(listed);
+        let sentences = plan::doubt(plan).into_iter().chain([evidence]).chain(listed);
+        self.verdict = plan::headline(plan);
         self.evidence = sentences.filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ");
         self.is_planned = true;
         self.floors = Floors::of(plan, account);

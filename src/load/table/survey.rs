@@ -1,0 +1,105 @@
+//! Tells which column of each table is read as which key, also for a table that cannot be read as it stands.
+
+use serde::Serialize;
+
+use super::column::Column;
+use super::grid::{Grid, Row};
+use super::header;
+use super::headings::Headings;
+use super::layout::Table;
+use super::notices::TableNotices;
+use super::open::Opener;
+use super::role::Role;
+use super::source::Source;
+use super::workbook;
+use crate::diagnostic::Result;
+use crate::load::kind::is_workbook;
+use crate::load::request::{ColumnChoice, TableRequest};
+use crate::model::{Draft, Key};
+
+/// Enough cells to tell what a column holds.
+const SAMPLE_ROWS: usize = 3;
+
+#[derive(Serialize)]
+pub struct TableSurvey {
+    file: String,
+    role: &'static str,
+    sheets: Vec<String>,
+    sheet: Option<String>,
+    /// Empty if the file cannot be opened.
+    columns: Vec<ColumnSurvey>,
+}
+
+#[derive(Serialize)]
+struct ColumnSurvey {
+    header: String,
+    keys: Vec<&'static str>,
+    cells: Vec<String>,
+}
+
+/// It leaves the faults of the tables to be reported by whoever reads them.
+pub fn survey(draft: &Draft, request: TableRequest) -> Result<Vec<TableSurvey>> {
+    let mut opener = Opener::new(&request)?;
+    let steps_role = Role::of_steps(draft, &request);
+    let TableRequest { steps, monsters, columns: choices, filters, .. } = request;
+    let mut surveys = Vec::new();
+    for (file, role) in [(steps, steps_role), (monsters, Role::Monsters)] {
+        let Some(file) = file else { continue };
+        let mut survey = TableSurvey {
+            file: file.name.clone(),
+            role: if role == Role::Monsters { "monsters" } else { "steps" },
+            sheets: sheet_names(&file.bytes),
+            sheet: None,
+            columns: Vec::new(),
+        };
+        if let Ok(sheet) = opener.open(file, role, &choices, &mut TableNotices::default()) {
+            survey.sheet = sheet.grid.sheet_name.clone();
+            let by_titles = columns_by_titles(&sheet.grid, &choices);
+            let table = Table::lay_out(sheet, role, &choices, &filters, &draft.definitions, TableNotices::default());
+            survey.columns = table.map_or(by_titles, |table| columns_as_read(&table));
+        }
+        surveys.push(survey);
+    }
+    Ok(surveys)
+}
+
+fn sheet_names(bytes: &[u8]) -> Vec<String> {
+    if !is_workbook(bytes) {
+        return Vec::new();
+    }
+    workbook::read(bytes).into_iter().flatten().filter_map(|grid| grid.sheet_name).collect()
+}
+
+fn columns_as_read(table: &Table) -> Vec<ColumnSurvey> {
+    let describe = |column: &Column| {
+        let reads_it = |source: &&Source| source.readers.iter().any(|reader| reader.column.index == column.index);
+        let keys = table.columns.sources.iter().filter(reads_it).map(|source| source.key);
+        ColumnSurvey::new(column, keys, table.rows())
+    };
+    table.columns.all.iter().map(describe).collect()
+}
+
+/// What each title means by itself.
+fn columns_by_titles(grid: &Grid, choices: &[ColumnChoice]) -> Vec<ColumnSurvey> {
+    let Headings { columns, next_row } = match (header::find(grid, choices), header::widest_top_row(grid)) {
+        (Some(header), _) => Headings::read(grid, header, choices),
+        (None, Some(index)) => {
+            let mut columns: Vec<Column> = grid.row(index).cells().map(Column::titled).collect();
+            columns.iter_mut().for_each(|column| column.follow(choices));
+            Headings { columns, next_row: index + 1 }
+        }
+        (None, None) => return Vec::new(),
+    };
+    columns.iter().map(|column| ColumnSurvey::new(column, column.key(), grid.rows_from(next_row))).collect()
+}
+
+impl ColumnSurvey {
+    fn new<'a>(column: &Column, keys: impl IntoIterator<Item = Key>, rows: impl Iterator<Item = Row<'a>>) -> Self {
+        let text = |row: Row| row.get(column.index).map_or("", |cell| cell.shown.unwrap_or(cell.text)).to_owned();
+        Self {
+            header: column.name.clone(),
+            keys: keys.into_iter().map(Key::name).collect(),
+            cells: rows.take(SAMPLE_ROWS).map(text).collect(),
+        }
+    }
+}

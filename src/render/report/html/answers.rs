@@ -1,0 +1,99 @@
+//! The page of a single answer: those sections of a report that are about it.
+
+use super::best_play::BestPlaySection;
+use super::{Page, subtitle, sweep, title};
+use crate::answer::{Answer, Best, Least, Plan, Run, Sweep};
+use crate::control::Control;
+use crate::diagnostic::{Naming, Result};
+use crate::model::Scenario;
+use crate::solve::report::Account;
+
+impl Run {
+    /// The answer as an HTML page, with the report's charts of this run. It needs the feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// The charts take the run again, which `control` may stop.
+    pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
+        let control = if self.is_exact() { control.clone() } else { control.clone().estimate() };
+        let mut page = Page::of_account(&Account::of_run_alone(&self.scenario, &control)?, naming);
+        if self.measured_amount.is_some() {
+            page = page.under_headline_of(self, naming);
+        }
+        page.about(&self.scenario).to_html()
+    }
+}
+
+impl Plan {
+    /// The answer as an HTML page, with the order on its map and the report's charts of it. It needs the
+    /// feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// The charts take a run of the order, which `control` may stop.
+    pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
+        Page::of_plan(self, naming, control)?.about(self.route()).to_html()
+    }
+}
+
+impl Least {
+    /// The answer as an HTML page, with the report's charts of the run or the order at the least value. Under
+    /// best play, and for an estimate, there are none. It needs the feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// The charts take one more run, which `control` may stop.
+    pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
+        let charts = match (self.plan(), self.value()) {
+            (Some(plan), _) => Page::of_plan(plan, naming, control)?,
+            (None, Some(value)) if !self.query.best_play && self.result.unit.is_none() => {
+                let scenario = self.scenario.with_parameter(&self.result.parameter, value)?;
+                Page::of_account(&Account::of_run_alone(&scenario, control)?, naming)
+            }
+            (None, _) => Page::default(),
+        };
+        charts.under_headline_of(self, naming).about(&self.scenario).to_html()
+    }
+}
+
+impl Best {
+    /// The answer as an HTML page, with the advice and the map of the best move. It needs the feature `report`.
+    pub fn to_html(&self, naming: Naming) -> Result<String> {
+        let mut section = BestPlaySection::of(self, naming);
+        let verdict = section.headline.take().unwrap_or_default();
+        let evidence = std::mem::take(&mut section.caption);
+        let best_play = (!section.rules.is_empty()).then_some(section);
+        Page { verdict, evidence, best_play, ..Page::default() }.about(&self.scenario).to_html()
+    }
+}
+
+impl Sweep {
+    /// The answer as an HTML page, with a curve for a sweep of one key. It needs the feature `report`.
+    pub fn to_html(&self, naming: Naming) -> Result<String> {
+        let screen = self.to_text(naming);
+        let text = screen.split_once("\n\n").map(|(_, table)| table.to_owned()).unwrap_or_default();
+        let page = Page { sweep: sweep::chart(&self.result), text, ..Page::default() };
+        page.under_headline_of(self, naming).to_html()
+    }
+}
+
+impl Page {
+    /// A screen starts with its answer, and goes on to a blank line with what supports that.
+    fn under_headline_of(self, answer: &impl Answer, naming: Naming) -> Self {
+        let screen = answer.to_text(naming);
+        let mut opening = screen.lines().take_while(|line| !line.is_empty());
+        let verdict = opening.next().unwrap_or_default().to_owned();
+        Self { verdict, evidence: opening.collect::<Vec<_>>().join(" "), ..self }
+    }
+
+    fn of_plan(plan: &Plan, naming: Naming, control: &Control) -> Result<Self> {
+        let account = plan.scenario()?.map(|planned| Account::of_run_alone(&planned, control)).transpose()?;
+        let mut page = account.as_ref().map(|account| Self::of_account(account, naming)).unwrap_or_default();
+        page.lead_with(&plan.result, account.as_ref(), naming);
+        Ok(page)
+    }
+
+    fn about(self, scenario: &Scenario) -> Self {
+        Self { title: title(scenario, &[]), subtitle: subtitle(scenario), ..self }
+    }
+}
