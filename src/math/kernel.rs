@@ -152,7 +152,7 @@ impl Kernel {
     }
 
     fn push_run(&mut self, run: UniformRun) {
-        let len = (run.last() - run.first) as usize + 1;
+        let len = usize::try_from(run.last() - run.first + 1).unwrap_or(usize::MAX);
         if run.stride > LONGEST_STRIDE || len <= LONGEST_DENSE_RUN {
             for (shift, weight) in run.points() {
                 self.push_point(shift, weight);

@@ -18,9 +18,10 @@ impl Interval {
         self.low > self.high
     }
 
-    /// The count of its numbers. It must not be empty.
+    /// The count of its numbers. It must not be empty. With 32-bit addresses a count may not fit, and is then the
+    /// largest there is, which is past any limit.
     pub fn len(self) -> usize {
-        (self.high - self.low) as usize + 1
+        usize::try_from(self.high - self.low + 1).unwrap_or(usize::MAX)
     }
 
     pub fn contains(self, value: i64) -> bool {
@@ -91,7 +92,7 @@ impl RangeSet {
 
     /// The count of its numbers.
     pub fn len(&self) -> usize {
-        self.intervals.iter().map(|interval| interval.len()).sum()
+        self.intervals.iter().map(|interval| interval.len()).fold(0, usize::saturating_add)
     }
 
     pub fn values(&self) -> impl Iterator<Item = i64> {

@@ -115,7 +115,7 @@ impl Dice {
         let mut ranks = 0..self.count as usize;
         for suffix in &self.suffixes {
             if let Suffix::Select(selection, dice) = *suffix {
-                ranks = selection.narrow(ranks, dice as usize);
+                ranks = selection.narrow(ranks, dice);
             }
         }
         ranks

@@ -57,7 +57,7 @@ impl Pool {
 
     fn selected(&self, selection: Selection, dice: i64) -> Self {
         let on_table = self.groups.iter().map(|group| group.dice as usize).sum();
-        let ranks = selection.narrow(0..on_table, dice as usize);
+        let ranks = selection.narrow(0..on_table, dice);
         let mut kept = Self::default();
         let mut first_rank = 0;
         for group in &self.groups {

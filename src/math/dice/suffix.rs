@@ -57,8 +57,8 @@ impl Suffix {
 
 impl Selection {
     /// What is left of the dice with these `ranks`, counted from the lowest, when it is applied to so many `dice`.
-    pub(super) fn narrow(self, ranks: Range<usize>, dice: usize) -> Range<usize> {
-        let dice = dice.min(ranks.len());
+    pub(super) fn narrow(self, ranks: Range<usize>, dice: i64) -> Range<usize> {
+        let dice = dice.min(ranks.len() as i64) as usize;
         match self {
             Self::KeepHighest => ranks.end - dice..ranks.end,
             Self::KeepLowest => ranks.start..ranks.start + dice,

@@ -84,7 +84,7 @@ impl<'s> LocalSearch<'s> {
         let bytes_per_stage = size_of_val(&groups.nothing_done[..]) + size_of_val(route.start_items.counts());
         if occurrences > MOST_OCCURRENCES
             || occurrences as usize > budget.stat_sets
-            || occurrences as usize * bytes_per_stage > budget.layer_bytes
+            || (occurrences as usize).saturating_mul(bytes_per_stage) > budget.layer_bytes
         {
             return Ok(None);
         }
