@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import estimated
+import page
 import workloads
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -235,9 +236,16 @@ def maps() -> Rows:
         yield [name, *found, f"{plans[-1]['bound']:,}", f"{runs[-1][1]:.0f} MB"]
 
 
+def python() -> Rows:
+    # The package is built only for this table.
+    import package
+
+    return package.table(TARGET / "release/examples/repeat")
+
+
 def main() -> None:
-    all_tables = (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches, maps)
-    tables = {table.__name__: table for table in all_tables}
+    all_tables = (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches, maps, python)
+    tables = {table.__name__: table for table in all_tables} | {"page": page.table}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")
     workloads.write_all(INPUTS)

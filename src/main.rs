@@ -5,5 +5,5 @@ mod cli;
 mod text;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    cli::main(std::env::args_os()).into()
 }

@@ -1,6 +1,6 @@
 //! The `onehp` command: arguments, files, the terminal and the exit status.
 //!
-//! It is a crate of its own, so it can use only what the library exports. Each subcommand has a module
+//! It is compiled into the binary and into the Python package, so it can use only what the library exports. Each subcommand has a module
 //! with its `Args` and a `main`, which loads a scenario ([`load`]), asks the library under a
 //! [`Control`](onehp::Control) ([`limits`], [`progress`]) and prints the answer ([`output`]).
 
@@ -21,8 +21,8 @@ mod show;
 mod sweep;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Ending, Failure, Output, Status, print_aside, print_error};
@@ -71,9 +71,9 @@ enum Command {
     Man,
 }
 
-/// Runs the command named by the process's arguments.
-pub fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+/// Runs the command that `args` name, after the program's own name, and gives its exit status.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, json } = Cli::parse_from(args);
     let mut output = Output::new(json);
     let mut ending = dispatch(command, &mut output);
     if let Err(failure) = output.out.flush().map_err(Failure::Output)
@@ -82,8 +82,7 @@ pub fn main() -> ExitCode {
     {
         ending = Err(failure);
     }
-    let status = ending.unwrap_or_else(report_failure);
-    ExitCode::from(status as u8)
+    ending.unwrap_or_else(report_failure) as u8
 }
 
 fn dispatch(command: Command, output: &mut Output) -> Ending {

@@ -1,20 +1,13 @@
-"""Reports in a real browser: `cargo build && pytest tests/browser`.
-
-Needs playwright, and chromium on PATH. ONEHP names another binary than the debug build, and
-SCREENSHOTS a folder in which to keep a picture of every page.
-"""
+"""Reports in a real browser."""
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from visitor import ONEHP, ROOT
 
-ROOT = Path(__file__).parents[2]
-ONEHP = os.environ.get("ONEHP", ROOT / "target/debug/onehp")
 SCRIPT = "<script>alert(1)</script>"
 
 ODD_SCENARIOS = {
@@ -35,6 +28,11 @@ ODD_SCENARIOS = {
             {"name": "Gate", "takes": "key"},
             {"name": "Stairs", "damage": "1d4"},
         ],
+    },
+    "map-markup": {
+        "map": '@a&."',
+        "hero": {"max_hp": 20},
+        "step": [{"name": SCRIPT, "tile": "a", "damage": 3}, {"tile": "&"}, {"tile": '"', "goal": True}],
     },
     "many-moves": {
         "hero": {
@@ -104,16 +102,8 @@ FAULTS = """() => {
 }"""
 
 
-@pytest.fixture(scope="session")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "chromium is not on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def visit(browser, tmp_path):
+def show_report(browser, tmp_path):
     """Makes and opens a report. Any console message, dialog or request for another file fails the test."""
     page, out, events = browser.new_page(), tmp_path / "report.html", []
     for event in ("console", "pageerror", "dialog"):
@@ -136,8 +126,8 @@ def visit(browser, tmp_path):
 
 
 @pytest.mark.parametrize("name", [*FILES, *ODD_SCENARIOS])
-def test_every_label_can_be_read(visit, name):
-    page = visit(name)
+def test_every_label_can_be_read(show_report, name):
+    page = show_report(name)
     assert page.locator(".chart svg path.line").count() > 0
     for width, scheme in [(1200, "light"), (1200, "dark"), (760, "light"), (390, "dark"), (320, "light")]:
         page.set_viewport_size({"width": width, "height": 800})
@@ -147,8 +137,8 @@ def test_every_label_can_be_read(visit, name):
         assert page.evaluate(FAULTS) == [], width
 
 
-def test_every_chart_is_there_and_shows_details_on_hover(visit):
-    page = visit("den")
+def test_every_chart_is_there_and_shows_details_on_hover(show_report):
+    page = show_report("den")
     charts = [page.locator(f"#{part} .chart").count() for part in ("course", "final-hp", "curves")]
     assert charts == [1, 1, 4]
     assert "고블린 ×3" in page.inner_text("#toll")
@@ -159,23 +149,30 @@ def test_every_chart_is_there_and_shows_details_on_hover(visit):
     assert "고블린" in strip.inner_text()
 
 
-def test_names_are_text(visit):
-    page = visit("markup")
+def test_names_are_text(show_report):
+    page = show_report("markup")
     assert page.locator("script, img").count() == 0
     assert SCRIPT in page.title()
     for part in ("header", "#course", "#toll", "#steps"):
         assert SCRIPT in page.inner_text(part)
 
 
-def test_moves_counters_and_scripts_are_text(visit):
-    page = visit("scripted-markup")
+def test_moves_counters_and_scripts_are_text(show_report):
+    page = show_report("scripted-markup")
     assert page.locator("script").count() == 0
     for part in ("#moves", "#counters", "#steps", "#inputs"):
         assert SCRIPT in page.inner_text(part)
 
 
-def test_the_map_shows_the_best_move_where_its_axes_say(visit):
-    page = visit("duel")
+def test_tiles_are_text(show_report):
+    page = show_report("map-markup")
+    assert page.locator("script").count() == 0
+    assert SCRIPT in page.inner_text("#floors dl")
+    assert page.locator("#floors .taken").count() == 3
+
+
+def test_the_map_shows_the_best_move_where_its_axes_say(show_report):
+    page = show_report("duel")
     assert "75.4%" in page.inner_text("#best .headline")
     page.locator("#move-map .plot").scroll_into_view_if_needed()
     colour_at = """([x, y]) => document.elementsFromPoint(x, y).filter(found => found.matches("path.region"))
@@ -194,15 +191,15 @@ def test_the_map_shows_the_best_move_where_its_axes_say(visit):
         assert len(colours) == 3
 
 
-def test_advice_and_its_map_are_text(visit):
-    page = visit("many-moves")
+def test_advice_and_its_map_are_text(show_report):
+    page = show_report("many-moves")
     assert page.locator("script").count() == 0
     assert SCRIPT in page.inner_text("#move-map .caption")
     assert "<script>" in page.inner_text("#move-map .chart-head")
 
 
-def test_being_stuck_is_marked_at_its_step(visit):
-    page = visit("scripted-markup")
+def test_being_stuck_is_marked_at_its_step(show_report):
+    page = show_report("scripted-markup")
     mark = page.locator("#course .label", has_text="Stuck: Gate").bounding_box()
     last_step = page.locator("#course .tips > div").last.bounding_box()
     assert mark["x"] < last_step["x"]

@@ -1,4 +1,5 @@
 //! xlsx, xls and ods. `cells.*` and `sheets.*` were saved by LibreOffice, `unsaved.*` by openpyxl and xlwt.
+//! `malformed.xls` has a few bytes changed, on which calamine panics.
 
 use std::io::{Cursor, Write};
 
@@ -130,4 +131,9 @@ fn other_files_are_named_for_what_they_are() {
     piped(&whole[..whole.len() / 2]).refuses(&["damaged or incomplete"]);
     piped(&archive(&[("readme.txt", "hello")])).refuses(&["no xlsx or ods workbook"]);
     piped(&archive(&[("content.xml", ""), ("META-INF/manifest.xml", "<encryption-data/>")])).refuses(&["password"]);
+}
+
+#[test]
+fn a_panic_in_the_xls_reader_is_an_error() {
+    piped(include_bytes!("../data/tables/malformed.xls")).refuses(&["damaged", "a record is malformed"]);
 }

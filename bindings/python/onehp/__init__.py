@@ -1,0 +1,50 @@
+"""Exact answers about a hero with capped hit points, by calculation and never by sampling.
+
+>>> import onehp
+>>> crypt = onehp.Scenario(hero={"max_hp": 20}, steps=[{"damage": "2d6", "heal": 3, "times": 4}])
+>>> round(crypt.run().survival, 4)
+0.5378
+>>> crypt.min("max_hp", chance=0.95).value
+28
+
+`load`, `loads` and `Scenario` make a scenario. Its methods ask the questions: `run` (does the hero survive?), `min` (with
+how little?), `plan` (in which order?), `best` (by which moves?), `sweep` and `report`.
+"""
+
+import os as _os
+
+from onehp import _native
+from onehp._answers import Answer, Best, Each, Least, Plan, Report, Run, Sweep
+from onehp._errors import Error, InvalidError, LimitError, Notice, StoppedError, UnsupportedError
+from onehp._fields import Record
+from onehp._load import load, loads
+from onehp._scenario import Scenario
+
+__all__ = [
+    "Answer",
+    "Best",
+    "Each",
+    "Error",
+    "InvalidError",
+    "Least",
+    "LimitError",
+    "Notice",
+    "Plan",
+    "Record",
+    "Report",
+    "Run",
+    "Scenario",
+    "StoppedError",
+    "Sweep",
+    "UnsupportedError",
+    "load",
+    "loads",
+]
+__version__ = _native.VERSION
+
+# Tracebacks, help and pickles then use the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_native.note_fork)

@@ -1,0 +1,258 @@
+"""The answers. Each has the fields of the command's JSON, which docs/commands.md explains."""
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from onehp import _native
+from onehp._display import in_a_cell
+from onehp._errors import Error, UnsupportedError
+from onehp._fields import Field, Record
+from onehp._options import Limits
+from onehp._source import Source
+
+if TYPE_CHECKING:
+    from onehp._scenario import Scenario
+
+# The text of each notice, and its JSON.
+Notices = list[tuple[str, str]]
+
+# A chart may take a run of its own, for which a display or a pickle should not wait longer than this.
+_SECONDS_FOR_CHARTS = 10.0
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """All that an answer gives, in place of the engine's own, which cannot be pickled."""
+
+    json_text: str
+    screen: str
+    page: str | None
+    scenario_toml: str | None
+    csv_text: str | None
+
+    def json(self) -> str:
+        return self.json_text
+
+    def text(self) -> str:
+        return self.screen
+
+    def html(self, limits: Limits) -> str | None:
+        return self.page
+
+    def rewritten(self) -> str | None:
+        return self.scenario_toml
+
+    def csv(self) -> str | None:
+        return self.csv_text
+
+
+class Answer:
+    """What all answers have. `str()` of one is the command's screen, and a notebook shows it with its charts."""
+
+    __slots__ = ("_found", "_max_states", "_notices", "_parsed")
+
+    notices = Field[list[str]]("The texts of the notices, those of the scenario first.")
+
+    def __init__(self, found: _native.Answer | _Kept, notices: Notices, max_states: int | None) -> None:
+        """Answers come from the methods of `Scenario`."""
+        self._found = found
+        self._notices = notices
+        self._max_states = max_states
+        self._parsed: Record | None = None
+
+    def _fields(self) -> Record:
+        if self._parsed is None:
+            self._parsed = Record(self._read_json(Record))
+        return self._parsed
+
+    def _read_json(self, table: type[dict[str, Any]] | None) -> dict[str, Any]:
+        return {**json.loads(self._found.json(), object_hook=table), "notices": [text for text, _ in self._notices]}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`, as new dicts and lists."""
+        return self._read_json(None)
+
+    def to_html(self) -> str:
+        """A page of its own, with the report's charts. It has no script and loads nothing."""
+        page = self._page(None)
+        if page is None:
+            raise UnsupportedError("this answer has no charts; str() gives its text")
+        return page
+
+    def _page(self, seconds: float | None) -> str | None:
+        return self._found.html((False, self._max_states, seconds))
+
+    def _page_if_quick(self) -> str | None:
+        try:
+            return self._page(_SECONDS_FOR_CHARTS)
+        except Error:
+            return None
+
+    def _repr_html_(self) -> str | None:
+        page = self._page_if_quick()
+        return page and in_a_cell(page)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def __str__(self) -> str:
+        return self._found.text().rstrip("\n")
+
+    def __repr__(self) -> str:
+        headline = str(self).partition("\n")[0]
+        return f"<onehp.{type(self).__name__}: {headline}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Answer) and type(other) is type(self) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self._found.json())
+
+    def _kept(self, page: str | None) -> _Kept:
+        found = self._found
+        return _Kept(found.json(), found.text(), page, found.rewritten(), found.csv())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._kept(self._page_if_quick()), self._notices, self._max_states)
+
+    def _rewritten(self) -> "Scenario | None":
+        from onehp._scenario import of_source
+
+        text = self._found.rewritten()
+        return None if text is None else of_source(Source.of_text(text), {})
+
+
+class _Graded(Answer):
+    __slots__ = ()
+
+    exact = Field[bool]("False if anything in it is an estimate.")
+    unit = Field[int]("About how much HP an estimate counts as one. It is 1 for an exact answer.")
+
+
+class _Ending(_Graded):
+    __slots__ = ()
+
+    outcome = Field[str]("`survives`, `dies`, `stuck`, or `chance` when more than one can happen.")
+    survival = Field[float]("The probability that the hero gets through.")
+    death = Field[float]("The probability that the hero dies. It is accurate where `1 - survival` is not.")
+    stuck = Field[float]("The probability of coming to a step that cannot be taken, or that never ends.")
+    hp = Field[int | None]("The final HP, if the hero is certain to survive with just that.")
+    mean_hp = Field[float | None]("The mean final HP of survivors.")
+
+
+class Run(_Ending):
+    """Does the hero survive? `pandas.DataFrame` takes `steps`, `distribution`, `moves`, `counters` and `trace`."""
+
+    __slots__ = ("_scenario",)
+    # Set if the answer is just the run of this scenario.
+    _scenario: "Scenario"
+
+    closest_call = Field[Record | None]("Without chance, the `step` and the `hp` of the lowest point.")
+    deadliest_step = Field[int | None]("The number of the step with most deaths, from 1.")
+    stuck_step = Field[int | None]("The number of the step at which the hero is most often stuck.")
+    steps = Field[list[Record]]("A row for each step, with its `name`, `death`, `alive`, `mean_hp` and more.")
+    distribution = Field[list[Record]]("The final HP of survivors, as `from`, `to` and `chance`.")
+    moves = Field[list[Record]]("How often each move is taken in each step.")
+    counters = Field[list[Record]]("What each of the hero's counters ends at.")
+    measure = Field[Record | None]("With `measure`: its `mean`, `p10`, `median`, `p90` and `distribution`.")
+    trace = Field[list[Record] | None]("With `trace`: a row for each move, blow, pulse and potion.")
+    explain = Field[Record | None]("With `explain`: how the numbers of that step come about.")
+
+    def _page(self, seconds: float | None) -> str | None:
+        if isinstance(self._found, _Kept) and hasattr(self, "_scenario"):
+            self._found = self._scenario._checked().run((not self.exact, self._max_states, seconds))
+        return super()._page(seconds)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not hasattr(self, "_scenario"):
+            return super().__reduce__()
+        # Runs are pickled by the thousand, so their charts are made again by whoever wants them.
+        return Run, (self._kept(None), self._notices, self._max_states), (None, {"_scenario": self._scenario})
+
+
+class Each(Answer):
+    """How does a fresh hero fare in each step alone?"""
+
+    __slots__ = ()
+
+    steps = Field[list[Record]]("A row for each step, with its `name`, `survival`, `hp_lost` and more.")
+
+
+class Least(_Graded):
+    """With how little does the hero survive?"""
+
+    __slots__ = ()
+
+    key = Field[str]("The hero key or the var.")
+    value = Field[int | None]("The least value that was found to survive.")
+    proved = Field[bool]("Whether it is certain to be the least, or certain not to exist.")
+    fails_above = Field[list[list[int]]]("Ranges `[a, b]` of higher values that were seen to fail.")
+    searched = Field[list[int] | None]("The range `[a, b]` that is settled.")
+    survival = Field[float | None]("The chance at the value.")
+    survival_below = Field[float | None]("The chance just below it.")
+    step = Field[int | None]("The number of the step that sets the answer, from 1.")
+    order = Field[list[int] | None]("With `any_order`: the numbers of the steps, in an order that survives.")
+    hp = Field[int | None]("The final HP at the value.")
+
+
+class Plan(Answer):
+    """In which order does the hero end with the most HP?"""
+
+    __slots__ = ()
+
+    objective = Field[str]("`final_hp`.")
+    order = Field[list[int] | None]("The numbers of the steps, from 1, one for each occurrence.")
+    hp = Field[int | None]("The final HP of that order.")
+    proved = Field[bool]("Whether it is certain to be the best, or certain not to exist.")
+    bound = Field[int | None]("No order ends with more HP.")
+    listed_hp = Field[int | None]("The final HP of the listed order.")
+
+    @property
+    def scenario(self) -> "Scenario | None":
+        """The route in that order, if there is one. The `steps` of its run are the order as a table."""
+        return self._rewritten()
+
+
+class Best(Answer):
+    """What does the best way of playing give?"""
+
+    __slots__ = ()
+
+    maximize = Field[str | None]("The amount whose means the figures are. Without one they are chances of survival.")
+    value = Field[float]("The figure under best play.")
+    as_written = Field[float]("The figure under `run`.")
+    advice = Field[list[str]]("A few rules that come close to best play. Their wording may change.")
+    advised = Field[float]("The figure that following just those rules gives.")
+    never_worth_taking = Field[list[str]]("The names of such moves of the hero.")
+
+    @property
+    def scenario(self) -> "Scenario":
+        """The scenario with the advice written in."""
+        advised = self._rewritten()
+        assert advised is not None
+        return advised
+
+
+class Sweep(_Graded):
+    """How does the ending move with one or two keys? `pandas.DataFrame` takes `rows`."""
+
+    __slots__ = ()
+
+    keys = Field[list[str]]("The columns of `rows` that have the values.")
+    rows = Field[list[Record]]("A row for each run, with the values, `outcome`, `survival`, `mean_hp` and more.")
+
+    def to_csv(self) -> str:
+        """The rows, safe to open in a spreadsheet."""
+        return self._found.csv() or ""
+
+
+class Report(_Ending):
+    """A run, and what would change it. `to_html()` is the page. For a map without an order the run's fields are None."""
+
+    __slots__ = ()
+
+    least = Field[list[Record]]("A row for each stat and chance, with its `key`, `chance`, `value` and `proved`.")
+    plan = Field[Record | None]("The `hp` of the best order, and whether it is `proved`.")
+    best = Field[Record | None]("The fields of a `Best`, if the hero has choices.")
+    complete = Field[bool]("False if more time might have added something.")

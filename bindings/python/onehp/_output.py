@@ -1,0 +1,29 @@
+"""Writes a file whole or not at all, and never over an input."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from onehp._errors import InvalidError
+
+StrPath = str | os.PathLike[str]
+
+
+class Destination:
+    """It is checked when it is made, so that a long search is not made for nothing."""
+
+    def __init__(self, path: StrPath, inputs: list[str]) -> None:
+        self.path = Path(path).resolve()
+        if self.path.exists() and any(os.path.exists(read) and self.path.samefile(read) for read in inputs):
+            raise InvalidError(f"{path} is an input of this scenario, and is not written over")
+        if not self.path.parent.is_dir():
+            raise FileNotFoundError(f"there is no folder {self.path.parent}")
+
+    def write(self, text: str) -> None:
+        with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
+            whole = Path(folder, self.path.name)
+            whole.write_bytes(text.encode())
+            if self.path.exists():
+                shutil.copymode(self.path, whole)
+            whole.replace(self.path)

@@ -1,0 +1,293 @@
+"""A scenario, and the questions that it answers."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, overload
+
+from onehp import _native
+from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
+from onehp._errors import Error, warn
+from onehp._options import TIME_LIMIT, Limits, as_chance, flattened, limits_of, refuse_together
+from onehp._output import Destination, StrPath
+from onehp._source import Source
+from onehp._values import as_range, as_text
+
+A = TypeVar("A", bound=Answer)
+
+
+class Scenario:
+    """A hero and some steps. It never changes, so threads may share it, and it pickles with its tables.
+
+    It takes the keys of a scenario file, as a dict or as keywords, which go before the dict's:
+
+    >>> Scenario({"hero": {"max_hp": 30}, "step": [{"damage": 12, "times": 2}]}).run().hp
+    6
+    >>> Scenario(hero={"max_hp": 30}, steps=[{"damage": 12}]).run().hp
+    18
+
+    `steps` (or `step`) and `monsters` may each be a pandas or polars frame, which is read as a sheet is: by its
+    headers, `columns` and `where`. A value of None or NaN is a key left out.
+
+    Raises:
+        InvalidError: If it is not valid. The hero may still lack `max_hp` and `attack`, until a question needs them.
+    """
+
+    __slots__ = ("_built", "_draft", "_notices", "_settings", "_source", "_unset")
+
+    def __init__(self, data: Mapping[str, Any] | None = None, /, **keys: Any) -> None:
+        if not isinstance(data, Mapping | None):
+            raise TypeError("expected a dict; load() takes a path, loads() a text, and steps= a list or a frame")
+        source = Source.of_keys({**_with_step(data or {}), **_with_step(keys)})
+        warn(self._begin(source, source.draft(), {})._notices)
+
+    def _begin(self, source: Source, unset: _native.Draft, settings: dict[str, str]) -> "Scenario":
+        self._source = source
+        self._unset = unset
+        self._settings = settings
+        self._draft = unset.set(list(settings.items())) if settings else unset
+        try:
+            self._built: _native.Scenario | None = self._draft.build()
+        except Error:
+            self._built = None
+        # Unlike building, showing takes a hero who is still to be completed.
+        self._notices: Notices = self._built.notices() if self._built else self._draft.show()[2]
+        return self
+
+    def _checked(self) -> _native.Scenario:
+        return self._built or self._draft.build()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return of_source, (self._source, self._settings)
+
+    def __repr__(self) -> str:
+        name = self._built.name() if self._built else None
+        return f"<onehp.Scenario {name or self._source.path!r}>"
+
+    @property
+    def notices(self) -> list[str]:
+        """What was accepted but may be a slip. Each was also given as a `Notice` warning."""
+        return [text for text, _ in self._notices]
+
+    def to_toml(self) -> str:
+        """The scenario as it was read, with its tables, its map and the values that were set written in."""
+        return self._draft.show()[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as a dict, which `Scenario` takes."""
+        keys: dict[str, Any] = json.loads(self._draft.show()[1])
+        return keys
+
+    def set(self, values: Mapping[str, object] | None = None, /, **keys: object) -> "Scenario":
+        """A new scenario with other values of hero keys or vars. This one stays as it is.
+
+        >>> trap = Scenario(hero={"max_hp": 10}, steps=[{"damage": 12}])
+        >>> trap.set(max_hp=20).run().hp, trap.run().outcome
+        (8, 'dies')
+
+        A nested key is `potions={"count": 3}`, or dotted in a dict: `{"potions.count": 3}`.
+        """
+        settings = dict(self._settings)
+        for key, value in flattened({**(values or {}), **keys}):
+            # A key has several spellings, so the latest must also come last.
+            settings.pop(key, None)
+            settings[key] = value
+        changed = Scenario.__new__(Scenario)._begin(self._source, self._unset, settings)
+        self._warn_of_news(changed._notices)
+        return changed
+
+    def _warn_of_news(self, notices: Notices) -> None:
+        known = self.notices
+        warn(notice for notice in notices if notice[0] not in known)
+
+    def _answer(self, kind: type[A], found: _native.Answer, limits: Limits, asked: _native.Scenario | None = None) -> A:
+        """`asked` is the scenario that was built for this question, if one was."""
+        notices = self._notices if asked is None else asked.notices()
+        own = found.notices()
+        if own or asked:
+            notices = notices + own
+            self._warn_of_news(notices)
+        return kind(found, notices, limits[1])
+
+    @overload
+    def run(self, *, each: Literal[True], max_states: float | None = None) -> Each: ...
+    @overload
+    def run(
+        self,
+        *,
+        measure: str | None = None,
+        trace: bool = False,
+        explain: str | int | None = None,
+        each: Literal[False] = False,
+        estimate: bool = False,
+        max_states: float | None = None,
+    ) -> Run: ...
+    def run(
+        self,
+        *,
+        measure: str | None = None,
+        trace: bool = False,
+        explain: str | int | None = None,
+        each: bool = False,
+        estimate: bool = False,
+        max_states: float | None = None,
+    ) -> Run | Each:
+        """Does the hero survive, how likely is that, and with how much left?
+
+        Args:
+            measure: Also gives the distribution of this amount at the end, such as `hero.kills`.
+            trace: Also lists every move, blow and pulse. It is for a scenario without chance.
+            explain: Also shows how the numbers of this step, by name or number, come about.
+            each: Tries every step alone on a fresh hero instead. These four exclude one another.
+            estimate: Counts HP on a coarser grid, where the exact answer would take long.
+            max_states: Moves the limits on memory and work; 5e7 by default.
+        """
+        limits = (estimate, None, None) if max_states is None else limits_of(estimate, max_states, None)
+        if measure is None and explain is None and not trace and not each:
+            run = self._answer(Run, (self._built or self._checked()).run(limits), limits)
+            run._scenario = self
+            return run
+        refuse_together(measure=measure is not None, trace=trace, explain=explain is not None, each=each)
+        refuse_together(estimate=estimate, trace=trace, explain=explain is not None, each=each)
+        scenario = self._checked()
+        if each:
+            return self._answer(Each, scenario.each(limits), limits)
+        if measure is not None:
+            return self._answer(Run, scenario.measure(measure, limits), limits)
+        return self._answer(
+            Run, scenario.trace(limits) if trace else scenario.explain(as_text(explain), limits), limits
+        )
+
+    def min(
+        self,
+        key: str,
+        values: range | str | None = None,
+        *,
+        chance: float | str | None = None,
+        any_order: bool = False,
+        best: bool = False,
+        estimate: bool = False,
+        time_limit: float | None = TIME_LIMIT,
+        max_states: float | None = None,
+    ) -> Least:
+        """What is the least whole value of a var or a hero key that survives? See `proved` of the answer.
+
+        Args:
+            key: A var, `max_hp`, `hp`, `attack`, `defense`, `accuracy`, `evasion`, `shield`, `regen.amount` or
+                `potions.count`.
+            values: Those to try, as `range(1, 61)` or `"1..60"`. The key may have them too: `"level=1..60"`.
+            chance: Asks for this chance of survival, as 0.95 or `"95%"`, rather than for certainty.
+            any_order: It is enough that some order of the route survives.
+            best: The hero plays as well as can be, rather than as written.
+            estimate: With `chance`, as for `run`. The answer is then not proved.
+            time_limit: The seconds after which the best so far is given, as not proved. None for no limit.
+            max_states: As for `run`.
+        """
+        refuse_together(any_order=any_order, best=best, estimate=estimate)
+        refuse_together(any_order=any_order, chance=chance is not None)
+        limits = limits_of(estimate and chance is not None, max_states, time_limit)
+        query = key if values is None else as_range(key, values)
+        asked = self._draft.build_for_min(query)
+        found = asked.min(query, None if chance is None else as_chance(chance), any_order, best, limits)
+        return self._answer(Least, found, limits, asked)
+
+    def plan(
+        self, *, write: StrPath | None = None, time_limit: float | None = TIME_LIMIT, max_states: float | None = None
+    ) -> Plan:
+        """In which order does a route without chance end with the most HP? See `proved` of the answer.
+
+        Args:
+            write: Saves that order as a scenario: JSON if the path ends in `.json`, and otherwise TOML.
+            time_limit: As for `min`.
+            max_states: As for `run`.
+        """
+        destination = self._destination(write)
+        limits = limits_of(False, max_states, time_limit)
+        plan = self._answer(Plan, self._checked().plan(limits), limits)
+        if destination and plan.scenario:
+            plan.scenario._save(destination)
+        elif destination:
+            warn([(f"{write} is not written, since there is no order", "{}")])
+        return plan
+
+    def best(
+        self,
+        *,
+        maximize: str | None = None,
+        write: StrPath | None = None,
+        time_limit: float | None = TIME_LIMIT,
+        max_states: float | None = None,
+    ) -> Best:
+        """Which moves and optional steps give the highest chance of survival?
+
+        Args:
+            maximize: Asks for the highest mean of this amount at the end instead. Not to survive counts as 0.
+            write: Saves the scenario with the advice written in, as for `plan`.
+            time_limit: In seconds, or None. If it passes before there is a figure, that is a `StoppedError`.
+            max_states: As for `run`.
+        """
+        destination = self._destination(write)
+        limits = limits_of(False, max_states, time_limit)
+        best = self._answer(Best, self._checked().best(maximize, limits), limits)
+        if destination:
+            best.scenario._save(destination)
+        return best
+
+    def sweep(
+        self, *ranges: str, estimate: bool = False, max_states: float | None = None, **keys: range | str
+    ) -> Sweep:
+        """Runs every value of one hero key or var, or every pair of values of two, on all cores.
+
+        Args:
+            ranges: As the command takes them, such as `"max_hp=80..160:20"`.
+            keys: The same as keywords, such as `level=range(1, 21)` or `hit_chance="50%..100%:10%"`.
+            estimate: As for `run`.
+            max_states: As for `run`.
+        """
+        limits = limits_of(estimate, max_states, None)
+        all_ranges = [*ranges, *(as_range(key, values) for key, values in keys.items())]
+        asked = self._draft.build_for_sweep(all_ranges)
+        return self._answer(Sweep, asked.sweep(all_ranges, limits), limits, asked)
+
+    def report(
+        self,
+        output: StrPath | None = None,
+        *,
+        estimate: bool = False,
+        time_limit: float | None = TIME_LIMIT,
+        max_states: float | None = None,
+    ) -> Report:
+        """Where does the hero die, and what would change it? See `complete` of the answer.
+
+        Args:
+            output: Saves its page, which is one HTML file.
+            estimate: As for `run`.
+            time_limit: The seconds that its parts share, or None. If the run itself takes longer, that is a
+                `StoppedError`.
+            max_states: As for `run`.
+        """
+        destination = self._destination(output)
+        limits = limits_of(estimate, max_states, time_limit)
+        report = self._answer(Report, self._checked().report(self._source.names(), limits), limits)
+        if destination:
+            destination.write(report.to_html())
+        return report
+
+    def _destination(self, path: StrPath | None) -> Destination | None:
+        return None if path is None else Destination(path, self._source.inputs)
+
+    def _save(self, destination: Destination) -> None:
+        is_json = destination.path.suffix.lower() == ".json"
+        destination.write(
+            json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n" if is_json else self.to_toml()
+        )
+
+
+def of_source(source: Source, settings: dict[str, str]) -> Scenario:
+    return Scenario.__new__(Scenario)._begin(source, source.draft(), settings)
+
+
+def _with_step(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A file has `step`, for `[[step]]`, where Python would say `steps`."""
+    if "step" in keys and "steps" in keys:
+        raise TypeError("give `steps` or `step`, not both")
+    return {"step" if key == "steps" else key: value for key, value in keys.items()}

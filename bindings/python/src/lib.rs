@@ -1,0 +1,40 @@
+//! `onehp._native`: the library and the command, for the Python code in `../onehp`.
+//!
+//! That code has the public names, the docstrings and the pickling. `_native.pyi` has the types of this module.
+
+mod answer;
+mod calculation;
+mod diagnostics;
+mod draft;
+mod scenario;
+
+// The command is no part of the library, so it is compiled here as it is into the binary.
+#[path = "../../../src/cli/mod.rs"]
+mod cli;
+#[path = "../../../src/text.rs"]
+mod text;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::answer::Answer;
+    #[pymodule_export]
+    use crate::calculation::note_fork;
+    #[pymodule_export]
+    use crate::draft::Draft;
+    #[pymodule_export]
+    use crate::scenario::Scenario;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and gives its exit status.
+    #[pyfunction]
+    fn main(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| crate::cli::main(args))
+    }
+}

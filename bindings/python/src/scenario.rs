@@ -1,0 +1,82 @@
+//! The questions.
+
+use onehp::Min;
+use pyo3::prelude::*;
+
+use crate::answer::Answer;
+use crate::calculation::{Limits, aside, in_place};
+use crate::diagnostics::notices;
+
+#[pyclass(frozen, module = "onehp._native")]
+pub struct Scenario(pub onehp::Scenario);
+
+#[pymethods]
+impl Scenario {
+    fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
+    fn notices(&self) -> Vec<(String, String)> {
+        notices(self.0.diagnostics())
+    }
+
+    fn run(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
+        in_place(py, limits, |control| self.0.run_with(control).map(Answer::from))
+    }
+
+    fn measure(&self, py: Python<'_>, amount: &str, limits: Limits) -> PyResult<Answer> {
+        in_place(py, limits, |control| self.0.measure(amount, control).map(Answer::from))
+    }
+
+    fn trace(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
+        in_place(py, limits, |control| self.0.trace(control).map(Answer::from))
+    }
+
+    fn explain(&self, py: Python<'_>, step: &str, limits: Limits) -> PyResult<Answer> {
+        in_place(py, limits, |control| self.0.explain(step, control).map(Answer::from))
+    }
+
+    fn each(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.each(control).map(Answer::from))
+    }
+
+    fn min(
+        &self,
+        py: Python<'_>,
+        key: &str,
+        chance: Option<&str>,
+        any_order: bool,
+        best: bool,
+        limits: Limits,
+    ) -> PyResult<Answer> {
+        aside(py, limits, |control| {
+            let mut query = key.parse::<Min>()?.any_order(any_order);
+            if best {
+                query = query.best_play();
+            }
+            if let Some(chance) = chance {
+                query = query.chance_from_text(chance)?;
+            }
+            self.0.min_with_evidence(&query, control).map(Answer::from)
+        })
+    }
+
+    fn plan(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.plan_with(control).map(Answer::from))
+    }
+
+    fn best(&self, py: Python<'_>, maximize: Option<&str>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| {
+            maximize.map_or_else(|| self.0.best(control), |amount| self.0.maximize(amount, control)).map(Answer::from)
+        })
+    }
+
+    fn sweep(&self, py: Python<'_>, ranges: Vec<String>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.sweep(&ranges, control).map(Answer::from))
+    }
+
+    /// `sources` are the names of the files, for the page.
+    fn report(&self, py: Python<'_>, sources: Vec<String>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.report(control).map(|report| Answer::of_report(report, sources)))
+    }
+}

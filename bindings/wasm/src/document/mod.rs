@@ -1,0 +1,55 @@
+//! The scenario's text as the form and the grid see it.
+//!
+//! The text is the one document. The form shows an `outline` of it, and each change in the form is an `edit` of it
+//! that leaves the rest as it was written. What the values mean is for the library to say.
+
+mod edit;
+mod json;
+mod lists;
+mod outline;
+mod removal;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod typed;
+
+use std::borrow::Cow;
+
+pub use edit::{Edit, edit};
+use onehp::Error;
+pub use outline::outline;
+use serde::Deserialize;
+pub use tables::{named_tables, tables};
+use toml_edit::{DocumentMut, Item};
+
+use crate::invalid;
+
+/// One part of the path to a value, as in `["step", 2, "hp"]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Part {
+    Index(usize),
+    Key(String),
+}
+
+/// What `path` leads to from `item`, if that is there.
+fn find<'a>(item: &'a Item, path: &[Part]) -> Option<&'a Item> {
+    path.iter().try_fold(item, |item, part| match part {
+        Part::Index(index) => item.get(*index),
+        Part::Key(key) => item.get(key.as_str()),
+    })
+}
+
+/// `text` itself, unless it is JSON.
+fn as_toml(text: &str) -> Result<Cow<'_, str>, Error> {
+    if text.trim_start().starts_with('{') { json::to_toml(text).map(Cow::Owned) } else { Ok(Cow::Borrowed(text)) }
+}
+
+fn parse(text: &str) -> Result<DocumentMut, Error> {
+    as_toml(text)?.parse().map_err(|_| bad_syntax())
+}
+
+/// The library says where and why, when it is asked the question.
+fn bad_syntax() -> Error {
+    invalid("the text has a mistake that the form cannot show")
+}

@@ -1,0 +1,83 @@
+//! The values that the form and the grid show.
+
+use indexmap::IndexMap;
+use onehp::Error;
+use serde::Serialize;
+use toml_edit::{Item, TableLike, Value};
+
+use super::{parse, tables};
+
+/// The tables inside `[hero]` whose keys have fields of their own, such as `potions.heal`.
+pub const HERO_GROUPS: [&str; 2] = ["regen", "potions"];
+
+#[derive(Serialize)]
+pub struct Outline {
+    name: String,
+    hero: Fields,
+    moves: Vec<Fields>,
+    vars: Fields,
+    steps: Vec<Fields>,
+    has_map: bool,
+    /// The paths of the tables that it names, by their role.
+    tables: IndexMap<&'static str, String>,
+}
+
+pub type Fields = IndexMap<String, Field>;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Field {
+    /// As it would be typed into the form.
+    Text(String),
+    /// So many tables with headers or comments of their own, which only the text can show.
+    Tables(usize),
+}
+
+pub fn outline(text: &str) -> Result<Outline, Error> {
+    let document = parse(text)?;
+    let hero_item = document.get("hero");
+    let mut hero = fields_of(hero_item);
+    hero.shift_remove("move");
+    for group in HERO_GROUPS {
+        let members = fields_of(hero_item.and_then(|hero| hero.get(group)));
+        hero.shift_remove(group);
+        hero.extend(members.into_iter().map(|(key, field)| (format!("{group}.{key}"), field)));
+    }
+    Ok(Outline {
+        name: document.get("name").and_then(Item::as_value).map(as_typed).unwrap_or_default(),
+        hero,
+        moves: rows_of(hero_item.and_then(|hero| hero.get("move"))),
+        vars: fields_of(document.get("vars")),
+        steps: rows_of(document.get("step")),
+        has_map: document.contains_key("map"),
+        tables: tables::named_in(&document).collect(),
+    })
+}
+
+/// The tables of a list, with headers or inline.
+pub fn rows_of(list: Option<&Item>) -> Vec<Fields> {
+    let Some(list) = list else { return Vec::new() };
+    (0..).map_while(|index| list.get(index)).map(|row| fields_of(Some(row))).collect()
+}
+
+fn fields_of(table: Option<&Item>) -> Fields {
+    let entries = table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+    entries.map(|(key, item)| (key.to_owned(), field(item))).collect()
+}
+
+fn field(item: &Item) -> Field {
+    match item {
+        Item::Value(Value::Array(list)) if list.to_string().contains('\n') => Field::Tables(list.len()),
+        Item::Value(value) => Field::Text(as_typed(value)),
+        Item::Table(table) => Field::Text(as_typed(&table.clone().into_inline_table().into())),
+        Item::ArrayOfTables(tables) => Field::Tables(tables.len()),
+        Item::None => Field::Text(String::new()),
+    }
+}
+
+fn as_typed(value: &Value) -> String {
+    match value.as_str() {
+        Some(text) => text.to_owned(),
+        None => value.clone().decorated("", "").to_string(),
+    }
+}

@@ -1,0 +1,64 @@
+//! What the worker lends the engine: a clock, and ways to tell the page of progress and of a crash.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use onehp::{Control, Progress};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Progress is told this often at most, which is as fast as it can be read.
+const MILLISECONDS_BETWEEN_NEWS: f64 = 100.0;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+
+    #[wasm_bindgen(js_namespace = host, js_name = tellProgress)]
+    fn tell_progress(words: &str, share: Option<f64>);
+
+    #[wasm_bindgen(js_namespace = host, js_name = tellPanic)]
+    fn tell_panic(message: &str);
+}
+
+/// A panic ends the engine without a word, so its message is sent ahead.
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| tell_panic(&panic.to_string())));
+}
+
+/// A time limit that has started to run.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    start: f64,
+    limit: Duration,
+}
+
+impl Deadline {
+    /// Without `seconds` it never passes.
+    pub fn after(seconds: Option<f64>) -> Self {
+        let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        Self { start: now(), limit: limit.unwrap_or(Duration::MAX) }
+    }
+
+    fn elapsed(self) -> Duration {
+        Duration::from_secs_f64((now() - self.start).max(0.0) / 1000.0)
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.elapsed() >= self.limit
+    }
+
+    /// Stops a calculation at this deadline, and tells the page of its progress.
+    pub fn control(self) -> Control {
+        let last_told = Mutex::new(self.start);
+        let tell = move |progress: Progress| {
+            let mut last_told = last_told.lock().unwrap_or_else(PoisonError::into_inner);
+            if now() - *last_told >= MILLISECONDS_BETWEEN_NEWS {
+                *last_told = now();
+                tell_progress(&progress.to_string(), progress.share());
+            }
+        };
+        let control = Control::new().on_progress(tell);
+        if self.limit == Duration::MAX { control } else { control.time_limit(self.limit, move || self.elapsed()) }
+    }
+}

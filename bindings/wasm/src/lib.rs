@@ -1,0 +1,100 @@
+//! The library as the page's workers call it: one JSON request in, and one JSON reply out.
+//!
+//! `web/src/engine/protocol.ts` has the same types for the page. Nothing here states a rule or words an answer.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `work` | The scenario's text and its tables, as files for the library. |
+//! | `question`, `contest` | Ask the library. |
+//! | `document` | Reads the text for the form, and changes it without losing its comments. |
+//! | `remark` | Errors and notices, with places that an editor can underline. |
+//! | `host` | The clock, and what is told to the page on the way. |
+
+mod contest;
+mod document;
+mod host;
+mod question;
+mod remark;
+mod work;
+
+use onehp::{Error, ErrorKind, Min, Scenario};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use contest::Submission;
+use document::Edit;
+use question::Question;
+use remark::Remark;
+use work::{File, Work};
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Request {
+    /// The keys, for the form and the editor.
+    Reference,
+    /// The text of a file, or null for a table.
+    Open {
+        file: File,
+    },
+    Outline {
+        work: Work,
+    },
+    Tables {
+        work: Work,
+    },
+    Edit {
+        work: Work,
+        edits: Vec<Edit>,
+    },
+    Question {
+        work: Work,
+        question: Question,
+        seconds: Option<f64>,
+    },
+    Contest {
+        submission: Submission,
+    },
+    Convert {
+        submission: Submission,
+    },
+}
+
+/// Replies to `request` with `{ "value": … }` or `{ "error": … }`.
+#[wasm_bindgen]
+pub fn ask(request: &str) -> String {
+    host::report_panics();
+    let reply = match serde_json::from_str::<Request>(request) {
+        Ok(request) => request.reply().map_err(|error| Remark::of_error(error, request.work())),
+        Err(error) => Err(Remark::of_error(invalid(format!("the request is not valid: {error}")), None)),
+    };
+    reply.map_or_else(|error| json!({ "error": error }), |value| json!({ "value": value })).to_string()
+}
+
+impl Request {
+    fn reply(&self) -> Result<Json, Error> {
+        Ok(match self {
+            Self::Reference => json!({ "schema": Scenario::schema(), "least_keys": Vec::from_iter(Min::hero_keys()) }),
+            Self::Open { file } => json!(file.scenario_text()?),
+            Self::Outline { work } => json!(document::outline(&work.text)?),
+            Self::Tables { work } => json!(document::tables(work)?),
+            Self::Edit { work, edits } => json!(document::edit(work, edits)?),
+            Self::Question { work, question, seconds } => json!(question.answer(work, *seconds)?),
+            Self::Contest { submission } => json!(submission.judge()?),
+            Self::Convert { submission } => json!(submission.to_toml()?),
+        })
+    }
+
+    fn work(&self) -> Option<&Work> {
+        match self {
+            Self::Outline { work } | Self::Tables { work } | Self::Edit { work, .. } | Self::Question { work, .. } => {
+                Some(work)
+            }
+            Self::Reference | Self::Open { .. } | Self::Contest { .. } | Self::Convert { .. } => None,
+        }
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}

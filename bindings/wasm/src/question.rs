@@ -1,0 +1,203 @@
+//! The questions that the page asks of a scenario.
+
+use onehp::answer::Answer;
+use onehp::{Control, Diagnostic, Error, ErrorKind, Min, Plan, Run, Scenario};
+use serde::{Deserialize, Serialize};
+
+use crate::host::Deadline;
+use crate::invalid;
+use crate::remark::{LABELS, Remark};
+use crate::work::Work;
+
+/// A search for an order may never end by itself, so it always has a time limit. This is the command's.
+const SECONDS_OF_A_PLAN: f64 = 10.0;
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Question {
+    /// The run as listed or, for a map, the best order. With `charts` a run has a page too, as a plan always has.
+    Main {
+        estimate: bool,
+        charts: bool,
+    },
+    Report {
+        estimate: bool,
+    },
+    /// `key` may have a range. Without a `chance` it asks for certainty.
+    Least {
+        key: String,
+        chance: Option<String>,
+        any_order: bool,
+        best_play: bool,
+        estimate: bool,
+    },
+    Plan,
+    Best {
+        maximize: Option<String>,
+    },
+    /// The scenario with its tables written in.
+    Show,
+}
+
+#[derive(Default, Serialize)]
+pub struct Reply {
+    /// The command's screen.
+    text: String,
+    /// The command's JSON. It stays a text, since JavaScript would round its largest numbers.
+    json: String,
+    html: Option<String>,
+    figures: Option<Figures>,
+    /// The scenario with the best order or the advice written in.
+    rewritten: Option<String>,
+    notices: Vec<Remark>,
+    /// False if more time may give a better answer.
+    is_complete: bool,
+}
+
+/// What two variants are compared by.
+#[derive(Serialize)]
+struct Figures {
+    is_plan: bool,
+    is_exact: bool,
+    survival: f64,
+    stuck: f64,
+    /// The mean final HP of survivors.
+    hp: Option<f64>,
+}
+
+impl Figures {
+    fn of_run(run: &Run) -> Self {
+        Self {
+            is_plan: false,
+            is_exact: run.is_exact(),
+            survival: run.survival(),
+            stuck: run.stuck(),
+            hp: run.mean_hp(),
+        }
+    }
+
+    fn of_plan(plan: &Plan) -> Self {
+        let survival = if plan.hp().is_some() { 1.0 } else { 0.0 };
+        Self { is_plan: true, is_exact: plan.proved(), survival, stuck: 0.0, hp: plan.hp().map(|hp| hp as f64) }
+    }
+}
+
+impl Question {
+    pub fn answer(&self, work: &Work, seconds: Option<f64>) -> Result<Reply, Error> {
+        let draft = work.draft()?;
+        let ask = |scenario| Asked { work, scenario, seconds };
+        match self {
+            Self::Main { estimate, charts } => ask(draft.build()?).main(*estimate, *charts),
+            Self::Report { estimate } => ask(draft.build()?).report(*estimate),
+            Self::Least { key, chance, any_order, best_play, estimate } => {
+                let mut query = key.parse::<Min>()?.any_order(*any_order);
+                if *best_play {
+                    query = query.best_play();
+                }
+                if let Some(chance) = chance {
+                    query = query.chance_from_text(chance)?;
+                }
+                ask(draft.build_for_min(&query)?).least(&query, *estimate && chance.is_some() && !best_play)
+            }
+            Self::Plan => ask(draft.build()?).plan(),
+            Self::Best { maximize } => ask(draft.build()?).best(maximize.as_deref()),
+            Self::Show => Ok(Reply { text: draft.show()?.to_text(LABELS), is_complete: true, ..Reply::default() }),
+        }
+    }
+}
+
+/// A scenario that is asked a question. The time limit starts once it has been read.
+struct Asked<'a> {
+    work: &'a Work,
+    scenario: Scenario,
+    seconds: Option<f64>,
+}
+
+impl Asked<'_> {
+    fn control(&self, estimate: bool) -> Control {
+        let control = Deadline::after(self.seconds).control();
+        if estimate { control.estimate() } else { control }
+    }
+
+    fn main(&self, estimate: bool, charts: bool) -> Result<Reply, Error> {
+        let control = self.control(estimate);
+        let run = match self.scenario.run_with(&control) {
+            // That is how a map is refused.
+            Err(error) if error.kind() == ErrorKind::Unsupported => return self.plan(),
+            run => run?,
+        };
+        let html = charts.then(|| run.to_html(LABELS, &control)).transpose()?;
+        Ok(Reply { html, figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
+    }
+
+    fn report(&self, estimate: bool) -> Result<Reply, Error> {
+        let report = self.scenario.report(&self.control(estimate))?;
+        Ok(Reply {
+            text: report.verdict(),
+            html: Some(report.to_html(&[self.work.file_name()], LABELS)?),
+            is_complete: report.is_complete(),
+            ..self.json_and_notices(&report, report.diagnostics())?
+        })
+    }
+
+    fn least(&self, query: &Min, estimate: bool) -> Result<Reply, Error> {
+        let deadline = Deadline::after(self.seconds);
+        let least = self.scenario.min_with_evidence(query, &self.control(estimate))?;
+        // An estimate is never proved, however long it takes.
+        let is_complete = (least.proved() || estimate) && !deadline.has_passed();
+        // The screen has the answer, even where there is no time for its charts.
+        let html = least.to_html(LABELS, &self.control(false)).ok();
+        Ok(Reply { html, is_complete, ..self.reply(&least)? })
+    }
+
+    fn plan(&self) -> Result<Reply, Error> {
+        let plan = self.scenario.plan_with(&Deadline::after(self.seconds.or(Some(SECONDS_OF_A_PLAN))).control())?;
+        Ok(Reply {
+            html: plan.to_html(LABELS, &self.control(false)).ok(),
+            figures: Some(Figures::of_plan(&plan)),
+            rewritten: plan.scenario().ok().flatten().map(|planned| planned.to_toml()),
+            is_complete: plan.proved(),
+            ..self.reply(&plan)?
+        })
+    }
+
+    fn best(&self, maximize: Option<&str>) -> Result<Reply, Error> {
+        let deadline = Deadline::after(self.seconds);
+        let best = match maximize {
+            Some(amount) => self.scenario.maximize(amount, &deadline.control())?,
+            None => self.scenario.best(&deadline.control())?,
+        };
+        Ok(Reply {
+            html: Some(best.to_html(LABELS)?),
+            rewritten: (best.advised() > best.as_written()).then(|| best.advised_scenario().to_toml()),
+            is_complete: !deadline.has_passed(),
+            ..self.reply(&best)?
+        })
+    }
+
+    fn reply(&self, answer: &impl Answer) -> Result<Reply, Error> {
+        Ok(Reply {
+            text: answer.to_text(LABELS),
+            is_complete: true,
+            ..self.json_and_notices(answer, answer.diagnostics())?
+        })
+    }
+
+    /// The scenario's notices come before the `own` ones of the answer.
+    fn json_and_notices(&self, answer: &impl Serialize, own: &[Diagnostic]) -> Result<Reply, Error> {
+        #[derive(Serialize)]
+        struct WithNotices<'a, Answer> {
+            #[serde(flatten)]
+            answer: &'a Answer,
+            notices: Vec<String>,
+        }
+        let all = || self.scenario.diagnostics().iter().chain(own);
+        let summaries = all().map(|notice| notice.clone().named(LABELS).summary()).collect();
+        let json = serde_json::to_string(&WithNotices { answer, notices: summaries });
+        Ok(Reply {
+            json: json.map_err(|error| invalid(error.to_string()))?,
+            notices: all().map(|notice| Remark::of_notice(notice, Some(self.work))).collect(),
+            ..Reply::default()
+        })
+    }
+}

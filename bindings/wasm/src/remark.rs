@@ -1,0 +1,72 @@
+//! An error or a notice, as the page shows it.
+
+use onehp::{Diagnostic, Error, ErrorKind, Naming};
+use serde::Serialize;
+
+use crate::work::Work;
+
+/// Calls a setting by the label of its control, or else by the command's flag.
+pub const LABELS: Naming = Naming::new(|setting| {
+    let label = match setting {
+        "any_order" => "“In some order”",
+        "chance" => "“Chance”",
+        "column" => "“Read as”",
+        "encoding" => "“Encoding”",
+        "estimate" => "“Estimate”",
+        "maximize" => "“Maximize”",
+        "sheet" => "“Sheet”",
+        "time_limit" => "search",
+        "set" => "the command --set",
+        _ => return format!("--{} (in the command)", setting.replace('_', "-")),
+    };
+    label.to_owned()
+});
+
+#[derive(Serialize)]
+pub struct Remark {
+    /// `None` for a notice.
+    kind: Option<ErrorKind>,
+    /// The message, with its step and key.
+    summary: String,
+    help: Option<String>,
+    /// From 0.
+    step: Option<usize>,
+    key: Option<String>,
+    /// Its line or cell, in words.
+    place: Option<String>,
+    /// What to underline in the scenario's text, counted in UTF-16 as the page counts.
+    span: Option<[usize; 2]>,
+}
+
+impl Remark {
+    pub fn of_notice(notice: &Diagnostic, work: Option<&Work>) -> Self {
+        let notice = notice.clone().named(LABELS);
+        let location = notice.location();
+        let in_text = location.zip(work).filter(|(location, work)| location.file() == Some(&work.file_name()));
+        let span = in_text.and_then(|(location, work)| {
+            let bytes = location.span()?;
+            Some([utf16_offset(&work.text, bytes.start), utf16_offset(&work.text, bytes.end)])
+        });
+        let place = match in_text.and_then(|(location, _)| location.line()) {
+            Some(line) => Some(format!("line {line}")),
+            None => location.map(ToString::to_string),
+        };
+        Self {
+            kind: None,
+            summary: notice.summary(),
+            help: notice.help(),
+            step: notice.step(),
+            key: notice.key(),
+            place,
+            span,
+        }
+    }
+
+    pub fn of_error(error: Error, work: Option<&Work>) -> Self {
+        Self { kind: Some(error.kind()), ..Self::of_notice(error.diagnostic(), work) }
+    }
+}
+
+fn utf16_offset(text: &str, bytes: usize) -> usize {
+    text.get(..bytes).unwrap_or(text).encode_utf16().count()
+}

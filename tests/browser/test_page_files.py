@@ -1,0 +1,142 @@
+"""Files that are opened or dropped."""
+
+import pytest
+from playwright.sync_api import expect
+from visitor import DATA, EXAMPLES, FOREST, assert_same, command_json, verdict
+
+MARKUP = "<img src=x onerror=alert(1)>"
+WITH_THE_HERO = ["--hero", EXAMPLES / "forest.toml"]
+
+
+def test_a_dropped_table_becomes_the_steps(user):
+    drop = """([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }"""
+    user.page.evaluate(drop, ["monsters.csv", (EXAMPLES / "monsters.csv").read_text()])
+    expect(user.field("Read ATK as")).to_have_value("attack")
+    expect(user.field("Read Gold as")).to_have_value("")
+    expect(user.field("Name, step 6")).to_have_value("Goblin Chief")
+    assert_same(user.json(), command_json("run", EXAMPLES / "monsters.csv", *WITH_THE_HERO))
+
+
+@pytest.mark.parametrize(
+    "file", [EXAMPLES / "monsters.xlsx", DATA / "tables/korean-cp949.csv", DATA / "tables/unicode-text.txt"]
+)
+def test_tables_are_read_as_the_command_reads_them(user, file):
+    user.open_files(file)
+    expect(user.field("Table of steps")).to_contain_text(file.name)
+    assert_same(user.json(), command_json("run", file, *WITH_THE_HERO))
+    assert user.download_choice(file.name) == file.read_bytes()
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_the_sheet_of_a_workbook_is_chosen(user, extension):
+    file = DATA / f"tables/cells.{extension}"
+    user.open_files(file)
+    expect(user.alert).to_contain_text("several sheets")
+    user.page.get_by_label("Sheet").select_option(index=1)
+    assert_same(user.json(), command_json("run", file, "--sheet=1", *WITH_THE_HERO))
+
+
+def test_a_column_is_read_as_the_user_says(user, tmp_path):
+    file = tmp_path / "odd.csv"
+    file.write_text("Title,Vitality,Might,Rage\nRat,20,5,9\nWolf,40,9,14\n")
+    user.open_files(file)
+    expect(user.alert).to_contain_text("Found no header")
+    user.field("Read Vitality as").select_option("hp")
+    user.field("Read Might as").select_option("attack")
+    columns = ["--column=hp=Vitality", *WITH_THE_HERO]
+    assert_same(user.json(), command_json("run", file, "--column=attack=Might", *columns))
+
+    user.field("Read Rage as").select_option("attack")
+    expect(user.field("Read Might as")).to_have_value("")
+    user.field("Read Might as").select_option("defense")
+    user.field("Read Might as").select_option("heal")
+    assert_same(user.json(), command_json("run", file, "--column=attack=Rage", "--column=heal=Might", *columns))
+    user.field("Read Might as").select_option("")
+    assert_same(user.json(), command_json("run", file, "--column=attack=Rage", *columns))
+
+
+def test_a_scenario_opens_with_its_table_or_before_it(user):
+    expected = command_json("run", EXAMPLES / "stage.toml")
+    user.open_files(EXAMPLES / "stage.toml")
+    expect(user.alert).to_contain_text("monsters.csv is not here")
+    user.open_files(EXAMPLES / "monsters.csv")
+    assert_same(user.json(), expected)
+
+    user.example("Crypt")
+    user.open_files(EXAMPLES / "monsters.csv", EXAMPLES / "stage.toml")
+    expect(user.field("Table of steps")).to_be_visible()
+    whole = user.download_choice("Scenario with its tables written in").decode()
+    assert_same(command_json("run", "-", stdin=whole), expected)
+
+
+def test_editing_a_row_of_a_table_writes_the_table_in(user):
+    user.example("Stage 1")
+    user.field("HP, step 6").fill("300")
+    expect(user.field("Messages")).to_contain_text("written into the scenario")
+    steps = command_json("show", EXAMPLES / "stage.toml")["step"]
+    steps[5]["hp"] = 300
+    text = user.text()
+    assert text.startswith("# Stage 1: the hero grows")
+    assert command_json("show", "-", stdin=text)["step"] == steps
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_scenario_that_windows_saved_opens_as_a_clean_one(user, encoding):
+    text = (EXAMPLES / "den.toml").read_text()
+    user.open_text(text.replace("\n", "\r\n").encode(encoding), "den.txt")
+    assert user.text() == text
+
+
+def test_a_scenario_in_json_is_edited_in_the_form(user):
+    user.open_text('{"hero": {"max_hp": 999999999999999999}, "step": [{"damage": 1}]}', "wide.json")
+    user.field("Damage, step 1").fill("2")
+    expect(user.answer).to_have_text("Survives with 999999999999999997 HP.")
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ([("cut.xlsx", (EXAMPLES / "monsters.xlsx").read_bytes()[:900])], "damaged"),
+        ([DATA / "tables/malformed.xls"], "malformed.xls may be damaged"),
+    ],
+)
+def test_a_damaged_workbook_gives_a_message_and_a_way_back(user, files, words):
+    user.open_files(*files)
+    expect(user.alert).to_contain_text(words)
+    user.button("Undo the last change").click()
+    expect(user.answer).to_have_text(verdict(FOREST))
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ([("empty.toml", "")], "it is empty"),
+        ([("latin.toml", b"name = '\xe9'")], "not UTF-8"),
+        ([("huge.csv", b"0" * 33_000_000)], "limit of 32 MB"),
+        ([EXAMPLES / "den.toml", EXAMPLES / "crypt.toml"], "several scenarios"),
+    ],
+    ids=["empty", "not text", "huge", "two"],
+)
+def test_what_cannot_be_opened_leaves_the_work_as_it_is(user, files, words):
+    user.open_files(*files)
+    expect(user.alert).to_contain_text(words)
+    assert user.text() == FOREST
+
+
+def test_names_stay_text_from_a_file_or_a_paste(user):
+    user.open_files((f"{MARKUP}.csv", f"Name,Damage,{MARKUP}\n{MARKUP},20d6,{MARKUP}\nPit,1,\n"))
+    expect(user.field("Table of steps")).to_contain_text(MARKUP)
+    for part in ("#steps", "#toll"):
+        expect(user.panel.locator(part)).to_contain_text(MARKUP)
+    user.button("Pin").click()
+    user.paste("Name, step 2", f"{MARKUP}2\t\t\t3\n")
+    expect(user.field("What has changed")).to_contain_text(f"{MARKUP}2")
+    user.field("Heal, step 1").fill(MARKUP)
+    expect(user.alert).to_contain_text(MARKUP)
+    user.button("Examples").click()
+    expect(user.field("Saved scenarios")).to_contain_text(MARKUP)
+    assert user.page.locator("#app img").count() == 0

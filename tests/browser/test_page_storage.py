@@ -1,0 +1,173 @@
+"""Links and saved work. `released` in tests/data has one of each version, which must open in every release."""
+
+import gzip
+import json
+import random
+
+import pytest
+from playwright.sync_api import expect
+from visitor import DATA, EXAMPLES, FOREST, PAGE, Visitor, assert_same, command_json, link, verdict
+
+MARKUP = "<img src=x onerror=alert(1)>"
+PIT = 'name = "Pit"\nhero.max_hp = 9\nstep = [{ damage = 2 }]\n'
+PUT = """([key, record]) => new Promise(done => {
+  indexedDB.open("onehp").onsuccess = ({ target: { result } }) => {
+    const transaction = result.transaction("scenarios", "readwrite");
+    transaction.objectStore("scenarios").put(record, key);
+    transaction.oncomplete = () => done();
+  };
+})"""
+
+
+def set_defense(user, defense):
+    user.field("Defense").fill(str(defense))
+    expect(user.answer).to_have_text(verdict(FOREST, f"--set=defense={defense}"))
+    await_saving(user)
+
+
+def await_saving(user):
+    user.page.get_by_role("heading", name="Hero").click()
+    expect(user.page.get_by_text("Saved in this browser.")).to_be_visible()
+
+
+def saved_titles(user):
+    user.button("Examples").click()
+    user.field("Examples").wait_for()
+    titles = user.field("Saved scenarios").locator("b").all_inner_texts()
+    user.page.keyboard.press("Escape")
+    return titles
+
+
+def test_a_link_holds_the_scenario_with_its_tables_and_choices(new_visitor):
+    sender = new_visitor()
+    sender.open_files(DATA / "tables/cells.xlsx")
+    sender.page.get_by_label("Sheet").select_option(index=1)
+    sender.field("level").fill("9")
+    expected = sender.json()
+    sender.button("Copy link").click()
+    expect(sender.page.get_by_role("dialog")).to_contain_text("Link copied")
+    assert new_visitor(sender.clipboard()).json() == expected
+
+
+def test_work_is_saved_and_is_still_reset_after_a_reload(user):
+    set_defense(user, 5)
+    user.page.reload()
+    expect(user.field("Defense")).to_have_value("5")
+    user.button("Reset").click()
+    await_saving(user)
+    user.page.reload()
+    assert user.text() == FOREST
+
+
+@pytest.mark.parametrize("by_reload", [True, False])
+def test_opening_a_link_never_destroys_saved_work(user, by_reload):
+    set_defense(user, 5)
+    if by_reload:
+        user.page.goto("about:blank")
+    user.page.goto(link(PIT))
+    expect(user.answer).to_have_text("Survives with 7 HP.")
+    assert saved_titles(user) == ["Forest road"]
+
+    user.field("Max HP").fill("20")
+    expect(user.answer).to_have_text("Survives with 18 HP.")
+    await_saving(user)
+    user.page.reload()
+    expect(user.answer).to_have_text("Survives with 18 HP.")
+    user.button("Examples").click()
+    user.field("Saved scenarios").get_by_text("Forest road").click()
+    expect(user.field("Defense")).to_have_value("5")
+
+
+def test_two_tabs_do_not_overwrite_each_other(user):
+    set_defense(user, 5)
+    other = Visitor(user.page.context, PAGE)
+    set_defense(other, 6)
+    set_defense(user, 7)
+    assert saved_titles(user) == ["Forest road"] * 2
+    user.button("Examples").click()
+    user.button("Delete Forest road").click()
+    user.button("Really delete Forest road").click()
+    expect(user.field("Saved scenarios").get_by_role("listitem")).to_have_count(1)
+    user.page.reload()
+    expect(user.field("Defense")).to_have_value("7")
+
+
+def flipped(url):
+    middle = len(url) - 30
+    return url[:middle] + ("A" if url[middle] != "A" else "B") + url[middle + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("url", "words"),
+    [
+        (link(PIT)[:-9], "damaged"),
+        (flipped(link(PIT)), "damaged"),
+        (link(packed=gzip.compress(b'{"text": 5}')), "damaged"),
+        (PAGE + "#%%%", "damaged"),
+        (link(packed=gzip.compress(b" " * 200_000_000, 1)), "limit of 32 MB"),
+        (link(PIT).replace("#v1=", "#v2="), "later version"),
+    ],
+    ids=["cut", "changed", "no work", "no link", "oversize", "later"],
+)
+def test_a_bad_link_gives_a_message_and_the_saved_work(user, url, words):
+    set_defense(user, 5)
+    user.page.goto("about:blank")
+    user.page.goto(url)
+    expect(user.alert).to_contain_text(words)
+    expect(user.field("Defense")).to_have_value("5")
+
+
+def test_a_scenario_too_large_for_a_link_says_so(user):
+    user.open_text(PIT + "# " + random.Random(1).randbytes(1_000_000).hex())
+    user.button("Copy link").click()
+    expect(user.alert).to_contain_text("too large for a link")
+
+
+def test_saved_work_that_crashes_the_engine_gives_a_message_and_a_way_back(user):
+    set_defense(user, 5)
+    user.open_files(DATA / "tables/malformed.xls")
+    expect(user.alert).to_contain_text("crashed")
+    await_saving(user)
+    user.page.reload()
+    expect(user.alert).to_contain_text("crashed")
+    user.button("Open another scenario").click()
+    user.field("Saved scenarios").get_by_text("Forest road").click()
+    expect(user.answer).to_have_text(verdict(FOREST, "--set=defense=5"))
+
+
+def test_a_damaged_record_is_left_alone(user):
+    user.page.evaluate(PUT, ["odd", {"version": 1, "work": None}])
+    user.page.reload()
+    expect(user.alert).to_contain_text("Some saved work is damaged")
+    set_defense(user, 5)
+
+
+def test_a_browser_that_saves_nothing_says_so(user):
+    user.page.add_init_script("indexedDB.open = () => { throw new DOMException('denied', 'SecurityError') }")
+    user.page.reload()
+    user.field("Defense").fill("5")
+    expect(user.alert).to_contain_text("does not let the page save")
+    expect(user.answer).to_have_text(verdict(FOREST, "--set=defense=5"))
+
+
+def test_version_1_opens(user):
+    released = json.loads((DATA / "released/page-1.json").read_text())
+    user.page.evaluate(PUT, ["old", released["record"]])
+    for url in (PAGE, PAGE + released["fragment"]):
+        user.page.goto("about:blank")
+        user.page.goto(url)
+        assert user.text() == released["record"]["work"]["text"]
+        assert_same(user.json()["survival"], released["survival"])
+
+
+def test_names_stay_text_from_a_link(new_visitor):
+    scenario = command_json("show", EXAMPLES / "duel.toml")
+    scenario["name"] = scenario["step"][0]["name"] = scenario["hero"]["move"][0]["name"] = MARKUP
+    user = new_visitor(link(json.dumps(scenario)))
+    expect(user.panel.locator("#steps")).to_contain_text(MARKUP)
+    assert user.page.title() == f"{MARKUP} · onehp"
+    user.tab("Best play")
+    expect(user.panel.locator("#best")).to_contain_text(MARKUP)
+    user.tab("Text")
+    expect(user.field("The scenario's text")).to_contain_text(MARKUP)
+    assert user.page.locator("#app img:not(.cm-widgetBuffer)").count() == 0

@@ -1,0 +1,135 @@
+// What the page and the engine say to each other. bindings/wasm has the same types in Rust, and explains them.
+
+import type { TableFile, Work } from "../work/work";
+
+export type Path = (string | number)[];
+
+export type Edit =
+  | { kind: "set"; path: Path; value: string }
+  | { kind: "clear"; path: Path }
+  | { kind: "insert" | "delete" | "swap"; path: Path; index: number }
+  | { kind: "use_table"; file: string }
+  | { kind: "read_as"; header: string; key: string | null }
+  | { kind: "write_in_table" };
+
+export type Question =
+  | { kind: "main"; estimate: boolean; charts: boolean }
+  | { kind: "report"; estimate: boolean }
+  | { kind: "least"; key: string; chance: string | null; any_order: boolean; best_play: boolean; estimate: boolean }
+  | { kind: "plan" }
+  | { kind: "best"; maximize: string | null }
+  | { kind: "show" };
+
+export interface Submission {
+  problem: string;
+  input: string;
+  output: string;
+}
+
+/** For each kind of request, what it holds and what it is answered with. */
+interface Exchanges {
+  reference: [object, { schema: Schema; least_keys: string[] }];
+  open: [{ file: TableFile }, string | null];
+  outline: [{ work: Work }, Outline];
+  tables: [{ work: Work }, Tables];
+  edit: [{ work: Work; edits: Edit[] }, string];
+  question: [{ work: Work; question: Question; seconds?: number }, Answer];
+  contest: [{ submission: Submission }, Judgement];
+  convert: [{ submission: Submission }, string];
+}
+
+export type Kind = keyof Exchanges;
+export type Request<K extends Kind> = { kind: K } & Exchanges[K][0];
+export type Value<K extends Kind> = Exchanges[K][1];
+export type Reply<K extends Kind> = { value: Value<K> } | { error: Remark };
+
+/** An error or a notice. */
+export interface Remark {
+  kind: "invalid" | "unsupported" | "limit" | "stopped" | "crash" | null;
+  summary: string;
+  help: string | null;
+  step: number | null;
+  key: string | null;
+  place: string | null;
+  span: [number, number] | null;
+}
+
+export interface Answer {
+  text: string;
+  json: string;
+  html: string | null;
+  figures: Figures | null;
+  rewritten: string | null;
+  notices: Remark[];
+  is_complete: boolean;
+}
+
+export interface Figures {
+  is_plan: boolean;
+  is_exact: boolean;
+  survival: number;
+  stuck: number;
+  hp: number | null;
+}
+
+/** A text as it would be typed, or a number of tables that only the scenario's text can show. */
+export type Field = string | number;
+export type Fields = Record<string, Field>;
+
+export interface Outline {
+  name: string;
+  hero: Fields;
+  moves: Fields[];
+  vars: Fields;
+  steps: Fields[];
+  has_map: boolean;
+  tables: Partial<Record<Role, string>>;
+}
+
+export type Role = "steps" | "monsters";
+
+export interface Tables {
+  readings: Reading[];
+  steps: Fields[] | null;
+}
+
+export interface Reading {
+  file: string;
+  role: Role;
+  sheets: string[];
+  sheet: string | null;
+  columns: Column[];
+}
+
+export interface Column {
+  header: string;
+  keys: string[];
+  cells: string[];
+}
+
+export interface Judgement {
+  answer: string;
+  steps: string;
+  verdict: { passed: boolean; text: string } | null;
+  notices: string[];
+}
+
+/** The parts of a JSON Schema that the page reads. */
+export interface Schema {
+  description?: string;
+  type?: string | string[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | false;
+  items?: Schema;
+}
+
+export interface Progress {
+  words: string;
+  share: number | undefined;
+}
+
+/** To a worker. The first message it gets is the compiled engine. */
+export type Order = WebAssembly.Module | Request<Kind>;
+
+/** From a worker. */
+export type News = { progress: Progress } | { reply: string; memoryBytes: number } | { crash: string };

@@ -1,0 +1,61 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+
+import type { Path } from "../engine/protocol";
+import { labelOf, schemaAt } from "../engine/reference";
+import { Dialog } from "../shell/Dialog";
+import { Prose } from "../shell/Prose";
+
+interface Props {
+  title: string;
+  /** The table that the keys belong to. */
+  owner: Path;
+  keys: string[];
+  onAdd: (key: string) => void;
+}
+
+/** A button that lists more keys with their meanings, to choose one. */
+export function AddKey({ title, owner, keys, onAdd }: Props): JSX.Element {
+  const isOpen = useSignal(false);
+  const filter = useSignal("");
+  const aboutOf = (key: string): string => schemaAt([...owner, ...key.split(".")])?.description ?? "";
+  const matches = (key: string): boolean =>
+    `${key} ${labelOf(key)} ${aboutOf(key)}`.toLowerCase().includes(filter.value.trim().toLowerCase());
+  const close = (): void => {
+    isOpen.value = false;
+    filter.value = "";
+  };
+  const add = (key: string): void => {
+    close();
+    onAdd(key);
+  };
+  return (
+    <>
+      <button class="quiet" onClick={() => (isOpen.value = true)}>
+        {title}
+      </button>
+      {isOpen.value && (
+        <Dialog title={title} isWide onClose={close}>
+          <input
+            type="search"
+            aria-label="Search the keys"
+            placeholder="Search, as for “shield” or “critical”"
+            autofocus
+            value={filter}
+            onInput={(event) => (filter.value = event.currentTarget.value)}
+          />
+          <ul class="gallery">
+            {keys.filter(matches).map((key) => (
+              <li key={key}>
+                <button class="choice" onClick={() => add(key)}>
+                  <b>{labelOf(key)}</b>
+                  <Prose text={aboutOf(key)} />
+                </button>
+              </li>
+            ))}
+          </ul>
+        </Dialog>
+      )}
+    </>
+  );
+}

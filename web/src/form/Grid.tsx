@@ -1,0 +1,160 @@
+// The steps as a grid of fields. Only the rows in view are in the page, so thousands cost no more than ten.
+
+import { useSignal, useSignalEffect, type Signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+
+import type { Fields } from "../engine/protocol";
+import { labelOf, schemaAt } from "../engine/reference";
+import { sought } from "../shell/view";
+import { ofSteps, setOrClear } from "../work/edits";
+import { isAtFault } from "./fault";
+import { Input } from "./Input";
+import { InText } from "./InText";
+import { pasteCells } from "./paste";
+
+const ROW_PIXELS = 34;
+/** The grid is this many rows high at most, and then scrolls. */
+const ROWS_IN_VIEW = 12;
+/** Rows that are drawn beyond those in view, so that quick scrolling shows no gap. */
+const SPARE_ROWS = 6;
+/** The rows by which a column's width is judged. */
+const SAMPLED_ROWS = 100;
+const WIDEST_CHARACTERS = 40;
+
+const ROWS_BY_KEY: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  Enter: 1,
+  PageUp: -ROWS_IN_VIEW,
+  PageDown: ROWS_IN_VIEW,
+};
+
+interface Props {
+  steps: Fields[];
+  keys: string[];
+  /** The index of the row that the keyboard and the buttons act on. One past the steps is the row for a new one. */
+  current: Signal<number>;
+}
+
+export function Grid({ steps, keys, current }: Props): JSX.Element {
+  const firstInView = useSignal(0);
+  const grid = useRef<HTMLDivElement>(null);
+  const currentRow = Math.min(current.value, steps.length);
+  useSignalEffect(() => {
+    const [table, row] = sought.value && "path" in sought.value ? sought.value.path : [];
+    if (table === "step" && typeof row === "number") current.value = row;
+  });
+
+  const first = Math.max(0, firstInView.value - SPARE_ROWS);
+  const last = Math.min(steps.length, firstInView.value + ROWS_IN_VIEW + SPARE_ROWS);
+  const inView = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+  // The current row stays in the page wherever it is scrolled, so that it keeps the focus.
+  const rows = [...new Set([...inView, currentRow])].sort((one, other) => one - other);
+
+  const style = {
+    "--columns": ["3em", ...keys.map((key) => columnWidth(key, steps))].join(" "),
+    "--row": `${ROW_PIXELS}px`,
+    "--rows-in-view": ROWS_IN_VIEW,
+  };
+  return (
+    <div
+      ref={grid}
+      class="steps"
+      role="grid"
+      aria-label="Steps"
+      aria-rowcount={steps.length + 2}
+      style={style}
+      onScroll={(event) => (firstInView.value = Math.floor(event.currentTarget.scrollTop / ROW_PIXELS))}
+    >
+      <div class="row head" role="row" aria-rowindex={1}>
+        <span role="columnheader">#</span>
+        {keys.map((key) => (
+          <span key={key} role="columnheader" title={schemaAt(["step", key])?.description}>
+            {labelOf(key)}
+          </span>
+        ))}
+      </div>
+      <div class="rows" role="rowgroup" style={{ height: `${(steps.length + 1) * ROW_PIXELS}px` }}>
+        {rows.map((row) => (
+          <Row key={row} row={row} keys={keys} steps={steps} isCurrent={row === currentRow} current={current} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function columnWidth(key: string, steps: Fields[]): string {
+  const lengths = steps.slice(0, SAMPLED_ROWS).map((step) => String(step[key] ?? "").length);
+  const characters = Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 10 : 3, labelOf(key).length, ...lengths));
+  return `minmax(calc(${characters}ch + 18px), ${characters}fr)`;
+}
+
+function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; isCurrent: boolean }): JSX.Element {
+  const isNew = row === steps.length;
+  const onKeyDown = (event: KeyboardEvent, column: number): void => {
+    const input = event.target instanceof HTMLInputElement ? event.target : undefined;
+    if (event.isComposing || (event.key === "Enter" && !input)) return;
+    const nextRow = Math.max(0, Math.min(steps.length, row + (ROWS_BY_KEY[event.key] ?? 0)));
+    const nextKey = keys[column + sidewaysStep(event, input)];
+    if (nextKey === undefined || (nextRow === row && nextKey === keys[column])) return;
+    event.preventDefault();
+    sought.value = { path: ["step", nextRow, nextKey] };
+  };
+  const onPaste = (event: ClipboardEvent, column: number): void => {
+    if (pasteCells(event.clipboardData?.getData("text/plain") ?? "", row, keys.slice(column))) event.preventDefault();
+  };
+  return (
+    <div
+      class={`row${isCurrent ? " current" : ""}${isAtFault(["step", row]) ? " faulty" : ""}`}
+      role="row"
+      aria-rowindex={row + 2}
+      style={{ top: `${row * ROW_PIXELS}px` }}
+      onFocusIn={() => (current.value = row)}
+      onClick={() => (current.value = row)}
+    >
+      <span role="rowheader">{isNew ? "+" : row + 1}</span>
+      {keys.map((key, column) => (
+        <span
+          key={key}
+          role="gridcell"
+          onKeyDown={(event) => onKeyDown(event, column)}
+          onPaste={(event) => onPaste(event, column)}
+        >
+          <Cell row={row} name={key} value={steps[row]?.[key] ?? ""} isNew={isNew} tabIndex={isCurrent ? 0 : -1} />
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** An arrow leaves a cell only from that end of its text. */
+function sidewaysStep(event: KeyboardEvent, input: HTMLInputElement | undefined): number {
+  if (event.shiftKey) return 0;
+  if (event.key === "ArrowLeft" && (input?.selectionEnd ?? 0) === 0) return -1;
+  if (event.key === "ArrowRight" && (!input || input.selectionStart === input.value.length)) return 1;
+  return 0;
+}
+
+interface CellProps {
+  row: number;
+  name: string;
+  value: string | number;
+  isNew: boolean;
+  tabIndex: number;
+}
+
+function Cell({ row, name, value, isNew, tabIndex }: CellProps): JSX.Element {
+  const path = ["step", row, name];
+  if (typeof value === "number" || value.includes("\n")) return <InText path={path} tabIndex={tabIndex} />;
+  return (
+    <Input
+      path={path}
+      value={value}
+      label={`${labelOf(name)}, step ${row + 1}`}
+      placeholder={isNew && name === "name" ? "New step" : undefined}
+      tabIndex={tabIndex}
+      editsFor={(typed) => ofSteps([setOrClear(path, typed)])}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+
+import type { Fields } from "../engine/protocol";
+import { keysAt } from "../engine/reference";
+import { sought } from "../shell/view";
+import { apply, ofSteps } from "../work/edits";
+import { AddKey } from "./AddKey";
+import { Grid } from "./Grid";
+import { InText } from "./InText";
+import { useShownKeys } from "./useShownKeys";
+
+/** Enough for a fight, a trap and a rest. */
+const USUAL_KEYS = ["name", "hp", "attack", "defense", "damage", "heal"];
+/** A timeline has no fights. */
+const USUAL_KEYS_OF_A_TIMELINE = ["name", "at", "damage", "heal"];
+
+export function Steps({ steps, hasMap }: { steps: Fields[]; hasMap: boolean }): JSX.Element {
+  const current = useSignal(0);
+  const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step))), [steps]);
+  const [shown, showKey] = useShownKeys(present.has("at") ? USUAL_KEYS_OF_A_TIMELINE : USUAL_KEYS, present);
+  const known = keysAt(["step"]);
+  const keys = [...known.filter((key) => shown.includes(key)), ...shown.filter((key) => !known.includes(key))];
+
+  const row = Math.min(current.value, steps.length);
+  const addKey = (key: string): void => {
+    showKey(key);
+    sought.value = { path: ["step", row, key] };
+  };
+  const rowButton = (
+    title: string,
+    isPossible: boolean,
+    kind: "insert" | "delete" | "swap",
+    index: number,
+    next: number,
+  ) => {
+    const act = (): void => {
+      apply(ofSteps([{ kind, path: ["step"], index }]));
+      current.value = next;
+    };
+    return (
+      <button class="quiet" disabled={!isPossible} onClick={act}>
+        {title}
+      </button>
+    );
+  };
+  const isStep = row < steps.length;
+  return (
+    <section aria-labelledby="steps-title">
+      <div class="heading">
+        <h2 id="steps-title">Steps</h2>
+        {hasMap && <InText path={["map"]} title="Draw the map" />}
+        <AddKey
+          title="Add a column"
+          owner={["step"]}
+          keys={known.filter((key) => key !== "move" && !shown.includes(key))}
+          onAdd={addKey}
+        />
+      </div>
+      <Grid steps={steps} keys={keys} current={current} />
+      <div class="row-actions" role="group" aria-label="The current step">
+        <span class="caption">{isStep ? `Step ${row + 1} of ${steps.length}` : "New step"}</span>
+        {rowButton("Insert", isStep, "insert", row, row)}
+        {rowButton("Move up", isStep && row > 0, "swap", row - 1, row - 1)}
+        {rowButton("Move down", row + 1 < steps.length, "swap", row, row + 1)}
+        {rowButton("Delete", isStep, "delete", row, row)}
+      </div>
+      <p class="caption">
+        A step with HP is a fight; one with only Damage or Heal is a trap or a rest. Paste cells from a spreadsheet, or
+        a whole table with its header.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,116 @@
+// A pinned variant, beside the scenario as it is now.
+
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+
+import type { Calculation } from "../engine/calculation";
+import type { Answer, Outline } from "../engine/protocol";
+import { resultTab } from "../shell/view";
+import { open, opened, work, type Opened } from "../work/history";
+import { outline, steps } from "../work/outline";
+import { isSameWork, titleOf } from "../work/work";
+import { chartsOf, mainAnswer } from "./answers";
+import { changesBetween, differenceInWords } from "./difference";
+import { OddsBar } from "./OddsBar";
+import { openingOf } from "./screen";
+import { Sections } from "./Sections";
+import { Dated } from "./Status";
+
+/** More would no longer be a variant. */
+const MAX_CHANGES = 8;
+
+interface Variant {
+  opened: Opened;
+  answer: Answer;
+  outline: Outline | undefined;
+}
+
+export const pinned = signal<Variant | undefined>(undefined);
+const pinnedCharts = chartsOf(() => pinned.value?.opened.work);
+const presentCharts = chartsOf(() => work.value);
+
+function presentOutline(): Outline | undefined {
+  return outline.last && { ...outline.last, steps: steps.value ?? [] };
+}
+
+export function pin(answer: Answer): void {
+  pinned.value = { opened: opened.value, answer, outline: presentOutline() };
+  resultTab.value = "compare";
+}
+
+function unpin(): void {
+  pinned.value = undefined;
+  resultTab.value = "charts";
+}
+
+/** How the answer compares with the pinned one, in a few words. */
+export function Difference(): JSX.Element | null {
+  const [before, now] = [pinned.value?.answer.figures, mainAnswer.last?.figures];
+  return before && now ? <span class="difference">Against the pin: {differenceInWords(before, now)}</span> : null;
+}
+
+export function Compare(): JSX.Element | null {
+  const variant = pinned.value;
+  if (!variant) return null;
+  const isUnchanged = isSameWork(variant.opened.work, work.value);
+  return (
+    <>
+      <div class="variants">
+        <section class="panel" aria-label="Pinned">
+          <h3>
+            Pinned <small>{titleOf(variant.opened.work)}</small>
+          </h3>
+          <Summary answer={variant.answer} charts={pinnedCharts} />
+        </section>
+        <section class="panel" aria-label="Now">
+          <h3>
+            Now <small>{titleOf(work.value)}</small>
+          </h3>
+          <Dated calculation={mainAnswer}>
+            {mainAnswer.last && <Summary answer={mainAnswer.last} charts={presentCharts} />}
+          </Dated>
+        </section>
+      </div>
+      <section class="panel" aria-label="What has changed">
+        <h3>What has changed</h3>
+        {isUnchanged ? (
+          <p class="caption">Nothing yet. Change the scenario, and see the difference here.</p>
+        ) : (
+          <Changes variant={variant} />
+        )}
+        <div class="buttons">
+          <button disabled={isUnchanged} onClick={() => open({ ...variant.opened, isWorthSaving: true })}>
+            Go back to the pinned one
+          </button>
+          <button onClick={unpin}>Unpin</button>
+        </div>
+      </section>
+    </>
+  );
+}
+
+function Summary({ answer, charts }: { answer: Answer; charts: Calculation<"question"> }): JSX.Element {
+  const { verdict, evidence } = openingOf(answer);
+  return (
+    <>
+      <p class="headline">{verdict}</p>
+      <p class="caption">{evidence}</p>
+      {answer.figures && <OddsBar figures={answer.figures} />}
+      <Dated calculation={charts}>{charts.last && <Sections answer={charts.last} only="#course .chart" />}</Dated>
+    </>
+  );
+}
+
+function Changes({ variant }: { variant: Variant }): JSX.Element {
+  const now = presentOutline();
+  const changes = variant.outline && now ? changesBetween(variant.outline, now) : [];
+  if (changes.length === 0) return <p class="caption">Only what the form does not show.</p>;
+  return (
+    <ul class="changes">
+      {changes.slice(0, MAX_CHANGES).map((change) => (
+        <li key={change}>{change}</li>
+      ))}
+      {changes.length > MAX_CHANGES && <li>and {changes.length - MAX_CHANGES} more</li>}
+    </ul>
+  );
+}

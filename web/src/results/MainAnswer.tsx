@@ -1,0 +1,109 @@
+import type { JSX } from "preact";
+
+import type { Answer } from "../engine/protocol";
+import { copy, download } from "../shell/export";
+import { sentence } from "../shell/messages";
+import { Prose } from "../shell/Prose";
+import { editorTab, isGalleryOpen, isNarrow } from "../shell/view";
+import { isEditing } from "../work/edits";
+import { canUndo, undo, work } from "../work/history";
+import { titleOf } from "../work/work";
+import { isMap, mainAnswer, wantsEstimate } from "./answers";
+import { Difference, pin, pinned } from "./Compare";
+import { OddsBar } from "./OddsBar";
+import { Fault, Notices } from "./Remarks";
+import { openingOf } from "./screen";
+import { Dated, Status } from "./Status";
+
+/** Does the hero survive? */
+export function MainAnswer(): JSX.Element {
+  const { last: answer, error } = mainAnswer;
+  return (
+    <section class="main-answer" aria-label="Answer">
+      {error && (
+        <Fault error={error}>
+          {canUndo.value && <button onClick={undo}>Undo the last change</button>}
+          {(error.kind === "crash" || !canUndo.value) && (
+            <button onClick={() => (isGalleryOpen.value = true)}>Open another scenario</button>
+          )}
+        </Fault>
+      )}
+      {answer && !mainAnswer.fresh && (error ?? mainAnswer.wasStopped) && (
+        <p class="caption">Out of date: this is the answer before the last change.</p>
+      )}
+      {answer ? (
+        <Dated calculation={mainAnswer}>
+          <Verdict answer={answer} />
+          <Actions answer={answer} />
+          <Notices notices={answer.notices} />
+        </Dated>
+      ) : (
+        !error && <p class="verdict waiting">{mainAnswer.wasStopped ? "No answer yet." : "Calculating…"}</p>
+      )}
+      <Status calculation={mainAnswer} canEstimate={!isMap.value} />
+    </section>
+  );
+}
+
+function Verdict({ answer }: { answer: Answer }): JSX.Element {
+  const { verdict, evidence } = openingOf(answer);
+  return (
+    <>
+      {!isNarrow.value && (
+        <h2 id="answer" class="verdict" aria-live="polite">
+          {verdict}
+        </h2>
+      )}
+      <p class="lead">
+        <Prose text={evidence} />
+      </p>
+      {answer.figures && <OddsBar figures={answer.figures} />}
+    </>
+  );
+}
+
+function Actions({ answer }: { answer: Answer }): JSX.Element {
+  const isStale = mainAnswer.fresh === undefined;
+  const { verdict, evidence } = openingOf(answer);
+  const line = `${titleOf(work.value)}: ${verdict} ${evidence}`.trim();
+  return (
+    <div class="buttons">
+      <button disabled={isStale} title="Keep this variant, to compare the next with it" onClick={() => pin(answer)}>
+        {pinned.value ? "Pin this instead" : "Pin"}
+      </button>
+      <button disabled={isStale} onClick={() => void copy(line, "The answer is copied.")}>
+        Copy answer
+      </button>
+      <JsonButton answer={answer} question={isMap.value ? "plan" : "run"} isStale={isStale} />
+      {wantsEstimate.value && <button onClick={() => (wantsEstimate.value = false)}>Calculate exactly</button>}
+      <Difference />
+    </div>
+  );
+}
+
+/** Downloads what the command's `question` prints with `--json`. */
+export function JsonButton({ answer, question, isStale }: { answer: Answer; question: string; isStale: boolean }) {
+  const save = (): void => download(`${work.value.name}-${question}.json`, answer.json);
+  return (
+    <button class="quiet" disabled={isStale} title="Download every figure of this answer" onClick={save}>
+      JSON
+    </button>
+  );
+}
+
+/** On a narrow screen, the answer stays in view above whichever tab is open. */
+export function Headline(): JSX.Element {
+  const { last: answer, error } = mainAnswer;
+  const isStale = !mainAnswer.hasReplied || isEditing.value;
+  const verdict = answer ? openingOf(answer).verdict : "Calculating…";
+  return (
+    <div
+      class={`headline-bar dated${isStale ? " stale" : ""}${error ? " faulty" : ""}`}
+      onClick={() => (editorTab.value = "results")}
+    >
+      <h2 id="answer" aria-live="polite" aria-busy={isStale}>
+        <Prose text={error ? sentence(error.summary) : verdict} />
+      </h2>
+    </div>
+  );
+}

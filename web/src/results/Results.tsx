@@ -1,0 +1,66 @@
+import type { JSX } from "preact";
+
+import { Prose } from "../shell/Prose";
+import { Tabs } from "../shell/Tabs";
+import { resultTab, type ResultTab } from "../shell/view";
+import { isBroken, isMap, mainAnswer, report } from "./answers";
+import { Compare, pinned } from "./Compare";
+import { MainAnswer } from "./MainAnswer";
+import { BestOrder, BestPlay, Least, MapOrder } from "./Questions";
+import { Fault } from "./Remarks";
+import { openingOf, pageOf } from "./screen";
+import { Sections } from "./Sections";
+import { Dated, Status } from "./Status";
+
+const PANELS: Record<ResultTab, () => JSX.Element | null> = {
+  charts: Charts,
+  least: Least,
+  order: BestOrder,
+  play: BestPlay,
+  compare: Compare,
+};
+
+export function Results(): JSX.Element {
+  const tabs: [ResultTab, string][] = [
+    ["charts", "Charts"],
+    ["least", "Least value"],
+    ["order", "Best order"],
+    ["play", "Best play"],
+  ];
+  if (pinned.value) tabs.push(["compare", "Compare"]);
+  const Panel = PANELS[resultTab.value];
+  return (
+    <section class="results" aria-label="Results">
+      <MainAnswer />
+      <Tabs label="Questions" tabs={tabs} chosen={resultTab.value} onChoose={(tab) => (resultTab.value = tab)}>
+        <Panel />
+      </Tabs>
+    </section>
+  );
+}
+
+function Charts(): JSX.Element {
+  if (isMap.value) return <MapOrder />;
+  const answer = report.last;
+  // A route that is meant to be planned has a report on its best order, and that must be said.
+  const opening = answer && pageOf(answer)?.querySelector("header.planned") ? openingOf(answer) : undefined;
+  return (
+    <>
+      {report.error && !isBroken.value && !mainAnswer.error && <Fault error={report.error} />}
+      {mainAnswer.fresh && <Status calculation={report} canEstimate={false} />}
+      {answer && (
+        <Dated calculation={report}>
+          {opening && (
+            <div class="found">
+              <p class="headline">{opening.verdict}</p>
+              <p class="lead">
+                <Prose text={opening.evidence} />
+              </p>
+            </div>
+          )}
+          <Sections answer={answer} />
+        </Dated>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ComponentChildren, JSX } from "preact";
+
+interface Props<Tab extends string> {
+  /** What the tabs choose between, for those who cannot see them. */
+  label: string;
+  tabs: [Tab, string][];
+  chosen: Tab;
+  onChoose: (tab: Tab) => void;
+  /** The panel of the chosen tab. */
+  children: ComponentChildren;
+}
+
+const STEPS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function Tabs<Tab extends string>({ label, tabs, chosen, onChoose, children }: Props<Tab>): JSX.Element {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = STEPS_BY_KEY[event.key];
+    const next = step && tabs.at((tabs.findIndex(([tab]) => tab === chosen) + step) % tabs.length);
+    if (!next) return;
+    onChoose(next[0]);
+    document.getElementById(`tab-${next[0]}`)?.focus();
+  };
+  return (
+    <>
+      <div class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+        {tabs.map(([tab, title]) => (
+          <button
+            key={tab}
+            id={`tab-${tab}`}
+            role="tab"
+            aria-selected={tab === chosen}
+            tabIndex={tab === chosen ? 0 : -1}
+            onClick={() => onChoose(tab)}
+          >
+            {title}
+          </button>
+        ))}
+      </div>
+      <div key={chosen} class={`tab-panel ${chosen}-panel`} role="tabpanel" aria-labelledby={`tab-${chosen}`}>
+        {children}
+      </div>
+    </>
+  );
+}

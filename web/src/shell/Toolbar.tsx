@@ -1,0 +1,95 @@
+import type { JSX, TargetedEvent } from "preact";
+import { useRef } from "preact/hooks";
+
+import { openFiles } from "../work/files";
+import { canRedo, canUndo, change, opened, redo, undo } from "../work/history";
+import { isSameWork } from "../work/work";
+import { Downloads } from "./Downloads";
+import { tell } from "./messages";
+import { Share } from "./Share";
+import { isGalleryOpen, page } from "./view";
+
+const FILE_TYPES = ".toml,.json,.csv,.tsv,.tab,.txt,.xlsx,.xlsm,.xls,.ods";
+
+export function Toolbar(): JSX.Element {
+  return (
+    <header class="toolbar">
+      <h1 class="brand">
+        one<b>hp</b>
+      </h1>
+      <nav aria-label="Pages">
+        <PageButton name="scenario" title="Scenario" />
+        <PageButton name="contest" title="Contest problems" />
+      </nav>
+      <p class="tagline">Exact odds for a hero with capped hit points</p>
+      {page.value === "scenario" && (
+        <div class="actions">
+          <button onClick={() => (isGalleryOpen.value = true)}>Examples</button>
+          <OpenButton />
+          <Downloads />
+          <Share />
+        </div>
+      )}
+    </header>
+  );
+}
+
+function PageButton({ name, title }: { name: typeof page.value; title: string }): JSX.Element {
+  return (
+    <button aria-current={page.value === name ? "page" : undefined} onClick={() => (page.value = name)}>
+      {title}
+    </button>
+  );
+}
+
+function OpenButton(): JSX.Element {
+  const picker = useRef<HTMLInputElement>(null);
+  const onChange = ({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void => {
+    const files = [...(input.files ?? [])];
+    // The same file may be chosen again, once it has been changed.
+    input.value = "";
+    void openFiles(files);
+  };
+  return (
+    <>
+      <button title="A scenario, a CSV file or a workbook" onClick={() => picker.current?.click()}>
+        Open file
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        aria-label="Files to open"
+        accept={FILE_TYPES}
+        multiple
+        hidden
+        onChange={onChange}
+      />
+    </>
+  );
+}
+
+export function HistoryButtons(): JSX.Element {
+  const { work, original } = opened.value;
+  const reset = (): void => {
+    change(original);
+    tell("The scenario is again as it was opened.", { label: "Undo", act: undo });
+  };
+  return (
+    <div class="history">
+      <button class="quiet" disabled={!canUndo.value} onClick={undo}>
+        Undo
+      </button>
+      <button class="quiet" disabled={!canRedo.value} onClick={redo}>
+        Redo
+      </button>
+      <button
+        class="quiet"
+        title="Back to the scenario as it was opened"
+        disabled={isSameWork(work, original)}
+        onClick={reset}
+      >
+        Reset
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+// Short messages about what the page has done, or could not do.
+
+import { signal } from "@preact/signals";
+
+import type { Remark } from "../engine/protocol";
+import { capitalized } from "../engine/reference";
+
+export interface Message {
+  text: string;
+  isWarning: boolean;
+  action?: { label: string; act: () => void };
+}
+
+/** Long enough to read two lines and reach a button. A warning stays until it is closed. */
+const SHOWN_MILLISECONDS = 8000;
+
+export const message = signal<Message | undefined>(undefined);
+
+export function tell(text: string, action?: Message["action"]): void {
+  const told = { text, isWarning: false, action };
+  message.value = told;
+  setTimeout(() => message.value === told && (message.value = undefined), SHOWN_MILLISECONDS);
+}
+
+/** A message is about the last change, and its button would undo the wrong one after the next. */
+export function dismiss(): void {
+  message.value = undefined;
+}
+
+export function warn(text: string): void {
+  message.value = { text, isWarning: true };
+}
+
+export function warnOf({ summary, help }: Remark): void {
+  warn(help ? `${sentence(summary)} ${sentence(help)}` : sentence(summary));
+}
+
+/** The library's words as a sentence. A key or a file's name at their start keeps its spelling. */
+export function sentence(words: string): string {
+  const opened = /^[a-z]+ /.test(words) ? capitalized(words) : words;
+  return /[.?]$/.test(opened) ? opened : `${opened}.`;
+}

@@ -1,0 +1,98 @@
+// Opens what is dropped on the page, chosen or pasted: a scenario, tables, or both.
+
+import { fromUint8Array } from "js-base64";
+
+import type { Edit } from "../engine/protocol";
+import { ask } from "../engine/workers";
+import { tell, warn, warnOf } from "../shell/messages";
+import { editorTab, page } from "../shell/view";
+import { BLANK } from "./examples";
+import { asOpened, change, open, undo, work } from "./history";
+import { fileName, MAX_BYTES, tableOfText, withTables, type TableFile, type Work } from "./work";
+
+const UNDO = { label: "Undo", act: undo };
+const PASTED_TABLE = "pasted.tsv";
+
+export async function openFiles(files: File[]): Promise<void> {
+  const scenarios: Work[] = [];
+  const tables: TableFile[] = [];
+  for (const file of files) {
+    const content = await read(file);
+    if (!content) return;
+    const reply = await ask({ kind: "open", file: content });
+    if ("error" in reply) {
+      warnOf(reply.error);
+      return;
+    }
+    if (reply.value === null) tables.push(content);
+    else scenarios.push({ name: stem(content.name), text: reply.value, tables: [] });
+  }
+
+  const [scenario, ...others] = scenarios;
+  if (others.length > 0) {
+    warn("Those are several scenarios. Open one at a time, with its tables.");
+    return;
+  }
+  page.value = "scenario";
+  if (scenario) open(asOpened(withTables(scenario, tables), true));
+  else await addTables(tables);
+}
+
+async function read(file: File): Promise<TableFile | undefined> {
+  if (file.size > MAX_BYTES) {
+    warn(`${file.name} is past the page's limit of ${MAX_BYTES / 1e6} MB. The command takes larger files.`);
+    return undefined;
+  }
+  try {
+    return { name: file.name.normalize(), base64: fromUint8Array(new Uint8Array(await file.arrayBuffer())) };
+  } catch {
+    warn(`${file.name} cannot be read. If it is a folder, choose the files in it.`);
+    return undefined;
+  }
+}
+
+/** Tables that the scenario names are for that. Any other makes a new scenario, with the same hero. */
+async function addTables(tables: TableFile[]): Promise<void> {
+  const [first, ...others] = tables;
+  if (!first) return;
+  const outline = await ask({ kind: "outline", work: work.value });
+  const named = "value" in outline ? Object.values(outline.value.tables).map(fileName) : [];
+  if (tables.some((table) => named.includes(table.name))) {
+    change(withTables(work.value, tables));
+    tell(`Read ${tables.map((table) => table.name).join(" and ")}.`, UNDO);
+    return;
+  }
+  const lender = "value" in outline ? work.value : BLANK;
+  const name = stem(first.name);
+  const kept = lender.tables.filter(
+    (table) => "value" in outline && table.name === fileName(outline.value.tables.monsters ?? ""),
+  );
+  const next = await withSteps(withTables({ name, text: lender.text, tables: kept }, tables), first, [
+    { kind: "set", path: ["name"], value: name },
+  ]);
+  if (!next) return;
+  open(asOpened(next, true));
+  editorTab.value = "form";
+  const rest = others.length > 0 ? " To call monsters from another table, name it as monsters_file in the text." : "";
+  tell(`The rows of ${first.name} are the steps of a new scenario, with the same hero.${rest}`, UNDO);
+}
+
+/** Makes a table with a header the steps of the open scenario. */
+export async function pasteTable(text: string): Promise<void> {
+  const table = tableOfText(PASTED_TABLE, text);
+  const next = await withSteps(withTables(work.value, [table]), table, []);
+  if (!next) return;
+  change(next);
+  tell("The pasted table has a header, so its rows have replaced the steps.", UNDO);
+}
+
+async function withSteps(base: Work, table: TableFile, edits: Edit[]): Promise<Work | undefined> {
+  const reply = await ask({ kind: "edit", work: base, edits: [...edits, { kind: "use_table", file: table.name }] });
+  if ("value" in reply) return { ...base, text: reply.value };
+  warnOf(reply.error);
+  return undefined;
+}
+
+function stem(name: string): string {
+  return name.replace(/(?<=.)\.[^.]*$/, "");
+}
