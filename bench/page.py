@@ -90,7 +90,7 @@ def rows(browser: Browser) -> Iterator[list[object]]:
             page.get_by_role("tab", name="Text").click()
         times = typed_into(page, label, MILLISECONDS_BETWEEN_KEYS)
         yield row(f"from a key to the next frame, {ROWS:,} rows, in {where}", times["frames"])
-        yield row("and from the last key to the answer", times["answers"][-1:])
+        yield ["and from the last key to the answer", f"{times['answers'][-1]:,.0f} ms", ""]
 
 
 def table() -> Iterator[list[object]]:

@@ -115,7 +115,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `tables` | CSV files and workbooks. |
-//! | `report` | A report as an HTML page. |
+//! | `report` | A report, or a single answer, as an HTML page. |
 //! | `parallel` | All cores for sweeps and reports. |
 //! | `cli` (default) | The `onehp` command, and all of the above. |
 //!
