@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the binaries, the wheels, the sdist and the page, and puts them in a draft release.
+# A tag such as v0.2.0 builds the binaries, the wheels, the sdist and the page, and puts them in a draft release.
 # Started by hand, it only builds them. It publishes nothing to a registry.
 name: Release
 
@@ -44,7 +44,7 @@ jobs:
       - name: Pack it with the docs
         run: |
           mkdir dist "$NAME"
-          cp -R installed/bin/* README.md LICENSE-MIT LICENSE-APACHE docs examples "$NAME"
+          cp -R installed/bin/* README.md LICENSE-MIT LICENSE-APACHE adapters docs examples "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$NAME.zip" "$NAME"; else tar -czf "dist/$NAME.tar.gz" "$NAME"; fi
       - uses: actions/upload-artifact@v4
         with:
@@ -96,7 +96,16 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
       - run: web/build
+      - name: The page gives the command's answers
+        run: |
+          cargo test --locked --package onehp-wasm
+          cargo build --locked
+          pip install -r .ci/requirements.txt -r bench/requirements.txt
+          pytest tests/browser
       - uses: actions/upload-artifact@v4
         with:
           name: page

@@ -164,6 +164,11 @@ impl Least {
         self.result.proved
     }
 
+    /// False if the search went by [estimates](crate::Control::estimate).
+    pub fn is_exact(&self) -> bool {
+        self.result.unit.is_none()
+    }
+
     /// Higher values that were seen to fail, since more is not always better. There may be others.
     pub fn fails_above(&self) -> &[RangeInclusive<i64>] {
         &self.result.fails_above

@@ -63,8 +63,7 @@ impl StatesArg {
     }
 
     fn limits(&self, estimates: Estimates) -> Control {
-        let control = Control::new().max_states(self.max_states);
-        if estimates == Estimates::Allowed { control.estimate() } else { control }
+        Control::new().max_states(self.max_states).estimate(estimates == Estimates::Allowed)
     }
 }
 

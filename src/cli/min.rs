@@ -36,10 +36,7 @@ pub struct Args {
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
     let start = Instant::now();
-    let mut query = args.key.parse::<Min>()?.any_order(args.any_order);
-    if args.best {
-        query = query.best_play();
-    }
+    let mut query = args.key.parse::<Min>()?.any_order(args.any_order).best_play(args.best);
     if let Some(chance) = &args.chance {
         query = query.chance_from_text(chance)?;
     }

@@ -108,8 +108,8 @@ impl Control {
     ///
     /// The grid goes by counted work and nothing is sampled, so the same question always gets the same estimate.
     #[must_use]
-    pub fn estimate(mut self) -> Self {
-        self.allows_estimates = true;
+    pub fn estimate(mut self, allowed: bool) -> Self {
+        self.allows_estimates = allowed;
         self
     }
 

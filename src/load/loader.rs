@@ -118,7 +118,11 @@ impl Loader {
     ///
     /// If the scenario file is not valid, or a file cannot be fetched.
     #[cfg(feature = "tables")]
-    pub fn columns(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<impl serde::Serialize + 'static> {
+    pub fn survey_tables(
+        &self,
+        path: impl AsRef<Path>,
+        files: &mut impl Files,
+    ) -> Result<impl serde::Serialize + 'static> {
         let (draft, request) = self.fetch(path.as_ref(), files)?;
         table::survey(&draft, request)
     }
@@ -128,7 +132,7 @@ impl Loader {
     /// # Errors
     ///
     /// If it cannot be read, is empty, or is not text.
-    pub fn text(path: impl AsRef<Path>, files: &mut impl Files) -> Result<Option<String>> {
+    pub fn scenario_text(path: impl AsRef<Path>, files: &mut impl Files) -> Result<Option<String>> {
         let file = InputFile::read(path.as_ref(), files)?;
         if FileKind::of(path.as_ref(), &file.bytes) == FileKind::Table {
             return Ok(None);

@@ -173,6 +173,8 @@ def test_a_pinned_variant_stands_beside_the_next(user):
     expect(user.page.locator(".difference")).to_contain_text(f"{points:+.1f} points of survival, {hp:+.1f} HP left")
     expect(user.field("What has changed")).to_contain_text("level: 5 → 7")
     expect(user.panel.locator(".chart")).to_have_count(2)
+    user.button("Move down").click()
+    expect(user.field("What has changed")).to_contain_text("The order of the steps")
     user.button("Go back to the pinned one").click()
     expect(user.field("level")).to_have_value("5")
 
@@ -212,4 +214,4 @@ def test_a_contest_input_is_solved_and_an_output_verified(new_visitor, title, pr
 
     user.button("Contest problems").click()
     user.page.get_by_label("Input:").fill("1\nx")
-    expect(user.alert).to_contain_text("input:")
+    expect(user.alert).to_contain_text("line ")

@@ -1,5 +1,6 @@
 """The form, the grid and the text are views of one document."""
 
+import pytest
 from playwright.sync_api import expect
 from visitor import EXAMPLES, FOREST, command_json, verdict
 
@@ -105,8 +106,36 @@ def test_pasted_cells_run_on_past_the_last_row(user):
     expect(user.alert).to_contain_text("past the last column")
 
 
-def test_a_pasted_table_is_read_as_a_file_would_be(user):
-    user.paste("Name, step 1", (EXAMPLES / "monsters.csv").read_text().replace(",", "\t"))
+def test_pasted_blank_cells_keep_their_rows_and_vars_are_no_header(user):
+    user.paste("Defense, step 1", "\n\n\n3\n\n")
+    expect(user.field("Defense, step 4")).to_have_value("3")
+    expect(user.field("Defense, step 5")).to_have_value("")
+    user.paste("HP, step 4", "level\tlevel\n45\t2d6\n")
+    expect(user.field("Attack, step 5")).to_have_value("2d6")
+    assert len(names(user)) == 5
+
+
+def test_quick_typing_loses_nothing(user):
+    user.button("Add a var").click()
+    user.field("level").select_text()
+    user.page.keyboard.type("12", delay=30)
+    user.field("Defense").fill("3")
+    user.page.keyboard.press("Control+Z")
+    expect(user.answer).to_have_text(verdict(FOREST, "--set=level=12"))
+    user.field("Name, step 6").focus()
+    for name, next_row in [("Orc", 7), ("Imp", 8)]:
+        user.page.keyboard.type(name + "\n")
+        expect(user.field(f"Name, step {next_row}")).to_be_focused()
+    user.field("Name, step 1").focus()
+    user.button("Insert").click()
+    expect(user.field("Name, step 1")).to_be_focused()
+    user.page.keyboard.type("Giant Rat")
+    assert names(user) == ["Giant Rat", "Wolves", "Snare", "Campfire", "Bandits", "Troll", "Orc", "Imp"]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_a_pasted_table_is_read_as_a_file_would_be(user, separator):
+    user.paste("Name, step 1", (EXAMPLES / "monsters.csv").read_text().replace(",", separator))
     expect(user.field("Read Hit Rate as")).to_have_value("hit_chance")
     expected = command_json("run", EXAMPLES / "monsters.csv", "--hero", EXAMPLES / "forest.toml")
     assert [step["name"] for step in user.json()["steps"]] == [step["name"] for step in expected["steps"]]

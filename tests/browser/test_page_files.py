@@ -40,6 +40,26 @@ def test_the_sheet_of_a_workbook_is_chosen(user, extension):
     assert_same(user.json(), command_json("run", file, "--sheet=1", *WITH_THE_HERO))
 
 
+def test_steps_take_monsters_from_another_sheet_also_once_it_is_opened_again(user, tmp_path):
+    file = DATA / "tables/sheets.xlsx"
+    user.open_files(file)
+    user.page.get_by_label("Sheet").select_option("Route")
+    user.button("Take monsters from another sheet").click()
+    scenario = tmp_path / "hero.toml"
+    scenario.write_text(f"monsters_file = '{file}'\n{FOREST}")
+    expected = command_json("run", file, "--hero", scenario)
+    assert_same(user.json(), expected)
+    user.open_files(file)
+    expect(user.field("Messages")).to_contain_text("Read sheets.xlsx")
+    assert_same(user.json(), expected)
+
+
+def test_the_encoding_of_a_table_is_named(user):
+    user.open_files(("cave.csv", "Name,Damage\nЁж,3\n".encode("cp1251")))
+    user.page.get_by_label("Encoding").select_option("windows-1251")
+    expect(user.field("Name, step 1")).to_have_value("Ёж")
+
+
 def test_a_column_is_read_as_the_user_says(user, tmp_path):
     file = tmp_path / "odd.csv"
     file.write_text("Title,Vitality,Might,Rage\nRat,20,5,9\nWolf,40,9,14\n")

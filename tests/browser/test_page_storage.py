@@ -78,6 +78,15 @@ def test_opening_a_link_never_destroys_saved_work(user, by_reload):
     expect(user.field("Defense")).to_have_value("5")
 
 
+def test_going_back_to_a_pin_keeps_the_later_edits(user):
+    user.button("Pin").click()
+    set_defense(user, 5)
+    user.example("Crypt")
+    user.button("Go back to the pinned one").click()
+    await_saving(user)
+    assert saved_titles(user) == ["Forest road"] * 2
+
+
 def test_two_tabs_do_not_overwrite_each_other(user):
     set_defense(user, 5)
     other = Visitor(user.page.context, PAGE)

@@ -40,7 +40,7 @@ fn a_hero_who_dies_counts_as_0_in_the_mean() {
 fn best_play_needs_less_than_play_as_written() {
     let least = |query: Min| scenario(DIG).min(&query.range(1..=9)).unwrap().value();
     assert_eq!(least(Min::new("max_hp")), Some(7));
-    assert_eq!(least(Min::new("max_hp").best_play()), Some(1));
+    assert_eq!(least(Min::new("max_hp").best_play(true)), Some(1));
 }
 
 #[test]

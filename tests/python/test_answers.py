@@ -62,6 +62,11 @@ def test_tables_go_into_frames():
     assert not hasattr(run.steps[0], "nothing") and not hasattr(run, "nothing")
 
 
+def test_a_swept_column_has_one_type():
+    sweep = load("crypt").sweep({"interval": "1..2:0.5"}, max_hp=range(200, 301))
+    assert sorted(pl.DataFrame(sweep.rows, infer_schema_length=1)["interval"].unique()) == [1, 1.5, 2]
+
+
 def test_to_dict_gives_a_copy():
     run = load("crypt").run()
     run.to_dict()["steps"].clear()
@@ -124,3 +129,7 @@ def test_no_input_is_written_over(tmp_path):
         with pytest.raises(onehp.InvalidError, match="is an input"):
             write(onehp.load(path))
     assert path.read_text() == text
+
+    (tmp_path / "kept.html").touch(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        onehp.load(path).report(tmp_path / "kept.html")

@@ -1,5 +1,7 @@
 """Scenarios from files, texts, dicts and frames, and their errors and notices."""
 
+import contextlib
+import json
 import pickle
 import shutil
 import warnings
@@ -63,13 +65,40 @@ def test_a_frame_is_read_as_its_sheet(read):
         ],
         [{"name": "Troll", "hp": 60, "attack": 9, "first": True, "on_turn": "monster.hp += 2", "counters": "rage: 1"}],
         [{"name": "a", "do": "hero.hp -= 1", "while": "hero.hp > 390"}, {"name": "b", "after_any": "a", "goal": True}],
-        [{"pack": [{"hp": 30, "attack": 2}], "gives": {"key": 1}}],
+        [{"name": "a, b", "gives": {"key": 1, "gold": 5}}, {"name": "c", "takes": {"key": 1}, "after": ["a, b"]}],
+        [{"do": "hero.hp -= 1; hero.hp -= 2"}, {"do": "hero.hp -= 3; hero.hp -= 4"}],
+        [{"hp": 75, "attack": 5, "interval": 2 / 3, "hit_chance": 1 / 3}],
     ],
 )
 def test_a_frame_of_dicts_is_those_dicts(frame, steps):
     of_frame, of_dicts = (onehp.Scenario(hero=HERO, steps=rows) for rows in (frame(steps), steps))
     assert of_frame.run().steps == of_dicts.run().steps
     assert [set(step) for step in of_frame.to_dict()["step"]] == [set(step) for step in steps]
+
+
+def test_a_column_with_the_name_of_any_key_gives_that_key():
+    keys = json.loads(command("schema").stdout)["properties"]["columns"]["properties"]
+    for key in keys:
+        frame = pd.DataFrame([{"name": "a", "damage": 1, key: "1"}])
+        with contextlib.suppress(onehp.InvalidError):
+            assert "not used" not in str(onehp.Scenario(hero=HERO, steps=frame).notices), key
+
+
+def test_a_float_is_the_number_that_was_meant():
+    duel = onehp.Scenario(hero={"max_hp": 10, "attack": 10, "interval": 2 / 3}, steps=[{"hp": 30, "attack": 5}])
+    assert duel.run().hp == duel.set(interval="2/3").run().hp == 5
+    rows = [{"at": 0.1, "reduce": 0.1, "lasts": 5.0}, {"at": 1.0, "damage": 100.0}]
+    for steps in (pd.DataFrame(rows).astype("float32"), pl.DataFrame(rows).cast(pl.Float32)):
+        assert onehp.Scenario(hero=HERO, steps=steps).run().hp == 310
+
+
+def test_rows_and_columns_of_a_frame_are_chosen():
+    frame = pd.DataFrame({"stage": [1.5, 1.125], "damage": [5, Decimal("50.500")], "heal": 1, "tags": [["x"], []]})
+    assert onehp.Scenario(hero=HERO, steps=frame, where={"stage": 1.125}, columns={"heal": None}).run().hp == 350
+    assert (
+        onehp.Scenario(hero=pd.Series(HERO), steps=[frame.iloc[0][["damage"]]]).set(pd.Series({"max_hp": 9})).run().hp
+        == 4
+    )
 
 
 def test_monsters_come_from_a_frame():
@@ -162,6 +191,16 @@ def test_an_error_in_a_frame_names_the_cell():
         (lambda s: s.min("level", best=True, any_order=True), onehp.InvalidError, "together"),
         (lambda s: s.run(trace=True, each=True), onehp.InvalidError, "together"),
         (lambda s: s.sweep(level=[1, 2]), TypeError, "range"),
+        (lambda s: s.min("level", range(1, 9, 2)), onehp.InvalidError, "no step"),
+        (lambda _: onehp.Scenario(steps=[{"damage": 1}], columns={"hp": "HP"}), onehp.InvalidError, "there is none"),
+        (
+            lambda _: onehp.Scenario(steps=pd.DataFrame({"damage": [1]}), where={"damage": None}),
+            TypeError,
+            "where.damage",
+        ),
+        (lambda _: onehp.Scenario(steps=pd.DataFrame({"pack": [[{"hp": 1}]]})), onehp.InvalidError, "as dicts"),
+        (lambda _: onehp.Scenario(steps=[{}, {"heal": object()}]), TypeError, r"step\[1\].heal"),
+        (lambda _: onehp.loads(str(EXAMPLES / "den.toml")), onehp.InvalidError, "load()"),
         (lambda _: onehp.load("nowhere.toml"), FileNotFoundError, "nowhere"),
         (lambda _: onehp.loads("steps_file = 'nowhere.csv'"), onehp.InvalidError, "nowhere.csv"),
         (lambda _: onehp.Scenario("den.toml"), TypeError, "load"),

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # The text of each notice, and its JSON.
 Notices = list[tuple[str, str]]
 
-# A chart may take a run of its own, for which a display or a pickle should not wait longer than this.
+# A chart may take a run of its own, for which a display should not wait longer than this.
 _SECONDS_FOR_CHARTS = 10.0
 
 
@@ -83,14 +83,14 @@ class Answer:
     def _page(self, seconds: float | None) -> str | None:
         return self._found.html((False, self._max_states, seconds))
 
-    def _page_if_quick(self) -> str | None:
+    def _page_if_any(self, seconds: float | None) -> str | None:
         try:
-            return self._page(_SECONDS_FOR_CHARTS)
+            return self._page(seconds)
         except Error:
             return None
 
     def _repr_html_(self) -> str | None:
-        page = self._page_if_quick()
+        page = self._page_if_any(_SECONDS_FOR_CHARTS)
         return page and in_a_cell(page)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -114,7 +114,7 @@ class Answer:
         return _Kept(found.json(), found.text(), page, found.rewritten(), found.csv())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._kept(self._page_if_quick()), self._notices, self._max_states)
+        return type(self), (self._kept(self._page_if_any(None)), self._notices, self._max_states)
 
     def _rewritten(self) -> "Scenario | None":
         from onehp._scenario import of_source
@@ -145,7 +145,7 @@ class Run(_Ending):
     """Does the hero survive? `pandas.DataFrame` takes `steps`, `distribution`, `moves`, `counters` and `trace`."""
 
     __slots__ = ("_scenario",)
-    # Set if the answer is just the run of this scenario.
+    # Set if its charts are those of the run of this scenario, which a trace and an explanation do not have.
     _scenario: "Scenario"
 
     closest_call = Field[Record | None]("Without chance, the `step` and the `hp` of the lowest point.")
@@ -161,7 +161,9 @@ class Run(_Ending):
 
     def _page(self, seconds: float | None) -> str | None:
         if isinstance(self._found, _Kept) and hasattr(self, "_scenario"):
-            self._found = self._scenario._checked().run((not self.exact, self._max_states, seconds))
+            scenario = self._scenario._checked()
+            limits = (not self.exact, self._max_states, seconds)
+            self._found = scenario.measure(self.measure.amount, limits) if self.measure else scenario.run(limits)
         return super()._page(seconds)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -241,6 +243,15 @@ class Sweep(_Graded):
 
     keys = Field[list[str]]("The columns of `rows` that have the values.")
     rows = Field[list[Record]]("A row for each run, with the values, `outcome`, `survival`, `mean_hp` and more.")
+
+    def _read_json(self, table: type[dict[str, Any]] | None) -> dict[str, Any]:
+        fields = super()._read_json(table)
+        # polars takes a column's type from its first rows, and would cut 0.25 down to 0 after a hundred whole values.
+        for key in fields["keys"]:
+            if any(isinstance(row[key], float) for row in fields["rows"]):
+                for row in fields["rows"]:
+                    row[key] = float(row[key])
+        return fields
 
     def to_csv(self) -> str:
         """The rows, safe to open in a spreadsheet."""

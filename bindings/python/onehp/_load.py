@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from onehp._errors import warn
+from onehp._errors import InvalidError, warn
 from onehp._options import flattened
 from onehp._output import StrPath
 from onehp._scenario import Scenario, of_source
-from onehp._source import Source, TableOptions
+from onehp._source import Source, TableOptions, pairs_of_columns, pairs_of_filters
 from onehp._values import as_text
 
 
@@ -16,7 +16,7 @@ def load(
     *,
     set: Mapping[str, object] | None = None,
     hero: StrPath | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
     where: Mapping[str, object] | None = None,
     sheet: str | int | Sequence[str | int] | None = None,
     encoding: str | None = None,
@@ -29,7 +29,7 @@ def load(
         hero: For a table: the scenario file whose hero, vars and rules it takes.
         columns: The header or the template of each key whose column is not known, as `{"hp": "Vitality"}`.
         where: Keeps only the rows that have these values, as `{"Stage": 2}`.
-        sheet: That of a workbook, by name or number. With two workbooks, that of the steps and that of the monsters.
+        sheet: That of a workbook, by name or by number from 1. With two workbooks, those of the steps and the monsters.
         encoding: That of a text table, such as `cp949`, if it is not detected rightly.
 
     Raises:
@@ -39,9 +39,9 @@ def load(
     sheets = [] if sheet is None else sheet if isinstance(sheet, list | tuple) else [sheet]
     options = TableOptions(
         hero=None if hero is None else os.fspath(hero),
-        columns=tuple((columns or {}).items()),
-        filters=tuple((header, as_text(value)) for header, value in (where or {}).items()),
-        sheets=tuple(as_text(name) for name in sheets),
+        columns=pairs_of_columns(columns),
+        filters=pairs_of_filters(where),
+        sheets=tuple(as_text(name, "sheet") for name in sheets),
         encoding=encoding,
     )
     source = Source(os.fspath(path), options)
@@ -57,10 +57,12 @@ def loads(text: str | bytes, *, set: Mapping[str, object] | None = None) -> Scen
     """
     if not isinstance(text, str | bytes):
         raise TypeError("expected a text; load() takes a path, and Scenario() a dict")
+    if isinstance(text, str) and "\n" not in text and "=" not in text and os.path.isfile(text):
+        raise InvalidError(f"{text} is the path of a file, which load() reads; loads() takes a scenario's text")
     return _with_warnings(Source.of_text(text), set)
 
 
 def _with_warnings(source: Source, values: Mapping[str, object] | None) -> Scenario:
-    scenario = of_source(source, dict(flattened(values or {})))
+    scenario = of_source(source, dict(flattened(values)))
     warn(scenario._notices)
     return scenario

@@ -1,10 +1,12 @@
 """Checks the keywords of a question, and puts them as the engine takes them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
+from numbers import Real
+from typing import Any
 
 from onehp._errors import InvalidError
-from onehp._values import as_text
+from onehp._values import as_text, has_keys
 
 # Whether an estimate will do, the most states, and the most seconds.
 Limits = tuple[bool, int | None, float | None]
@@ -15,17 +17,18 @@ TIME_LIMIT = 10.0
 _MOST_STATES = 10**18
 
 
-def flattened(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in values.items():
-        if isinstance(value, Mapping):
+def flattened(values: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """The keys of a dict with their values as text. Those of an inner dict are dotted."""
+    for key, value in () if values is None else values.items():
+        if has_keys(value):
             yield from flattened(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, as_text(value)
+            yield prefix + key, as_text(value, prefix + key)
 
 
 def as_chance(chance: float | str) -> str:
     # Rounded as other floats are, 1 - 1e-16 would ask for certainty.
-    return format(Decimal(str(chance)), "f") if isinstance(chance, float) else as_text(chance)
+    return format(Decimal(str(float(chance))), "f") if isinstance(chance, Real) else as_text(chance, "chance")
 
 
 def limits_of(estimate: bool, max_states: float | None, time_limit: float | None) -> Limits:

@@ -9,6 +9,9 @@ from onehp._errors import InvalidError
 
 StrPath = str | os.PathLike[str]
 
+# The bits of a mode that let anyone write. A file that is replaced is not opened, so the system would not refuse.
+_MAY_WRITE = 0o222
+
 
 class Destination:
     """It is checked when it is made, so that a long search is not made for nothing."""
@@ -17,6 +20,10 @@ class Destination:
         self.path = Path(path).resolve()
         if self.path.exists() and any(os.path.exists(read) and self.path.samefile(read) for read in inputs):
             raise InvalidError(f"{path} is an input of this scenario, and is not written over")
+        if self.path.is_dir():
+            raise IsADirectoryError(f"{path} is a folder")
+        if self.path.exists() and not self.path.stat().st_mode & _MAY_WRITE:
+            raise PermissionError(f"{path} is read-only")
         if not self.path.parent.is_dir():
             raise FileNotFoundError(f"there is no folder {self.path.parent}")
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar, overload
 
 from onehp import _native
 from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
-from onehp._errors import Error, warn
+from onehp._errors import Error, InvalidError, warn
 from onehp._options import TIME_LIMIT, Limits, as_chance, flattened, limits_of, refuse_together
 from onehp._output import Destination, StrPath
 from onehp._source import Source
@@ -14,11 +14,14 @@ from onehp._values import as_range, as_text
 
 A = TypeVar("A", bound=Answer)
 
+# Made once, since a small run takes hardly longer than the call.
+_USUAL_LIMITS = limits_of(False, None, None)
+
 
 class Scenario:
     """A hero and some steps. It never changes, so threads may share it, and it pickles with its tables.
 
-    It takes the keys of a scenario file, as a dict or as keywords, which go before the dict's:
+    It takes the keys of a scenario file, as a dict or as keywords. A keyword replaces all of the dict's value:
 
     >>> Scenario({"hero": {"max_hp": 30}, "step": [{"damage": 12, "times": 2}]}).run().hp
     6
@@ -87,7 +90,7 @@ class Scenario:
         A nested key is `potions={"count": 3}`, or dotted in a dict: `{"potions.count": 3}`.
         """
         settings = dict(self._settings)
-        for key, value in flattened({**(values or {}), **keys}):
+        for key, value in [*flattened(values), *flattened(keys)]:
             # A key has several spellings, so the latest must also come last.
             settings.pop(key, None)
             settings[key] = value
@@ -141,7 +144,7 @@ class Scenario:
             estimate: Counts HP on a coarser grid, where the exact answer would take long.
             max_states: Moves the limits on memory and work; 5e7 by default.
         """
-        limits = (estimate, None, None) if max_states is None else limits_of(estimate, max_states, None)
+        limits = limits_of(estimate, max_states, None) if estimate or max_states is not None else _USUAL_LIMITS
         if measure is None and explain is None and not trace and not each:
             run = self._answer(Run, (self._built or self._checked()).run(limits), limits)
             run._scenario = self
@@ -152,9 +155,11 @@ class Scenario:
         if each:
             return self._answer(Each, scenario.each(limits), limits)
         if measure is not None:
-            return self._answer(Run, scenario.measure(measure, limits), limits)
+            run = self._answer(Run, scenario.measure(measure, limits), limits)
+            run._scenario = self
+            return run
         return self._answer(
-            Run, scenario.trace(limits) if trace else scenario.explain(as_text(explain), limits), limits
+            Run, scenario.trace(limits) if trace else scenario.explain(as_text(explain, "explain"), limits), limits
         )
 
     def min(
@@ -184,7 +189,9 @@ class Scenario:
         """
         refuse_together(any_order=any_order, best=best, estimate=estimate)
         refuse_together(any_order=any_order, chance=chance is not None)
-        limits = limits_of(estimate and chance is not None, max_states, time_limit)
+        limits = limits_of(estimate, max_states, time_limit)
+        if isinstance(values, range) and values.step != 1:
+            raise InvalidError(f"min tries every whole value, so its range takes no step: {values}")
         query = key if values is None else as_range(key, values)
         asked = self._draft.build_for_min(query)
         found = asked.min(query, None if chance is None else as_chance(chance), any_order, best, limits)
@@ -233,18 +240,26 @@ class Scenario:
         return best
 
     def sweep(
-        self, *ranges: str, estimate: bool = False, max_states: float | None = None, **keys: range | str
+        self,
+        *ranges: str | Mapping[str, range | str],
+        estimate: bool = False,
+        max_states: float | None = None,
+        **keys: range | str,
     ) -> Sweep:
         """Runs every value of one hero key or var, or every pair of values of two, on all cores.
 
         Args:
-            ranges: As the command takes them, such as `"max_hp=80..160:20"`.
+            ranges: As the command takes them, such as `"max_hp=80..160:20"`, or as `{"potions.count": range(4)}`.
             keys: The same as keywords, such as `level=range(1, 21)` or `hit_chance="50%..100%:10%"`.
             estimate: As for `run`.
             max_states: As for `run`.
         """
         limits = limits_of(estimate, max_states, None)
-        all_ranges = [*ranges, *(as_range(key, values) for key, values in keys.items())]
+        all_ranges = []
+        for given in [*ranges, keys]:
+            all_ranges += (
+                [given] if isinstance(given, str) else [as_range(key, values) for key, values in given.items()]
+            )
         asked = self._draft.build_for_sweep(all_ranges)
         return self._answer(Sweep, asked.sweep(all_ranges, limits), limits, asked)
 

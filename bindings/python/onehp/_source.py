@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from onehp import _native
-from onehp._frames import Frame
-from onehp._values import as_json
+from onehp._errors import InvalidError
+from onehp._frames import Frame, as_cell
+from onehp._values import as_json, as_text
 
 # What errors call a scenario that came from no file. Its tables are then sought in the current folder.
 NO_FILE = "<scenario>"
@@ -21,6 +22,15 @@ class TableOptions:
     filters: tuple[tuple[str, str], ...] = ()
     sheets: tuple[str, ...] = ()
     encoding: str | None = None
+
+
+def pairs_of_columns(columns: Mapping[str, str | None] | None) -> tuple[tuple[str, str], ...]:
+    """None, like an empty header, says that no column holds the key."""
+    return tuple((key, "" if header is None else str(header)) for key, header in (columns or {}).items())
+
+
+def pairs_of_filters(where: Mapping[str, object] | None) -> tuple[tuple[str, str], ...]:
+    return tuple((header, as_text(value, f"where.{header}")) for header, value in (where or {}).items())
 
 
 @dataclass
@@ -41,17 +51,25 @@ class Source:
         """The frames among the keys of a scenario become its tables."""
         keys = dict(keys)
         files = {}
+        columns = dict(pairs_of_columns(keys.get("columns")))
+        filters = dict(pairs_of_filters(keys.get("where")))
         for key, role in [("step", "steps"), ("monsters", "monsters")]:
             frame = Frame.of(keys.get(key))
-            if frame and frame.fits_a_sheet():
-                if keys.get(f"{role}_file"):
-                    raise TypeError(f"the {role} come from a frame or from `{role}_file`, not from both")
-                del keys[key]
-                keys[f"{role}_file"] = f"<{role}>"
-                keys["columns"] = {**frame.chosen_columns(), **(keys.get("columns") or {})}
-                files[f"<{role}>"] = frame.to_csv()
-            elif frame:
-                keys[key] = frame.to_dicts() if key == "step" else {row.get("name"): row for row in frame.to_dicts()}
+            if frame is None:
+                continue
+            del keys[key]
+            if frame.is_empty():
+                continue
+            if keys.get(f"{role}_file"):
+                raise TypeError(f"the {role} come from a frame or from `{role}_file`, not from both")
+            keys[f"{role}_file"] = f"<{role}>"
+            files[f"<{role}>"] = frame.to_csv()
+            columns = frame.chosen_columns() | columns
+        if "<steps>" in files:
+            filters = {header: as_cell(keys["where"][header]) for header in filters}
+        if columns and not keys.get("steps_file") and not keys.get("monsters_file"):
+            raise InvalidError("`columns` is for a frame or a table, and there is none")
+        keys |= {"columns": columns or None, "where": filters or None}
         # With a key on each line, an error shows just the one that it is about.
         files[NO_FILE] = json.dumps(as_json(keys), indent=1, ensure_ascii=False).encode()
         return cls(NO_FILE, files=files)

@@ -1,7 +1,7 @@
 """Python's values, and those of NumPy, pandas and polars, as a scenario file would have them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -10,6 +10,8 @@ from typing import Any
 
 # A float's last digits are noise: 1.15 * 100 is 114.99999999999999, which as HP would be rounded down to 114.
 _FLOAT_DIGITS = 15
+# Few floats come that near to a fraction of such small numbers by accident.
+_LARGEST_DENOMINATOR = 10_000
 
 
 def is_missing(value: object) -> bool:
@@ -18,26 +20,32 @@ def is_missing(value: object) -> bool:
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
-def is_nested(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+def has_keys(value: object) -> bool:
+    """Whether it is a dict, or like a row of a pandas frame."""
+    return hasattr(value, "items")
 
 
-def as_json(value: Any) -> Any:
-    """A key with a missing value is left out."""
-    if isinstance(value, Mapping):
-        return {str(key): as_json(item) for key, item in value.items() if not is_missing(item)}
-    if is_nested(value) and not isinstance(value, range):
-        return [as_json(item) for item in value]
-    return _as_scalar(value)
+def is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | range) and not has_keys(value)
 
 
-def as_text(value: object) -> str:
+def as_json(value: Any, name: str = "") -> Any:
+    """A key with a missing value is left out. Errors call the value `name`."""
+    if has_keys(value):
+        items = ((str(key), item) for key, item in value.items() if not is_missing(item))
+        return {key: as_json(item, f"{name}.{key}".lstrip(".")) for key, item in items}
+    if is_list(value):
+        return [as_json(item, f"{name}[{index}]") for index, item in enumerate(value)]
+    return _as_scalar(value, name)
+
+
+def as_text(value: object, name: str) -> str:
     """As it would be typed into a cell, or after `--set`."""
-    scalar = _as_scalar(value)
+    scalar = _as_scalar(value, name)
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
 
 
-def _as_scalar(value: object) -> bool | int | str:
+def _as_scalar(value: object, name: str) -> bool | int | str:
     """A scenario takes any number as text, which keeps it exact."""
     if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
         return bool(value)
@@ -48,16 +56,25 @@ def _as_scalar(value: object) -> bool | int | str:
     if isinstance(value, Decimal):
         return format(value, "f")
     if isinstance(value, Real):
-        return _as_decimal(float(value))
+        # The text of a float32 has only the digits that it holds.
+        return _as_meant(float(str(value)))
     if isinstance(value, PathLike):
         return str(fspath(value))
-    raise TypeError(f"expected a number, a text or a bool, not {value!r}")
+    raise TypeError(f"{name}: expected a number, a text or a bool, not {value!r}")
 
 
-def _as_decimal(value: float) -> int | str:
+def _as_meant(value: float) -> int | str:
+    """A whole number, a short decimal or a simple fraction, if `value` is one but for rounding."""
     if value.is_integer():
         return int(value)
-    return format(Decimal(f"{value:.{_FLOAT_DIGITS}g}"), "f") if math.isfinite(value) else str(value)
+    if not math.isfinite(value):
+        return str(value)
+    decimal = Decimal(f"{value:.{_FLOAT_DIGITS}g}")
+    # With an interval of 0.666666666666667 in place of 2/3, the hero would lose a tie that the rules let them win.
+    fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+    if fraction != decimal and math.isclose(fraction, value, rel_tol=10**-_FLOAT_DIGITS):
+        return str(fraction)
+    return format(decimal, "f")
 
 
 def as_range(key: str, values: range | str) -> str:
@@ -65,6 +82,8 @@ def as_range(key: str, values: range | str) -> str:
     if isinstance(values, str):
         return f"{key}={values}"
     if not isinstance(values, range) or not values or values.step < 0:
-        raise TypeError(f'the values of {key} must be a rising range, or a text such as "1..60", not {values!r}')
+        raise TypeError(
+            f'{key} is taken as a key to vary, which needs a rising range or a text such as "1..60", not {values!r}'
+        )
     step = f":{values.step}" if values.step > 1 else ""
     return f"{key}={values[0]}..{values[-1]}{step}"

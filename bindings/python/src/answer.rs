@@ -67,8 +67,8 @@ impl Found {
             Self::Run(run) => Some(run.to_html(KEYWORDS, control)),
             Self::Least(least) => Some(least.to_html(KEYWORDS, control)),
             Self::Plan(plan) => Some(plan.to_html(KEYWORDS, control)),
-            Self::Best(best) => Some(best.to_html(KEYWORDS)),
-            Self::Sweep(sweep) => Some(sweep.to_html(KEYWORDS)),
+            Self::Best(best) => Some(best.to_html(KEYWORDS, control)),
+            Self::Sweep(sweep) => Some(sweep.to_html(KEYWORDS, control)),
             Self::Report(report, sources) => Some(report.to_html(sources, KEYWORDS)),
             Self::Trace(_) | Self::Explanation(_) | Self::Each(_) => None,
         }
@@ -76,7 +76,6 @@ impl Found {
 
     fn rewritten(&self) -> Result<Option<onehp::Scenario>, Error> {
         match self {
-            Self::Least(least) => least.plan().map_or(Ok(None), Plan::scenario),
             Self::Plan(plan) => plan.scenario(),
             Self::Best(best) => Ok(Some(best.advised_scenario().clone())),
             _ => Ok(None),

@@ -37,10 +37,7 @@ impl Limits {
     fn control(self, watch: &Arc<Watch>) -> Control {
         let Self(estimate, max_states, seconds) = self;
         let watch = watch.clone();
-        let mut control = Control::new().stop_when(move || watch.is_interrupted());
-        if estimate {
-            control = control.estimate();
-        }
+        let mut control = Control::new().stop_when(move || watch.is_interrupted()).estimate(estimate);
         if let Some(max_states) = max_states {
             control = control.max_states(max_states);
         }

@@ -50,10 +50,7 @@ impl Scenario {
         limits: Limits,
     ) -> PyResult<Answer> {
         aside(py, limits, |control| {
-            let mut query = key.parse::<Min>()?.any_order(any_order);
-            if best {
-                query = query.best_play();
-            }
+            let mut query = key.parse::<Min>()?.any_order(any_order).best_play(best);
             if let Some(chance) = chance {
                 query = query.chance_from_text(chance)?;
             }

@@ -1,7 +1,7 @@
 //! The questions that the page asks of a scenario.
 
 use onehp::answer::Answer;
-use onehp::{Control, Diagnostic, Error, ErrorKind, Min, Plan, Run, Scenario};
+use onehp::{Control, Diagnostic, Error, Min, Plan, Run, Scenario};
 use serde::{Deserialize, Serialize};
 
 use crate::host::Deadline;
@@ -90,14 +90,11 @@ impl Question {
             Self::Main { estimate, charts } => ask(draft.build()?).main(*estimate, *charts),
             Self::Report { estimate } => ask(draft.build()?).report(*estimate),
             Self::Least { key, chance, any_order, best_play, estimate } => {
-                let mut query = key.parse::<Min>()?.any_order(*any_order);
-                if *best_play {
-                    query = query.best_play();
-                }
+                let mut query = key.parse::<Min>()?.any_order(*any_order).best_play(*best_play);
                 if let Some(chance) = chance {
                     query = query.chance_from_text(chance)?;
                 }
-                ask(draft.build_for_min(&query)?).least(&query, *estimate && chance.is_some() && !best_play)
+                ask(draft.build_for_min(&query)?).least(&query, *estimate)
             }
             Self::Plan => ask(draft.build()?).plan(),
             Self::Best { maximize } => ask(draft.build()?).best(maximize.as_deref()),
@@ -115,17 +112,15 @@ struct Asked<'a> {
 
 impl Asked<'_> {
     fn control(&self, estimate: bool) -> Control {
-        let control = Deadline::after(self.seconds).control();
-        if estimate { control.estimate() } else { control }
+        Deadline::after(self.seconds).control().estimate(estimate)
     }
 
     fn main(&self, estimate: bool, charts: bool) -> Result<Reply, Error> {
+        if self.scenario.is_map() {
+            return self.plan();
+        }
         let control = self.control(estimate);
-        let run = match self.scenario.run_with(&control) {
-            // That is how a map is refused.
-            Err(error) if error.kind() == ErrorKind::Unsupported => return self.plan(),
-            run => run?,
-        };
+        let run = self.scenario.run_with(&control)?;
         let html = charts.then(|| run.to_html(LABELS, &control)).transpose()?;
         Ok(Reply { html, figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
     }
@@ -144,7 +139,7 @@ impl Asked<'_> {
         let deadline = Deadline::after(self.seconds);
         let least = self.scenario.min_with_evidence(query, &self.control(estimate))?;
         // An estimate is never proved, however long it takes.
-        let is_complete = (least.proved() || estimate) && !deadline.has_passed();
+        let is_complete = (least.proved() || !least.is_exact()) && !deadline.has_passed();
         // The screen has the answer, even where there is no time for its charts.
         let html = least.to_html(LABELS, &self.control(false)).ok();
         Ok(Reply { html, is_complete, ..self.reply(&least)? })
@@ -168,7 +163,7 @@ impl Asked<'_> {
             None => self.scenario.best(&deadline.control())?,
         };
         Ok(Reply {
-            html: Some(best.to_html(LABELS)?),
+            html: Some(best.to_html(LABELS, &Control::new())?),
             rewritten: (best.advised() > best.as_written()).then(|| best.advised_scenario().to_toml()),
             is_complete: !deadline.has_passed(),
             ..self.reply(&best)?

@@ -47,10 +47,10 @@ impl Remark {
             let bytes = location.span()?;
             Some([utf16_offset(&work.text, bytes.start), utf16_offset(&work.text, bytes.end)])
         });
-        let place = match in_text.and_then(|(location, _)| location.line()) {
-            Some(line) => Some(format!("line {line}")),
-            None => location.map(ToString::to_string),
-        };
+        let place = location.map(|location| match location.line() {
+            Some(line) if location.span().is_some() => format!("line {line}"),
+            _ => location.to_string(),
+        });
         Self {
             kind: None,
             summary: notice.summary(),

@@ -37,7 +37,7 @@ impl File {
 
     /// Its text as an editor holds it, with plain line ends and no byte-order mark. `None` if it is a table.
     pub fn scenario_text(&self) -> Result<Option<String>, Error> {
-        let text = Loader::text(&self.name, &mut HashMap::from([(&self.name, self.bytes()?)]))?;
+        let text = Loader::scenario_text(&self.name, &mut HashMap::from([(&self.name, self.bytes()?)]))?;
         Ok(text.map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
     }
 }
@@ -54,7 +54,7 @@ impl Work {
 
     /// Which column of each table is read as what.
     pub fn columns(&self) -> Result<serde_json::Value, Error> {
-        Ok(serde_json::json!(self.loader().columns(self.file_name(), &mut Uploads(self))?))
+        Ok(serde_json::json!(self.loader().survey_tables(self.file_name(), &mut Uploads(self))?))
     }
 
     /// The table that a scenario means by `path`. A browser does not tell folders, so the name alone counts.

@@ -104,9 +104,14 @@ impl Scenario {
         self.steps()[step].text(Key::Name)?.split(|c: char| !c.is_alphanumeric()).rfind(is_floor)
     }
 
+    /// Whether its steps are the tiles of a map, which have no order until one is [planned](Self::plan).
+    pub fn is_map(&self) -> bool {
+        self.map().is_some()
+    }
+
     /// Refuses a map, for a question about the steps as they are listed.
     pub(crate) fn refuse_map(&self) -> Result<()> {
-        if self.map().is_none() {
+        if !self.is_map() {
             return Ok(());
         }
         let advice = Message::from("plan ") + Setting::Write + " FILE saves its best order, which any command takes";

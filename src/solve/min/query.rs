@@ -73,8 +73,8 @@ impl Min {
 
     /// Lets the hero [play as well as can be](Scenario::best), rather than as written.
     #[must_use]
-    pub fn best_play(self) -> Self {
-        Self { best_play: true, ..self }
+    pub fn best_play(self, best_play: bool) -> Self {
+        Self { best_play, ..self }
     }
 
     /// Whether the hero plays otherwise than `scenario` says.

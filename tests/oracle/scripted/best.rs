@@ -82,6 +82,6 @@ fn least_values_under_best_play() {
             Some(target) => Ok(reaches(solve::best(scenario, "1")?, target)),
             None => solve::can_be_certain(scenario),
         })?;
-        question.check(scenario, &question.query().best_play(), &passing)
+        question.check(scenario, &question.query().best_play(true), &passing)
     });
 }

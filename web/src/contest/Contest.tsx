@@ -97,7 +97,7 @@ export function Contest(): JSX.Element {
           {judgement.error && <Fault error={judgement.error} />}
           {activity && <Working activity={activity} onStop={() => judgement.stop()} />}
           <Dated calculation={judgement}>
-            {judgement.last && <Judged judged={judgement.last} submission={submission} />}
+            {judgement.last && !judgement.error && <Judged judged={judgement.last} submission={submission} />}
           </Dated>
         </section>
       </Tabs>

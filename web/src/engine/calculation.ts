@@ -46,7 +46,8 @@ export class Calculation<K extends Kind> {
   #settled: Request<K> | undefined;
   /** Counts the starts, so that an earlier one can tell that it is superseded. */
   #turn = 0;
-  #running: { controller: AbortController; startedAt: number; finished: Promise<void> } | undefined;
+  #running:
+    { request: Request<K>; controller: AbortController; startedAt: number; finished: Promise<void> } | undefined;
 
   constructor(recipe: Recipe<K>) {
     this.#recipe = recipe;
@@ -93,8 +94,9 @@ export class Calculation<K extends Kind> {
     void this.#start(this.#wanted.value, rounds);
   }
 
-  /** Drops the last reply, unless it is to the request as it is now. */
+  /** Drops the last reply and any that is on its way, unless it is to the request as it is now. */
   forget(): void {
+    if (this.#running?.request !== this.#wanted.peek()) this.#running?.controller.abort();
     if (!untracked(() => this.hasReplied)) this.#found.value = this.#failed.value = undefined;
   }
 
@@ -113,7 +115,7 @@ export class Calculation<K extends Kind> {
 
     const controller = new AbortController();
     const finished = this.#work(request, rounds ?? askOnce, turn, controller.signal);
-    this.#running = { controller, startedAt: performance.now(), finished };
+    this.#running = { request, controller, startedAt: performance.now(), finished };
   }
 
   async #work(request: Request<K>, rounds: Rounds<K>, turn: number, signal: AbortSignal): Promise<void> {

@@ -84,6 +84,7 @@ export interface Outline {
   steps: Fields[];
   has_map: boolean;
   tables: Partial<Record<Role, string>>;
+  rest: Fields;
 }
 
 export type Role = "steps" | "monsters";

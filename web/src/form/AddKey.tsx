@@ -29,6 +29,12 @@ export function AddKey({ title, owner, keys, onAdd }: Props): JSX.Element {
     close();
     onAdd(key);
   };
+  const found = isOpen.value ? keys.filter(matches) : [];
+  const addFirst = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || found[0] === undefined) return;
+    event.preventDefault();
+    add(found[0]);
+  };
   return (
     <>
       <button class="quiet" onClick={() => (isOpen.value = true)}>
@@ -41,11 +47,13 @@ export function AddKey({ title, owner, keys, onAdd }: Props): JSX.Element {
             aria-label="Search the keys"
             placeholder="Search, as for “shield” or “critical”"
             autofocus
+            onKeyDown={addFirst}
             value={filter}
             onInput={(event) => (filter.value = event.currentTarget.value)}
           />
+          {found.length === 0 && <p class="caption">No other key has those words.</p>}
           <ul class="gallery">
-            {keys.filter(matches).map((key) => (
+            {found.map((key) => (
               <li key={key}>
                 <button class="choice" onClick={() => add(key)}>
                   <b>{labelOf(key)}</b>

@@ -11,7 +11,7 @@ import { ofSteps, setOrClear } from "../work/edits";
 import { isAtFault } from "./fault";
 import { Input } from "./Input";
 import { InText } from "./InText";
-import { pasteCells } from "./paste";
+import { isSeveralCells, pasteCells } from "./paste";
 
 const ROW_PIXELS = 34;
 /** The grid is this many rows high at most, and then scrolls. */
@@ -102,7 +102,10 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
     sought.value = { path: ["step", nextRow, nextKey] };
   };
   const onPaste = (event: ClipboardEvent, column: number): void => {
-    if (pasteCells(event.clipboardData?.getData("text/plain") ?? "", row, keys.slice(column))) event.preventDefault();
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!isSeveralCells(text)) return;
+    event.preventDefault();
+    void pasteCells(text, row, keys.slice(column));
   };
   return (
     <div

@@ -19,7 +19,13 @@ const USUAL_KEYS: Record<string, string> = {
   "potions.heal": "2d4+2",
   "potions.drink_at": "30%",
 };
-const USUAL_MOVE_KEYS = ["name", "needs", "when", "do"];
+const USUAL_MOVE_KEYS: Record<string, string> = {
+  name: "Bandage",
+  needs: "hero.bandages",
+  when: "hero.hp <= 10",
+  do: "hero.hp += 2d4",
+};
+const ADD_MOVE_ID = "add-move";
 const MOVES: Path = ["hero", "move"];
 /** A longer value gets a line of the form to itself. */
 const SHORT_CHARACTERS = 16;
@@ -31,7 +37,8 @@ export function Hero({ outline }: { outline: Outline }): JSX.Element {
     sought.value = { path: ["hero", ...key.split(".")] };
   };
   const addMove = (): void => {
-    apply([{ kind: "insert", path: MOVES, index: outline.moves.length }]);
+    // A move that does nothing would take the place of every attack.
+    apply([{ kind: "set", path: [...MOVES, outline.moves.length, "do"], value: "attack" }]);
     sought.value = { path: [...MOVES, outline.moves.length, "name"] };
   };
   return (
@@ -44,7 +51,7 @@ export function Hero({ outline }: { outline: Outline }): JSX.Element {
           keys={heroKeys().filter((key) => !keys.includes(key))}
           onAdd={addKey}
         />
-        <button class="quiet" onClick={addMove}>
+        <button id={ADD_MOVE_ID} class="quiet" onClick={addMove}>
           Add a move
         </button>
       </div>
@@ -68,17 +75,19 @@ function heroKeys(): string[] {
 }
 
 function Move({ index, fields }: { index: number; fields: Fields }): JSX.Element {
-  const [keys] = useShownKeys(USUAL_MOVE_KEYS, Object.keys(fields));
+  const [keys] = useShownKeys(Object.keys(USUAL_MOVE_KEYS), Object.keys(fields));
   const title = `Move ${index + 1}`;
+  const remove = (event: MouseEvent): void => {
+    // The second click of a double click would find the next move here.
+    if (event.detail > 1) return;
+    apply([{ kind: "delete", path: MOVES, index }], { news: `Deleted move ${index + 1}.` });
+    document.getElementById(ADD_MOVE_ID)?.focus();
+  };
   return (
     <div class="move" role="group" aria-label={title}>
       <div class="heading">
         <h3>{title}</h3>
-        <button
-          class="quiet"
-          aria-label={`Delete move ${index + 1}`}
-          onClick={() => apply([{ kind: "delete", path: MOVES, index }])}
-        >
+        <button class="quiet" aria-label={`Delete move ${index + 1}`} onClick={remove}>
           Delete
         </button>
       </div>
@@ -102,7 +111,7 @@ function LabelledField({ owner, name, value }: { owner: Path; name: string; valu
   const isScript = name === "do" || name.startsWith("on_");
   const isTall = isScript || String(value).includes("\n");
   const isLong = isTall || name.endsWith("_formula") || String(value).length > SHORT_CHARACTERS;
-  const example = owner.length === 1 ? USUAL_KEYS[name] : undefined;
+  const example = (owner.length === 1 ? USUAL_KEYS : USUAL_MOVE_KEYS)[name];
   return (
     <label class={isLong ? "field long" : "field"}>
       <span>{name === "hp" ? "Starting HP" : labelOf(name)}</span>

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import type { Fields } from "../engine/protocol";
 import { keysAt } from "../engine/reference";
 import { sought } from "../shell/view";
-import { apply, ofSteps } from "../work/edits";
+import { apply, ofSteps, typedStepCount } from "../work/edits";
 import { AddKey } from "./AddKey";
 import { Grid } from "./Grid";
 import { InText } from "./InText";
@@ -16,7 +16,10 @@ const USUAL_KEYS = ["name", "hp", "attack", "defense", "damage", "heal"];
 /** A timeline has no fights. */
 const USUAL_KEYS_OF_A_TIMELINE = ["name", "at", "damage", "heal"];
 
-export function Steps({ steps, hasMap }: { steps: Fields[]; hasMap: boolean }): JSX.Element {
+export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: boolean }): JSX.Element {
+  // A new step has its row at once, so that Enter leads on to the next.
+  const count = Math.max(inText.length, typedStepCount.value);
+  const steps = useMemo(() => Array.from({ length: count }, (_, index) => inText[index] ?? {}), [inText, count]);
   const current = useSignal(0);
   const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step))), [steps]);
   const [shown, showKey] = useShownKeys(present.has("at") ? USUAL_KEYS_OF_A_TIMELINE : USUAL_KEYS, present);
@@ -36,11 +39,16 @@ export function Steps({ steps, hasMap }: { steps: Fields[]; hasMap: boolean }): 
     next: number,
   ) => {
     const act = (): void => {
-      apply(ofSteps([{ kind, path: ["step"], index }]));
+      if (!isPossible) return;
+      apply(ofSteps([{ kind, path: ["step"], index }]), {
+        news: kind === "delete" ? `Deleted step ${index + 1}.` : undefined,
+      });
       current.value = next;
+      if (kind === "insert") sought.value = { path: ["step", next, "name"] };
     };
+    // A button that is really disabled would drop the focus.
     return (
-      <button class="quiet" disabled={!isPossible} onClick={act}>
+      <button class="quiet" aria-disabled={!isPossible} onClick={act}>
         {title}
       </button>
     );

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 
 import type { Column, Reading } from "../engine/protocol";
 import { keysAt, labelOf } from "../engine/reference";
-import { endGesture, type, typedAt } from "../work/edits";
+import { apply, endGesture, type, typedAt } from "../work/edits";
 import { change, work } from "../work/history";
 import { fileName, withTables, type TableFile } from "../work/work";
 
@@ -28,16 +28,26 @@ interface Props {
 }
 
 export function Table({ reading, readings }: Props): JSX.Element {
-  const file = work.value.tables.find((table) => table.name === fileName(reading.file));
-  const update = (changes: Partial<TableFile>): void => {
-    if (file) change(withTables(work.value, [{ ...file, ...changes }]));
-  };
-  // One workbook may hold both tables. Naming only one sheet would leave it open which of them is meant.
-  const sheetsOf = (chosen: string): TableFile["sheets"] => {
-    const inThisFile = readings.filter((other) => other.file === reading.file && other.sheet !== null);
-    return { ...Object.fromEntries(inThisFile.map((other) => [other.role, other.sheet])), [reading.role]: chosen };
-  };
   const title = `Table of ${reading.role}`;
+  const files = work.value.tables.filter((table) => readings.some((other) => isOf(other, table)));
+  const update = (changes: (table: TableFile) => Partial<TableFile>): void =>
+    change(
+      withTables(
+        work.value,
+        files.map((table) => ({ ...table, ...changes(table) })),
+      ),
+    );
+  // The library gives a sheet's name to the first workbook that has such a sheet, so every table's sheet is named.
+  const chooseSheet = (chosen: string | undefined): void => {
+    const sheetOf = (other: Reading) => [other.role, (other === reading ? chosen : other.sheet) ?? undefined] as const;
+    update((table) => ({ sheets: Object.fromEntries(readings.filter((other) => isOf(other, table)).map(sheetOf)) }));
+  };
+  // It has one encoding for all text tables.
+  const encoding = files.find((table) => table.encoding !== undefined)?.encoding ?? null;
+  const chooseEncoding = (chosen: string | undefined): void =>
+    update((table) => ({
+      encoding: readings.some((other) => isOf(other, table) && other.sheets.length === 0) ? chosen : undefined,
+    }));
   return (
     <section aria-label={title}>
       <div class="heading">
@@ -45,21 +55,9 @@ export function Table({ reading, readings }: Props): JSX.Element {
           {title} <small>{reading.file}</small>
         </h2>
         {reading.sheets.length > 0 ? (
-          <Choice
-            label="Sheet"
-            none="Choose…"
-            options={reading.sheets}
-            chosen={reading.sheet}
-            onChoose={(sheet) => sheet && update({ sheets: sheetsOf(sheet) })}
-          />
+          <Choice label="Sheet" none="Choose…" options={reading.sheets} chosen={reading.sheet} onChoose={chooseSheet} />
         ) : (
-          <Choice
-            label="Encoding"
-            none="Detect"
-            options={ENCODINGS}
-            chosen={file?.encoding ?? null}
-            onChoose={(encoding) => update({ encoding })}
-          />
+          <Choice label="Encoding" none="Detect" options={ENCODINGS} chosen={encoding} onChoose={chooseEncoding} />
         )}
       </div>
       {reading.columns.length > 0 && (
@@ -78,7 +76,26 @@ export function Table({ reading, readings }: Props): JSX.Element {
           </tbody>
         </table>
       )}
+      {readings.every((other) => other.role !== "monsters") && <MonsterOffers reading={reading} />}
     </section>
+  );
+}
+
+function isOf(reading: Reading, table: TableFile): boolean {
+  return fileName(reading.file) === table.name;
+}
+
+/** Steps may only name their monsters, whose stats are then on another sheet or in another table. */
+function MonsterOffers({ reading }: { reading: Reading }): JSX.Element {
+  const candidates = work.value.tables.filter((table) => !isOf(reading, table) || reading.sheets.length > 1);
+  return (
+    <div class="buttons">
+      {candidates.map((table) => (
+        <button key={table.name} onClick={() => apply([{ kind: "set", path: ["monsters_file"], value: table.name }])}>
+          Take monsters from {isOf(reading, table) ? "another sheet" : table.name}
+        </button>
+      ))}
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
 import { sought } from "../shell/view";
@@ -45,8 +45,11 @@ function Var({ name, value }: { name: string; value: string }): JSX.Element {
   const number = Number(typedAt(path) ?? value);
   const isSlidable = Number.isSafeInteger(number);
   const range = useRef({ min: 0, max: -1 });
-  // It grows only for a value that is typed, so the scale holds still under the thumb.
-  if (isSlidable && (number < range.current.min || number > range.current.max)) {
+  // The scale holds still under the thumb, and follows a value that is typed.
+  const isSliding = useRef(false);
+  const isOutside = number < range.current.min || number > range.current.max;
+  const isLost = !isSliding.current && range.current.max > LEAST_REACH * Math.max(Math.abs(number), LEAST_REACH);
+  if (isSlidable && (isOutside || isLost)) {
     const reach = Math.max(2 * Math.abs(number), LEAST_REACH);
     range.current = { min: number < 0 ? -reach : 0, max: reach };
   }
@@ -61,9 +64,16 @@ function Var({ name, value }: { name: string; value: string }): JSX.Element {
         disabled={!isSlidable}
         onInput={(event) => type(path, event.currentTarget.value)}
         onChange={endGesture}
+        onFocus={() => (isSliding.current = true)}
+        onPointerDown={() => (isSliding.current = true)}
+        onBlur={() => (isSliding.current = false)}
       />
       <Input path={path} value={value} label={name} editsFor={(typed) => [{ kind: "set", path, value: typed }]} />
-      <button class="quiet" aria-label={`Delete ${name}`} onClick={() => apply([{ kind: "clear", path }])}>
+      <button
+        class="quiet"
+        aria-label={`Delete ${name}`}
+        onClick={() => apply([{ kind: "clear", path }], { news: `Deleted ${name}.` })}
+      >
         ✕
       </button>
     </div>
@@ -72,6 +82,8 @@ function Var({ name, value }: { name: string; value: string }): JSX.Element {
 
 function NewVar({ onDone }: { onDone: (name: string) => void }): JSX.Element {
   const name = useSignal("");
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => input.current?.focus(), []);
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     onDone(name.value.trim());
@@ -79,7 +91,8 @@ function NewVar({ onDone }: { onDone: (name: string) => void }): JSX.Element {
   return (
     <form class="question" onSubmit={onSubmit}>
       <input
-        ref={(input) => input?.focus()}
+        ref={input}
+        onKeyDown={(event) => event.key === "Escape" && onDone("")}
         aria-label="Name of the new var"
         placeholder="Its name, such as level"
         autocapitalize="off"

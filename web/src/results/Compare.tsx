@@ -5,8 +5,9 @@ import type { JSX } from "preact";
 
 import type { Calculation } from "../engine/calculation";
 import type { Answer, Outline } from "../engine/protocol";
+import { tell } from "../shell/messages";
 import { resultTab } from "../shell/view";
-import { open, opened, work, type Opened } from "../work/history";
+import { asOpened, change, open, opened, undo, work, type Opened } from "../work/history";
 import { outline, steps } from "../work/outline";
 import { isSameWork, titleOf } from "../work/work";
 import { chartsOf, mainAnswer } from "./answers";
@@ -41,6 +42,13 @@ export function pin(answer: Answer): void {
 function unpin(): void {
   pinned.value = undefined;
   resultTab.value = "charts";
+}
+
+function goBackTo({ opened: { id, work: pinnedWork } }: Variant): void {
+  // Its own record may hold later edits, which only the open scenario's undo could bring back.
+  if (id === opened.value.id) change(pinnedWork);
+  else open(asOpened(pinnedWork, true));
+  tell("This is the pinned variant again.", { label: "Undo", act: undo });
 }
 
 /** How the answer compares with the pinned one, in a few words. */
@@ -79,7 +87,7 @@ export function Compare(): JSX.Element | null {
           <Changes variant={variant} />
         )}
         <div class="buttons">
-          <button disabled={isUnchanged} onClick={() => open({ ...variant.opened, isWorthSaving: true })}>
+          <button disabled={isUnchanged} onClick={() => goBackTo(variant)}>
             Go back to the pinned one
           </button>
           <button onClick={unpin}>Unpin</button>
@@ -104,11 +112,11 @@ function Summary({ answer, charts }: { answer: Answer; charts: Calculation<"ques
 function Changes({ variant }: { variant: Variant }): JSX.Element {
   const now = presentOutline();
   const changes = variant.outline && now ? changesBetween(variant.outline, now) : [];
-  if (changes.length === 0) return <p class="caption">Only what the form does not show.</p>;
+  if (changes.length === 0) return <p class="caption">Only comments, layout or a table of monsters.</p>;
   return (
     <ul class="changes">
-      {changes.slice(0, MAX_CHANGES).map((change) => (
-        <li key={change}>{change}</li>
+      {changes.slice(0, MAX_CHANGES).map((line) => (
+        <li key={line}>{line}</li>
       ))}
       {changes.length > MAX_CHANGES && <li>and {changes.length - MAX_CHANGES} more</li>}
     </ul>

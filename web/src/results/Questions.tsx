@@ -69,7 +69,7 @@ export function Least(): JSX.Element {
         </label>
         <label class="field">
           <span>Values to try</span>
-          <input value={range} placeholder="all, or 1..60" onInput={choose("range")} />
+          <input value={range} placeholder="e.g. 1..60" onInput={choose("range")} />
         </label>
       </div>
       <Found calculation={least} command="min" canEstimate={play === "as_written" && chance.trim() !== ""} />
@@ -102,6 +102,13 @@ export function MapOrder({ rewrite }: { rewrite?: Rewrite }): JSX.Element {
 }
 
 export function BestPlay(): JSX.Element {
+  if (isMap.value) {
+    return (
+      <p class="empty">
+        Best play keeps the order of the steps, and a map has none yet. Choose Best order, and open that.
+      </p>
+    );
+  }
   return (
     <>
       <div class="question">
@@ -177,7 +184,7 @@ function RewriteButton({
 }) {
   if (rewritten === null) return null;
   const act = (): void => {
-    open(asOpened({ name: `${work.value.name}-${rewrite.suffix}`, text: rewritten, tables: [] }, false));
+    open(asOpened({ name: `${work.value.name}-${rewrite.suffix}`, text: rewritten, tables: [] }, true));
     tell("This is a new scenario. The one before is unchanged.", { label: "Go back", act: undo });
   };
   return (

@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 
 import { Calculation, type Recipe } from "../engine/calculation";
 import type { Question } from "../engine/protocol";
+import { leastKeys } from "../engine/reference";
 import { inRounds, USUAL_SECONDS } from "../engine/rounds";
 import { isStarted, showsResult, type ResultTab } from "../shell/view";
 import { openedId, work } from "../work/history";
@@ -53,12 +54,16 @@ export const isBroken = computed(() => mainAnswer.error?.kind === "invalid" || m
 
 /** What is not chosen suits the scenario: certainty is out of reach for most that have chance. */
 export const leastQuery = computed<LeastQuery>(() => ({
-  key: hasUnlimitedHp.value ? "hp" : "max_hp",
   chance: hasChance.value ? "90%" : "",
   range: "",
   play: isMap.value ? "any_order" : "as_written",
   ...leastChoices.value,
+  key: chosenKey.value ?? (hasUnlimitedHp.value ? "hp" : "max_hp"),
 }));
+/** A var that is deleted is no longer chosen. */
+const chosenKey = computed(() =>
+  [...leastKeys.value, ...Object.keys(outline.last?.vars ?? {})].find((key) => key === leastChoices.value.key),
+);
 const hasUnlimitedHp = computed(() => outline.last?.hero.max_hp === "unlimited");
 const hasChance = computed(() => ![0, 1, undefined].includes(mainAnswer.last?.figures?.survival));
 
@@ -73,7 +78,7 @@ export const least = inTab(
     const { key, chance, range, play } = leastQuery.value;
     return {
       kind: "least",
-      key: range.trim() === "" ? key : `${key}=${range}`,
+      key: range.trim() === "" ? key : `${key}=${range.replace(`${key}=`, "")}`,
       chance: play === "any_order" || chance.trim() === "" ? null : chance,
       any_order: play === "any_order",
       best_play: play === "best_play",
@@ -84,10 +89,10 @@ export const least = inTab(
 
 export const bestOrder = inTab("order", { ...asking(() => ({ kind: "plan" })), isNeeded: () => !isMap.value });
 
-export const bestPlay = inTab(
-  "play",
-  asking(() => ({ kind: "best", maximize: maximized.value.trim() || null })),
-);
+export const bestPlay = inTab("play", {
+  ...asking(() => ({ kind: "best", maximize: maximized.value.trim() || null })),
+  isNeeded: () => !isMap.value,
+});
 
 /** The charts of a variant, for a comparison. */
 export function chartsOf(variant: () => Work | undefined): Calculation<"question"> {

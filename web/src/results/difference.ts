@@ -36,7 +36,9 @@ function signed(before: number, now: number): string | undefined {
 
 /** Each value that differs, such as `Hero, Max HP: 20 → 25`. */
 export function changesBetween(before: Outline, now: Outline): string[] {
+  const restKeys = Object.keys({ ...before.rest, ...now.rest }).filter((key) => before.rest[key] !== now.rest[key]);
   return [
+    ...restKeys.map((key) => `In the text: ${key}`),
     ...changedFields(before.vars, now.vars, (name) => name),
     ...changedFields(before.hero, now.hero, (key) => `Hero, ${labelOf(key)}`),
     ...changedRows(before.moves, now.moves, "move"),
@@ -47,6 +49,10 @@ export function changesBetween(before: Outline, now: Outline): string[] {
 function changedRows(before: Fields[], now: Fields[], noun: string): string[] {
   // Rows are matched by their place, which says nothing once some are added or taken out.
   if (before.length !== now.length) return [`Number of ${noun}s: ${before.length} → ${now.length}`];
+  const earlier = before.map((row) => JSON.stringify(row));
+  const later = now.map((row) => JSON.stringify(row));
+  const hasSameRows = earlier.toSorted().join() === later.toSorted().join();
+  if (hasSameRows && earlier.join() !== later.join()) return [`The order of the ${noun}s`];
   return now.flatMap((row, index) =>
     changedFields(before[index] ?? {}, row, (key) => `${row.name ?? `${noun} ${index + 1}`}, ${labelOf(key)}`),
   );

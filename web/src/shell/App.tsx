@@ -7,6 +7,7 @@ import { Form } from "../form/Form";
 import { Headline } from "../results/MainAnswer";
 import { Results } from "../results/Results";
 import { TextEditor } from "../text/TextEditor";
+import { afterEdits } from "../work/edits";
 import { redo, undo, work } from "../work/history";
 import { titleOf } from "../work/work";
 import { DropZone } from "./DropZone";
@@ -62,6 +63,5 @@ function undoOnKey(event: KeyboardEvent): void {
   const isElsewhere = event.target instanceof Element && event.target.closest("dialog, .question, .contest") !== null;
   if (!isShortcut || isElsewhere || page.value !== "scenario") return;
   event.preventDefault();
-  if (key === "y" || event.shiftKey) redo();
-  else undo();
+  afterEdits(key === "y" || event.shiftKey ? redo : undo);
 }

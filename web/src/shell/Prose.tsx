@@ -1,7 +1,10 @@
 import type { JSX } from "preact";
 
-/** The library's words, in which backticks mark a key or an amount. */
+/** The library's words, in which backticks mark a key or an amount. What is in quotes is the user's, and stays as it is. */
 export function Prose({ text }: { text: string }): JSX.Element {
-  const parts = text.split(/`([^`]+)`/);
-  return <span>{parts.map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</span>;
+  const parts = text.split(/("[^"]*"|`[^`]+`)/);
+  const isCode = (part: string): boolean => /^`.+`$/.test(part);
+  return (
+    <span>{parts.map((part, index) => (isCode(part) ? <code key={index}>{part.slice(1, -1)}</code> : part))}</span>
+  );
 }

@@ -1,6 +1,7 @@
 import type { JSX, TargetedEvent } from "preact";
 import { useRef } from "preact/hooks";
 
+import { afterEdits } from "../work/edits";
 import { openFiles } from "../work/files";
 import { canRedo, canUndo, change, opened, redo, undo } from "../work/history";
 import { isSameWork } from "../work/work";
@@ -76,7 +77,7 @@ export function HistoryButtons(): JSX.Element {
   };
   return (
     <div class="history">
-      <button class="quiet" disabled={!canUndo.value} onClick={undo}>
+      <button class="quiet" disabled={!canUndo.value} onClick={() => afterEdits(undo)}>
         Undo
       </button>
       <button class="quiet" disabled={!canRedo.value} onClick={redo}>

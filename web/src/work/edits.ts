@@ -2,7 +2,7 @@
 //
 // The engine makes them, one after another, so that typing never waits. Until it has, a field shows what was typed.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 import type { Edit, Path } from "../engine/protocol";
 import { ask } from "../engine/workers";
@@ -22,6 +22,7 @@ export const isEditing = signal(false);
 /** What was typed and is not yet in the outline, by the path of its field. */
 const typed = signal(new Map<string, string>());
 let gestureCount = 0;
+let applied = Promise.resolve();
 
 effect(() => {
   if (!isEditing.value && isOutlineFresh.value && typed.value.size > 0) typed.value = new Map();
@@ -29,6 +30,17 @@ effect(() => {
 
 export function typedAt(path: Path): string | undefined {
   return typed.value.get(JSON.stringify(path));
+}
+
+/** The number of steps there will be at least, once what was typed is in the text. */
+export const typedStepCount = computed(() => {
+  const paths = [...typed.value].filter(([, value]) => value.trim() !== "").map(([path]) => JSON.parse(path) as Path);
+  return Math.max(0, ...paths.map(([table, row]) => (table === "step" ? Number(row) + 1 : 0)));
+});
+
+/** For an undo, which must not pass over what has just been typed. */
+export function afterEdits(act: () => void): void {
+  void applied.then(act);
 }
 
 /** A blank value is a key left out. */
@@ -51,7 +63,7 @@ export function endGesture(): void {
 export function apply(edits: Edit[], { gesture, news }: Omit<Change, "edits"> = {}): void {
   if (gesture !== undefined && waiting.at(-1)?.gesture === gesture) waiting.pop();
   waiting.push({ edits, gesture, news });
-  if (!isEditing.value) void applyWaiting();
+  if (!isEditing.value) applied = applyWaiting();
 }
 
 /** `edits` of the steps, after the one that writes their table in, if they come from one. */

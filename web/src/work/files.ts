@@ -2,7 +2,7 @@
 
 import { fromUint8Array } from "js-base64";
 
-import type { Edit } from "../engine/protocol";
+import type { Edit, Outline } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { tell, warn, warnOf } from "../shell/messages";
 import { editorTab, page } from "../shell/view";
@@ -11,7 +11,7 @@ import { asOpened, change, open, undo, work } from "./history";
 import { fileName, MAX_BYTES, tableOfText, withTables, type TableFile, type Work } from "./work";
 
 const UNDO = { label: "Undo", act: undo };
-const PASTED_TABLE = "pasted.tsv";
+const PASTED_TABLE = "pasted.csv";
 
 export async function openFiles(files: File[]): Promise<void> {
   const scenarios: Work[] = [];
@@ -51,30 +51,43 @@ async function read(file: File): Promise<TableFile | undefined> {
   }
 }
 
-/** Tables that the scenario names are for that. Any other makes a new scenario, with the same hero. */
+/** Tables that the scenario names are for that. Any other makes a new scenario. */
 async function addTables(tables: TableFile[]): Promise<void> {
-  const [first, ...others] = tables;
+  const reply = await ask({ kind: "outline", work: work.value });
+  const outline = "value" in reply ? reply.value : undefined;
+  const named = Object.values(outline?.tables ?? {}).map(fileName);
+  if (!tables.some((table) => named.includes(table.name))) return startScenario(tables, outline);
+
+  // A new version of a table is read as the old one was.
+  const withChoices = (table: TableFile): TableFile => ({
+    ...work.value.tables.find((old) => old.name === table.name),
+    ...table,
+  });
+  change(withTables(work.value, tables.map(withChoices)));
+  tell(`Read ${tables.map((table) => table.name).join(" and ")}.`, UNDO);
+}
+
+/** The first of `tables` has its steps. The open scenario lends its hero and monsters, if it has an `outline`. */
+async function startScenario(tables: TableFile[], outline: Outline | undefined): Promise<void> {
+  const [first] = tables;
   if (!first) return;
-  const outline = await ask({ kind: "outline", work: work.value });
-  const named = "value" in outline ? Object.values(outline.value.tables).map(fileName) : [];
-  if (tables.some((table) => named.includes(table.name))) {
-    change(withTables(work.value, tables));
-    tell(`Read ${tables.map((table) => table.name).join(" and ")}.`, UNDO);
-    return;
-  }
-  const lender = "value" in outline ? work.value : BLANK;
+  const { text, tables: earlier } = outline ? work.value : BLANK;
+  const monsters = earlier.filter((table) => table.name === fileName(outline?.tables.monsters ?? ""));
   const name = stem(first.name);
-  const kept = lender.tables.filter(
-    (table) => "value" in outline && table.name === fileName(outline.value.tables.monsters ?? ""),
-  );
-  const next = await withSteps(withTables({ name, text: lender.text, tables: kept }, tables), first, [
-    { kind: "set", path: ["name"], value: name },
-  ]);
+  const base = withTables({ name, text, tables: monsters }, tables);
+  const next = await withSteps(base, first, [{ kind: "set", path: ["name"], value: name }]);
   if (!next) return;
   open(asOpened(next, true));
   editorTab.value = "form";
-  const rest = others.length > 0 ? " To call monsters from another table, name it as monsters_file in the text." : "";
-  tell(`The rows of ${first.name} are the steps of a new scenario, with the same hero.${rest}`, UNDO);
+  tell(`The rows of ${first.name} are the steps of a new scenario, with ${outline ? "the same" : "a new"} hero.`, UNDO);
+}
+
+/** How many columns the library knows by their titles, if it reads `text` as a table. */
+export async function countKnownTitles(text: string): Promise<number> {
+  const alone = { name: "pasted", text: `steps_file = "${PASTED_TABLE}"`, tables: [tableOfText(PASTED_TABLE, text)] };
+  const reply = await ask({ kind: "tables", work: alone });
+  const columns = "value" in reply ? reply.value.readings.flatMap((reading) => reading.columns) : [];
+  return columns.filter((column) => column.keys.length > 0).length;
 }
 
 /** Makes a table with a header the steps of the open scenario. */

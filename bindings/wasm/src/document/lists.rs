@@ -17,7 +17,10 @@ pub fn insert(list: &mut Item, index: usize) -> Result<(), Error> {
         Item::ArrayOfTables(tables) => {
             let mut row = Table::new();
             row.set_position(tables.get(index).and_then(Table::position));
-            rearrange(tables, |rows| rows.insert(index, row));
+            rearrange(tables, |rows| {
+                rows.insert(index, row);
+                swap_loose_comments(rows, index);
+            });
         }
         Item::Value(Value::Array(rows)) => {
             let last_prefix = rows.iter().last().map_or("", |row| prefix(row.decor()));
@@ -41,8 +44,7 @@ pub fn delete(list: &mut Item, index: usize) -> Result<String, Error> {
     }
     match list {
         Item::ArrayOfTables(tables) => {
-            let above = tables.get(index).map_or("", |row| prefix(row.decor()));
-            let loose = above.rfind("\n\n").map_or("", |blank_line| &above[..=blank_line]).to_owned();
+            let (loose, _) = tables.get(index).map(comments_above).unwrap_or_default();
             tables.remove(index);
             let Some(next) = tables.get_mut(index) else { return Ok(loose) };
             let joined = loose + prefix(next.decor());
@@ -68,7 +70,10 @@ pub fn swap(list: &mut Item, index: usize) -> Result<(), Error> {
         return Ok(());
     }
     match list {
-        Item::ArrayOfTables(tables) => rearrange(tables, |rows| rows.swap(index, index + 1)),
+        Item::ArrayOfTables(tables) => rearrange(tables, |rows| {
+            rows.swap(index, index + 1);
+            swap_loose_comments(rows, index);
+        }),
         Item::Value(Value::Array(rows)) => {
             let (Some(first), Some(second)) = (rows.get(index).cloned(), rows.get(index + 1).cloned()) else {
                 return Ok(());
@@ -83,6 +88,21 @@ pub fn swap(list: &mut Item, index: usize) -> Result<(), Error> {
 
 fn prefix(decor: &Decor) -> &str {
     decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or("\n")
+}
+
+/// What stands above the header of `row`: up to its last blank line, and the rest. Only the rest is about the row.
+fn comments_above(row: &Table) -> (String, String) {
+    let above = prefix(row.decor());
+    let (loose, own) = above.split_at(above.rfind("\n\n").map_or(0, |blank_line| blank_line + 1));
+    (loose.to_owned(), own.to_owned())
+}
+
+/// Between the row at `index` and the next, so that those comments stay where they were when the rows have moved.
+fn swap_loose_comments(rows: &mut [Table], index: usize) {
+    let (first_loose, first_own) = comments_above(&rows[index]);
+    let (second_loose, second_own) = comments_above(&rows[index + 1]);
+    rows[index].decor_mut().set_prefix(second_loose + &first_own);
+    rows[index + 1].decor_mut().set_prefix(first_loose + &second_own);
 }
 
 /// Changes the order of `tables`. A file is written by the positions of its headers, so those are dealt out again.

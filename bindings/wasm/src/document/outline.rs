@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use onehp::Error;
 use serde::Serialize;
-use toml_edit::{Item, TableLike, Value};
+use toml_edit::{Item, Table, TableLike, Value};
 
 use super::{parse, tables};
 
@@ -20,6 +20,8 @@ pub struct Outline {
     has_map: bool,
     /// The paths of the tables that it names, by their role.
     tables: IndexMap<&'static str, String>,
+    /// The text of all that has no field, by its key, so that the page can tell whether it has changed.
+    rest: IndexMap<String, String>,
 }
 
 pub type Fields = IndexMap<String, Field>;
@@ -51,7 +53,19 @@ pub fn outline(text: &str) -> Result<Outline, Error> {
         steps: rows_of(document.get("step")),
         has_map: document.contains_key("map"),
         tables: tables::named_in(&document).collect(),
+        rest: rest_of(document.as_table()),
     })
+}
+
+fn rest_of(top: &Table) -> IndexMap<String, String> {
+    let as_text = |item: &Item| item.clone().into_value().map(|value| as_typed(&value)).unwrap_or_default();
+    let others = top.iter().filter(|(key, _)| !["name", "hero", "vars", "step"].contains(key));
+    let mut rest: IndexMap<String, String> = others.map(|(key, item)| (key.to_owned(), as_text(item))).collect();
+    let steps = (0..).map_while(|index| top.get("step")?.get(index)?.as_table_like());
+    for (key, item) in steps.flat_map(TableLike::iter).filter(|(key, _)| ["move", "pack"].contains(key)) {
+        rest.entry(format!("step.{key}")).or_default().push_str(&as_text(item));
+    }
+    rest
 }
 
 /// The tables of a list, with headers or inline.

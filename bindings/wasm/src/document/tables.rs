@@ -20,7 +20,7 @@ const KEYS_OF_TABLES: [&str; 4] = ["steps_file", "monsters_file", "columns", "wh
 
 #[derive(Serialize)]
 pub struct Tables {
-    /// As [`onehp::Loader::columns`] gives them.
+    /// As [`onehp::Loader::survey_tables`] gives them.
     readings: Json,
     /// The rows of the table of steps as they are read. `None` if there is none, or it cannot be read.
     steps: Option<Vec<Fields>>,

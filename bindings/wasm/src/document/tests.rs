@@ -88,6 +88,13 @@ fn a_step_moves_with_its_comment_and_its_moves() {
 }
 
 #[test]
+fn a_heading_stays_where_it_is() {
+    let text = "# Act 1\n\n[[step]]\nhp = 1\n\n[[step]]\nhp = 2\n";
+    assert_eq!(edited(text, json!([on_row("swap", 0)])), "# Act 1\n\n[[step]]\nhp = 2\n\n[[step]]\nhp = 1\n");
+    assert!(edited(text, json!([on_row("insert", 0)])).starts_with("# Act 1\n\n[[step]]\n\n[[step]]\nhp = 1"));
+}
+
+#[test]
 fn comments_that_are_not_the_deleted_steps_stay() {
     let text = "# about the file\n\n# about a\n[[step]]\nname = 'a'\n";
     assert_eq!(edited(text, json!([on_row("delete", 0)])), "# about the file\n");

@@ -15,7 +15,7 @@ impl Run {
     ///
     /// The charts take the run again, which `control` may stop.
     pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
-        let control = if self.is_exact() { control.clone() } else { control.clone().estimate() };
+        let control = control.clone().estimate(!self.is_exact());
         let mut page = Page::of_account(&Account::of_run_alone(&self.scenario, &control)?, naming);
         if self.measured_amount.is_some() {
             page = page.under_headline_of(self, naming);
@@ -46,7 +46,7 @@ impl Least {
     pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
         let charts = match (self.plan(), self.value()) {
             (Some(plan), _) => Page::of_plan(plan, naming, control)?,
-            (None, Some(value)) if !self.query.best_play && self.result.unit.is_none() => {
+            (None, Some(value)) if !self.query.best_play && self.is_exact() => {
                 let scenario = self.scenario.with_parameter(&self.result.parameter, value)?;
                 Page::of_account(&Account::of_run_alone(&scenario, control)?, naming)
             }
@@ -58,7 +58,12 @@ impl Least {
 
 impl Best {
     /// The answer as an HTML page, with the advice and the map of the best move. It needs the feature `report`.
-    pub fn to_html(&self, naming: Naming) -> Result<String> {
+    ///
+    /// # Errors
+    ///
+    /// If `control` stops it.
+    pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
+        control.check()?;
         let mut section = BestPlaySection::of(self, naming);
         let verdict = section.headline.take().unwrap_or_default();
         let evidence = std::mem::take(&mut section.caption);
@@ -69,7 +74,12 @@ impl Best {
 
 impl Sweep {
     /// The answer as an HTML page, with a curve for a sweep of one key. It needs the feature `report`.
-    pub fn to_html(&self, naming: Naming) -> Result<String> {
+    ///
+    /// # Errors
+    ///
+    /// If `control` stops it.
+    pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
+        control.check()?;
         let screen = self.to_text(naming);
         let text = screen.split_once("\n\n").map(|(_, table)| table.to_owned()).unwrap_or_default();
         let page = Page { sweep: sweep::chart(&self.result), text, ..Page::default() };

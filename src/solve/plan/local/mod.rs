@@ -30,7 +30,7 @@ use crate::control::Control;
 use crate::diagnostic::Result;
 
 /// Temperature and prices change so often in a run.
-const STAGES: u64 = 400;
+const TEMPERATURE_LEVELS: u64 = 400;
 /// The first runs try so many changes for each step. Later ones try one for so many of all that were tried before,
 /// so that whenever the search is stopped, it has made many runs, and some that are long for the time that it had.
 const LEAST_CHANGES_PER_STEP: u64 = 100;
@@ -64,7 +64,7 @@ pub struct LocalSearch<'s> {
 }
 
 /// How one run goes.
-struct Schedule {
+struct RunSettings {
     changes: u64,
     first_temperature: f64,
     strictness: f64,
@@ -116,45 +116,45 @@ impl<'s> LocalSearch<'s> {
             let walker = Walker::new(self.problem.route, self.problem.groups, &self.budget, &self.control)?;
             self.tour = Tour::new(self.problem, walker)?;
         }
-        let (steps, schedule) = self.plan_a_run();
+        let (steps, settings) = self.plan_a_run();
         let mut best = None;
-        let annealed = self.anneal(steps, &schedule, &mut best);
+        let annealed = self.anneal(steps, &settings, &mut best);
         if let Some(best) = &best {
             self.elites.add(best);
         }
         annealed
     }
 
-    /// The steps with which the next run starts, and its schedule. Every other one starts from an elite.
-    fn plan_a_run(&mut self) -> (Vec<usize>, Schedule) {
+    /// The steps with which the next run starts, and its settings. Every other one starts from an elite.
+    fn plan_a_run(&mut self) -> (Vec<usize>, RunSettings) {
         let least_changes = LEAST_CHANGES_PER_STEP * self.everything.len() as u64;
         let mut spread = || SPREAD.powf(2.0 * self.rng.f64() - 1.0);
-        let mut schedule = Schedule {
+        let mut settings = RunSettings {
             changes: least_changes.max(self.changes_tried / EARLIER_CHANGES_PER_CHANGE).max(1),
             first_temperature: FIRST_TEMPERATURE * self.unit * spread(),
             strictness: spread(),
         };
         let Some(elite) = self.elites.pick(&mut self.rng).filter(|_| self.rng.bool()) else {
-            return (self.everything.clone(), schedule);
+            return (self.everything.clone(), settings);
         };
-        schedule.first_temperature *= COOLING_FOR_ELITES;
-        schedule.strictness *= STRICTNESS_FOR_ELITES;
-        (elite.order.iter().copied().filter(|&group| self.tour.is_a_choice(group)).collect(), schedule)
+        settings.first_temperature *= COOLING_FOR_ELITES;
+        settings.strictness *= STRICTNESS_FOR_ELITES;
+        (elite.order.iter().copied().filter(|&group| self.tour.is_a_choice(group)).collect(), settings)
     }
 
     /// Notes in `best` the best order on the way that borrows nothing.
-    fn anneal(&mut self, steps: Vec<usize>, schedule: &Schedule, best: &mut Option<Elite>) -> Result<()> {
+    fn anneal(&mut self, steps: Vec<usize>, settings: &RunSettings, best: &mut Option<Elite>) -> Result<()> {
         let items = self.problem.route.start_items.counts().len();
-        self.tour.prices = Prices::new(self.problem.groups.list.len(), items, self.unit, schedule.strictness);
-        let cooling = LAST_TEMPERATURE * self.unit / schedule.first_temperature;
+        self.tour.prices = Prices::new(self.problem.groups.list.len(), items, self.unit, settings.strictness);
+        let cooling = LAST_TEMPERATURE * self.unit / settings.first_temperature;
         self.tour.steps = steps;
-        for stage in 0..STAGES {
-            let progress = stage as f64 / STAGES as f64;
+        for level in 0..TEMPERATURE_LEVELS {
+            let progress = level as f64 / TEMPERATURE_LEVELS as f64;
             let Some(Log { loans, .. }) = self.tour.play_anew()? else { break };
-            self.tour.prices.adjust(&loans, progress, 1.0 / STAGES as f64);
+            self.tour.prices.adjust(&loans, progress, 1.0 / TEMPERATURE_LEVELS as f64);
             self.tour.play_anew()?;
-            let temperature = schedule.first_temperature * cooling.powf(progress);
-            for _ in 0..schedule.changes.div_ceil(STAGES) {
+            let temperature = settings.first_temperature * cooling.powf(progress);
+            for _ in 0..settings.changes.div_ceil(TEMPERATURE_LEVELS) {
                 self.try_a_change(temperature, best)?;
             }
             let is_full = self.tour.walker.outcomes.stat_sets_met() > self.budget.stat_sets;

@@ -25,7 +25,7 @@ const WORK_PER_VISIT: usize = 8;
 pub struct Request {
     /// The index in the tour at which it starts.
     pub index: usize,
-    /// Whether the steps that the tour takes later cost nothing.
+    /// Whether the steps that the tour takes later cost only [`REUSED_SHARE`] of their price.
     pub reuses_steps: bool,
     pub avoided: Option<usize>,
 }
