@@ -245,7 +245,7 @@ def python() -> Rows:
 
 def main() -> None:
     all_tables = (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches, maps, python)
-    tables = {table.__name__: table for table in all_tables} | {"page": page.table}
+    tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")
     workloads.write_all(INPUTS)

@@ -3,12 +3,15 @@
 import gzip
 import shutil
 import statistics
+import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-PAGE = Path(__file__).resolve().parent.parent / "web/dist/onehp.html"
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "web/dist/onehp.html"
 OPENINGS = 7
 KEYSTROKES = 20
 ROWS = 5000
@@ -62,12 +65,18 @@ def row(what: str, milliseconds: list[float]) -> list[object]:
     return [what, f"{statistics.median(milliseconds):,.0f} ms", f"{max(milliseconds):,.0f} ms"]
 
 
+def milliseconds_of(words: list[Path | str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(words, stdout=subprocess.DEVNULL, check=True)
+    return 1000 * (time.perf_counter() - start)
+
+
 def sheet() -> bytes:
     rows = (f"Monster {n},{10 + n % 20},1d4+{2 + n % 3},80%,{6 + n % 5}\n" for n in range(ROWS))
     return ("Name,HP,ATK,Hit Rate,Heal\n" + "".join(rows)).encode()
 
 
-def rows(browser: Browser) -> Iterator[list[object]]:
+def rows(browser: Browser, command: Path) -> Iterator[list[object]]:
     firsts = []
     for _ in range(OPENINGS):
         page = opened(browser)
@@ -81,6 +90,16 @@ def rows(browser: Browser) -> Iterator[list[object]]:
     for pause, manner in [(MILLISECONDS_BETWEEN_KEYS, "typing on"), (300, "while its charts are under way")]:
         yield row(f"from a key to the answer, adventuring day, {manner}", typed_into(page, "Max HP", pause)["answers"])
 
+    # Its run takes long enough to show the engine's own speed. A new name changes nothing in it.
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("button", name="Ember Warden").click()
+    page.get_by_role("tab", name="Best order").click()
+    in_page = typed_into(page, "Name of the scenario", 500)["answers"]
+    by_command = [milliseconds_of([command, "run", ROOT / "examples/boss.toml"]) for _ in range(KEYSTROKES)]
+    yield row("from a key to the answer, boss.toml", in_page)
+    yield row("the command on the same file", by_command)
+
+    page.get_by_role("tab", name="Charts").click()
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("list", name="Examples").get_by_role("button", name="Forest road").click()
     page.get_by_label("Files to open").set_input_files({"name": "long.csv", "mimeType": "", "buffer": sheet()})
@@ -93,8 +112,8 @@ def rows(browser: Browser) -> Iterator[list[object]]:
         yield ["and from the last key to the answer", f"{times['answers'][-1]:,.0f} ms", ""]
 
 
-def table() -> Iterator[list[object]]:
+def table(command: Path) -> Iterator[list[object]]:
     yield ["what", "median", "slowest"]
     yield ["the file, gzipped", f"{len(gzip.compress(PAGE.read_bytes())) / 1e6:.2f} MB", ""]
     with sync_playwright() as playwright:
-        yield from rows(playwright.chromium.launch(executable_path=shutil.which("chromium")))
+        yield from rows(playwright.chromium.launch(executable_path=shutil.which("chromium")), command)

@@ -1,0 +1,64 @@
+//! What a front end with an editor and charts asks of the library.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use onehp::{Control, Loader, Min, Naming, Scenario};
+use serde_json::{Value, json};
+
+const PIT: &str = "hero.max_hp = 9\nstep = [{ name = '<b>', damage = '2d6' }]";
+
+fn survey(table: &str) -> Value {
+    let mut files = HashMap::from([("cave.csv", table)]);
+    let tables = json!(Loader::new().survey_tables("cave.csv", &mut files).unwrap());
+    tables[0]["columns"].as_array().unwrap().iter().map(|column| json!([column["header"], column["keys"]])).collect()
+}
+
+#[test]
+fn columns_are_told_also_of_a_table_that_cannot_be_read() {
+    assert_eq!(
+        survey("Floor 1\nHP,Min ATK,Max ATK,Gold\n20,5,7,1"),
+        json!([["HP", ["hp"]], ["Min ATK", ["attack"]], ["Max ATK", ["attack"]], ["Gold", []]])
+    );
+    assert_eq!(survey("HP,Health,ATK\n20,20,5"), json!([["HP", ["hp"]], ["Health", ["hp"]], ["ATK", ["attack"]]]));
+    assert_eq!(survey("Vitality,Might\n20,5"), json!([["Vitality", []], ["Might", []]]));
+}
+
+#[test]
+fn a_scenario_has_a_text_and_a_table_has_none() {
+    let in_utf_16: Vec<u8> = PIT.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut files = HashMap::from([("pit.txt", in_utf_16), ("cave.txt", b"HP,ATK\n20,5".to_vec())]);
+    assert_eq!(Loader::scenario_text("pit.txt", &mut files).unwrap().as_deref(), Some(PIT));
+    assert_eq!(Loader::scenario_text("cave.txt", &mut files).unwrap(), None);
+}
+
+#[test]
+fn the_page_of_an_answer_has_only_its_own_sections() {
+    let pit = Scenario::from_toml(PIT).unwrap();
+    let (naming, control) = (Naming::default(), Control::new());
+    let run = pit.run().unwrap().to_html(naming, &control).unwrap();
+    assert!(run.contains("Survives 72.2%") && run.contains("id=\"course\"") && run.contains("&#60;b&#62;"));
+    assert!(!run.contains("id=\"least\"") && !run.contains("id=\"curves\""));
+
+    let least = pit.min(&Min::new("max_hp")).unwrap().to_html(naming, &control).unwrap();
+    assert!(least.contains("<h1 id=\"answer\">max_hp 13 is the least") && least.contains("id=\"course\""));
+    let sweep = pit.sweep(&["max_hp=1..13"], &control).unwrap().to_html(naming, &control).unwrap();
+    assert!(sweep.contains("<b>Max HP 9</b>Survives 72.2%"), "{sweep}");
+}
+
+#[test]
+fn each_key_that_is_offered_has_a_least_value() {
+    let hero = "hero = { max_hp = 9, attack = 1, regen.amount = 1, potions = { heal = 1, drink_at = 1 } }";
+    let stroll = Scenario::from_toml(&format!("{hero}\nstep = [{{ damage = 0 }}]")).unwrap();
+    assert_eq!(Min::hero_keys().filter(|key| stroll.min(&Min::new(key)).unwrap().value().is_some()).count(), 9);
+}
+
+#[test]
+fn progress_has_words_and_a_share() {
+    let last = Arc::new(Mutex::new(None));
+    let told = last.clone();
+    let control = Control::new().on_progress(move |progress| *told.lock().unwrap() = Some(progress));
+    Scenario::from_toml(PIT).unwrap().sweep(&["max_hp=9..9"], &control).unwrap();
+    let progress = last.lock().unwrap().unwrap();
+    assert_eq!((progress.to_string().as_str(), progress.share()), ("run 0 of 1", Some(0.0)));
+}
