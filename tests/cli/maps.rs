@@ -177,3 +177,15 @@ fn a_report_leads_with_the_best_order() {
     assert_eq!((&json["outcome"], &json["plan"]["hp"]), (&json!("stuck"), &json!(242)));
     assert!(page.contains(">The best order ends with 242 HP (proved).</h1>") && !page.contains("no value survives"));
 }
+
+#[test]
+fn a_heal_that_must_be_taken_gets_one_of_its_ways_in() {
+    let spring = "hero.max_hp = 9
+        step = [
+            { name = 'Thorns', damage = 5, optional = true },
+            { name = 'Brook', damage = 3, optional = true },
+            { name = 'Spring', heal = 1, after_any = ['Thorns', 'Brook'] },
+        ]";
+    let plan = onehp("plan - --json", spring).json();
+    assert_eq!((&plan["order"], &plan["hp"], &plan["proved"]), (&json!([2, 3]), &json!(7), &json!(true)));
+}

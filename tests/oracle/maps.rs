@@ -116,6 +116,29 @@ fn several_ways_in_among_gems_and_guards() {
     hold(1200, make, check);
 }
 
+/// Each step does one thing, so that it gets a role, and what must be taken often lies behind what need not be.
+#[test]
+fn several_ways_in_among_simple_steps() {
+    let simple_step = |rng: &mut Rng| {
+        let (key, value): (_, Value) = match rng.int(0, 9) {
+            0..=2 => ("damage", rng.int(0, 7).into()),
+            3..=5 => ("heal", rng.int(0, 7).into()),
+            6 => ("gives", "key".into()),
+            7 => ("takes", "key".into()),
+            8 => ("gain_defense", 1.into()),
+            _ => ("attack", rng.int(1, 7).into()),
+        };
+        json!({ key: value, "times": rng.pick(&[1, 1, 1, 2]), "optional": rng.percent(55) })
+    };
+    let make = |rng: &mut Rng| {
+        let max_hp = if rng.percent(70) { json!(12) } else { json!("unlimited") };
+        let hero = json!({ "max_hp": max_hp, "hp": rng.int(4, 12) });
+        let steps: Vec<_> = (0..rng.int(3, 6)).map(|_| simple_step(rng)).collect();
+        with_ways(rng, json!({ "hero": hero, "step": steps }))
+    };
+    hold(2000, make, check);
+}
+
 #[test]
 fn drawn_maps() {
     hold(500, drawn, |scenario| check_map(scenario, check));

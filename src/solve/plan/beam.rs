@@ -275,7 +275,12 @@ impl<'s> BeamSearch<'s> {
         let mut hero = order.hero;
         let mut heals = Vec::new();
         for group in self.groups.unfinished(done).filter(|_| self.groups.goal.is_none()) {
-            if self.roles[group] != Role::ReserveHeal || !self.groups.is_open(group, done) {
+            let is_open = self.groups.is_open(group, done);
+            // Its ways in may all be optional, and the order cannot end before one of them is taken.
+            if !is_open && self.groups.list[group].required {
+                return Ok(());
+            }
+            if !is_open || self.roles[group] != Role::ReserveHeal {
                 continue;
             }
             let outcome = self.outcomes.outcome(group, order.stats, hero.hp)?;

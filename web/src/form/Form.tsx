@@ -18,7 +18,7 @@ import { Table } from "./Table";
 import { Vars } from "./Vars";
 
 const SAVE_STATES = {
-  untouched: "Change any number, and the answer follows. Dice such as 2d6+3 and ranges such as 10..14 work too.",
+  untouched: "Change any number, and the answer follows. Dice (2d6+3) and ranges (10..14) work too.",
   saving: "Saving…",
   saved: "Saved in this browser.",
   failed: "Not saved.",

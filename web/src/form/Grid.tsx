@@ -86,8 +86,8 @@ export function Grid({ steps, keys, current }: Props): JSX.Element {
 
 function columnWidth(key: string, steps: Fields[]): string {
   const lengths = steps.slice(0, SAMPLED_ROWS).map((step) => String(step[key] ?? "").length);
-  const characters = Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 10 : 3, labelOf(key).length, ...lengths));
-  return `minmax(calc(${characters}ch + 18px), ${characters}fr)`;
+  const characters = Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 9 : 3, labelOf(key).length - 1, ...lengths));
+  return `minmax(calc(${characters}ch + 19px), ${characters}fr)`;
 }
 
 function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; isCurrent: boolean }): JSX.Element {

@@ -79,7 +79,7 @@ async function startScenario(tables: TableFile[], outline: Outline | undefined):
   if (!next) return;
   open(asOpened(next, true));
   editorTab.value = "form";
-  tell(`The rows of ${first.name} are the steps of a new scenario, with ${outline ? "the same" : "a new"} hero.`, UNDO);
+  tell(`${first.name} is the table of steps of a new scenario, with ${outline ? "the same" : "a new"} hero.`, UNDO);
 }
 
 /** How many columns the library knows by their titles, if it reads `text` as a table. */
