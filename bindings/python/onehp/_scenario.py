@@ -210,9 +210,12 @@ class Scenario:
         destination = self._destination(write)
         limits = limits_of(False, max_states, time_limit)
         plan = self._answer(Plan, self._checked().plan(limits), limits)
-        if destination and plan.scenario:
-            plan.scenario._save(destination)
-        elif destination:
+        if not destination:
+            return plan
+        ordered = plan.scenario
+        if ordered:
+            ordered._save(destination)
+        else:
             warn([(f"{write} is not written, since there is no order", "{}")])
         return plan
 

@@ -40,6 +40,11 @@ export function labelOf(key: string): string {
   return capitalized(words.replace(/\bhp\b/, "HP"));
 }
 
+/** Beside "Max HP", a hero's plain "HP" would not say which it is. */
+export function heroLabelOf(key: string): string {
+  return key === "hp" ? "Starting HP" : labelOf(key);
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 
 import { schemaAt } from "../engine/reference";
 import { mainAnswer } from "../results/answers";
-import { sentence } from "../shell/messages";
+import { sentencesOf } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { editorTab, sought } from "../shell/view";
 import { isEditing } from "../work/edits";
@@ -69,7 +69,7 @@ function Unreadable(): JSX.Element {
 function Hint(): JSX.Element {
   const path = focused.value;
   const error = path && isAtFault(path) ? mainAnswer.error : undefined;
-  const fault = error && [error.summary, error.help ?? []].flat().map(sentence).join(" ");
+  const fault = error && sentencesOf(error).join(" ");
   const meaning = path && schemaAt(path[0] === "vars" ? ["vars"] : path)?.description;
   return (
     <p id={HINT_ID} class={error ? "hint faulty" : "hint"}>

@@ -2,7 +2,6 @@
 
 import { useSignal, useSignalEffect, type Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
 import { labelOf, schemaAt } from "../engine/reference";
@@ -39,7 +38,6 @@ interface Props {
 
 export function Grid({ steps, keys, current }: Props): JSX.Element {
   const firstInView = useSignal(0);
-  const grid = useRef<HTMLDivElement>(null);
   const currentRow = Math.min(current.value, steps.length);
   useSignalEffect(() => {
     const [table, row] = sought.value && "path" in sought.value ? sought.value.path : [];
@@ -59,7 +57,6 @@ export function Grid({ steps, keys, current }: Props): JSX.Element {
   };
   return (
     <div
-      ref={grid}
       class="steps"
       role="grid"
       aria-label="Steps"

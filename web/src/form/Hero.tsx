@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import type { Fields, Outline, Path } from "../engine/protocol";
-import { keysAt, labelOf } from "../engine/reference";
+import { heroLabelOf, keysAt } from "../engine/reference";
 import { sought } from "../shell/view";
 import { apply } from "../work/edits";
 import { AddKey } from "./AddKey";
@@ -114,7 +114,7 @@ function LabelledField({ owner, name, value }: { owner: Path; name: string; valu
   const example = (owner.length === 1 ? USUAL_KEYS : USUAL_MOVE_KEYS)[name];
   return (
     <label class={isLong ? "field long" : "field"}>
-      <span>{name === "hp" ? "Starting HP" : labelOf(name)}</span>
+      <span>{heroLabelOf(name)}</span>
       {typeof value === "number" ? (
         <InText path={path} />
       ) : (

@@ -7,7 +7,7 @@ import type { Calculation } from "../engine/calculation";
 import type { Answer, Outline } from "../engine/protocol";
 import { tell } from "../shell/messages";
 import { resultTab } from "../shell/view";
-import { asOpened, change, open, opened, undo, work, type Opened } from "../work/history";
+import { asOpened, change, open, opened, UNDO, work, type Opened } from "../work/history";
 import { outline, steps } from "../work/outline";
 import { isSameWork, titleOf } from "../work/work";
 import { chartsOf, mainAnswer } from "./answers";
@@ -48,7 +48,7 @@ function goBackTo({ opened: { id, work: pinnedWork } }: Variant): void {
   // Its own record may hold later edits, which only the open scenario's undo could bring back.
   if (id === opened.value.id) change(pinnedWork);
   else open(asOpened(pinnedWork, true));
-  tell("This is the pinned variant again.", { label: "Undo", act: undo });
+  tell("This is the pinned variant again.", UNDO);
 }
 
 /** How the answer compares with the pinned one, in a few words. */

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 
 import type { Calculation } from "../engine/calculation";
 import type { Answer } from "../engine/protocol";
-import { labelOf, leastKeys } from "../engine/reference";
+import { heroLabelOf, leastKeys } from "../engine/reference";
 import { tell } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { asOpened, open, undo, work } from "../work/history";
@@ -45,7 +45,7 @@ export function Least(): JSX.Element {
             ))}
             {leastKeys.value.map((name) => (
               <option key={name} value={name}>
-                {name === "hp" ? "Starting HP" : labelOf(name)}
+                {heroLabelOf(name)}
               </option>
             ))}
           </select>

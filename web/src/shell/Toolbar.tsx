@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 
 import { afterEdits } from "../work/edits";
 import { openFiles } from "../work/files";
-import { canRedo, canUndo, change, opened, redo, undo } from "../work/history";
+import { canRedo, canUndo, change, opened, redo, undo, UNDO } from "../work/history";
 import { isSameWork } from "../work/work";
 import { Downloads } from "./Downloads";
 import { tell } from "./messages";
@@ -73,7 +73,7 @@ export function HistoryButtons(): JSX.Element {
   const { work, original } = opened.value;
   const reset = (): void => {
     change(original);
-    tell("The scenario is again as it was opened.", { label: "Undo", act: undo });
+    tell("The scenario is again as it was opened.", UNDO);
   };
   return (
     <div class="history">

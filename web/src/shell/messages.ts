@@ -31,8 +31,13 @@ export function warn(text: string): void {
   message.value = { text, isWarning: true };
 }
 
-export function warnOf({ summary, help }: Remark): void {
-  warn(help ? `${sentence(summary)} ${sentence(help)}` : sentence(summary));
+export function warnOf(remark: Remark): void {
+  warn(sentencesOf(remark).join(" "));
+}
+
+/** What is wrong, and then how to mend it if the library says. */
+export function sentencesOf({ summary, help }: Remark): string[] {
+  return help ? [sentence(summary), sentence(help)] : [sentence(summary)];
 }
 
 /** The library's words as a sentence. A key or a file's name at their start keeps its spelling. */

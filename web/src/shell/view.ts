@@ -18,7 +18,7 @@ export const editorTab = signal<EditorTab | "results">("form");
 export const resultTab = signal<ResultTab>("charts");
 export const isGalleryOpen = signal(false);
 
-export const showsScenario = computed(() => isStarted.value && page.value === "scenario");
+const showsScenario = computed(() => isStarted.value && page.value === "scenario");
 
 export function showsResult(tab: ResultTab): boolean {
   return showsScenario.value && resultTab.value === tab && (!isNarrow.value || editorTab.value === "results");

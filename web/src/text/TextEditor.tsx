@@ -14,7 +14,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Remark } from "../engine/protocol";
 import { mainAnswer } from "../results/answers";
-import { sentence } from "../shell/messages";
+import { sentencesOf } from "../shell/messages";
 import { sought } from "../shell/view";
 import { change, openedId, work } from "../work/history";
 import { help } from "./help";
@@ -108,9 +108,10 @@ function replaceText(view: EditorView, text: string): void {
   });
 }
 
-function asDiagnostics({ kind, summary, help, span }: Remark, length: number): Diagnostic[] {
+function asDiagnostics(remark: Remark, length: number): Diagnostic[] {
+  const { kind, span } = remark;
   if (!span) return [];
-  const message = [summary, help ?? []].flat().map(sentence).join("\n");
+  const message = sentencesOf(remark).join("\n");
   return [
     { from: Math.min(span[0], length), to: Math.min(span[1], length), severity: kind ? "error" : "warning", message },
   ];

@@ -7,7 +7,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Edit, Path } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { tell, warnOf } from "../shell/messages";
-import { change, openedId, undo, work, workBefore } from "./history";
+import { change, openedId, UNDO, work, workBefore } from "./history";
 import { isOutlineFresh, stepsFile } from "./outline";
 
 interface Change {
@@ -86,7 +86,7 @@ async function applyWaiting(): Promise<void> {
     } else if (reply.value !== before.text) {
       const news = next.news ?? newsOfWritingIn(next.edits);
       change({ ...before, text: reply.value }, next.gesture);
-      if (news) tell(news, { label: "Undo", act: undo });
+      if (news) tell(news, UNDO);
     }
   }
   isEditing.value = false;

@@ -7,10 +7,9 @@ import { ask } from "../engine/workers";
 import { tell, warn, warnOf } from "../shell/messages";
 import { editorTab, page } from "../shell/view";
 import { BLANK } from "./examples";
-import { asOpened, change, open, undo, work } from "./history";
+import { asOpened, change, open, UNDO, work } from "./history";
 import { fileName, MAX_BYTES, tableOfText, withTables, type TableFile, type Work } from "./work";
 
-const UNDO = { label: "Undo", act: undo };
 const PASTED_TABLE = "pasted.csv";
 
 export async function openFiles(files: File[]): Promise<void> {

@@ -71,6 +71,9 @@ export function undo(): void {
   travel(past, future);
 }
 
+/** The button of a message that takes back the change it tells of. */
+export const UNDO = { label: "Undo", act: undo };
+
 export function redo(): void {
   travel(future, past);
 }
