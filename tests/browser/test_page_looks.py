@@ -67,7 +67,9 @@ def views(user, is_phone):
 @pytest.mark.parametrize(("width", "scheme"), [(1360, "light"), (920, "dark"), (390, "dark"), (320, "light")])
 def test_every_view_fits_and_is_accessible(new_visitor, width, scheme):
     is_phone = width < 900
-    user = new_visitor(viewport={"width": width, "height": 800}, color_scheme=scheme, has_touch=is_phone)
+    viewport = {"width": width, "height": 800}
+    # An answer may arrive just as axe starts, which would then measure its contrast while it fades in.
+    user = new_visitor(viewport=viewport, color_scheme=scheme, has_touch=is_phone, reduced_motion="reduce")
     user.page.evaluate(AXE)
     for view in views(user, is_phone):
         assert user.page.evaluate(VIOLATIONS) + user.page.evaluate(FAULTS) == [], view
