@@ -38,6 +38,8 @@ pub const DEFINE_BYTES: usize = 1 << 20;
 pub const VALUES: usize = 10_000_000;
 /// Different values of a rolled `hits` or `count`, each of which the odds solver follows as a case of its own.
 pub const COUNT_VALUES: usize = 10_000;
+/// Terms that roll, in one sum. They take about as long as so many dice in one term.
+pub const ROLLED_TERMS: usize = 10_000;
 /// Live states of the odds solver, unless the caller raises it.
 pub const STATES: usize = 50_000_000;
 /// Multiply-adds that one answer may take, per allowed state: about a minute by default.

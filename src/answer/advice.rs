@@ -84,7 +84,7 @@ impl<'a> MoveRule<'a> {
 
     fn text(&self) -> String {
         let name = match self.fields.text(Key::Name) {
-            Some("attack") => "Attack".to_owned(),
+            Some(_) if self.fields.is_named_attack() => "Attack".to_owned(),
             Some(name) => name.to_owned(),
             None => format!("Move {}", self.index + 1),
         };

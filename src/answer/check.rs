@@ -4,10 +4,9 @@ use serde::{Serialize, Serializer};
 
 use super::summary::Summary;
 use crate::control::Control;
-use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::model::{Draft, Expect, Key, Parameter, Scenario};
+use crate::diagnostic::{Error, Result};
+use crate::model::{Draft, Expect, Key, Parameter, Scenario, Slips};
 use crate::solve::check::{CheckResult, Finding, check};
-use crate::solve::result::order_notice;
 
 impl Scenario {
     /// Runs the scenario, and compares the result with its `[expect]`.
@@ -22,9 +21,9 @@ impl Scenario {
                 error.with_help("give a scenario an [expect] table, with survival = \">= 95%\" or hp = \"20..40\"")
             );
         }
-        self.refuse_map()?;
-        let notice = order_notice(self).map(|notice| self.locate_notice(notice));
-        Ok(Check { result: check(self, control)?, notice })
+        self.check_listed_order()?;
+
+        Ok(Check { result: check(self, control)? })
     }
 }
 
@@ -39,16 +38,18 @@ impl Draft {
         if self.expect != Expect::default() {
             return self.build().map(Some);
         }
-        self.build_with_any_hero()?;
+        self.build_with_any_hero(Slips::Marked)?;
         Ok(None)
     }
 
-    /// [`build`](Self::build), with stand-ins for the keys that a hero must have.
-    pub(super) fn build_with_any_hero(mut self) -> Result<Scenario> {
+    /// Checks it with stand-ins for the keys that a hero must have.
+    pub(super) fn build_with_any_hero(mut self, slips: Slips) -> Result<Scenario> {
         for key in [Key::MaxHp, Key::Attack] {
-            self.supply(&Parameter::Hero(key), 1)?;
+            if !self.hero.has(key) {
+                self.supply(&Parameter::Hero(key), 1)?;
+            }
         }
-        self.build()
+        self.into_scenario(slips)
     }
 }
 
@@ -56,7 +57,6 @@ impl Draft {
 #[derive(Clone, Debug)]
 pub struct Check {
     pub(crate) result: CheckResult,
-    pub(crate) notice: Option<Diagnostic>,
 }
 
 impl Check {

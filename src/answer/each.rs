@@ -16,7 +16,7 @@ impl Scenario {
     ///
     /// As for [`run_with`](Self::run_with).
     pub fn each(&self, control: &Control) -> Result<Each, Error> {
-        self.refuse_map()?;
+        self.check_listed_order()?;
         let steps = each(self, control)?;
         let notice = undecided_notice(steps.iter().filter(|alone| alone.run.is_undecided).count());
         Ok(Each { scenario: self.clone(), steps, notice })

@@ -9,13 +9,13 @@ use super::plan::Plan;
 use super::step_number;
 use super::summary::Precision;
 use crate::control::Control;
-use crate::diagnostic::{Diagnostic, Error, Result, Setting};
+use crate::diagnostic::{Error, Result, Setting};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::{Draft, Parameter, Raw, Scenario, share};
 use crate::solve::min::{Evidence, Min, MinResult, min, min_with_evidence};
 use crate::solve::plan::{Goal, plan};
-use crate::solve::result::order_notice;
+
 use crate::text::quoted;
 
 impl Scenario {
@@ -129,7 +129,6 @@ pub struct Least {
     pub(crate) result: MinResult,
     pub(crate) evidence: Evidence,
     plan: Option<Plan>,
-    pub(crate) notice: Option<Diagnostic>,
 }
 
 impl Least {
@@ -147,9 +146,8 @@ impl Least {
             }
             _ => None,
         };
-        let notice = if query.any_order { None } else { order_notice(scenario) };
-        let notice = notice.map(|notice| scenario.locate_notice(notice));
-        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan, notice })
+
+        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan })
     }
 
     /// The least value found to survive; `None` if none was.

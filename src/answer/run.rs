@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, Notices, Setting};
 use crate::model::{Hero, Scenario};
 use crate::rules::Order;
 use crate::solve::estimate::{self, Question};
-use crate::solve::result::{Bin, Detail, HpSummary, MoveUse, Outcome, RunResult, StepResult, order_notice};
+use crate::solve::result::{Bin, Detail, HpSummary, MoveUse, Outcome, RunResult, StepResult};
 use crate::solve::run::run;
 
 impl Scenario {
@@ -79,13 +79,13 @@ impl Run {
     }
 
     fn of_question(question: Question, control: &Control) -> Result<Self, Error> {
-        question.scenario.refuse_map()?;
+        question.scenario.check_listed_order()?;
         let result = question.run(control).map_err(|error| estimate::suggest(error, control))?;
         Ok(Self::of(question.scenario, result))
     }
 
     fn of(scenario: &Scenario, mut result: RunResult) -> Self {
-        let found = std::mem::take(&mut result.notices).into_iter().chain(order_notice(scenario));
+        let found = std::mem::take(&mut result.notices).into_iter();
         let notices = found.map(|notice| scenario.locate_notice(notice)).collect::<Vec<_>>().into();
         Self { scenario: scenario.clone(), result, notices, measured_amount: None }
     }

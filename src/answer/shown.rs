@@ -3,13 +3,13 @@
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Result;
-use crate::model::{Draft, Scenario};
+use crate::model::{Draft, Scenario, Slips};
 
 impl Draft {
     /// The scenario as it was read, with its tables and the values that were set written in.
     ///
     /// It is checked as by [`build`](Self::build), but the hero may lack `max_hp` and `attack`, so that a
-    /// table can be looked at alone.
+    /// table can be looked at alone. A likely slip, for which `build` fails, is a notice here.
     ///
     /// ```
     /// use std::collections::HashMap;
@@ -26,7 +26,7 @@ impl Draft {
     ///
     /// As for `build`.
     pub fn show(self) -> Result<Shown> {
-        Ok(Shown { scenario: self.build_with_any_hero()?.without_supplied() })
+        Ok(Shown { scenario: self.build_with_any_hero(Slips::Marked)?.without_supplied() })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::model::{Draft, Parameter, Scenario};
 use crate::solve::estimate;
-use crate::solve::result::{RunResult, order_notice};
+use crate::solve::result::RunResult;
 use crate::solve::sweep::{Axis, SweepResult, position, sweep};
 use crate::text::{quoted, shortened};
 
@@ -33,12 +33,12 @@ impl Scenario {
     ///
     /// If a range is not valid, past 1e6 runs, and as for [`run_with`](Self::run_with) at the first value that fails.
     pub fn sweep(&self, ranges: &[impl AsRef<str>], control: &Control) -> Result<Sweep> {
-        self.refuse_map()?;
+        self.check_listed_order()?;
         let axes = read_axes(ranges, |name| Parameter::named(name, self.vars()))?;
         let result = sweep(self, axes, control).map_err(|error| estimate::suggest(error, control))?;
-        let on_order = order_notice(self).map(|notice| self.locate_notice(notice));
+
         let on_undecided = undecided_notice(result.cells.iter().filter(|cell| cell.run().is_undecided).count());
-        let notices = on_order.into_iter().chain(on_undecided).chain(estimates_notice(&result)).collect();
+        let notices = on_undecided.into_iter().chain(estimates_notice(&result)).collect();
         Ok(Sweep { result, notices })
     }
 }
@@ -62,6 +62,7 @@ impl Draft {
             let origin = format!("the range {}", shortened(range.as_ref(), SHOWN_CHARS));
             self.set_parameter(&axis.parameter, &axis.text(0), origin)?;
             self.supplied.push(axis.parameter.clone());
+            self.varied.push(axis.parameter.clone());
         }
         // Only with all its vars can a scenario tell whether a define rolls.
         for (key, amount) in replaced {

@@ -17,7 +17,7 @@ impl Scenario {
     ///
     /// As for [`run_with`](Self::run_with); if the scenario has chance; and past 1e6 events.
     pub fn trace(&self, control: &Control) -> Result<Trace, Error> {
-        self.refuse_map()?;
+        self.check_listed_order()?;
         let run = Run::solve(self, Order::Listed, Detail { trace: true, ..Detail::STEPS }, control)?;
         Ok(Trace { run })
     }

@@ -12,7 +12,7 @@ use crate::text::quoted;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario")]
 pub struct LoadArgs {
-    /// Give a hero key (dotted if nested), a var or negative_stats another value
+    /// Give a hero key (dotted if nested), a var or a rule another value
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// When FILE is a table: take the hero, vars, rules, columns, where and monsters_file of this scenario
@@ -30,6 +30,10 @@ pub struct LoadArgs {
     /// The encoding of a text table, such as cp949 [default: detected]
     #[arg(long, value_name = "NAME", help_heading = "Tables")]
     encoding: Option<String>,
+
+    /// What becomes of the rows that a workbook hides or filters out
+    #[arg(long, value_name = "WHAT", value_parser = ["use", "skip"], help_heading = "Tables")]
+    hidden_rows: Option<String>,
 }
 
 impl LoadArgs {
@@ -86,6 +90,9 @@ impl LoadArgs {
         }
         if let Some(encoding) = &self.encoding {
             loader = loader.encoding(encoding);
+        }
+        if let Some(choice) = &self.hidden_rows {
+            loader = loader.hidden_rows(choice.parse()?);
         }
         Ok(loader)
     }

@@ -97,6 +97,12 @@ impl Error {
         self
     }
 
+    /// Puts `last` after the advice that it has.
+    pub(crate) fn with_advice_last(mut self, last: Message) -> Self {
+        let help = self.0.diagnostic.help.take();
+        self.with_advice(help.map_or_else(Message::default, |help| help + "; ") + last)
+    }
+
     /// Adds what to do about it.
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
@@ -151,6 +157,11 @@ impl Error {
     pub(crate) fn located(mut self, location: Option<Location>) -> Self {
         self.0.diagnostic.set_location(location);
         self
+    }
+
+    /// The same as a notice, for a slip in a scenario that is only looked at.
+    pub(crate) fn into_notice(self) -> Diagnostic {
+        self.0.diagnostic
     }
 
     pub(crate) fn is_overflow(&self) -> bool {

@@ -74,7 +74,7 @@ impl Bandage {
         for attack in &self.attacks {
             draft.push(attack.step()?)?;
         }
-        draft.into_scenario()
+        draft.build()
     }
 
     /// The same, with a name on each step for a table to show.
@@ -85,7 +85,7 @@ impl Bandage {
             step.set(Key::Name, &format!("attack {number}").as_str().into())?;
             draft.push(step)?;
         }
-        draft.into_scenario()
+        draft.build()
     }
 
     fn draft_without_steps(&self) -> Result<Draft> {

@@ -59,7 +59,7 @@ impl BattleRoyale {
         draft.hero = Fields::of([(Key::MaxHp, self.max_hp)])?;
         push_steps(&mut draft, "enemy", Key::Damage, &self.enemies)?;
         push_steps(&mut draft, "item", Key::Heal, &self.items)?;
-        draft.into_scenario()
+        draft.build()
     }
 
     /// The index in the scenario of the step that a move takes.

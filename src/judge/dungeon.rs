@@ -121,7 +121,7 @@ impl Dungeon {
         for room in &self.rooms {
             draft.push(room.step()?)?;
         }
-        draft.into_scenario()
+        draft.build()
     }
 
     /// The same, with a name on each step for a table to show.
@@ -136,7 +136,7 @@ impl Dungeon {
             step.set(Key::Name, &name.as_str().into())?;
             draft.push(step)?;
         }
-        draft.into_scenario()
+        draft.build()
     }
 
     fn draft_without_steps(&self) -> Result<Draft> {

@@ -3,14 +3,15 @@
 use std::fmt::{self, Debug, Display};
 
 use crate::diagnostic::{Result, Setting};
-use crate::model::{Draft, Key, Parameter, Scenario};
+use crate::model::{Draft, Key, Parameter, Scenario, Scope, Slips};
 use crate::text::shortened;
 
 /// Characters of `key=value` that an error shows as the place of a value that the caller set.
 const SHOWN_CHARS: usize = 60;
 
 impl Draft {
-    /// Gives a hero key (dotted if nested), a var or the rule `negative_stats` a value, written as in a scenario file.
+    /// Gives a hero key (dotted if nested), a var or a rule such as `rules.hit_formula` a value, written as in a
+    /// scenario file.
     ///
     /// ```
     /// use std::collections::HashMap;
@@ -30,12 +31,10 @@ impl Draft {
         let value = value.to_string();
         let origin = Setting::Set + " " + shortened(&format!("{key}={value}"), SHOWN_CHARS);
         let name = key.trim();
-        match self.parameter(name) {
-            Ok(parameter) => self.set_parameter(&parameter, &value, origin),
-            Err(_) if name.strip_prefix("rules.").unwrap_or(name) == Key::NegativeStats.name() => {
-                self.set_rule(Key::NegativeStats, &value, origin)
-            }
-            Err(error) => Err(error.context(Setting::Set)),
+        match (self.parameter(name), Key::named(Scope::Rules, name.strip_prefix("rules.").unwrap_or(name))) {
+            (Ok(parameter), _) => self.set_parameter(&parameter, &value, origin),
+            (Err(_), Some(rule)) => self.set_rule(rule, &value, origin),
+            (Err(error), None) => Err(error.context(Setting::Set)),
         }
     }
 
@@ -43,13 +42,15 @@ impl Draft {
     ///
     /// # Errors
     ///
-    /// Names the step and the key at fault, and the line or the cell that they came from.
+    /// Names the step and the key at fault, and the line or the cell that they came from. A likely slip is such a
+    /// fault too.
     pub fn build(self) -> Result<Scenario> {
-        self.into_scenario()
+        self.into_scenario(Slips::Refused)
     }
 
     /// Gives `parameter` a value if it has none, for a question that goes on to vary it.
     pub(crate) fn supply(&mut self, parameter: &Parameter, value: i64) -> Result<()> {
+        self.varied.push(parameter.clone());
         let had_value = match parameter {
             Parameter::Hero(key) => self.hero.has(*key),
             Parameter::Var(name) => self.vars.contains_key(name),

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::encoding;
+use encoding_rs::UTF_8;
+
 use crate::spelling::nearest;
 
 /// The extensions of files that are tables whatever they hold.
@@ -41,10 +42,13 @@ impl FileKind {
         if is_workbook(bytes) || TABLE_EXTENSIONS.contains(&extension.as_str()) {
             return Self::Table;
         }
-        let preview = encoding::preview(&bytes[..bytes.len().min(PREVIEW_BYTES)]);
+        let (preview, ..) = UTF_8.decode(&bytes[..bytes.len().min(PREVIEW_BYTES)]);
+        if is_json_list(&preview) {
+            return Self::Table;
+        }
         let lines = preview.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         let lines: Vec<&str> = lines.take(PREVIEW_LINES).collect();
-        if extension == "json" || lines.first().is_some_and(|line| opens_json(line)) {
+        if extension == "json" || lines.first().is_some_and(|line| line.starts_with('{')) {
             Self::Scenario(Syntax::Json)
         } else if extension == "toml" || lines.is_empty() || lines.iter().any(|line| is_toml(line)) {
             Self::Scenario(Syntax::Toml)
@@ -59,8 +63,10 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(COMPOUND_FILE_SIGNATURE)
 }
 
-fn opens_json(line: &str) -> bool {
-    line.starts_with('{') || line.starts_with("[{") || line == "["
+/// Whether `text` starts as a JSON list of objects does.
+pub(super) fn is_json_list(text: &str) -> bool {
+    let first = text.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
+    first.starts_with('{') || first.starts_with("null")
 }
 
 fn is_toml(line: &str) -> bool {

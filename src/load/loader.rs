@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Document, NamedTable};
+use encoding_rs::UTF_8;
+
+use super::document::{Document, TableKeys, TopText};
 use super::files::{Files, InputFile};
 use super::kind::{FileKind, Syntax, is_workbook};
-use super::request::{ChoiceOrigin, ColumnChoice, RowFilter, TableRequest, check_fits_a_cell};
+use super::request::{ChoiceOrigin, ColumnChoice, HiddenRows, RowFilter, TableRequest, check_fits_a_cell};
 use super::{encoding, table};
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::model::{Draft, Key, Scope};
@@ -35,7 +37,7 @@ use crate::text::quoted;
 /// # Ok::<(), onehp::Error>(())
 /// ```
 ///
-/// Tables (CSV, TSV, xlsx, xls and ods) and scenario files in UTF-16 need the feature `tables`.
+/// Tables (CSV, TSV, JSON lists, xlsx, xls and ods) need the feature `tables`.
 /// `docs/tables.md` in the repository says how a table is read.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
@@ -45,6 +47,7 @@ pub struct Loader {
     filters: Vec<RowFilter>,
     sheets: Vec<String>,
     encoding: Option<String>,
+    hidden_rows: Option<HiddenRows>,
 }
 
 impl Loader {
@@ -57,7 +60,7 @@ impl Loader {
     }
 
     /// For loading a table: takes the hero, vars, defines, rules, `[monsters]`, `[columns]`, `[where]` and
-    /// `monsters_file` of the scenario at `path`.
+    /// `monsters_file` of the scenario at `path`, and what else it says about reading tables.
     #[must_use]
     pub fn hero(mut self, path: impl Into<PathBuf>) -> Self {
         self.hero = Some(path.into());
@@ -95,6 +98,13 @@ impl Loader {
         self
     }
 
+    /// Says what becomes of the rows that a workbook hides or filters out. Without it, such a step is refused.
+    #[must_use]
+    pub fn hidden_rows(mut self, choice: HiddenRows) -> Self {
+        self.hidden_rows = Some(choice);
+        self
+    }
+
     /// Reads the scenario or the table at `path`. The extension tells which it is, or else the content does.
     ///
     /// # Errors
@@ -124,7 +134,7 @@ impl Loader {
         files: &mut impl Files,
     ) -> Result<impl serde::Serialize + 'static> {
         let (draft, request) = self.fetch(path.as_ref(), files)?;
-        table::survey(&draft, request)
+        Ok(table::survey(&draft, request))
     }
 
     /// The text of the file at `path` as [`load`](Self::load) reads it, for an editor. `None` if it is a table.
@@ -137,17 +147,22 @@ impl Loader {
         if FileKind::of(path.as_ref(), &file.bytes) == FileKind::Table {
             return Ok(None);
         }
-        scenario_text(file.bytes).map(Some).map_err(|error| error.context(file.name))
+        scenario_text(&file.bytes).map(Some).map_err(|error| error.context(file.name))
     }
 
     /// The scenario without what its tables hold, and those tables.
     fn fetch(&self, path: &Path, files: &mut impl Files) -> Result<(Draft, TableRequest)> {
-        let (Document { draft, tables }, steps) = self.read_scenario_and_steps(path, files)?;
+        let (Document { draft, mut tables }, steps) = self.read_scenario_and_steps(path, files)?;
         let scenario_path = self.hero.as_deref().unwrap_or(path);
-        let monsters = read_named_table(scenario_path, tables.monsters_file, files)?;
+        let monsters = read_named_table(scenario_path, tables.monsters_file.take(), files)?;
 
         let table_files: Vec<&InputFile> = steps.iter().chain(&monsters).collect();
         self.refuse_idle_settings(&table_files)?;
+        if self.hero.is_none() {
+            refuse_idle_keys(&tables, steps.as_ref(), monsters.as_ref())?;
+        }
+        let hidden_rows =
+            tables.hidden_rows.map(|key| key.text.parse().map_err(|error: Error| error.located(Some(key.location))));
         let columns = self.column_choices(tables.columns)?;
         let filters = [self.filters.clone(), tables.filters].concat();
         if let Some(filter) = filters.first()
@@ -161,7 +176,10 @@ impl Loader {
             columns,
             filters,
             sheets: self.sheets.clone(),
-            encoding: self.encoding.clone(),
+            steps_sheet: tables.steps_sheet.map(|key| key.text),
+            monsters_sheet: tables.monsters_sheet.map(|key| key.text),
+            encoding: self.encoding.clone().or(tables.encoding.map(|key| key.text)),
+            hidden_rows: self.hidden_rows.or(hidden_rows.transpose()?),
         };
         Ok((draft, request))
     }
@@ -195,6 +213,8 @@ impl Loader {
             Setting::Sheet + " is for workbooks (xlsx, xls, ods), and none is read"
         } else if self.sheets.len() > workbooks {
             Setting::Sheet + " is given more often than there are workbooks"
+        } else if self.hidden_rows.is_some() && workbooks == 0 {
+            Setting::HiddenRows + " is for workbooks (xlsx, xls, ods), and none is read"
         } else if self.encoding.is_some() && text_tables == 0 {
             Setting::Encoding + " is for CSV and TSV tables, and none is read"
         } else {
@@ -232,6 +252,21 @@ impl Loader {
     }
 }
 
+/// Refuses a key of the scenario that has no table to apply to.
+fn refuse_idle_keys(keys: &TableKeys, steps: Option<&InputFile>, monsters: Option<&InputFile>) -> Result<()> {
+    let [steps, monsters] = [steps, monsters].map(|file| file.map(|file| is_workbook(&file.bytes)));
+    let needs = [
+        (&keys.steps_sheet, steps == Some(true), "a workbook as `steps_file`"),
+        (&keys.monsters_sheet, monsters == Some(true), "a workbook as `monsters_file`"),
+        (&keys.encoding, [steps, monsters].contains(&Some(false)), "a CSV or TSV table"),
+        (&keys.hidden_rows, [steps, monsters].contains(&Some(true)), "a workbook"),
+    ];
+    let Some((Some(key), _, table)) = needs.into_iter().find(|(key, is_met, _)| key.is_some() && !is_met) else {
+        return Ok(());
+    };
+    Err(Error::invalid(format!("this is for {table}, and the scenario names none")).located(Some(key.location.clone())))
+}
+
 /// The key that the caller of [`Loader::column`] means by `name`.
 fn step_key(name: &str) -> Result<Key> {
     if let Some(key) = Key::named(Scope::Step, name.trim()) {
@@ -245,12 +280,15 @@ fn step_key(name: &str) -> Result<Key> {
 }
 
 fn read_document(file: InputFile, syntax: Syntax) -> Result<Document> {
-    let text = scenario_text(file.bytes).map_err(|error| error.context(file.name.as_str()))?;
+    let text = scenario_text(&file.bytes).map_err(|error| error.context(file.name.as_str()))?;
     Document::read(&file.name, text, syntax)
 }
 
-fn scenario_text(bytes: Vec<u8>) -> Result<String> {
-    let text = encoding::decode_scenario(bytes)?;
+fn scenario_text(bytes: &[u8]) -> Result<String> {
+    let text = encoding::decode(bytes, UTF_8)?;
+    if text.contains('\0') {
+        return Err(Error::invalid("it is not UTF-8 text").with_help("save it as UTF-8"));
+    }
     if text.trim().is_empty() {
         return Err(Error::invalid("it is empty"));
     }
@@ -259,13 +297,13 @@ fn scenario_text(bytes: Vec<u8>) -> Result<String> {
 }
 
 /// Reads the table, if any, that the scenario at `scenario` names. An error points at the line that names it.
-fn read_named_table(scenario: &Path, table: Option<NamedTable>, files: &mut impl Files) -> Result<Option<InputFile>> {
+fn read_named_table(scenario: &Path, table: Option<TopText>, files: &mut impl Files) -> Result<Option<InputFile>> {
     let Some(table) = table else { return Ok(None) };
-    let path = files.table_path(scenario, &table.path);
+    let path = files.table_path(scenario, &table.text);
     let error = match InputFile::read(&path, files) {
         Ok(file) if FileKind::of(&path, &file.bytes) == FileKind::Table => return Ok(Some(file)),
         Ok(file) => Error::invalid(format!("{} is not a table", file.name))
-            .with_help("a table is a CSV, TSV, xlsx, xls or ods file"),
+            .with_help("a table is a CSV, TSV, xlsx, xls or ods file, or a JSON list of objects"),
         Err(error) => error,
     };
     Err(error.located(Some(table.location)))
@@ -279,23 +317,12 @@ fn read_hero(path: &Path, files: &mut impl Files) -> Result<Document> {
         let help = Message::from("write the hero under [hero] in a TOML file, or give its keys with ") + Setting::Set;
         return Err(Error::invalid(message).with_advice(help));
     };
-    let Document { draft: whole, tables } = read_document(file, syntax)?;
-
-    // The notices about the steps must go with the steps, so those about the rest are made afresh.
-    let mut draft = Draft::default();
-    for (key, amount) in whole.hero.amounts() {
-        let (_, notice) = amount.clone().fit(key)?;
-        draft.notice_at(key.of_hero(), notice);
-    }
-    for (key, amount) in whole.rules.amounts() {
-        let (_, notice) = amount.clone().fit(key)?;
-        draft.notice_at(key.of_rules(), notice);
-    }
-    draft.hero = whole.hero;
-    draft.vars = whole.vars;
-    draft.definitions = whole.definitions;
-    draft.rules = whole.rules;
-    draft.monsters = whole.monsters;
-    draft.locators = whole.locators;
+    let Document { mut draft, mut tables } = read_document(file, syntax)?;
+    draft.name = None;
+    draft.steps.clear();
+    draft.floors.clear();
+    draft.expect = Default::default();
+    // That is a sheet of its own table of steps.
+    tables.steps_sheet.take_if(|_| tables.steps_file.is_some());
     Ok(Document { draft, tables })
 }

@@ -17,6 +17,7 @@
 
 mod document;
 mod draft;
+mod encoding;
 mod files;
 pub(crate) mod kind;
 mod loader;
@@ -25,18 +26,17 @@ mod request;
 mod write;
 
 #[cfg(feature = "tables")]
-mod encoding;
-#[cfg(feature = "tables")]
 mod table;
 #[cfg(all(test, feature = "tables"))]
 mod tests;
 #[cfg(not(feature = "tables"))]
 mod without_tables;
 #[cfg(not(feature = "tables"))]
-use without_tables::{encoding, table};
+use without_tables as table;
 
 pub use files::Files;
 pub use loader::Loader;
+pub use request::HiddenRows;
 
 use crate::diagnostic::{Error, Result};
 use crate::model::Scenario;
@@ -75,9 +75,12 @@ impl Scenario {
 
 fn from_text(text: &str, syntax: Syntax) -> Result<Scenario> {
     let Document { draft, tables } = Document::read("scenario", text.to_owned(), syntax)?;
-    if let Some(table) = tables.steps_file.or(tables.monsters_file) {
-        let error = Error::unsupported("a scenario that names a table cannot be read from its text alone")
-            .with_help("read it with a `Loader`, which is given the table too");
+    let settings = [tables.steps_sheet, tables.monsters_sheet, tables.encoding, tables.hidden_rows];
+    if let Some(table) = [tables.steps_file, tables.monsters_file].into_iter().chain(settings).flatten().next() {
+        let error = Error::unsupported(
+            "a scenario that names a table, or says how to read one, cannot be read from its text alone",
+        )
+        .with_help("read it with a `Loader`, which is given the table too");
         return Err(error.located(Some(table.location)));
     }
     draft.build()

@@ -1,8 +1,11 @@
 //! What the loader asks of the table reader.
 
+use std::str::FromStr;
+
 use super::files::InputFile;
 use crate::diagnostic::{Error, Location, Result, Setting};
 use crate::model::Key;
+use crate::text::quoted;
 
 /// The tables of one scenario, and all that the user has said about how to read them.
 pub struct TableRequest {
@@ -15,8 +18,33 @@ pub struct TableRequest {
     pub filters: Vec<RowFilter>,
     /// The names or numbers of sheets, one for each workbook at most.
     pub sheets: Vec<String>,
+    /// What the scenario says of the sheets, which counts where the caller says nothing.
+    pub steps_sheet: Option<String>,
+    pub monsters_sheet: Option<String>,
     /// The name of the encoding of text tables.
     pub encoding: Option<String>,
+    pub hidden_rows: Option<HiddenRows>,
+}
+
+/// What becomes of the rows that a workbook hides or filters out. It parses from `use` and `skip`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HiddenRows {
+    /// They are read like any other.
+    Use,
+    /// They are left out.
+    Skip,
+}
+
+impl FromStr for HiddenRows {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "use" => Ok(Self::Use),
+            "skip" => Ok(Self::Skip),
+            _ => Err(Error::invalid(format!("hidden rows are to \"use\" or to \"skip\", not {}", quoted(text)))),
+        }
+    }
 }
 
 /// The user's word on which column holds a key.

@@ -54,7 +54,7 @@ impl Distribution {
     }
 
     /// The sum of `count` independent rolls of this, by doubling. `count` is at least 1.
-    pub(super) fn sum_of_copies(&self, count: i64, workspace: &mut Workspace) -> Result<Self> {
+    pub fn sum_of_copies(&self, count: i64, workspace: &mut Workspace) -> Result<Self> {
         if count == 1 {
             return Ok(self.clone());
         }
@@ -65,7 +65,7 @@ impl Distribution {
 
     /// [`plus`](Self::plus), for rolls with many tiny weights. Their products would be denormal floats, so
     /// all weights are scaled up for the time being.
-    fn plus_with_long_tails(&self, other: &Self, workspace: &mut Workspace) -> Result<Self> {
+    pub fn plus_with_long_tails(&self, other: &Self, workspace: &mut Workspace) -> Result<Self> {
         let scaled = |roll: &Self| roll.clone().reweighed(|weight| weight * TAIL_SCALE);
         let sum = scaled(self).plus(&scaled(other), workspace)?.ok_or_else(|| Error::overflow("this roll"))?;
         let unit = TAIL_SCALE * TAIL_SCALE;

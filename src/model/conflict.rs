@@ -167,7 +167,7 @@ fn reduction_conflict(step: &Fields) -> Option<Conflict> {
 /// Whether the repeats of `step` go on for so long that their times could overflow.
 fn late_repeat(step: &Fields) -> Option<Conflict> {
     let every = step.time(Key::Every)?;
-    let repeats = step.count(Key::Times)? - 1;
+    let repeats = step.count(Key::Times)?.saturating_sub(1);
     if i128::from(every) * i128::from(repeats) > i128::from(limits::AMOUNT) {
         return Some(Conflict {
             key: Key::Every,

@@ -44,7 +44,7 @@ impl Derived {
     pub(super) fn worked_out(&self, kind: Kind, vars: &Vars) -> Result<Self> {
         let exact = self.amount.exact(vars)?;
         let value = match kind {
-            Kind::Count { least, .. } => DerivedValue::Count(self.count(&exact, least, vars)?),
+            Kind::Count { .. } => DerivedValue::Count(self.count(&exact, vars)?),
             Kind::Time { least } => DerivedValue::Time(self.time(&exact, least, vars)?),
             _ => DerivedValue::Share(self.share(exact, kind, vars)?.into()),
         };
@@ -52,12 +52,8 @@ impl Derived {
     }
 
     /// Rounded down and at least 0, like any amount.
-    fn count(&self, exact: &Rational, least: i64, vars: &Vars) -> Result<i64> {
+    fn count(&self, exact: &Rational, vars: &Vars) -> Result<i64> {
         match exact.floor().max(Rational::ZERO).as_int() {
-            Some(count) if count < least => {
-                let help = format!("guard it, as in `max({least}, x)`");
-                Err(self.out_of_range(&exact.to_string(), &format!("at least {least}"), vars).with_help(help))
-            }
             Some(count) if count <= limits::AMOUNT => Ok(count),
             _ => Err(self.too_large(vars)),
         }

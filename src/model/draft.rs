@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::amount::{Amount, Defines, Definitions, Vocabulary};
-use super::capped_notices::CappedNotices;
+
 use super::expect::Expect;
 use super::fields::Fields;
 use super::key::Key;
@@ -13,12 +13,13 @@ use super::parameter::Parameter;
 use super::raw::Raw;
 use super::scenario::{Scenario, Shared};
 use super::settler::Settler;
-use super::slips::SlipFinder;
+use super::slips::{MAX_REMARKS, SlipFinder};
 use super::steps::Steps;
 use super::vars::{Vars, check_var};
-use crate::diagnostic::{Diagnostic, Error, Holder, Message, Place, Result};
+use crate::diagnostic::{Diagnostic, Error, Holder, Message, Place, Result, Setting};
 use crate::limits;
 use crate::math::DiceCache;
+use crate::text::quoted;
 
 /// A scenario that has been read but is not yet checked as a whole.
 ///
@@ -41,27 +42,73 @@ pub struct Draft {
     pub(crate) locators: Vec<Arc<dyn Locator>>,
     /// The hero keys and vars whose values only stand in until a question varies them.
     pub(crate) supplied: Vec<Parameter>,
-    /// The notices about a file or a table as a whole. None of them may be left out.
-    general_notices: Vec<Diagnostic>,
-    value_notices: CappedNotices,
+    /// Those, and the others that a question is to vary.
+    pub(crate) varied: Vec<Parameter>,
+    /// The keys that the steps or their monsters have from a table.
+    pub(crate) columns: Vec<SourceColumn>,
+    /// The slips that reading has shown, up to a few.
+    slips: Vec<Error>,
+    /// Words in cells, each with its error unless the caller goes on to make it a var.
+    pub(crate) doubtful_words: Vec<(Box<str>, Error)>,
+    /// The notices about a file or a table as a whole.
+    notices: Vec<Diagnostic>,
+    /// Those about single cells, of which there may be one for each step.
+    value_notices: Vec<Diagnostic>,
+}
+
+/// What becomes of the slips of a draft.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slips {
+    Refused,
+    /// Each is a notice.
+    Marked,
+    /// For a scenario that is made from a sound one. A stat may then be unread because its reader was left out.
+    Ignored,
+}
+
+/// Where in a table a key comes from. The fix for a slip then speaks of that column.
+#[derive(Clone)]
+pub struct SourceColumn {
+    pub key: Key,
+    /// Or else a template.
+    pub header: String,
+    /// Whether the user named it for that key.
+    pub is_chosen: bool,
+    pub is_template: bool,
 }
 
 impl Draft {
+    pub(super) fn column_of(&self, key: Key) -> Option<&SourceColumn> {
+        self.columns.iter().find(|column| column.key == key)
+    }
+
+    /// Whether it has a var or a define called `word`.
+    pub(crate) fn names(&self, word: &str) -> bool {
+        self.vars.contains_key(word) || self.definitions.has(word)
+    }
+
+    /// Notes a slip, for which the scenario gets no answer.
+    pub(crate) fn slip(&mut self, slip: Error) {
+        if self.slips.len() < MAX_REMARKS {
+            self.slips.push(slip);
+        }
+    }
+
     /// Adds a notice that is about no key in particular.
     pub(crate) fn notice(&mut self, notice: impl Into<Message>) {
         self.add_notice(Diagnostic::new(notice));
     }
 
-    /// Adds the notice, if there is one, that the check of the value at `place` gave.
-    pub(crate) fn notice_at(&mut self, place: Place, notice: Option<String>) {
-        if let Some(notice) = notice {
+    /// Adds a notice about the value at `place`, unless there are many.
+    pub(crate) fn notice_at(&mut self, place: Place, notice: impl Into<Message>) {
+        if self.value_notices.len() <= MAX_REMARKS {
             self.value_notices.push(Diagnostic::about(place, notice));
         }
     }
 
     /// Adds a notice about a file or a table as a whole.
     pub(crate) fn add_notice(&mut self, notice: Diagnostic) {
-        self.general_notices.push(notice);
+        self.notices.push(notice);
     }
 
     /// Adds a step, unless there are too many.
@@ -104,44 +151,34 @@ impl Draft {
     /// Gives a key of `[rules]` the value `text`; errors about it will point at `origin`.
     pub(crate) fn set_rule(&mut self, key: Key, text: &str, origin: impl Into<Message>) -> Result<()> {
         self.locators.push(Arc::new(Override { place: key.of_rules(), origin: origin.into() }));
-        let notice = self.rules.set(key, &Raw::from(text)).map_err(|error| self.locate(error.at(key.of_rules())))?;
-        self.notice_at(key.of_rules(), notice);
-        Ok(())
+        self.rules.set(key, &Raw::from(text)).map_err(|error| self.locate(error.at(key.of_rules())))
     }
 
     fn assign(&mut self, parameter: &Parameter, raw: &Raw) -> Result<()> {
         match parameter {
-            Parameter::Hero(key) => {
-                let notice = self.hero.set(*key, raw)?;
-                self.notice_at(parameter.place(), notice);
-                Ok(())
-            }
+            Parameter::Hero(key) => self.hero.set(*key, raw),
             Parameter::Var(name) => self.set_var(name, raw.whole()?),
         }
     }
 
-    /// Checks the values against each other.
-    pub(crate) fn into_scenario(mut self) -> Result<Scenario> {
+    /// Checks the values against each other. A slip is an error, unless the scenario is only to be looked at.
+    pub(crate) fn into_scenario(mut self, slips: Slips) -> Result<Scenario> {
+        if let Some((_, error)) = self.doubtful_words.iter().find(|(word, _)| !self.names(word)) {
+            return Err(error.clone());
+        }
+        // A doubt about a table is the likely cause of whatever else is wrong with its rows.
+        if slips == Slips::Refused
+            && let Some(first) = self.slips.first()
+        {
+            return Err(self.locate(first.clone()));
+        }
         let defines = self.settle().map_err(|error| self.locate(error))?;
         self.fill_in_monsters()?;
         let layout = self.lay_out_map().map_err(|error| self.locate(error))?;
         // Errors and notices speak of the steps as they are written, and not of each copy on a map.
         let written = if layout.is_some() { without_order(&self.steps) } else { std::mem::take(&mut self.steps) };
-        let mut steps = Steps::new(written, &self.vars).map_err(|error| self.locate(error))?;
-        let slips = SlipFinder {
-            hero: &self.hero,
-            rules: &self.rules,
-            steps: &steps,
-            spare_monsters: &self.monsters,
-            vars: &self.vars,
-            supplied: &self.supplied,
-        };
-        let mut notices = std::mem::take(&mut self.general_notices);
-        notices.extend(std::mem::take(&mut self.value_notices).into_vec());
-        notices.extend(slips.notices());
-        for notice in &mut notices {
-            notice.set_location(location_of(&self.locators, notice));
-        }
+        let mut steps = Steps::new(written, &self.vars).map_err(|error| self.locate(self.blame_column(error)))?;
+        let (notices, first_slip) = self.review(&steps, slips);
         let map = match layout {
             Some(layout) => {
                 let map = self.replace_steps_by_copies(layout)?;
@@ -163,12 +200,51 @@ impl Draft {
             notices: notices.into(),
             dice_cache: DiceCache::default(),
         };
-        Scenario::checked(self.hero, self.vars, Arc::new(steps), Arc::new(shared))
+        let scenario = Scenario::checked(self.hero, self.vars, Arc::new(steps), Arc::new(shared))?;
+        // What is plainly invalid comes first, since a slip may only follow from it.
+        first_slip.map_or(Ok(scenario), Err)
+    }
+
+    /// All the notices, and the slip that is to be refused, if any.
+    fn review(&mut self, steps: &Steps, treatment: Slips) -> (Vec<Diagnostic>, Option<Error>) {
+        let mut slips = std::mem::take(&mut self.slips);
+        let mut of_values = std::mem::take(&mut self.value_notices);
+        if treatment != Slips::Ignored {
+            let findings = SlipFinder { draft: self, steps }.findings();
+            slips.extend(findings.slips);
+            of_values.extend(findings.notices);
+        }
+        if of_values.len() > MAX_REMARKS {
+            of_values.splice(MAX_REMARKS.., [Diagnostic::new("and more notices")]);
+        }
+        let mut notices = [std::mem::take(&mut self.notices), of_values].concat();
+        for notice in &mut notices {
+            notice.set_location(location_of(&self.locators, notice));
+        }
+
+        let name_step = |slip: Error| match slip.diagnostic().place().and_then(Place::step) {
+            Some(step) => steps.in_step(step, slip),
+            None => slip,
+        };
+        let mut slips = slips.into_iter().map(|slip| self.locate(name_step(slip)));
+        let refused = if treatment == Slips::Refused { slips.next() } else { None };
+        notices.extend(slips.map(Error::into_notice));
+        (notices, refused)
+    }
+
+    /// Adds to an `error` about a key that a column's title gave that the column may be about something else.
+    pub(crate) fn blame_column(&self, error: Error) -> Error {
+        let Some(Place::Step(_, Some(name))) = error.diagnostic().place() else { return error };
+        let is_guessed =
+            |column: &&SourceColumn| column.key.name() == *name && column.key != Key::Hp && !column.is_chosen;
+        let Some(column) = self.columns.iter().find(is_guessed) else { return error };
+        let problem = format!("if {} is not about `{name}`, pass ", quoted(&column.header));
+        error.with_advice_last(Message::from(problem) + Setting::Column + format!(" {}=", column.key.name()))
     }
 
     /// Reads the defines, and again each amount that depends on them or on the names of the vars.
     fn settle(&mut self) -> Result<Defines> {
-        let (defines, mut notices) = self.definitions.settle(&self.vars)?;
+        let defines = self.definitions.settle(&self.vars)?;
         let mut settler = Settler::new(Vocabulary { vars: &self.vars, defines: &defines });
         settler.settle(&mut self.hero, &Holder::Hero.into())?;
         settler.settle(&mut self.rules, &Holder::Rules.into())?;
@@ -179,16 +255,13 @@ impl Draft {
             let settled = settler.settle(step, &Holder::Step(index).into());
             settled.map_err(|error| error.in_step(index, step.text(Key::Name)))?;
         }
-        notices.extend(settler.notices);
-        for notice in notices {
-            self.value_notices.push(notice);
-        }
+
         Ok(defines)
     }
 
     /// Whether `amount` rolls, be it in a define. If that cannot be told, building the scenario will say why.
     pub(crate) fn rolls(&self, amount: &Amount) -> bool {
-        let Ok((defines, _)) = self.definitions.settle(&self.vars) else { return amount.rolls() };
+        let Ok(defines) = self.definitions.settle(&self.vars) else { return amount.rolls() };
         amount.settled(Vocabulary { vars: &self.vars, defines: &defines }).as_ref().unwrap_or(amount).rolls()
     }
 
@@ -216,12 +289,24 @@ fn without_order(steps: &[Fields]) -> Vec<Fields> {
 impl Scenario {
     /// The same hero and rules on other steps, which have no places in a file.
     pub(crate) fn with_steps(&self, steps: Vec<Fields>) -> Result<Self> {
-        self.redrafted(self.hero().clone(), steps).into_scenario()
+        self.redrafted(self.hero().clone(), steps).into_scenario(Slips::Ignored)
     }
 
     /// The same scenario with another hero and other steps, which have no places in a file.
     pub(crate) fn with_fields(&self, hero: Fields, steps: Vec<Fields>) -> Result<Self> {
-        Draft { expect: self.expect().clone(), ..self.redrafted(hero, steps) }.into_scenario()
+        Draft { expect: self.expect().clone(), ..self.redrafted(hero, steps) }.into_scenario(Slips::Ignored)
+    }
+
+    /// Refuses a slip in a key of the hero's.
+    pub(super) fn check_hero_for_slips(&self) -> Result<()> {
+        let draft = &Draft {
+            hero: self.hero().clone(),
+            rules: self.rules().clone(),
+            vars: self.vars().clone(),
+            ..Draft::default()
+        };
+        let slips = SlipFinder { draft, steps: self.all_steps() }.findings().slips;
+        slips.into_iter().find(|slip| matches!(slip.diagnostic().place(), Some(Place::Hero(_)))).map_or(Ok(()), Err)
     }
 
     fn redrafted(&self, hero: Fields, steps: Vec<Fields>) -> Draft {

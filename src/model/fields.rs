@@ -48,11 +48,10 @@ impl Fields {
         Ok(fields)
     }
 
-    /// Checks `raw` and makes it the value of `key`. Gives a notice if it does not mean quite what it says.
-    pub fn set(&mut self, key: Key, raw: &Raw) -> Result<Option<String>> {
-        let (value, notice) = Value::read(key, raw)?;
-        self.put(key, value);
-        Ok(notice)
+    /// Checks `raw` and makes it the value of `key`.
+    pub fn set(&mut self, key: Key, raw: &Raw) -> Result<()> {
+        self.put(key, Value::read(key, raw)?);
+        Ok(())
     }
 
     /// Makes `value` the value of `key`. It must have been checked as a value of `key`.
@@ -226,6 +225,11 @@ impl Fields {
     #[inline]
     pub fn has_attack(&self) -> bool {
         self.has(Key::Attack) || self.has(Key::Damage)
+    }
+
+    /// Whether a move takes the place of the usual attack.
+    pub fn is_named_attack(&self) -> bool {
+        self.text(Key::Name).is_some_and(|name| name.trim().eq_ignore_ascii_case("attack"))
     }
 
     /// Whether it can do anything in a fight.

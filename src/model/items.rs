@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::amount::{Amount, Property};
+use super::amount::Amount;
 use super::key::Key;
 use super::raw::Raw;
 use crate::diagnostic::{Error, Result};
@@ -17,8 +17,8 @@ pub struct NamedItem {
     pub count: Amount,
 }
 
-/// Reads `{ gold = 20 }` or `"gold: 20, yellow key"` as the value of `key`. Also gives the first notice.
-pub fn read_items(key: Key, raw: &Raw) -> Result<(Vec<NamedItem>, Option<String>)> {
+/// Reads `{ gold = 20 }` or `"gold: 20, yellow key"` as the value of `key`.
+pub fn read_items(key: Key, raw: &Raw) -> Result<Vec<NamedItem>> {
     let items: Vec<_> = match raw {
         Raw::Map(entries) => entries.iter().map(|(name, count)| read_item(name, count)).collect::<Result<_>>()?,
         _ => {
@@ -32,35 +32,21 @@ pub fn read_items(key: Key, raw: &Raw) -> Result<(Vec<NamedItem>, Option<String>
             let error = Error::invalid(format!("{} is named twice", quoted(name)));
             return Err(error.with_help("name each item once, with its count"));
         }
-        if key == Key::Counters && Property::built_in(name).is_some() {
-            let error = Error::invalid(format!("`{name}` is built in, and cannot name a counter"));
-            return Err(error.with_help(format!("choose another name, such as `my_{name}`")));
-        }
     }
     fit_counts(key, items, Ok)
 }
 
-/// Holds each count to `key`, after `prepare` has had it. Also gives the first notice.
+/// Holds each count to `key`, after `prepare` has had it.
 pub fn fit_counts(
     key: Key,
     mut items: Vec<NamedItem>,
     prepare: impl Fn(Amount) -> Result<Amount>,
-) -> Result<(Vec<NamedItem>, Option<String>)> {
-    let mut first_notice = None;
+) -> Result<Vec<NamedItem>> {
     for item in items.iter_mut().filter(|item| item.count.as_whole().is_none()) {
         let fitted = prepare(item.count.clone()).and_then(|count| count.fit(key));
-        let (count, notice) = fitted.map_err(|error| error.widened().context(quoted(&item.name)))?;
-        first_notice = first_notice.or(notice).or_else(|| remark_on_constant(&count));
-        item.count = count;
+        item.count = fitted.map_err(|error| error.widened().context(quoted(&item.name)))?;
     }
-    Ok((items, first_notice))
-}
-
-/// Says so if `count` is always a fraction or negative, as `1/2` is.
-fn remark_on_constant(count: &Amount) -> Option<String> {
-    let exact = count.constant()?;
-    let counted = exact.floor().max(Rational::ZERO);
-    (counted != exact).then(|| format!("{} comes to {exact}, and counts as {counted}", quoted(&count.to_string())))
+    Ok(items)
 }
 
 /// The names in `gold: max(1, level), yellow key`, each with its count if it has one. Only in a count do

@@ -110,12 +110,12 @@ keys! {
         about: "Seconds between repeats; needs `times` or `until`." }
     Until { name: "until", used_by: Timeline, holds: Time { least: 0 }, affects: Time,
         about: "The last instant at which a repeat may fall." }
-    Times { name: "times", used_by: Step, holds: Count { least: 1, form: ReadsVars }, affects: Selection,
+    Times { name: "times", used_by: Step, holds: Count { least: 0, form: ReadsVars }, affects: Selection,
         about: "How often the whole step happens; it may read vars. Default: 1." }
     Wait { name: "wait", used_by: Route, holds: Time { least: 0 }, affects: Time,
         about: "Quiet seconds before the step." }
-    Count { name: "count", used_by: Monster, holds: Count { least: 1, form: Rolls }, affects: PackSize,
-        about: "How many such monsters fight at once: an amount, rolled for each fight, and at least 1. Default: 1." }
+    Count { name: "count", used_by: Monster, holds: Count { least: 0, form: Rolls }, affects: PackSize,
+        about: "How many such monsters fight at once: an amount, rolled for each fight. Default: 1." }
     Hp { name: "hp", used_by: Route, holds: Stat { rolls: true }, affects: MonsterHp,
         about: "The monster's HP. Makes the step a fight." }
     MaxHp { name: "max_hp", used_by: Hero, holds: MaxHp, affects: MaxHp,
@@ -142,8 +142,8 @@ keys! {
         about: "The share of landed blows that are critical; it may be a formula. Default: 0%." }
     CritDamage { name: "crit_damage", used_by: Combat, holds: CritDamage, affects: Force,
         about: "What a critical blow is multiplied by, from 100% to 1000%; it may read vars. Default: 200%." }
-    Hits { name: "hits", used_by: Combat, holds: Count { least: 1, form: Rolls }, affects: Force,
-        about: "Blows per attack, each resolved alone: an amount, rolled for each attack, and at least 1. Default: 1." }
+    Hits { name: "hits", used_by: Combat, holds: Count { least: 0, form: Rolls }, affects: Force,
+        about: "Blows per attack, each resolved alone: an amount, rolled for each attack. Default: 1." }
     Interval { name: "interval", used_by: Fighter, holds: Interval, affects: Interval,
         about: "Seconds between attacks in a fight; exact, so \"1000/17\" is fine. Default: 1." }
     AttackFormula { name: "attack_formula", used_by: Combat, holds: AttackFormula, affects: Formula,
@@ -177,9 +177,9 @@ keys! {
     GainShield { name: "gain_shield", used_by: Step, holds: Hp { rolls: true }, affects: Shield,
         about: "Added to the hero's shield." }
     GainAttack { name: "gain_attack", used_by: Step, holds: Stat { rolls: false }, affects: AttackGain,
-        about: "Added to the hero's attack for good." }
+        about: "Added to the hero's attack for good; it may be negative." }
     GainDefense { name: "gain_defense", used_by: Step, holds: Stat { rolls: false }, affects: DefenseGain,
-        about: "Added to the hero's defense for good." }
+        about: "Added to the hero's defense for good; it may be negative." }
     GainMaxHp { name: "gain_max_hp", used_by: Step, holds: Stat { rolls: false }, affects: MaxHp,
         about: "Added to max HP for good, and to HP." }
     GainPotions { name: "gain_potions", used_by: Step, holds: Count { least: 0, form: ReadsState },
@@ -201,7 +201,7 @@ keys! {
     Optional { name: "optional", used_by: Step, holds: Flag, affects: Selection,
         about: "For `plan` and `best`: whether the step may be left out." }
     NegativeStats { name: "negative_stats", used_by: Rules, holds: Flag, affects: StatFloor,
-        about: "Whether defense, accuracy and evasion may go below 0. Default: false, and they stop at 0." }
+        about: "Whether defense, accuracy and evasion may go below 0. Default: true; with false they stop at 0." }
     Counters { name: "counters", used_by: Fighter, holds: Items, affects: Unknown,
         about: "What its counters start at, as { wind = 1 }. Any other counter starts at 0." }
     OnStart { name: "on_start", used_by: Fighter, holds: Script, affects: Unknown,
@@ -267,9 +267,15 @@ impl Key {
         Place::Step(index, Some(self.name()))
     }
 
-    /// Whether `negative_stats` lets it go below 0.
+    /// Whether it may be given a value below 0.
     #[inline]
     pub fn may_be_negative(self) -> bool {
+        self.is_signed_stat() || matches!(self, Self::GainAttack | Self::GainDefense)
+    }
+
+    /// Whether it is a stat that goes below 0, unless `negative_stats` is false.
+    #[inline]
+    pub fn is_signed_stat(self) -> bool {
         matches!(self, Self::Defense | Self::Accuracy | Self::Evasion)
     }
 

@@ -26,22 +26,21 @@ struct Known {
 
 impl KnownValues {
     /// The same as [`Fields::set`].
-    pub fn set(&mut self, fields: &mut Fields, key: Key, raw: &Raw) -> Result<Option<String>> {
+    pub fn set(&mut self, fields: &mut Fields, key: Key, raw: &Raw) -> Result<()> {
         let Raw::Text(text) = raw else { return fields.set(key, raw) };
         let text: &str = text;
         if let Some(known) = self.by_text.get(text)
             && known.key == key
         {
             fields.put(key, known.value.clone());
-            return Ok(None);
+            return Ok(());
         }
-        let (value, notice) = Value::read(key, raw)?;
-        // A value with a notice is read again each time, so that each place gets its notice.
-        if is_costly_to_read(&value) && notice.is_none() && self.by_text.len() < MAX_KEPT {
+        let value = Value::read(key, raw)?;
+        if is_costly_to_read(&value) && self.by_text.len() < MAX_KEPT {
             self.by_text.insert(text.into(), Known { key, value: value.clone() });
         }
         fields.put(key, value);
-        Ok(notice)
+        Ok(())
     }
 }
 

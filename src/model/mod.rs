@@ -7,8 +7,8 @@
 //!    against the table of keys and makes it a [`Value`]. The fields are gathered in a [`Draft`].
 //! 2. [`Draft::into_scenario`] checks the values against each other, and gives a [`Scenario`].
 //!
-//! Either stage may refuse with an error, or accept with a *notice*: a remark that something may be a
-//! slip. Both name a step and a key, which a [`Locator`] turns into a line or a cell.
+//! Either stage may refuse with an error, or accept with a *notice* that says how something was read. The second also
+//! refuses [`slips`]. All name a step and a key, which a [`Locator`] turns into a line or a cell.
 //!
 //! An [`Amount`] stays a syntax tree until an [`Evaluation`] works it out. Most wait for the rules, which
 //! know the hero's stats at each step. So does a [`Script`], which is statements around amounts. A move and an
@@ -17,7 +17,7 @@
 mod affects;
 mod amount;
 mod builder;
-mod capped_notices;
+
 mod checks;
 mod conflict;
 mod counters;
@@ -58,6 +58,7 @@ pub(crate) use amount::{
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
 pub(crate) use counters::Counters;
 pub use draft::Draft;
+pub(crate) use draft::{Slips, SourceColumn};
 pub(crate) use expect::{Expect, ExpectedRange};
 pub(crate) use fields::Fields;
 pub(crate) use items::NamedItem;
@@ -74,7 +75,7 @@ pub(crate) use raw::Raw;
 pub use scenario::Scenario;
 pub(crate) use script::{Assignment, Script, ScriptAmount, Statement};
 pub(crate) use share::share;
-pub(crate) use slips::how_to_allow_negative_stats;
+
 pub(crate) use steps::{ItemCount, Links};
 pub(crate) use time::{Millis, clock, parse_time, seconds};
 pub(crate) use value::{Value, not_a_list_of_moves, read_amount};

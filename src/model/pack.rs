@@ -11,12 +11,12 @@ use crate::text::quoted;
 const EXAMPLES: &str =
     "write \"Goblin: 2, Bugbear\", or [{ monster = \"Goblin\", count = 2 }, { hp = 27, damage = 9 }]";
 
-/// Reads `"Goblin: 2, Bugbear"` as entries with the keys `monster` and `count`. Also gives the first notice.
-pub fn read_pack(raw: &Raw) -> Result<(Vec<Fields>, Option<String>)> {
+/// Reads `"Goblin: 2, Bugbear"` as entries with the keys `monster` and `count`.
+pub fn read_pack(raw: &Raw) -> Result<Vec<Fields>> {
     let text = raw.text("a list of monsters").map_err(|error| error.with_help(EXAMPLES))?;
     check_pack_size(if text.trim().is_empty() { 0 } else { counted_names(text).count() })?;
     let mut entries = Vec::new();
-    let mut first_notice = None;
+
     for (name, count) in counted_names(text) {
         if name.is_empty() {
             return Err(Error::invalid("a monster of this pack has no name").with_help(EXAMPLES));
@@ -24,12 +24,11 @@ pub fn read_pack(raw: &Raw) -> Result<(Vec<Fields>, Option<String>)> {
         let mut entry = Fields::default();
         entry.set(Key::Monster, &name.into())?;
         if let Some(count) = count {
-            let notice = entry.set(Key::Count, &count.into()).map_err(|error| error.widened().context(quoted(name)))?;
-            first_notice = first_notice.or(notice);
+            entry.set(Key::Count, &count.into()).map_err(|error| error.widened().context(quoted(name)))?;
         }
         entries.push(entry);
     }
-    Ok((entries, first_notice))
+    Ok(entries)
 }
 
 /// Refuses a pack without entries, or with too many.

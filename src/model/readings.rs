@@ -6,7 +6,7 @@ use super::amount::{Amount, Name};
 use super::fields::Fields;
 use super::key::Key;
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Error, Place, Section};
+use crate::diagnostic::{Error, Place, Section};
 
 /// A name, and where it is read.
 #[derive(Clone, Copy)]
@@ -63,10 +63,6 @@ impl Spot {
             Some(words) => error.within(words),
             None => error,
         }
-    }
-
-    pub fn notice(&self, message: String) -> Diagnostic {
-        Diagnostic::about(self.place.clone(), message).within(self.words())
     }
 }
 

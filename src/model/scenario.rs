@@ -15,7 +15,7 @@ use super::owner::Owner;
 use super::parameter::Parameter;
 use super::raw::Raw;
 use super::settler::Settler;
-use super::slips::how_to_allow_negative_stats;
+
 use super::steps::{Links, Steps};
 use super::value::Value;
 use super::vars::Vars;
@@ -80,7 +80,12 @@ impl Scenario {
     ///
     /// If there is no such key or var, or the scenario is not valid with that value.
     pub fn with(&self, key: &str, value: impl fmt::Display) -> Result<Self> {
-        self.with_parameter(&Parameter::named(key, &self.vars)?, value)
+        let parameter = Parameter::named(key, &self.vars)?;
+        let changed = self.with_parameter(&parameter, value)?;
+        if matches!(parameter, Parameter::Hero(_)) {
+            changed.check_hero_for_slips()?;
+        }
+        Ok(changed)
     }
 
     /// [`with`](Self::with), for a parameter that has been looked up.
@@ -101,7 +106,6 @@ impl Scenario {
             let at_parameter = |error: Error| error.at(parameter.place());
             match parameter {
                 Parameter::Hero(key) => {
-                    self.refuse_stopped_stat(*key, &raw).map_err(at_parameter)?;
                     // The notices are shared, so one about the new value is not kept.
                     hero.set(*key, &raw).map_err(at_parameter)?;
                     Settler::new(self.vocabulary()).settle(&mut hero, &Holder::Hero.into())?;
@@ -119,15 +123,20 @@ impl Scenario {
         Self::checked(hero, vars, steps, self.shared.clone())
     }
 
-    /// Refuses a negative number for a stat that stops at 0, since no notice could say that it does.
-    fn refuse_stopped_stat(&self, key: Key, raw: &Raw) -> Result<()> {
-        if key.may_be_negative()
-            && !self.lets_go_negative(key)
-            && let Ok(value @ ..0) = raw.whole()
-        {
-            return Err(Error::invalid(format!("{value} is negative")).with_advice(how_to_allow_negative_stats()));
+    /// The same with each step that has no occurrence as one that happens once and does nothing. In a planned order, such
+    /// a step still keeps those that come after it behind those that it comes after.
+    pub(crate) fn with_absent_steps_emptied(&self) -> Result<Self> {
+        let mut list = self.steps.list.clone();
+        for step in list.iter_mut().filter(|step| step.occurrences() == 0) {
+            let mut emptied = Fields::default();
+            for key in [Key::Name, Key::After, Key::AfterAny, Key::Goal, Key::Optional] {
+                if let Some(value) = step.remove(key) {
+                    emptied.put(key, value);
+                }
+            }
+            *step = emptied;
         }
-        Ok(())
+        Ok(Self { steps: Steps::new(list, &self.vars)?.into(), ..self.clone() })
     }
 
     /// The scenario's name, if it has one.
@@ -135,7 +144,7 @@ impl Scenario {
         self.shared.name.as_deref()
     }
 
-    /// What was accepted but may be a slip, such as a number that was rounded down.
+    /// How some of its input was read, such as a number that was rounded down, and what was left unused.
     pub fn notices(&self) -> &[String] {
         self.shared.notices.summaries()
     }
@@ -173,7 +182,8 @@ impl Scenario {
     /// Whether `key` goes below 0 here, and does not stop there.
     #[inline]
     pub(crate) fn lets_go_negative(&self, key: Key) -> bool {
-        key.may_be_negative() && self.rules().flag(Key::NegativeStats) == Some(true)
+        let is_stopped = key.is_signed_stat() && self.rules().flag(Key::NegativeStats) == Some(false);
+        key.may_be_negative() && !is_stopped
     }
 
     /// The keys of the `[rules]` table.

@@ -2,27 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::amount::{Amount, Vocabulary};
+use super::amount::Vocabulary;
 use super::fields::Fields;
 use super::items::fit_counts;
 use super::key::Key;
-use super::script::Remark;
+
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Result, Section};
+use crate::diagnostic::{Result, Section};
 
 /// Bounds the memory when a scenario's amounts are all different.
 const MAX_KEPT: usize = 4096;
 
 pub struct Settler<'a> {
     vocabulary: Vocabulary<'a>,
-    /// What each text has settled to, with its notices. Long scenarios repeat a few texts many times.
-    known: FxHashMap<(Key, String), (Value, Vec<Remark>)>,
-    pub notices: Vec<Diagnostic>,
+    /// What each text has settled to. Long scenarios repeat a few texts many times.
+    known: FxHashMap<(Key, String), Value>,
 }
 
 impl<'a> Settler<'a> {
     pub fn new(vocabulary: Vocabulary<'a>) -> Self {
-        Self { vocabulary, known: FxHashMap::default(), notices: Vec::new() }
+        Self { vocabulary, known: FxHashMap::default() }
     }
 
     /// Settles each value of `fields` that needs it, and checks it against its key. They stand in `section`.
@@ -49,18 +48,13 @@ impl<'a> Settler<'a> {
     }
 
     fn settled(&mut self, key: Key, value: &Value, section: &Section) -> Result<Value> {
-        let (value, remarks) = match value {
-            Value::Tables(tables) => return self.settled_tables(key, tables, section),
+        match value {
+            Value::Tables(tables) => self.settled_tables(key, tables, section),
             Value::Items(items) => {
-                let (items, notice) = fit_counts(key, items.to_vec(), |count| count.settled(self.vocabulary))?;
-                (Value::Items(items.into()), Remark::on_whole(notice))
+                Ok(Value::Items(fit_counts(key, items.to_vec(), |count| count.settled(self.vocabulary))?.into()))
             }
-            _ => self.settled_text(key, value)?,
-        };
-        for Remark { message, words } in remarks {
-            self.notices.push(Diagnostic::about(key.of(section), message).within(words));
+            _ => self.settled_text(key, value),
         }
-        Ok(value)
     }
 
     /// Settles the moves or the pack of the one whose keys stand in `section`.
@@ -73,41 +67,28 @@ impl<'a> Settler<'a> {
     }
 
     /// Settles an amount or a script, each text once.
-    fn settled_text(&mut self, key: Key, value: &Value) -> Result<(Value, Vec<Remark>)> {
+    fn settled_text(&mut self, key: Key, value: &Value) -> Result<Value> {
         let id = (key, value.to_string());
         if let Some(known) = self.known.get(&id) {
             return Ok(known.clone());
         }
         let settled = match (value, value.as_written()) {
-            (Value::Script(script), _) => {
-                let (script, remarks) = script.settled(key, self.vocabulary)?;
-                (Value::Script(script.into()), remarks)
-            }
+            (Value::Script(script), _) => Value::Script(script.settled(key, self.vocabulary)?.into()),
             (_, Some(amount)) => {
-                let (value, notice) = self.check(key, amount)?;
-                (value, Remark::on_whole(notice))
+                let settled = amount
+                    .settled(self.vocabulary)
+                    .map_err(|error| if key.is_scripted() { error } else { error.widened() })?;
+                if let Some(number) = settled.named_number() {
+                    // A chance of 35 is a slip, also under a name.
+                    Value::read(key, &number.as_str().into())?;
+                }
+                Value::of_amount(key, settled)?
             }
-            (_, None) => (value.clone(), Vec::new()),
+            (_, None) => value.clone(),
         };
         if self.known.len() < MAX_KEPT {
             self.known.insert(id, settled.clone());
         }
         Ok(settled)
-    }
-
-    /// The settled value, and any notice that reading the amount has not given already.
-    fn check(&self, key: Key, amount: &Amount) -> Result<(Value, Option<String>)> {
-        let settled =
-            amount.settled(self.vocabulary).map_err(|error| if key.is_scripted() { error } else { error.widened() })?;
-        let mut new_notice = None;
-        if let Some(number) = settled.named_number() {
-            // A chance of 35 is a slip, also under a name.
-            (_, new_notice) = Value::read(key, &number.as_str().into())?;
-        }
-        let (value, notice) = Value::of_amount(key, settled)?;
-        if amount.is_open() {
-            new_notice = new_notice.or(notice);
-        }
-        Ok((value, new_notice))
     }
 }

@@ -45,14 +45,14 @@ pub enum Value {
 }
 
 impl Value {
-    /// Checks `raw` as a value of `key`. Also gives a notice if it does not mean quite what it says.
-    pub fn read(key: Key, raw: &Raw) -> Result<(Self, Option<String>)> {
+    /// Checks `raw` as a value of `key`.
+    pub fn read(key: Key, raw: &Raw) -> Result<Self> {
         // Fast path: most values of a long scenario are whole numbers of HP or of a stat.
         if let Kind::Stat { .. } | Kind::Hp { .. } = key.kind()
             && let Raw::Text(text) = raw
             && let Ok(number @ 0..=limits::AMOUNT) = text.parse::<i64>()
         {
-            return Ok((Self::Amount(number.into()), None));
+            return Ok(Self::Amount(number.into()));
         }
         match Self::read_plain(key, raw) {
             Err(_) if key.kind().is_amount() && is_expression(key.kind(), raw) => Self::read_expression(key, raw),
@@ -61,7 +61,7 @@ impl Value {
     }
 
     /// Reads an amount in the place of a plain count, time or share.
-    fn read_expression(key: Key, raw: &Raw) -> Result<(Self, Option<String>)> {
+    fn read_expression(key: Key, raw: &Raw) -> Result<Self> {
         let amount = read_amount(raw)?;
         // A plain number is held to the key's range however it is spelled, as in `(0)`.
         let number = match amount.form() {
@@ -73,8 +73,8 @@ impl Value {
     }
 
     /// [`read`](Self::read), for a count, a time or a share only if it is a plain number.
-    fn read_plain(key: Key, raw: &Raw) -> Result<(Self, Option<String>)> {
-        let value = match key.kind() {
+    fn read_plain(key: Key, raw: &Raw) -> Result<Self> {
+        Ok(match key.kind() {
             Kind::MaxHp if matches!(raw, Raw::Text(text) if text.trim() == "unlimited") => Self::Unlimited,
             Kind::MaxHp
             | Kind::Stat { .. }
@@ -93,7 +93,7 @@ impl Value {
             Kind::Time { least } => Self::Time(read_time(raw, least)?),
             Kind::Text => Self::Text(raw.text("a name")?.into()),
             Kind::Names => Self::Names(read_names(raw)?),
-            Kind::Items => return read_items(key, raw).map(|(items, notice)| (Self::Items(items.into()), notice)),
+            Kind::Items => Self::Items(read_items(key, raw)?.into()),
             Kind::Condition | Kind::Weight | Kind::Duration => {
                 let amount = match raw.as_flag() {
                     Some(flag) if key.kind() == Kind::Condition => i64::from(flag).into(),
@@ -103,17 +103,14 @@ impl Value {
             }
             Kind::Script => Self::Script(Script::parse(read_script_text(raw)?)?.into()),
             Kind::Moves => return Err(not_a_list_of_moves()),
-            Kind::Pack => return read_pack(raw).map(|(entries, notice)| (Self::Tables(entries.into()), notice)),
-        };
-        Ok((value, None))
+            Kind::Pack => Self::Tables(read_pack(raw)?.into()),
+        })
     }
 
     /// [`read`](Self::read) for an amount that is already parsed.
-    pub(super) fn of_amount(key: Key, amount: Amount) -> Result<(Self, Option<String>)> {
-        let (amount, notice) = amount.fit(key)?;
-        let value =
-            if key.kind().is_derived() { Self::Derived(Derived::new(amount).into()) } else { Self::Amount(amount) };
-        Ok((value, notice))
+    pub(super) fn of_amount(key: Key, amount: Amount) -> Result<Self> {
+        let amount = amount.fit(key)?;
+        Ok(if key.kind().is_derived() { Self::Derived(Derived::new(amount).into()) } else { Self::Amount(amount) })
     }
 
     /// `true` or `false`, if it is the value of a `key` that holds a condition, and is just that.

@@ -1,6 +1,6 @@
 //! Vars: whole numbers that a scenario names, and that any amount may read.
 
-use super::amount::{Amount, Name, RESERVED_FUNCTIONS, is_name};
+use super::amount::{Amount, Name, is_name};
 pub(super) use super::amount::{Vars, unknown_var};
 use super::key::Key;
 use crate::diagnostic::{Error, Result};
@@ -26,13 +26,10 @@ pub fn check_var(name: &str, value: i64) -> Result<()> {
     Ok(())
 }
 
-/// Whether `name` means something in an amount, or is a key or a table of the hero: a parameter of
+/// Whether `name` is a stat of a formula, or a key or a table of the hero: a parameter of
 /// that name could then be either.
 fn is_reserved(name: &str) -> bool {
-    !matches!(Name::of(name), Name::Var(_))
-        || RESERVED_FUNCTIONS.contains(&name)
-        || name == "unlimited"
-        || Key::is_word_of_hero(name)
+    !matches!(Name::of(name), Name::Var(_)) || name == "unlimited" || Key::is_word_of_hero(name)
 }
 
 /// An amount as a message shows it, with the vars that it reads: `"2 * n" with n = 3`.

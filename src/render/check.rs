@@ -2,7 +2,7 @@
 
 use super::words::{self, SMALLEST_PERCENTAGE};
 use crate::answer::{Answer, Check};
-use crate::diagnostic::{Diagnostic, Naming};
+use crate::diagnostic::Naming;
 use crate::solve::check::{CheckResult, Finding};
 use crate::solve::result::{Outcome, RunResult};
 use crate::text::{printable, shortened};
@@ -16,10 +16,6 @@ impl Answer for Check {
         let survival = survival.iter().map(|finding| comparison("survival", finding, found_survival(run, finding)));
         let hp = hp.iter().map(|finding| comparison("hp", finding, found_hp(run, finding)));
         survival.chain(hp).collect::<Vec<_>>().join("; ") + "\n"
-    }
-
-    fn diagnostics(&self) -> &[Diagnostic] {
-        self.notice.as_slice()
     }
 }
 

@@ -4,7 +4,7 @@ use super::apart::{self, Odds};
 use super::best::NOTHING_TO_CHOOSE;
 use super::{plan, words};
 use crate::answer::{Answer, Least};
-use crate::diagnostic::{Diagnostic, Naming, Setting};
+use crate::diagnostic::{Naming, Setting};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::Parameter;
@@ -33,10 +33,6 @@ impl Answer for Least {
         lines.extend(one_less(self));
         lines.extend(higher_values(self));
         lines.join("\n") + "\n" + &self.plan().map(plan::route).unwrap_or_default()
-    }
-
-    fn diagnostics(&self) -> &[Diagnostic] {
-        self.notice.as_slice()
     }
 }
 

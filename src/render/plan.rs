@@ -11,7 +11,7 @@ use crate::diagnostic::{ErrorKind, Naming, Setting};
 use crate::limits;
 use crate::model::{Key, Scenario};
 use crate::solve::plan::{Hopeless, PlanResult};
-use crate::solve::result::{RunResult, order_notice};
+use crate::solve::result::RunResult;
 use crate::solve::review::{Review, Skipped};
 use crate::text::quoted;
 
@@ -65,7 +65,7 @@ pub(super) fn doubt(plan: &PlanResult) -> Option<String> {
 
 /// How the listed order of a route that is no map compares.
 pub(super) fn listed_order(plan: &PlanResult) -> String {
-    match (&plan.listed_run, order_notice(&plan.route).and_then(|notice| notice.key())) {
+    match (&plan.listed_run, plan.route.fault_in_listed_order().and_then(|fault| fault.diagnostic().key())) {
         (Some(run), _) if run.hp.is_some() && run.hp == plan.hp() => "The listed order does as well.".to_owned(),
         (Some(run), _) => format!("As listed: {}", words::verdict(&plan.route, run)),
         (None, Some(key)) if key == Key::Optional.name() => "The listed order ends before it is complete.".to_owned(),

@@ -108,7 +108,8 @@ impl<'a> Skips<'a> {
     /// Whether the hero gets to the row at `index`, and always passes it by.
     pub fn has(&self, index: usize) -> bool {
         let row = &self.run.steps[index];
-        row.reached == 0 && index < self.passed_until && self.scenario.steps()[row.step].has(Key::While)
+        let step = &self.scenario.steps()[row.step];
+        row.reached == 0 && index < self.passed_until && (step.has(Key::While) || step.occurrences() == 0)
     }
 }
 

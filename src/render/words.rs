@@ -243,6 +243,15 @@ pub fn verdict(scenario: &Scenario, run: &RunResult) -> String {
         let dies = percent(run.death, run.stuck);
         return format!("Never gets through: dies {dies} of the time, and is otherwise stuck{how_often} at {place}.");
     }
+    if let Some(step) = run.unhurt_step {
+        let place = stuck(scenario, step, Stuck::CannotHurt);
+        let dies_only_there = run.steps.iter().all(|row| row.step == step || !row.may_die);
+        return if dies_only_there {
+            format!("Dies in {place}.")
+        } else {
+            format!("Dies for certain, at the latest in {place}.")
+        };
+    }
     match &run.closest {
         _ if run.start_hp <= 0 => "Dies at the start, with no HP.".to_owned(),
         Some(death) => format!("Dies {}.", moment(scenario, death)),

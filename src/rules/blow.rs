@@ -53,7 +53,7 @@ pub struct Blows<'a> {
     /// The damage of one blow, with 0 for a miss. It is rolled anew for each.
     pub damage: &'a Roll,
     pub attacks: u128,
-    /// The blows in one attack, at least 1. It is rolled anew for each.
+    /// The blows in one attack. It is rolled anew for each.
     pub hits: &'a Roll,
     /// Whether a blow that takes HP restarts a regeneration that resets on a hit.
     pub interrupts: bool,

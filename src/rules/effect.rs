@@ -9,14 +9,19 @@ use super::regen::LastPulse;
 use super::roll::Roll;
 use super::stat_gains::StatGains;
 use crate::diagnostic::Result;
+use crate::limits;
+use crate::math::Chance;
 use crate::model::Millis;
+
+/// Two such blows kill any hero: one takes the greatest shield, and the other the most HP.
+const OVERWHELMING_BLOW: Roll = Roll::fixed(limits::AMOUNT);
 
 /// Why the hero cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stuck {
     /// The step takes `needs` of an item, and the hero `has` fewer.
     Lacks { item: usize, needs: i64, has: i64 },
-    /// No blow of the hero's can damage the monster.
+    /// No blow of the hero's can damage the monster. Whether the hero dies of that is for `solve::unwinnable` to tell.
     CannotHurt,
     /// The same as `Lacks`, for the counter with the index `entry` in the step's `takes`.
     LacksCounter { entry: usize, needs: i64, has: i64 },
@@ -36,6 +41,8 @@ pub enum Action {
         interrupts: bool,
     },
     Fight(Box<Fight>),
+    /// A fight that the hero cannot win, against monsters that are there only with this chance.
+    Unwinnable(Chance),
 }
 
 /// One occurrence of a step, resolved against the stats that the hero has by then.
@@ -105,6 +112,15 @@ impl Effect {
                 target.take_blows(blows, &self.healing, context)?;
             }
             Action::Fight(fight) => target.fight(fight, &self.healing, context)?,
+            // Nobody who meets them gets through, and that is all which a death stands for here.
+            Action::Unwinnable(met) => {
+                let hits = &Roll::either(*met, &Roll::fixed(2), &Roll::ZERO)?;
+                target.take_blows(
+                    Blows { damage: &OVERWHELMING_BLOW, attacks: 1, hits, interrupts: true },
+                    &self.healing,
+                    context,
+                )?;
+            }
         }
         if !target.alive() {
             return Ok(());
@@ -138,6 +154,7 @@ impl Effect {
             Action::None | Action::Stuck(_) => 0,
             Action::Blows { blow, .. } => blow.high,
             Action::Fight(fight) => fight.monster.blow.high,
+            Action::Unwinnable(_) => OVERWHELMING_BLOW.high,
         }
     }
 
@@ -147,6 +164,7 @@ impl Effect {
             Action::None | Action::Stuck(_) => true,
             Action::Blows { blow, hits, .. } => blow.is_fixed() && hits.is_fixed(),
             Action::Fight(fight) => fight.is_fixed(),
+            Action::Unwinnable(_) => false,
         };
         let may_roll_a_potion = !self.healing.potion.is_fixed() && self.hardest_blow() > 0;
         fixed_action && self.heal.is_fixed() && self.shield.is_fixed() && !may_roll_a_potion

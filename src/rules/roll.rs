@@ -35,7 +35,7 @@ pub enum Luck {
 pub enum Floor {
     /// They count as 0.
     Zero,
-    /// They stay, as `negative_stats` has it for some stats.
+    /// They stay, as for a defense.
     None,
 }
 
@@ -152,6 +152,12 @@ impl Roll {
         }
     }
 
+    /// The chance that it is above 0.
+    pub fn chance_above_zero(&self) -> Chance {
+        let verdict = |(value, weight)| (if value > 0 { Chance::ALWAYS } else { Chance::NEVER }, weight);
+        Chance::mean(self.dist().values().into_iter().map(verdict))
+    }
+
     /// `floor(value × factor)`.
     pub fn times(&self, factor: &Rational) -> Result<Self> {
         self.linear(factor, 0)
@@ -166,13 +172,16 @@ impl Roll {
         self.linear(&Rational::ONE, offset)
     }
 
-    /// `value + gain`, for a gain from 0 to 1e18. A negative stat may stay negative.
+    /// `value + gain`, raised to `floor`. The gain is from -1e18 to 1e18.
     #[inline]
-    pub fn raised_by(self, gain: i64) -> Result<Self> {
+    pub fn raised_by(self, gain: i64, floor: Floor) -> Result<Self> {
         if gain == 0 {
             return Ok(self);
         }
-        if self.high + gain > limits::AMOUNT {
+        if floor == Floor::Zero {
+            return self.plus(gain);
+        }
+        if self.high + gain > limits::AMOUNT || self.low + gain < -limits::AMOUNT {
             return Err(too_large());
         }
         let Some(dist) = &self.dist else { return Ok(Self::fixed(self.low + gain)) };

@@ -263,6 +263,9 @@ impl EffectTarget for SingleHero {
 
     #[inline(always)]
     fn fight(&mut self, fight: &Fight, healing: &HealingRules, meter: &mut WorkMeter) -> Result<()> {
+        if fight.pack_size(self.luck) == 0 {
+            return Ok(());
+        }
         if healing.regen.is_some() || self.is_traced() {
             return self.timed_fight(fight, healing, meter);
         }

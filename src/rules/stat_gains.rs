@@ -6,7 +6,8 @@ use crate::model::{Key, Owner};
 
 /// The `gain_attack`, `gain_defense` and `gain_max_hp` of one step, or the total of several.
 ///
-/// Gains never roll, so the total follows from which steps are done, in whatever order.
+/// Gains never roll, so the total follows from which steps are done, in whatever order. Those of attack and
+/// defense may be negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StatGains {
     pub attack: i64,
@@ -32,7 +33,7 @@ impl StatGains {
             defense: self.defense + gains.defense,
             max_hp: self.max_hp + gains.max_hp,
         };
-        check_limit(sum.attack.max(sum.defense).max(sum.max_hp), "what the hero has gained")?;
+        check_limit(sum.attack.abs().max(sum.defense.abs()).max(sum.max_hp), "what the hero has gained")?;
         Ok(sum)
     }
 }

@@ -7,7 +7,7 @@ use super::min::first_where;
 use crate::limits;
 use crate::math::{Rational, Workspace};
 use crate::model::{Key, Scenario};
-use crate::rules::{Luck, Resolver, StatGains};
+use crate::rules::{Action, Luck, Resolver, StatGains};
 
 /// Under a formula of the scenario's own, more attack may do less. So this many values are tried one by
 /// one before bisection, which could step over a near breakpoint.
@@ -32,8 +32,10 @@ pub fn next_attack(
     if !attack.is_fixed() {
         return None;
     }
+    // Losses may have gone on where the attack stopped at 0, and those do not count against what is added here.
+    let gained = attack.low - resolver.hero_attack(StatGains::default(), workspace).ok()?.low;
     let mut cost_with = |extra: i64| {
-        let gains = StatGains { attack: gains.attack + extra, ..gains };
+        let gains = StatGains { attack: gained + extra, ..gains };
         worst_damage(step, gains, resolver, workspace)
     };
     let present_cost = cost_with(0).filter(|&cost| cost > 0)?;
@@ -52,7 +54,11 @@ pub fn next_attack(
 /// cannot be hurt. `None` if it cannot be worked out.
 fn worst_damage(step: usize, gains: StatGains, resolver: &mut Resolver, workspace: &mut Workspace) -> Option<u128> {
     let effect = resolver.effect(step, gains, &Rational::ONE, workspace).ok()?;
-    let Some(fight) = effect.fight() else { return Some(u128::MAX) };
+    let fight = match &effect.action {
+        Action::Fight(fight) => fight,
+        Action::None | Action::Blows { .. } => return Some(0),
+        Action::Stuck(_) | Action::Unwinnable(_) => return Some(u128::MAX),
+    };
     let blows = fight.monster_blows(Luck::Worst, &mut workspace.meter).ok()?;
     Some(blows.saturating_mul(fight.monster.blow.high as u128))
 }

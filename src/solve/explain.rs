@@ -181,6 +181,7 @@ fn step_details(scenario: &Scenario, step: usize, workspace: &mut Workspace) -> 
     let action = match &effect.action {
         Action::None => ActionDetails::None,
         Action::Stuck(why) => ActionDetails::Stuck(*why),
+        Action::Unwinnable(_) => ActionDetails::Stuck(Stuck::CannotHurt),
         Action::Blows { hits, .. } => ActionDetails::Blows { hits: RollSummary::of(hits) },
         Action::Fight(fight) => ActionDetails::Fight(fight_details(fight, workspace)?.into()),
     };
@@ -206,6 +207,9 @@ fn first_occurrence(
     schedule: &mut Schedule,
     workspace: &mut Workspace,
 ) -> Result<Occurrence> {
+    if scenario.steps()[step].occurrences() == 0 {
+        return Err(Error::unsupported(format!("{} never happens: its `times` comes to 0", scenario.mention(step))));
+    }
     let mut last_step = 0;
     while let Some(occurrence) = schedule.next(workspace)? {
         if occurrence.step == step {
@@ -214,7 +218,7 @@ fn first_occurrence(
         last_step = occurrence.step;
     }
     let stuck_at = scenario.mention(last_step);
-    Err(Error::unsupported(format!("{} is never reached: the hero is stuck at {stuck_at}", scenario.mention(step))))
+    Err(Error::unsupported(format!("{} is never reached: nobody gets past {stuck_at}", scenario.mention(step))))
 }
 
 /// `kept` is the share of it that gets through the reductions.

@@ -31,3 +31,4 @@ mod shortcuts;
 pub mod stream;
 pub mod sweep;
 pub mod target;
+mod unwinnable;

@@ -2,7 +2,7 @@
 
 use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};
-use super::{odds, scripted};
+use super::{odds, scripted, unwinnable};
 use crate::control::Control;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::model::{Amount, Scenario};
@@ -19,7 +19,10 @@ pub fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control)
         Ok(None) => odds::run(scenario, order, detail, control),
         Err(error) => Err(error),
     };
-    result.map_err(|error| scenario.locate(error))
+    let played_out = result.and_then(|run| unwinnable::play_out(run, scenario, order, detail, control));
+    let mut run = played_out.map_err(|error| scenario.locate(error))?;
+    run.pass_over_absent_rows(scenario);
+    Ok(run)
 }
 
 /// The listed order, with the distribution of `amount` at the end.
@@ -35,7 +38,10 @@ fn with_state(
     control: &Control,
 ) -> Result<RunResult> {
     let result = scripted::run(scenario, order, detail, measure, control);
-    result.and_then(|result| result.ok_or_else(nothing_to_trace)).map_err(|error| scenario.locate(error))
+    let mut run =
+        result.and_then(|result| result.ok_or_else(nothing_to_trace)).map_err(|error| scenario.locate(error))?;
+    run.pass_over_absent_rows(scenario);
+    Ok(run)
 }
 
 fn nothing_to_trace() -> Error {

@@ -22,16 +22,18 @@ struct TableOptions {
     filters: Vec<(String, String)>,
     sheets: Vec<String>,
     encoding: Option<String>,
+    hidden_rows: Option<String>,
 }
 
 impl TableOptions {
-    fn loader(self) -> Loader {
+    fn loader(self) -> Result<Loader, Error> {
         let mut loader = Loader::new();
         loader = self.hero.into_iter().fold(loader, Loader::hero);
         loader = self.columns.into_iter().fold(loader, |loader, (key, header)| loader.column(key, header));
         loader = self.filters.into_iter().fold(loader, |loader, (header, value)| loader.rows_where(header, value));
         loader = self.sheets.into_iter().fold(loader, Loader::sheet);
-        self.encoding.into_iter().fold(loader, Loader::encoding)
+        loader = self.encoding.into_iter().fold(loader, Loader::encoding);
+        Ok(self.hidden_rows.map(|choice| choice.parse()).transpose()?.into_iter().fold(loader, Loader::hidden_rows))
     }
 }
 
@@ -64,7 +66,7 @@ impl Draft {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, read: Py<PyAny>, options: TableOptions) -> PyResult<Self> {
         let mut reader = Reader { read, raised: None };
-        let draft = py.detach(|| options.loader().load(path, &mut reader));
+        let draft = py.detach(|| options.loader()?.load(path, &mut reader));
         draft.map(Self).map_err(|error| reader.raised.unwrap_or_else(|| exception(py, error)))
     }
 

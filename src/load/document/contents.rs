@@ -14,18 +14,21 @@ pub struct Document {
 /// What a scenario file says about tables.
 #[derive(Default)]
 pub struct TableKeys {
-    pub steps_file: Option<NamedTable>,
-    pub monsters_file: Option<NamedTable>,
+    /// The paths are relative to the scenario.
+    pub steps_file: Option<TopText>,
+    pub monsters_file: Option<TopText>,
+    pub steps_sheet: Option<TopText>,
+    pub monsters_sheet: Option<TopText>,
+    pub encoding: Option<TopText>,
+    pub hidden_rows: Option<TopText>,
     /// The entries of `[columns]`.
     pub columns: Vec<ColumnChoice>,
     /// The entries of `[where]`.
     pub filters: Vec<RowFilter>,
 }
 
-/// The value of `steps_file` or `monsters_file`.
-pub struct NamedTable {
-    /// Relative to the scenario.
-    pub path: String,
-    /// Where the scenario names it.
+/// The value of a key at the top of the file, and where it stands.
+pub struct TopText {
+    pub text: String,
     pub location: Location,
 }

@@ -26,7 +26,10 @@ const SHORT_TEXT_BYTES: usize = 1000;
 pub fn read(reader: &mut Reader) -> Result<()> {
     let source = reader.source;
     if !source.text.trim_start().starts_with('{') {
-        return Err(source.syntax_error_at(&(0..1), Error::invalid("a JSON scenario is an object, in braces")));
+        return Err(source.syntax_error_at(
+            &(0..1),
+            Error::invalid("a JSON scenario is an object, in braces, and a table a list of objects"),
+        ));
     }
     let mut top = TopLevel { reader, seen_keys: HashSet::new(), tokens_outside_steps: 0 };
     visit_members(source, source.text, Level::Top, |member| top.read(member))

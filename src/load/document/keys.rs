@@ -6,7 +6,7 @@ use crate::spelling::nearest;
 use crate::text::quoted;
 
 /// The keys at the top of a scenario file.
-const TOP_KEYS: [&str; 14] = [
+const TOP_KEYS: [&str; 18] = [
     "name",
     "format",
     "hero",
@@ -19,6 +19,10 @@ const TOP_KEYS: [&str; 14] = [
     "expect",
     "steps_file",
     "monsters_file",
+    "steps_sheet",
+    "monsters_sheet",
+    "encoding",
+    "hidden_rows",
     "columns",
     "where",
 ];

@@ -15,7 +15,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use contents::{Document, NamedTable};
+pub use contents::{Document, TableKeys, TopText};
 use reader::Reader;
 use source::{SourceFile, SourceText};
 

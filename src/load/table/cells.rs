@@ -123,7 +123,9 @@ impl ColumnReader {
     /// The value of `cell`, or none if it counts as empty.
     pub fn value<'a>(&self, cell: Cell<'a>) -> Result<Option<CellValue<'a>>> {
         check_has_value(cell)?;
-        if words::is_dash(cell.text) {
+        // A step or a monster may well be called `None`.
+        let is_name = matches!(self.key.kind(), Kind::Text | Kind::Names) && !cell.text.eq_ignore_ascii_case("n/a");
+        if words::is_dash(cell.text) || (!is_name && words::is_blank(cell.text)) {
             return Ok(None);
         }
         let mut notice = None;
@@ -140,10 +142,6 @@ impl ColumnReader {
             }
             self.number_text(&found, self.unit_of(cell)?)
         } else {
-            if self.expected() == Expected::Whole && slashed_pair(cell.text).is_some() {
-                notice =
-                    Some(format!("{} is read as a division; if it is a pair, write one number", quoted(cell.text)));
-            }
             self.non_number_text(cell.text)?
         };
         let is_zero = self.key.kind() != Kind::Text && matches!(&*text, "0" | "false");
@@ -214,13 +212,6 @@ impl ColumnReader {
         if let Meaning::Unit(unit) = remarks::meaning(&cell.label()?, self.key) { Some(unit) } else { None }
     }
 
-    /// Whether the header, or the format of its cell in `row`, has a unit that cannot be converted.
-    pub fn has_unknown_unit(&self, row: Row) -> bool {
-        let label = self.cell(row).and_then(Cell::label);
-        let mut remarks = self.unclear_remarks.iter().chain(&label);
-        remarks.any(|remark| remarks::meaning(remark, self.key) == Meaning::UnknownUnit)
-    }
-
     /// The unit of the number in `cell`. It fails if the cell shows another one than its column has.
     fn unit_of(&self, cell: Cell) -> Result<Option<Unit>> {
         let Some(shown) = self.unit_of_format(cell) else { return Ok(self.unit) };
@@ -270,7 +261,7 @@ impl ColumnReader {
     fn non_number_text<'a>(&self, written: &'a str) -> Result<Cow<'a, str>> {
         let text = ascii_folded(written);
         let kind = self.key.kind();
-        if matches!(kind, Kind::Flag | Kind::FlagOrShare) {
+        if matches!(kind, Kind::Flag | Kind::FlagOrShare | Kind::Condition) {
             if words::is_cross(&text) {
                 let Some(flag) = self.cross_means else {
                     return Err(refusal(written, "could be yes or no", "write yes or no"));
@@ -303,8 +294,8 @@ impl ColumnReader {
         } else if text.starts_with('=') {
             let help = "export the values, or write an amount without the `=`";
             refusal(written, "is a formula without a saved value", help)
-        } else if words::is_missing_number(text) {
-            refusal(written, "is not a number", "leave the cell empty if the key does not apply")
+        } else if words::is_among(text, "inf infinity") {
+            refusal(written, "is not a number", "write a very large one, such as 1e15")
         } else if self.clocks_may_be_padded && LongClock::parse(text).is_some_and(|clock| clock.hours > 0) {
             let help = "spreadsheets turn a typed 1:30 into 1:30:00; write it in seconds, such as 90";
             refusal(written, "could be hours and minutes, or minutes and seconds", help)
@@ -340,7 +331,7 @@ fn is_rising_pair(text: &str) -> bool {
 }
 
 /// The two numbers of a text like `450/300`.
-fn slashed_pair(text: &str) -> Option<(u64, u64)> {
+pub fn slashed_pair(text: &str) -> Option<(u64, u64)> {
     let (first, second) = text.split_once('/')?;
     Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
 }
@@ -354,7 +345,7 @@ pub fn check_has_value(cell: Cell) -> Result<()> {
             refusal(text, "is a time of which the cell shows only a part", "write it in seconds, such as 90")
         }
         CellKind::UnsavedFormula => {
-            let help = "open the workbook in a spreadsheet program and save it again";
+            let help = "open the workbook in a spreadsheet program, let it calculate, and save it again";
             refusal(text, "is a formula without a saved value", help)
         }
         kind if kind == CellKind::FormulaError || is_exported_formula_error(text) => {

@@ -2,7 +2,7 @@
 
 use super::column::{self, Column};
 use super::grid::Grid;
-use super::header::{self, Titles};
+use super::header;
 use super::headings::Headings;
 use super::notices::listed;
 use super::numbers::composed;
@@ -35,20 +35,21 @@ pub fn no_such_sheet(grids: &[Grid], wanted: &str) -> Error {
     Error::invalid(format!("it has no sheet {}", quoted(wanted))).with_help(help)
 }
 
-/// The index of the visible sheet that is more like a table for `role` than any other.
-pub fn by_content(grids: &[Grid], role: Role, choices: &[ColumnChoice]) -> Result<usize> {
+/// The index of the visible sheet that is more like a table for `role` than any other, or else the first of
+/// the best with the doubt about it.
+pub fn by_content(grids: &[Grid], role: Role, choices: &[ColumnChoice]) -> Result<(usize, Option<Error>)> {
     let fitnesses: Vec<Option<Fitness>> = grids.iter().map(|grid| Fitness::of(grid, role, choices)).collect();
     let Some(&best) = fitnesses.iter().flatten().max() else {
         // With only one sheet, the search for its header can say better what is wrong.
-        return if grids.len() == 1 { Ok(0) } else { Err(no_table(grids)) };
+        return if grids.len() == 1 { Ok((0, None)) } else { Err(no_table(grids)) };
     };
     let candidates: Vec<usize> = (0..grids.len()).filter(|&index| fitnesses[index] == Some(best)).collect();
     if let [only] = candidates[..] {
-        return Ok(only);
+        return Ok((only, None));
     }
     let sheets = listed(candidates.iter().map(|&index| mention(&grids[index])));
     let help = Message::from("choose one, as in ") + Setting::Sheet + " " + quoted(name(&grids[candidates[0]]));
-    Err(Error::invalid(format!("several sheets could be meant: {sheets}")).with_advice(help))
+    Ok((candidates[0], Some(Error::invalid(format!("several sheets could be meant: {sheets}")).with_advice(help))))
 }
 
 /// A sheet as messages name it.
@@ -77,7 +78,6 @@ struct Fitness {
     suits_role: bool,
     /// Tells a table from a legend that lists `HP` among other words.
     has_clear_header: bool,
-    has_firm_titles: bool,
 }
 
 impl Fitness {
@@ -99,6 +99,6 @@ impl Fitness {
             Role::StepsWithMonsters => columns.iter().any(Column::refers_to_monsters) && !(has_attacks && has(Key::Hp)),
             Role::Monsters => has_attacks,
         };
-        Some(Self { suits_role, has_clear_header: header.is_clear(), has_firm_titles: header.found_by == Titles::Firm })
+        Some(Self { suits_role, has_clear_header: header.is_clear() })
     }
 }

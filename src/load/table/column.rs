@@ -44,7 +44,7 @@ impl Column {
     pub fn titled(cell: Cell) -> Self {
         let title = Title::parse(cell.text);
         let text = composed(cell.text).into_owned();
-        Self { index: cell.column, name: text.clone(), text, content: title.content(), title, is_chosen: false }
+        Self { index: cell.column, name: text.clone(), text, content: title.content, title, is_chosen: false }
     }
 
     /// Takes the key of the first of `choices` that names this column, or else that of its title.
@@ -53,7 +53,7 @@ impl Column {
         self.is_chosen = choice.is_some();
         self.content = match choice {
             Some(choice) => Some(Content::Key(choice.key)),
-            None => self.title.content(),
+            None => self.title.content,
         };
     }
 
@@ -77,11 +77,6 @@ impl Column {
 
     pub fn key(&self) -> Option<Key> {
         if let Some(Content::Key(key)) = self.content { Some(key) } else { None }
-    }
-
-    /// Whether the user or a firm title says what it holds.
-    pub fn is_firm(&self) -> bool {
-        self.is_chosen || self.title.is_firm()
     }
 
     /// Whether it is `Monster`, `Enemy ID` or the like.

@@ -3,11 +3,11 @@
 
 use super::cells::ColumnReader;
 use super::column::{self, Column};
-use super::grid::{Cell, Grid, Row};
-use super::headings::Headings;
+use super::grid::{Cell, Row, Strike};
 use super::remarks::{self, Unit};
 use super::role::Role;
 use super::source::Source;
+use super::suitability::Evidence;
 use super::template::Template;
 use super::vocabulary::{Content, End, RangeEnd};
 use super::words;
@@ -23,15 +23,23 @@ pub struct Columns {
     pub all: Vec<Column>,
     /// No two give the same key.
     pub sources: Vec<Source>,
-    /// What tentative titles would add to a table that can be read without them. The module `trial` decides.
-    pub on_trial: Vec<Source>,
 }
 
 impl Columns {
     /// Fails if two columns claim one key.
-    pub fn assign(grid: &Grid, headings: Headings, role: Role, choices: &[ColumnChoice]) -> Result<Self> {
-        let Headings { columns: mut all, next_row } = headings;
-        let context = Context::new(&all, grid, next_row, role, choices);
+    pub fn assign(mut all: Vec<Column>, evidence: Evidence, choices: &[ColumnChoice]) -> Result<Self> {
+        let role = evidence.role;
+        for column in all.iter_mut().filter(|column| !column.is_chosen) {
+            if column
+                .key()
+                .or(column.title.range_end.map(|end| end.key))
+                .is_some_and(|key| evidence.rules_out(column, key))
+            {
+                column.content = None;
+                column.title.range_end = None;
+            }
+        }
+        let context = Context::new(&all, evidence, choices);
         for column in &mut all {
             column.content = context.content_of(column);
         }
@@ -42,9 +50,9 @@ impl Columns {
             columns.add_template(choice).map_err(|error| choice.blame(error))?;
         }
         for &key in Key::ALL.iter().filter(|&&key| role.gives(key)) {
-            columns.add_range(key, &context);
+            columns.add_range(key);
         }
-        columns.add_single_columns(&context)?;
+        columns.add_single_columns(evidence)?;
         columns.sources.sort_by_key(|source| source.readers[0].column.index);
         Ok(columns)
     }
@@ -76,7 +84,7 @@ impl Columns {
     }
 
     /// Joins the `Min` column of `key` with its `Max` column, unless another column gives that key.
-    fn add_range(&mut self, key: Key, context: &Context) {
+    fn add_range(&mut self, key: Key) {
         let Some(low) = self.only_column_of(RangeEnd { key, end: End::Low }) else { return };
         let Some(high) = self.only_column_of(RangeEnd { key, end: End::High }) else { return };
         if key == Key::Count && self.all.iter().any(|column| remarks::names_items(&column.title.stem)) {
@@ -84,8 +92,9 @@ impl Columns {
             return;
         }
         let ends = [low, high];
-        let is_firm = ends.iter().any(|&end| self.all[end].key() == Some(key) && self.all[end].is_firm());
-        let is_taken = |other: Key| other == key || (!is_firm && are_rivals(other, key));
+        // `Max HP` alone would give the key, so beside `Min HP` it still does.
+        let is_titled = ends.iter().any(|&end| self.all[end].key() == Some(key));
+        let is_taken = |other: Key| other == key || (!is_titled && are_rivals(other, key));
         let mut others = (0..self.all.len()).filter(|position| !ends.contains(position));
         if others.any(|other| self.all[other].key().is_some_and(is_taken)) || self.keys().any(is_taken) {
             return;
@@ -93,12 +102,7 @@ impl Columns {
         for end in ends {
             self.all[end].content = None;
         }
-        let source = Source::of_range(key, self.all[low].clone(), self.all[high].clone());
-        if context.has_enough_firm_titles && !is_firm {
-            self.on_trial.push(source);
-        } else {
-            self.sources.push(source);
-        }
+        self.sources.push(Source::of_range(key, self.all[low].clone(), self.all[high].clone()));
     }
 
     /// The position of the column that is this `end`, if there is just one and the user has not chosen it.
@@ -108,37 +112,31 @@ impl Columns {
         if positions.next().is_some() || self.all[position].is_chosen { None } else { Some(position) }
     }
 
-    /// Adds the columns that hold a key by themselves: those with firm titles, and then the others.
-    fn add_single_columns(&mut self, context: &Context) -> Result<()> {
-        let with_keys = self.all.iter().filter(|column| column.key().is_some()).cloned();
-        let (firm, mut tentative): (Vec<Column>, Vec<Column>) = with_keys.partition(Column::is_firm);
-        self.add_each(firm)?;
-        tentative.retain(|column| !self.keys().any(|key| column.key() == Some(key)));
-        if !context.has_enough_firm_titles {
-            return self.add_each(tentative);
-        }
-        for column in &tentative {
-            let Some(key) = column.key() else { continue };
-            let has_namesake = tentative.iter().any(|other| other.index != column.index && other.key() == Some(key));
-            if has_namesake || self.keys().any(|other| are_rivals(other, key)) {
+    /// Adds the columns that hold a key by themselves. A second one for a key is harmless if it has names in another
+    /// language, says the same as the first or says nothing.
+    fn add_single_columns(&mut self, evidence: Evidence) -> Result<()> {
+        let mut with_keys: Vec<_> = self.all.iter().filter_map(|column| Some((column.key()?, column))).collect();
+        with_keys
+            .sort_by_key(|&(key, column)| (evidence.values(column, key).next().is_none(), !column.text.is_ascii()));
+        for (key, column) in with_keys {
+            let Some(source) = self.source(key) else {
+                self.sources.push(Source::of_column(key, column.clone()));
                 continue;
+            };
+            let first = &source.readers[0].column;
+            let is_translation = key == Key::Name && first.text.is_ascii() != column.text.is_ascii();
+            let texts = |column| evidence.values(column, key).map(|cell| cell.text);
+            if !is_translation && texts(column).next().is_some() && !texts(column).eq(texts(first)) {
+                return Err(shared_key(key, first, column));
             }
-            // Any text will do as a name, and messages about rows need it.
-            let list = if key == Key::Name { &mut self.sources } else { &mut self.on_trial };
-            list.push(Source::of_column(key, column.clone()));
         }
         Ok(())
     }
 
-    fn add_each(&mut self, columns: Vec<Column>) -> Result<()> {
-        for column in columns {
-            let Some(key) = column.key() else { continue };
-            if let Some(earlier) = self.source(key) {
-                return Err(shared_key(key, &earlier.readers[0].column, &column));
-            }
-            self.sources.push(Source::of_column(key, column));
-        }
-        Ok(())
+    /// Whether a column could yet give `key`: none does, and the user has not said that none is to.
+    pub fn lack(&self, key: Key, role: Role, choices: &[ColumnChoice]) -> bool {
+        let is_taken = self.keys().any(|other| other == key || are_rivals(other, key));
+        role.gives(key) && !is_taken && !choices.iter().any(|choice| choice.key == key)
     }
 
     pub fn source(&self, key: Key) -> Option<&Source> {
@@ -163,9 +161,8 @@ impl Columns {
         self.sources.iter().flat_map(|source| &source.readers)
     }
 
-    /// The same, and those on trial too.
     pub fn readers_mut(&mut self) -> impl Iterator<Item = &mut ColumnReader> {
-        self.sources.iter_mut().chain(&mut self.on_trial).flat_map(|source| &mut source.readers)
+        self.sources.iter_mut().flat_map(|source| &mut source.readers)
     }
 
     /// The columns that hold ids, in a table of monsters.
@@ -199,19 +196,21 @@ impl Columns {
         self.readers().filter_map(move |reader| Some((reader, row.get(reader.column.index)?)))
     }
 
-    /// Those of the [`cells`](Self::cells) that stand in a numeric column and are more than a dash.
+    /// Whether all that is used of `row` is struck through.
+    pub fn are_struck(&self, row: Row) -> bool {
+        self.cells(row).all(|(_, cell)| row.strike(cell) == Some(Strike::Whole) || words::is_dash(cell.text))
+    }
+
+    /// Those of the [`cells`](Self::cells) that stand in a numeric column and are not blank.
     pub fn numeric_cells<'a>(&'a self, row: Row<'a>) -> impl Iterator<Item = (&'a ColumnReader, Cell<'a>)> {
-        self.cells(row).filter(|(reader, cell)| reader.is_numeric() && !words::is_dash(cell.text))
+        self.cells(row).filter(|(reader, cell)| reader.is_numeric() && !words::is_blank(cell.text))
     }
 }
 
 /// What the meaning of one column depends on.
 struct Context<'a> {
-    grid: &'a Grid,
-    first_row: usize,
+    evidence: Evidence<'a>,
     role: Role,
-    /// Whether the table can be read by its firm titles alone.
-    has_enough_firm_titles: bool,
     /// The keys that the titles name by themselves, or that templates give.
     titled_keys: Vec<Key>,
     /// The index of the first column like `Enemy ID` that the user has not chosen for some key.
@@ -219,19 +218,14 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn new(columns: &[Column], grid: &'a Grid, first_row: usize, role: Role, choices: &[ColumnChoice]) -> Self {
-        let has_enough_firm_titles = columns.iter().filter(|column| column.is_firm()).any(|column| {
-            matches!(column.key(), Some(Key::Attack | Key::Damage))
-                || (role == Role::StepsWithMonsters && column.refers_to_monsters())
-        });
-        let mut counted = columns.iter().filter(|column| column.is_firm() || !has_enough_firm_titles);
+    fn new(columns: &[Column], evidence: Evidence<'a>, choices: &[ColumnChoice]) -> Self {
         let key_of = |column: &Column| column.key().or(column.title.range_end.map(|end| end.key));
-        let mut titled_keys: Vec<Key> = counted.clone().filter_map(key_of).collect();
+        let mut titled_keys: Vec<Key> = columns.iter().filter_map(key_of).collect();
         let templates = choices.iter().filter(|choice| column::can_fill(columns, choice));
         titled_keys.extend(templates.map(|choice| choice.key));
-        let reference = counted.find(|column| !column.is_chosen && column.refers_to_monsters());
+        let reference = columns.iter().find(|column| !column.is_chosen && column.refers_to_monsters());
         let monster_reference = reference.map(|column| column.index);
-        Self { grid, first_row, role, has_enough_firm_titles, titled_keys, monster_reference }
+        Self { evidence, role: evidence.role, titled_keys, monster_reference }
     }
 
     /// What `column` holds in this table, or none if it is not used.
@@ -269,7 +263,7 @@ impl<'a> Context<'a> {
     }
 
     fn is_in_percent(&self, column: &Column) -> bool {
-        let mut cells = self.grid.rows_from(self.first_row).filter_map(|row| row.get(column.index));
+        let mut cells = self.evidence.values(column, Key::HitChance);
         let is_parts = |remark: &String| matches!(Unit::named(remark), Some(Unit::PartsPer(_)));
         column.title.remarks.iter().any(is_parts) || cells.any(|cell| cell.text.ends_with('%'))
     }
@@ -277,7 +271,7 @@ impl<'a> Context<'a> {
 
 /// A column `Step` only numbers the rows if another column names them.
 fn dismiss_step_numbers(columns: &mut [Column]) {
-    if columns.iter().filter(|column| column.is_firm() && column.key() == Some(Key::Name)).count() < 2 {
+    if columns.iter().filter(|column| column.key() == Some(Key::Name)).count() < 2 {
         return;
     }
     for column in columns {

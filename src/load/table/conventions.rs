@@ -1,13 +1,19 @@
 //! Works out what no cell says by itself: the table's decimal mark, and each column's scale, ticks and clocks.
 
+use std::cmp::Ordering;
+
 use super::cells::{CellNumber, ColumnReader, LongClock};
 use super::columns::Columns;
 use super::grid::{Cell, Grid, Row};
+use super::notices::TableNotices;
 use super::numbers::{MarkMeaning, Notation, Spelling};
 use super::remarks::Unit;
+use super::sheet::Sheet;
 use super::words;
+use crate::diagnostic::{Error, Message, Setting};
 use crate::math::Rational;
 use crate::model::{Key, Kind};
+use crate::text::quoted;
 
 /// The largest `crit_damage` that a scenario may have, as a factor. A larger number must be in percent.
 const MAX_CRIT_FACTOR: i64 = 10;
@@ -30,9 +36,33 @@ pub fn infer_notation(columns: &mut Columns, grid: &Grid, first_row: usize) {
     }
 }
 
-/// Tells `reader` the conventions that its column follows in `rows`. Gives a notice for each that was a guess,
-/// worded to follow the column's title.
-pub fn infer_for_column<'a>(
+/// Tells each reader the conventions that its column follows in `rows`, which are indices in the grid.
+pub fn infer_for_columns(sheet: &Sheet, header: Row, rows: &[u32], columns: &mut Columns, notices: &mut TableNotices) {
+    let rows = rows.iter().map(|&index| sheet.grid.row(index as usize));
+    for reader in columns.readers_mut() {
+        let name = quoted(&reader.column.name);
+        let location = sheet.cell_location(header, header.get(reader.column.index));
+        if let Some(number) = doubtful_scale(reader, rows.clone().filter_map(|row| row.get(reader.column.index))) {
+            let (key, slot) = (reader.key.name(), &reader.column.name);
+            let help = Message::from("write % in its header or its cells, or pass ")
+                + Setting::Column
+                + format!(" {key}=\"{{{slot}}}%\"; for shares of 1, ")
+                + Setting::Column
+                + format!(" {key}=\"{{{slot}}} * 100%\"");
+            let error = Error::invalid(format!(
+                "under {name}, {number} could be {number}% or {}%",
+                &number * &Rational::int(100)
+            ));
+            notices.doubt(error.with_advice(help).located(Some(location.clone())));
+        }
+        for notice in infer_for_column(reader, rows.clone()) {
+            notices.add(format!("{name} {notice}"), location.clone());
+        }
+    }
+}
+
+/// Gives a notice for each convention that was a guess, worded to follow the column's title.
+fn infer_for_column<'a>(
     reader: &mut ColumnReader,
     rows: impl ExactSizeIterator<Item = Row<'a>> + Clone,
 ) -> Vec<String> {
@@ -66,6 +96,25 @@ fn likely_thousands_notice<'a>(reader: &ColumnReader, mut cells: impl Iterator<I
         _ => false,
     })?;
     Some(format!("has thousands separators: {} is {}", example.text, example.text.replace([',', '.'], "")))
+}
+
+/// The largest plain number among `cells`, if they are chances that could be in shares of 1 or in percent.
+fn doubtful_scale<'a>(reader: &ColumnReader, cells: impl Iterator<Item = Cell<'a>>) -> Option<Rational> {
+    if !reader.infers_scale || reader.unit.is_some() || !matches!(reader.key.kind(), Kind::Share { .. }) {
+        return None;
+    }
+    let numbers =
+        cells.filter(|&cell| reader.unit_of_format(cell).is_none()).filter_map(|cell| reader.plain_number(cell));
+    let numbers: Vec<_> = numbers.filter(|number| *number > Rational::ZERO).collect();
+    let (least, largest) = (numbers.iter().min()?, numbers.iter().max()?);
+    let is_in_doubt = match largest.cmp(&Rational::ONE) {
+        Ordering::Less => false,
+        // Blows often always land, but they are seldom always critical or dodged.
+        Ordering::Equal => least == largest && matches!(reader.key, Key::CritChance | Key::DodgeChance),
+        // A share may overshoot 1 a little, and hardly a blow lands less than once in a hundred.
+        Ordering::Greater => *largest < Rational::int(2) || (reader.key == Key::HitChance && *least <= Rational::ONE),
+    };
+    is_in_doubt.then(|| largest.clone())
 }
 
 /// Decides between `0.05` and `5` for a chance, or between `1.5` and `150` for `crit_damage`.

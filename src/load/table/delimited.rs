@@ -4,7 +4,7 @@ use csv::StringRecord;
 
 use super::grid::{Budget, CellKind, Grid, Position, trimmed};
 use super::header;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::load::request::ColumnChoice;
 
 /// The separators that are tried. Of two that do equally well, the later is taken.
@@ -53,14 +53,18 @@ fn sample_of(text: &str) -> &str {
 fn refuse_other_formats(sample: &str) -> Result<()> {
     let controls = sample.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
     let start = sample.trim_start().to_lowercase();
-    let message = if controls > STRAY_CONTROLS + sample.len() / BYTES_PER_STRAY_CONTROL {
-        "it is neither text nor a workbook"
-    } else if ["<?xml", "<html", "<!doctype", "<table"].iter().any(|tag| start.starts_with(tag)) {
-        "it is a web page or XML, not a table"
-    } else {
-        return Ok(());
-    };
-    Err(Error::invalid(message).with_help("save it as CSV, xlsx, xls or ods"))
+    if controls > STRAY_CONTROLS + sample.len() / BYTES_PER_STRAY_CONTROL {
+        let help = Message::from("save it as CSV, xlsx, xls or ods; UTF-16 without a byte-order mark needs ")
+            + Setting::Encoding
+            + " utf-16";
+        return Err(Error::invalid("it is neither text nor a workbook").with_advice(help));
+    }
+    if ["<?xml", "<html", "<!doctype", "<table"].iter().any(|tag| start.starts_with(tag)) {
+        return Err(
+            Error::invalid("it is a web page or XML, not a table").with_help("save it as CSV, xlsx, xls or ods")
+        );
+    }
+    Ok(())
 }
 
 /// The `;` of a first line `sep=;`, which Excel obeys too.

@@ -1,16 +1,22 @@
 //! Tells the user what a sheet says about its used columns beyond their titles, and what became of that.
 //!
-//! Nothing is dropped in silence. What is not understood is an error if the numbers are probably wrong as they
-//! stand, and otherwise a notice. Once the user has named the column, it is a notice at most.
+//! Nothing is dropped in silence. What leaves a used figure in doubt is refused, with the way to say each thing that
+//! may be meant, and the rest is a notice. Once the user has named a column, its title is in no doubt.
 
-use super::cells::ColumnReader;
+use super::cells::{ColumnReader, holds_numbers};
+use super::column::Column;
 use super::columns::Columns;
+use super::filter::Filter;
 use super::grid::{Cell, Row, column_letters};
 use super::notices::{TableNotices, listed};
+use super::open::how_to_name_an_encoding;
 use super::remarks::{self, Meaning, Unit};
 use super::sheet::Sheet;
 use super::source::{Form, Source};
-use crate::diagnostic::{Error, Location, Message, Result, Setting};
+use super::suitability::Evidence;
+use super::vocabulary::nearly_named;
+use super::words;
+use crate::diagnostic::{Error, Location, Message, Setting};
 use crate::load::request::ColumnChoice;
 use crate::math::Rational;
 use crate::model::Key;
@@ -24,6 +30,8 @@ pub struct Review<'a> {
     /// The indices in the grid of the rows that are read.
     pub rows: &'a [u32],
     pub choices: &'a [ColumnChoice],
+    pub filters: &'a [Filter<'a>],
+    pub evidence: Evidence<'a>,
 }
 
 /// A remark about a column that was not understood.
@@ -34,20 +42,102 @@ struct Doubt {
 }
 
 impl<'a> Review<'a> {
-    pub fn report(&self, notices: &mut TableNotices) -> Result<()> {
-        self.report_remarks(notices)?;
+    pub fn report(&self, notices: &mut TableNotices) {
+        notices.doubts.extend(self.doubt_about_encoding());
+        notices.doubts.extend(self.columns.unused().filter_map(|column| self.doubt_about_unused(column)));
+        self.report_remarks(notices);
         for source in &self.columns.sources {
+            notices.doubts.extend(self.doubt_about_count(source));
             if let Some(notice) = self.source_notice(source) {
-                notices.add(notice, self.title_location(&source.readers[0]));
+                notices.add(notice, self.title_location(&source.readers[0].column));
             }
             for reader in source.readers.iter().filter(|reader| reader.is_numeric()) {
                 if let Some(notice) = self.conversion_notice(source, reader) {
-                    notices.add(notice, self.title_location(reader));
+                    notices.add(notice, self.title_location(&reader.column));
                 }
             }
         }
         self.report_merged_cells(notices);
-        Ok(())
+    }
+
+    /// A guessed encoding is borne out by a foreign header that is known, or that the user names.
+    fn doubt_about_encoding(&self) -> Option<Error> {
+        let is_foreign =
+            |text: &str| self.sheet.may_be_garbled(text) && text.contains(|c: char| !c.is_ascii() && c.is_alphabetic());
+        let is_known = |column: &Column| {
+            let is_named =
+                self.columns.readers().any(|reader| reader.column.is_chosen && reader.column.index == column.index)
+                    || self.filters.iter().any(|filter| filter.column.index == column.index);
+            let has_unit =
+                column.title.remarks.iter().any(|remark| is_foreign(remark) && Unit::named(remark).is_some());
+            is_named || has_unit || (column.title.has_meaning() && is_foreign(&column.title.stem))
+        };
+        let mut foreign = self.columns.all.iter().filter(|column| is_foreign(&column.name));
+        let first = foreign.clone().next().filter(|_| !foreign.any(is_known))?;
+        let name = self.sheet.guessed_encoding?;
+        let problem = format!(
+            "read as {name} text, which is a guess, none of the headers such as {} is known",
+            quoted(&first.name)
+        );
+        let help = Message::from("if that reads rightly, pass ")
+            + Setting::Encoding
+            + format!(" {name}; if not, ")
+            + how_to_name_an_encoding();
+        Some(Error::invalid(problem).with_advice(help).located(Some(self.title_location(first))))
+    }
+
+    /// A column of numbers whose header is nearly that of a key which no column gives.
+    fn doubt_about_unused(&self, column: &Column) -> Option<Error> {
+        let key = nearly_named(&column.title.stem)
+            .filter(|_| !column.title.has_meaning() && column.title.remarks.is_empty())?;
+        let has_figures = || self.evidence.values(column, key).any(|cell| words::starts_with_digit(cell.text));
+        let is_filtered = self.filters.iter().any(|filter| filter.column.index == column.index);
+        let is_in_doubt = holds_numbers(key)
+            && !is_filtered
+            && self.columns.lack(key, self.evidence.role, self.choices)
+            && has_figures();
+        is_in_doubt.then(|| self.may_be_key(column, key, format!("is not used, and is nearly `{}`", key.name())))
+    }
+
+    /// A count that may be that of the drops beside it, or that a template has multiplied in already.
+    fn doubt_about_count(&self, source: &Source) -> Option<Error> {
+        let column = &source.readers[0].column;
+        if source.is_chosen() || !matches!(source.key, Key::Count | Key::Hits | Key::Times) {
+            return None;
+        }
+        let mut templates =
+            self.columns.sources.iter().filter(|other| other.key != source.key && holds_numbers(other.key));
+        if let Some(template) =
+            templates.find(|other| other.readers.iter().any(|slot| slot.column.index == column.index))
+        {
+            let problem = format!(
+                "is in the template of `{}`, and would count again as `{}`",
+                template.key.name(),
+                source.key.name()
+            );
+            return Some(self.may_be_key(column, source.key, problem));
+        }
+        let before = self.columns.all.iter().find(|other| other.index + 1 == column.index).map(|other| &other.text);
+        let items = before
+            .into_iter()
+            .chain(&column.title.possible_group)
+            .find(|text| remarks::names_items(&words::normalized(text)))?;
+        let says_of_what = ["monster", "enemy", "mob", "spawn", "pack", "group", "마리"]
+            .iter()
+            .any(|word| column.title.stem.starts_with(word));
+        (source.key == Key::Count && !says_of_what).then(|| {
+            self.may_be_key(column, Key::Count, format!("may count the monsters, or what is under {}", quoted(items)))
+        })
+    }
+
+    fn may_be_key(&self, column: &Column, key: Key, problem: String) -> Error {
+        let (key, name) = (key.name(), quoted(&column.name));
+        let help = Message::from(format!("if it is `{key}`, pass "))
+            + Setting::Column
+            + format!(" {key}={name}, and if not, ")
+            + Setting::Column
+            + format!(" {key}=");
+        Error::invalid(format!("column {name} {problem}")).with_advice(help).located(Some(self.title_location(column)))
     }
 
     fn rows(&self) -> impl Iterator<Item = Row<'a>> {
@@ -58,21 +148,20 @@ impl<'a> Review<'a> {
         self.rows().filter_map(|row| reader.cell(row))
     }
 
-    fn title_location(&self, reader: &ColumnReader) -> Location {
-        let index = reader.column.index;
+    fn title_location(&self, column: &Column) -> Location {
+        let index = column.index;
         self.sheet.cell_location(self.header, self.header.get(index).or_else(|| self.header.merged_over(index)))
     }
 
-    fn report_remarks(&self, notices: &mut TableNotices) -> Result<()> {
+    fn report_remarks(&self, notices: &mut TableNotices) {
         let mut mentions = Vec::new();
         let mut first_location = None;
         for source in &self.columns.sources {
             for reader in &source.readers {
                 for doubt in self.doubts_about(reader) {
                     if doubt.is_unit && !source.is_chosen() && self.has_plain_numbers(reader) {
-                        return Err(unknown_unit(source, reader, doubt));
-                    }
-                    if !self.is_written_out(source, &doubt.remark) {
+                        notices.doubt(unknown_unit(source, reader, doubt));
+                    } else if !self.is_written_out(source, &doubt.remark) {
                         let name = quoted(&reader.column.name);
                         mentions.push(format!("{} of {name} (read as `{}`)", quoted(&doubt.remark), source.key.name()));
                         first_location.get_or_insert(doubt.location);
@@ -84,7 +173,6 @@ impl<'a> Review<'a> {
             mentions.dedup();
             notices.add(format!("not understood, and so without effect: {}", listed(mentions.into_iter())), location);
         }
-        Ok(())
     }
 
     /// Those in the header, and the first in the number format of a cell.
@@ -92,12 +180,12 @@ impl<'a> Review<'a> {
         let mut doubts = Vec::new();
         for remark in &reader.unclear_remarks {
             let is_unit = remarks::meaning(remark, reader.key) == Meaning::UnknownUnit;
-            doubts.push(Doubt { remark: remark.clone(), is_unit, location: self.title_location(reader) });
+            doubts.push(Doubt { remark: remark.clone(), is_unit, location: self.title_location(&reader.column) });
         }
         if let Some(group) = &reader.column.title.possible_group
             && remarks::meaning(group, reader.key) != Meaning::Idle
         {
-            doubts.push(Doubt { remark: group.clone(), is_unit: false, location: self.title_location(reader) });
+            doubts.push(Doubt { remark: group.clone(), is_unit: false, location: self.title_location(&reader.column) });
         }
         if reader.is_numeric() && self.sheet.grid.sheet_name.is_some() {
             doubts.extend(self.rows().find_map(|row| self.doubt_about_format(reader, row)));
@@ -137,26 +225,12 @@ impl<'a> Review<'a> {
         let columns = source.mention();
         match (&source.form, self.choice_of(source)) {
             (Form::Range, _) => Some(format!("{columns} are read as the range of `{key}`")),
-            (Form::Template(_), _) => source.readers.iter().find_map(|slot| self.double_count_notice(source, slot)),
+
             (Form::Column, Some(choice)) if choice.title.contains(['{', '}']) => {
                 Some(format!("{} is read as the header {columns}, not as a template", quoted(&choice.title)))
             }
-            (Form::Column, None) if source.key == Key::Evasion && is_armor_class(&source.readers[0]) => Some(format!(
-                "{columns} is read as `evasion`, which counts only in a formula, such as \
-                 hit_formula = \"if(d20 + acc >= eva, 1, 0)\""
-            )),
-            (Form::Column, _) => None,
+            _ => None,
         }
-    }
-
-    /// A count that is multiplied into another key would count twice.
-    fn double_count_notice(&self, source: &Source, slot: &ColumnReader) -> Option<String> {
-        let own_key = slot.column.title.key().filter(|own| matches!(own, Key::Count | Key::Hits | Key::Times))?;
-        if own_key == source.key || self.columns.source(own_key)?.readers[0].column.index != slot.column.index {
-            return None;
-        }
-        let name = quoted(&slot.column.name);
-        Some(format!("{name} is in the template of `{}`, and also gives `{}`", source.key.name(), own_key.name()))
     }
 
     /// Gives an example if a number format scales the cells of `reader`, or if a template gets them scaled.
@@ -183,10 +257,6 @@ impl<'a> Review<'a> {
         notices
             .add(format!("cells that are merged with one to their left: {mentions}"), self.sheet.row_location(first));
     }
-}
-
-fn is_armor_class(reader: &ColumnReader) -> bool {
-    ["ac", "class", "等级", "等級", "クラス"].iter().any(|end| reader.column.title.stem.ends_with(end))
 }
 
 /// `D2 is read as "8"`, if the cell of `reader` in `row` is covered by a merged one.

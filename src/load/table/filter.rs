@@ -7,6 +7,7 @@ use super::grid::{Cell, Row};
 use super::notices::{TableNotices, listed};
 use super::numbers::ascii_folded;
 use super::sheet::Sheet;
+use super::words;
 use crate::diagnostic::{Error, Result};
 use crate::load::request::RowFilter;
 use crate::math::Rational;
@@ -51,13 +52,18 @@ impl<'a> Filter<'a> {
         if !rows.iter().any(|index| self.keeps(row_at(index))) {
             return Err(self.request.blame(self.no_match(sheet, rows.iter().map(row_at))));
         }
-        // A sheet may name a stage only in its first row.
-        if !self.wanted.is_empty()
-            && let Some(row) = rows.iter().map(row_at).find(|&row| self.cell(row).is_none())
-        {
-            let name = quoted(&self.column.name);
-            let notice = format!("rows with nothing under {name} are left out, such as row {}", row.number());
-            notices.add(notice, sheet.row_location(row));
+        // A sheet may name a stage only in its first row. A column of ticks leaves the others empty, and means it.
+        let is_tick = words::yes_or_no(&self.wanted).is_some() || words::is_cross(&self.wanted);
+        let may_name_once = !self.wanted.is_empty() && !is_tick && self.cell(row_at(&rows[0])).is_some();
+        let is_gap = |pair: &&[u32]| self.keeps(row_at(&pair[0])) && self.cell(row_at(&pair[1])).is_none();
+        if let Some(pair) = rows.windows(2).filter(|_| may_name_once).find(is_gap) {
+            let problem = format!(
+                "this row has nothing under {}, and may belong with the one above it",
+                quoted(&self.column.name)
+            );
+            let error =
+                Error::invalid(problem).with_help("fill in that column in each row, with - where a row has no value");
+            notices.doubt(sheet.error_at(row_at(&pair[1]), error));
         }
         rows.retain(|index| self.keeps(row_at(index)));
         Ok(())

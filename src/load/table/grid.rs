@@ -4,6 +4,9 @@
 //! by which the reader walks a [`Grid`], and the [`Row::number`] that a spreadsheet program shows.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -62,10 +65,17 @@ impl Cell<'_> {
 }
 
 /// Where a file says that a cell is, counted from 0. It may be past the limits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     pub row: u64,
     pub column: u64,
+}
+
+/// How much of a cell's text is struck through.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strike {
+    Part,
+    Whole,
 }
 
 /// A cell that is merged with those below it and to its right. All count from 0.
@@ -121,6 +131,12 @@ pub struct Grid {
     pub separator: Option<u8>,
     /// In a text file, the number of fields in each filled row, empty fields included.
     pub field_counts: Vec<u32>,
+    /// Whether it is a JSON list, whose rows count from the one under the header.
+    pub is_list: bool,
+    /// In a workbook, the rows that are hidden or filtered out: from 0, and ascending.
+    pub hidden_rows: Vec<Range<u64>>,
+    /// In a workbook, the cells with text that is struck through.
+    pub struck: FxHashMap<Position, Strike>,
     /// The texts of all cells, end to end.
     text: String,
     cells: Vec<StoredCell>,
@@ -155,6 +171,15 @@ impl Grid {
     /// An empty text table.
     pub fn of_text(separator: u8) -> Self {
         Self { separator: Some(separator), ..Self::default() }
+    }
+
+    pub fn of_list() -> Self {
+        Self { is_list: true, ..Self::default() }
+    }
+
+    /// Whether any cell has `text` in it.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.text.contains(text)
     }
 
     /// Fills a cell, unless `text` is blank. Of two texts for one cell, the later counts.
@@ -267,7 +292,17 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// As a spreadsheet program shows it, from 1.
     pub fn number(self) -> u32 {
-        self.cells[0].row + 1
+        self.cells[0].row + u32::from(!self.grid.is_list)
+    }
+
+    pub fn is_hidden(self) -> bool {
+        let row = u64::from(self.cells[0].row);
+        let hidden = &self.grid.hidden_rows;
+        hidden.get(hidden.partition_point(|rows| rows.end <= row)).is_some_and(|rows| rows.start <= row)
+    }
+
+    pub fn strike(self, cell: Cell) -> Option<Strike> {
+        self.grid.struck.get(&Position { row: self.cells[0].row.into(), column: cell.column.into() }).copied()
     }
 
     pub fn cell_count(self) -> usize {

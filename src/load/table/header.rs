@@ -1,5 +1,7 @@
 //! Finds the header row.
 
+use std::cmp::Reverse;
+
 use super::column::Column;
 use super::grid::{CellKind, Grid, Row};
 use super::numbers::is_number;
@@ -14,6 +16,8 @@ use crate::model::Key;
 const SEARCHED_ROWS: usize = 200;
 /// Rows among which the widest is taken for the header, if none has a known title.
 const LIKELY_HEADER_ROWS: usize = 10;
+/// More rows of names, types and descriptions than any exporter wants.
+pub const MAX_ROWS_OF_A_HEADER: usize = 8;
 /// Recognized titles that make a row clearly a header. One alone may be a word in a note.
 pub const CLEAR_TITLES: usize = 2;
 
@@ -24,19 +28,10 @@ pub struct Header {
     pub index: usize,
     /// What [`count_recognized`] gives for it.
     pub recognized: usize,
-    /// The titles that it was found by.
-    pub found_by: Titles,
-}
-
-/// Which titles are recognized.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Titles {
-    Firm,
-    All,
 }
 
 /// How many different things the cells of `row` name as titles. Names and ids alone make no step, and count as 0.
-pub fn count_recognized(row: Row, titles: Titles, choices: &[ColumnChoice]) -> usize {
+pub fn count_recognized(row: Row, choices: &[ColumnChoice]) -> usize {
     let templates: Vec<Template> = choices.iter().filter_map(Template::of).collect();
     let mut contents = Vec::new();
     let mut only_in_templates = 0;
@@ -44,12 +39,7 @@ pub fn count_recognized(row: Row, titles: Titles, choices: &[ColumnChoice]) -> u
     for cell in row.cells().filter(|cell| cell.kind == CellKind::Text || !choices.is_empty()) {
         let mut column = Column::titled(cell);
         column.follow(choices);
-        let content = match titles {
-            Titles::Firm if !column.is_firm() => None,
-            Titles::Firm => column.content,
-            Titles::All => column.content.or(column.title.range_end.map(|end| Content::Key(end.key))),
-        };
-        match content {
+        match column.content.or(column.title.range_end.map(|end| Content::Key(end.key))) {
             Some(content) if !contents.contains(&content) => contents.push(content),
             None if templates.iter().flat_map(Template::headers).any(|name| column.likeness(name).is_some()) => {
                 only_in_templates += 1;
@@ -61,18 +51,6 @@ pub fn count_recognized(row: Row, titles: Titles, choices: &[ColumnChoice]) -> u
     if only_labels && only_in_templates == 0 { 0 } else { contents.len() + only_in_templates }
 }
 
-/// The header of `grid`. Tentative titles count only if the firm ones show no clear header.
-pub fn find(grid: &Grid, choices: &[ColumnChoice]) -> Option<Header> {
-    let Some(firm) = find_by(Titles::Firm, grid, choices) else { return find_by(Titles::All, grid, choices) };
-    if firm.is_clear() {
-        return Some(firm);
-    }
-    match find_by(Titles::All, grid, choices) {
-        Some(other) if other.recognized > firm.recognized => Some(other),
-        _ => Some(firm),
-    }
-}
-
 /// The index of the row that may have been meant as the header, where none is found. `None` for an empty grid.
 pub fn widest_top_row(grid: &Grid) -> Option<usize> {
     // Reversed, so that the first of the widest is taken.
@@ -80,17 +58,14 @@ pub fn widest_top_row(grid: &Grid) -> Option<usize> {
 }
 
 /// The first row that is clearly a header, or else the one that comes closest.
-fn find_by(titles: Titles, grid: &Grid, choices: &[ColumnChoice]) -> Option<Header> {
-    let mut candidates = (0..grid.row_count().min(SEARCHED_ROWS)).map(|index| Header {
-        index,
-        recognized: count_recognized(grid.row(index), titles, choices),
-        found_by: titles,
-    });
+pub fn find(grid: &Grid, choices: &[ColumnChoice]) -> Option<Header> {
+    let mut candidates = (0..grid.row_count().min(SEARCHED_ROWS))
+        .map(|index| Header { index, recognized: count_recognized(grid.row(index), choices) });
     let mut closest: Option<Header> = None;
     while let Some(candidate) = candidates.next() {
         // Above a table, `HP, 100, ATK, 12` is a note.
         if candidate.is_clear() && count_numbers(grid.row(candidate.index)) < candidate.recognized {
-            return Some(best_of_stack(candidate, candidates));
+            return Some(best_of_stack(candidate, candidates, grid));
         }
         if candidate.recognized > 0 && closest.is_none_or(|earlier| candidate.comes_closer_than(earlier, grid)) {
             closest = Some(candidate);
@@ -99,16 +74,15 @@ fn find_by(titles: Titles, grid: &Grid, choices: &[ColumnChoice]) -> Option<Head
     closest
 }
 
-/// The best of `top` and the clear headers right `below` it. Names of groups, or names in another language,
-/// may stand above the names of the columns.
-fn best_of_stack(top: Header, below: impl Iterator<Item = Header>) -> Header {
-    let mut best = top;
-    for candidate in below.take_while(|candidate| candidate.is_clear()) {
-        if candidate.recognized > best.recognized {
-            best = candidate;
-        }
-    }
-    best
+/// The best of `top` and the clear headers `below` it, as far as the first row with a figure. Names of groups may stand
+/// above those of the columns. And beside names in another language, those in ASCII are what a game's code goes by.
+fn best_of_stack(top: Header, below: impl Iterator<Item = Header>, grid: &Grid) -> Header {
+    let has_no_figure =
+        |header: &Header| !grid.row(header.index).cells().any(|cell| words::starts_with_digit(cell.text));
+    let is_ascii = |header: &Header| grid.row(header.index).cells().all(|cell| cell.text.is_ascii());
+    let stack = below.take(MAX_ROWS_OF_A_HEADER).take_while(|header| header.is_clear() || has_no_figure(header));
+    let rank = |header: &Header| (is_ascii(header), header.recognized, Reverse(header.index));
+    stack.filter(|header| header.is_clear()).chain([top]).max_by_key(rank).unwrap_or(top)
 }
 
 pub fn count_numbers(row: Row) -> usize {

@@ -82,7 +82,7 @@ fn is_lower_half(row: Row, columns: &BTreeMap<u16, Column>) -> bool {
         }
         let mut joined = above.title.clone();
         joined.qualify(cell.text);
-        changes_a_title |= joined.content() != above.title.content() || joined.range_end != above.title.range_end;
+        changes_a_title |= joined.content != above.title.content || joined.range_end != above.title.range_end;
     }
     changes_a_title && count_numbers(row) == 0
 }
@@ -105,9 +105,6 @@ fn join_lower_half(columns: &mut BTreeMap<u16, Column>, upper: Row, lower: Row) 
         }
         let heads_others = groups.get(&(cell.column + 1)).is_some_and(|next| next.cell.column == cell.column);
         if heads_others && column.title.has_meaning() {
-            if let Some(known) = &mut column.title.known {
-                known.is_tentative &= !above.title.is_firm();
-            }
             above.title = column.title;
         } else {
             above.title.qualify(cell.text);
@@ -161,10 +158,10 @@ fn weigh_caption(columns: &mut BTreeMap<u16, Column>, upper: Row, lower: Row) {
 
 /// Adds a column that has no title in the header's own row. It yields to one that has.
 fn add_beside(columns: &mut BTreeMap<u16, Column>, mut column: Column) {
-    if let Some(content) = column.title.content()
-        && columns.values().any(|other| other.title.content() == Some(content) && other.title.is_firm())
+    if let Some(content) = column.title.content
+        && columns.values().any(|other| other.title.content == Some(content))
     {
-        column.title.known = None;
+        column.title.content = None;
     }
     columns.insert(column.index, column);
 }
@@ -193,7 +190,7 @@ fn put_in_group(column: &mut Column, group: Group) {
     let text = group.cell.text;
     let group_title = Title::parse(text);
     let title = &mut column.title;
-    let says_the_same = title.known.is_some() && title.content() == group_title.content();
+    let says_the_same = title.content.is_some() && title.content == group_title.content;
     if !says_the_same {
         column.name = format!("{text} {}", column.name);
         if !group.is_certain && !surely_belongs(title, text) {

@@ -3,21 +3,23 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::column::Column;
 use super::columns::Columns;
 use super::doubts::Review;
 use super::filter::Filter;
 use super::grid::{Cell, MAX_COLUMNS, Row, column_letters};
-use super::header::{self, Header};
+use super::header::{self, Header, MAX_ROWS_OF_A_HEADER};
 use super::headings::Headings;
 use super::notices::{TableNotices, listed};
 use super::role::Role;
 use super::rows::Body;
 use super::sheet::Sheet;
 use super::source::{Form, Source};
-use super::{conventions, subheaders, trial, words};
+use super::suitability::Evidence;
+use super::{conventions, subheaders, words};
 use crate::diagnostic::{Error, Location, Message, Result, Setting};
-use crate::load::request::{ColumnChoice, RowFilter};
-use crate::model::{Definitions, Draft, Key, Kind, Use};
+use crate::load::request::{ColumnChoice, TableRequest};
+use crate::model::{Draft, Key, Kind, SourceColumn, Use};
 use crate::text::quoted;
 
 /// A sheet whose layout is known, so that each of its rows can be read.
@@ -40,49 +42,67 @@ pub struct Table {
 }
 
 impl Table {
-    /// Finds the table in `sheet`. The `filters` are for steps, and the `notices` so far are those from opening its file.
+    /// Finds the table in `sheet`. The `notices` so far are those from opening its file.
     pub fn lay_out(
         sheet: Sheet,
         role: Role,
-        choices: &[ColumnChoice],
-        filters: &[RowFilter],
-        definitions: &Definitions,
+        request: &TableRequest,
+        draft: &Draft,
         mut notices: TableNotices,
     ) -> Result<Self> {
-        let grid = &sheet.grid;
-        let Some(header) = header::find(grid, choices) else { return Err(no_header(&sheet, &notices)) };
-        let at_header = |error| sheet.error_at(grid.row(header.index), error);
+        // If the sheet is in doubt, whatever else is wrong may follow from that.
+        let doubt_about_sheet = notices.doubts.first().cloned();
+        let found = Self::find(&sheet, role, request, draft, &mut notices);
+        let (columns, header, rows) =
+            found.map_err(|error| doubt_about_sheet.unwrap_or_else(|| sheet.blame_encoding(error)))?;
+        let mut table = Self { sheet, columns, header, rows, notices };
+        table.notify_of_unused_columns(request);
+        Ok(table)
+    }
+
+    fn find(
+        sheet: &Sheet,
+        role: Role,
+        request: &TableRequest,
+        draft: &Draft,
+        notices: &mut TableNotices,
+    ) -> Result<(Columns, Header, Vec<u32>)> {
+        let (grid, choices) = (&sheet.grid, &request.columns[..]);
+        let Some(header) = header::find(grid, choices) else { return Err(no_header(sheet, choices)) };
+        let header_row = grid.row(header.index);
+        let at_header = |error| sheet.error_at(header_row, error);
         if header.is_transposed(grid) {
             let error = Error::invalid("the keys run down a column, with one monster or step per column");
             return Err(at_header(error.with_help("transpose it, so that each step is a row")));
         }
-        let headings = Headings::read(grid, header, choices);
-        let next_row = headings.next_row;
-        let mut columns = Columns::assign(grid, headings, role, choices).map_err(at_header)?;
-        let filters = if role == Role::Monsters { Vec::new() } else { Filter::find_all(filters, &columns.all)? };
-        let first_row = subheaders::read(&sheet, next_row, &mut columns, definitions, &mut notices);
+
+        let Headings { columns, next_row } = Headings::read(grid, header, choices);
+        let evidence = Evidence { sheet, first_row: next_row, role, draft };
+        let mut columns = Columns::assign(columns, evidence, choices).map_err(at_header)?;
+        let filters =
+            if role == Role::Monsters { Vec::new() } else { Filter::find_all(&request.filters, &columns.all)? };
+        let first_row = subheaders::end(sheet, next_row, &columns, &draft.definitions);
+        let evidence = Evidence { first_row, ..evidence };
+        let other_titles = (header.index.saturating_sub(MAX_ROWS_OF_A_HEADER)..header.index).chain(next_row..first_row);
+        subheaders::adopt_titles(other_titles.map(|index| grid.row(index)), &mut columns, evidence, choices);
+        subheaders::read(sheet, next_row..first_row, &mut columns, notices);
         conventions::infer_notation(&mut columns, grid, first_row);
-        let body = Body { sheet: &sheet, header, columns: &columns, choices, filters: &filters, first_row };
-        let rows = body.step_rows(&mut notices)?;
+
+        let mut rows =
+            Body { sheet, header, columns: &columns, choices, filters: &filters, first_row }.step_rows(notices)?;
+        // A column's conventions are those of all its rows, whichever are kept.
+        conventions::infer_for_columns(sheet, header_row, &rows, &mut columns, notices);
+        let body = Body { sheet, header, columns: &columns, choices, filters: &filters, first_row };
+        for filter in &filters {
+            filter.apply(sheet, &mut rows, notices)?;
+        }
+        body.leave_out_the_unseen(&mut rows, request.hidden_rows, role, notices);
         if rows.is_empty() {
             return Err(at_header(Error::invalid("the table has no rows of values under its header")));
         }
-
-        let mut table = Self { sheet, columns, header, rows, notices };
-        trial::admit(&table.sheet, &table.rows, role, &mut table.columns, &mut table.notices);
-        table.notify_of_unused_columns(&filters);
-        // A column's conventions are those of all its rows, whichever are kept.
-        table.infer_column_conventions();
-        for filter in &filters {
-            filter.apply(&table.sheet, &mut table.rows, &mut table.notices)?;
-        }
-        let header = table.sheet.grid.row(header.index);
-        let review = Review { sheet: &table.sheet, header, columns: &table.columns, rows: &table.rows, choices };
-        review.report(&mut table.notices)?;
-        if role != Role::Monsters {
-            table.refuse_missing_column()?;
-        }
-        Ok(table)
+        Review { sheet, header: header_row, columns: &columns, rows: &rows, choices, filters: &filters, evidence }
+            .report(notices);
+        Ok((columns, header, rows))
     }
 
     /// The number of steps, or of monsters.
@@ -126,18 +146,24 @@ impl Table {
         self.sheet.error_at(self.header_row(), error)
     }
 
-    pub fn add_notices_to(&self, draft: &mut Draft) {
+    /// Tells `draft` all about the table but its rows.
+    pub fn introduce_to(&self, draft: &mut Draft) {
         self.notices.add_to(draft, &self.sheet.file);
+        for source in &self.columns.sources {
+            let is_template = matches!(source.form, Form::Template(_));
+            let header = source.readers[0].column.name.clone();
+            draft.columns.push(SourceColumn { key: source.key, header, is_chosen: source.is_chosen(), is_template });
+        }
     }
 
     fn header_row(&self) -> Row<'_> {
         self.sheet.grid.row(self.header.index)
     }
 
-    fn notify_of_unused_columns(&mut self, filters: &[Filter]) {
-        let is_filtered = |index| filters.iter().any(|filter| filter.column.index == index);
-        let titled =
-            self.columns.unused().filter(|column| !is_filtered(column.index)).map(|column| quoted(&column.name));
+    fn notify_of_unused_columns(&mut self, request: &TableRequest) {
+        let is_filtered =
+            |column: &Column| request.filters.iter().any(|filter| column.likeness(&filter.header).is_some());
+        let titled = self.columns.unused().filter(|column| !is_filtered(column)).map(|column| quoted(&column.name));
         let untitled = self.untitled_columns().into_iter().map(|index| match self.header_row().merged_over(index) {
             Some(title) => format!("{} (under the merged {})", column_letters(index), quoted(title.text)),
             None => format!("{} (no title)", column_letters(index)),
@@ -165,20 +191,8 @@ impl Table {
         untitled
     }
 
-    fn infer_column_conventions(&mut self) {
-        let grid = &self.sheet.grid;
-        let header_row = grid.row(self.header.index);
-        let rows = self.rows.iter().map(|&index| grid.row(index as usize));
-        for reader in self.columns.readers_mut() {
-            for notice in conventions::infer_for_column(reader, rows.clone()) {
-                let location = self.sheet.cell_location(header_row, header_row.get(reader.column.index));
-                self.notices.add(format!("{} {notice}", quoted(&reader.column.name)), location);
-            }
-        }
-    }
-
     /// Refuses steps that lack a key, if one of the unused columns may be the one that holds it.
-    fn refuse_missing_column(&self) -> Result<()> {
+    pub fn refuse_missing_column(&self) -> Result<()> {
         if self.columns.unused().next().is_none() {
             return Ok(());
         }
@@ -187,7 +201,9 @@ impl Table {
         let help = Message::from("name it with ")
             + Setting::Column
             + format!(" {key}=HEADER, or under [columns]; not used are {}", listed(unused));
-        Err(self.error_at_header(Error::invalid(format!("no column is known to hold `{key}`")).with_advice(help)))
+        let error =
+            self.error_at_header(Error::invalid(format!("no column is known to hold `{key}`")).with_advice(help));
+        Err(self.notices.doubts.first().cloned().unwrap_or_else(|| self.sheet.blame_encoding(error)))
     }
 
     /// A key without which the steps can only fail, or do nothing.
@@ -219,17 +235,15 @@ impl Table {
     }
 }
 
-/// The error for a sheet without a header. It repeats the `notices`, since a wrong guess of the encoding or
-/// of the sheet may be the cause.
-fn no_header(sheet: &Sheet, notices: &TableNotices) -> Error {
+/// The error for a sheet without a header.
+fn no_header(sheet: &Sheet, choices: &[ColumnChoice]) -> Error {
     let Some(widest) = header::widest_top_row(&sheet.grid).map(|index| sheet.grid.row(index)) else {
         return Error::invalid(format!("{} is empty", sheet.label()));
     };
     let titles = listed(widest.cells().map(|cell| quoted(cell.text)));
-    let mut help = Message::from("name the columns as in ") + Setting::Column + " hp=Vitality, or under [columns]";
-    for notice in notices.messages() {
-        help = help + "; " + notice.clone();
-    }
-    let message = format!("found no header with a column such as hp, attack or damage; this row has {titles}");
+    let help = Message::from("name the columns as in ") + Setting::Column + " hp=Vitality, or under [columns]";
+    let wanted =
+        choices.iter().map(|choice| quoted(&choice.title)).next().unwrap_or_else(|| "hp, attack or damage".to_owned());
+    let message = format!("found no header with a column such as {wanted}; this row has {titles}");
     sheet.error_at(widest, Error::invalid(message).with_advice(help))
 }

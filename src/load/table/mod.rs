@@ -1,15 +1,15 @@
-//! Tables (CSV and its kin, xlsx, xls and ods) as steps or as monsters.
+//! Tables (CSV and its kin, JSON lists, xlsx, xls and ods) as steps or as monsters.
 //!
 //! A table is taken as a designer laid it out, with titles above it, totals below it and numbers in any
-//! country's notation. What can be read in only one way is read; what is likely is read with a notice; the
-//! rest is an error that names the cell.
+//! country's notation. What has one sensible reading is read so, with a notice if that is not plain to see. Whatever
+//! leaves a used figure in doubt is refused at its cell.
 //!
 //! | Stage | Modules | Gives |
 //! | --- | --- | --- |
-//! | 1. Open the file | `open`, with `delimited`, or `workbook` and `choose_sheet` | A [`Sheet`](sheet::Sheet): a `grid` of cells, as text. |
+//! | 1. Open the file | `open`, with `delimited`, `json_list`, or `workbook` and `choose_sheet` | A [`Sheet`](sheet::Sheet): a `grid` of cells, as text. |
 //! | 2. Find the header | `header` | The row with the known titles. |
 //! | 3. Read the titles | `headings`, with `titles` and `vocabulary` | Each `column`, with one title and its `remarks`. |
-//! | 4. Assign the columns | `columns`, `trial` | The `source` of each key: a column, a range or a `template`. |
+//! | 4. Assign the columns | `columns`, `suitability` | The `source` of each key: a column, a range or a `template`. |
 //! | 5. Sort the rows | `subheaders`, `rows`, `marks`, `totals`, `filter` | The rows that are steps or monsters. |
 //! | 6. Infer conventions | `conventions` | How each column writes numbers, chances, ticks and clocks. |
 //! | 7. Report doubts | `doubts` | A message for all that the sheet says of a used column and was not understood. |
@@ -33,6 +33,7 @@ mod filter;
 mod grid;
 mod header;
 mod headings;
+mod json_list;
 mod layout;
 mod marks;
 mod monsters;
@@ -47,11 +48,12 @@ mod sheet;
 mod source;
 mod steps;
 mod subheaders;
+mod suitability;
 mod survey;
 mod template;
 mod titles;
 mod totals;
-mod trial;
+
 mod vocabulary;
 mod words;
 mod workbook;
@@ -73,21 +75,21 @@ use crate::text::quoted;
 
 /// Adds to `draft` the steps, and the stats of their monsters, that the tables of `request` hold.
 pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
-    let mut opener = Opener::new(&request)?;
-    let steps_role = Role::of_steps(draft, &request);
-    let mut read = |file: Option<InputFile>, role: Role| -> Result<Option<Table>> {
+    let mut opener = Opener::new(&request);
+    let mut read = |file: &Option<InputFile>, role: Role| -> Result<Option<Table>> {
         let Some(file) = file else { return Ok(None) };
         let mut notices = TableNotices::default();
-        let sheet = opener.open(file, role, &request.columns, &mut notices)?;
-        Table::lay_out(sheet, role, &request.columns, &request.filters, &draft.definitions, notices).map(Some)
+        let sheet = opener.open(file, role, &mut notices)?;
+        Table::lay_out(sheet, role, &request, draft, notices).map(Some)
     };
-    let steps = read(request.steps, steps_role)?;
-    let monsters = read(request.monsters, Role::Monsters)?;
+    let steps = read(&request.steps, Role::of_steps(draft, &request))?;
+    let monsters = read(&request.monsters, Role::Monsters)?;
 
     let tables: Vec<&Table> = steps.iter().chain(&monsters).collect();
     for choice in &request.columns {
-        check_choice(choice, &tables, draft)?;
+        check_choice(choice, &tables, draft).map_err(|error| tables[0].sheet.blame_encoding(error))?;
     }
+    steps.iter().try_for_each(Table::refuse_missing_column)?;
 
     let monsters = monsters.map(MonsterTable::new).transpose()?;
     if let Some(steps) = steps {

@@ -40,7 +40,7 @@ impl MonsterTable {
         if !table.columns.has(Key::Name) && id_columns.is_empty() {
             let help = Message::from("name it as in ") + Setting::Column + " name=Title, or under [columns]";
             let error = Error::invalid("a table of monsters needs a column of names or ids").with_advice(help);
-            return Err(table.error_at_header(error));
+            return Err(table.sheet.blame_encoding(table.error_at_header(error)));
         }
         let mut by_name = FxHashMap::default();
         for (monster, row) in table.rows().enumerate() {
@@ -62,12 +62,13 @@ impl MonsterTable {
     /// Replaces `monster` in each step of `draft`, and in each entry of a pack, by those keys of the monster that
     /// it lacks. A name that is under `[monsters]` is left for that.
     pub fn complete_steps(self, draft: &mut Draft) -> Result<()> {
-        self.table.add_notices_to(draft);
+        self.table.introduce_to(draft);
         let mut stats_by_monster = FxHashMap::<usize, Fields>::default();
         let mut inheritances = Inheritances::default();
         for (caller, name) in draft.calls_of_monsters() {
             let Some(step) = caller.section().step().filter(|_| !draft.monsters.contains_key(&*name)) else { continue };
-            let monster = self.find(&name, draft).map_err(|error| draft.at_call_of_monster(caller, error))?;
+            let found = self.find(&name, draft).map_err(|error| self.table.sheet.blame_encoding(error));
+            let monster = found.map_err(|error| draft.at_call_of_monster(caller, error))?;
             let stats = match stats_by_monster.entry(monster) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(unread) => unread.insert(self.read_stats(monster, step, draft)?),
@@ -103,7 +104,8 @@ impl MonsterTable {
     /// Reads the row of `monster`. Errors and notices name `step`, the first that calls it.
     fn read_stats(&self, monster: usize, step: usize, draft: &mut Draft) -> Result<Fields> {
         let mut record = Record::read(&self.table, self.table.row(monster), step, draft)?;
-        drop_fillers(&mut record, RowContext::default());
+        drop_fillers(&mut record, RowContext::default(), draft);
+        record.fill_empty_attack(draft);
         record.to_fields(&FxHashSet::default(), draft)
     }
 }

@@ -1,38 +1,38 @@
 //! What the user should know about how a table was read.
 
-use crate::diagnostic::{Diagnostic, Location, Message};
+use crate::diagnostic::{Diagnostic, Error, Location, Message};
 use crate::model::Draft;
 
 /// Items that a message lists. The rest are only counted.
 const LISTED_ITEMS: usize = 20;
 
-/// The notices about one table as a whole: its encoding, its columns and the rows that were left out.
-/// A notice about one value goes straight to the draft.
+/// What there is to say about one table as a whole: its encoding, its columns and the rows that were left out.
+/// What is about one value goes straight to the draft.
 #[derive(Default)]
-pub struct TableNotices(Vec<Notice>);
-
-struct Notice {
-    message: Message,
-    /// Of the first row or cell that it is about, or else of the sheet.
-    location: Location,
+pub struct TableNotices {
+    /// Each with the location of the first row or cell that it is about, or else of the sheet.
+    notices: Vec<(Message, Location)>,
+    /// What leaves a figure in doubt. The table can be looked at, but gets no answer.
+    pub doubts: Vec<Error>,
 }
 
 impl TableNotices {
     pub fn add(&mut self, message: impl Into<Message>, location: Location) {
-        self.0.push(Notice { message: message.into(), location });
+        self.notices.push((message.into(), location));
     }
 
-    pub fn messages(&self) -> impl Iterator<Item = &Message> {
-        self.0.iter().map(|notice| &notice.message)
+    pub fn doubt(&mut self, doubt: Error) {
+        self.doubts.push(doubt);
     }
 
-    /// Hands them to `draft`, each under the name of the table's `file`.
+    /// Hands them to `draft`, each notice under the name of the table's `file`.
     pub fn add_to(&self, draft: &mut Draft, file: &str) {
-        for notice in &self.0 {
-            let mut diagnostic = Diagnostic::new(Message::from(format!("{file}: ")) + notice.message.clone());
-            diagnostic.set_location(Some(notice.location.clone()));
+        for (message, location) in &self.notices {
+            let mut diagnostic = Diagnostic::new(Message::from(format!("{file}: ")) + message.clone());
+            diagnostic.set_location(Some(location.clone()));
             draft.add_notice(diagnostic);
         }
+        self.doubts.iter().for_each(|doubt| draft.slip(doubt.clone()));
     }
 }
 

@@ -2,9 +2,9 @@
 //! in the number format of its cells.
 //!
 //! Wherever a remark stands, it has one [`Meaning`]. A remark that is not understood is never dropped: the
-//! module `doubts` makes a notice or an error of it.
+//! module `doubts` makes a notice or a refusal of it.
 
-use super::vocabulary::{Known, look_up};
+use super::vocabulary::{Content, look_up};
 use super::words::{self, is_among, normalized};
 use crate::model::{Key, Kind};
 
@@ -113,7 +113,7 @@ pub fn meaning(remark: &str, key: Key) -> Meaning {
     if is_unknown_unit(remark, key) {
         return Meaning::UnknownUnit;
     }
-    let is_title = look_up(&text).and_then(Known::key) == Some(key);
+    let is_title = look_up(&text).and_then(Content::key) == Some(key);
     let is_sign_of_times = matches!(key, Key::CritDamage | Key::Count | Key::Hits | Key::Times) && text == "x";
     let is_type = words::is_type(remark) && !remark.contains(' ');
     if text.is_empty() || is_title || is_sign_of_times || is_type || is_among(&text, IDLE) {
@@ -160,12 +160,12 @@ fn is_unknown_unit(remark: &str, key: Key) -> bool {
             || is_part_of_second
             || is_among(text, OTHER_TIME_UNITS)
             || is_rate(remark)
-            || is_power_of_ten(text);
+            || is_factor(text);
     }
     // Beside an attack or a defense, `M` is as likely to be magic as millions.
     let may_be_magic = text == "m" && matches!(key, Key::Attack | Key::Defense);
     let is_quantity = matches!(key, Key::Hp | Key::Attack | Key::Damage | Key::Defense | Key::Heal);
-    is_quantity && !may_be_magic && (is_among(text, OTHER_MULTIPLES) || is_power_of_ten(text))
+    is_quantity && !may_be_magic && (is_among(text, OTHER_MULTIPLES) || is_factor(text))
 }
 
 /// Whether `remark` is like `/256`, `0-255` or `out of 16`: a chance in other parts than those of 1 or 100.
@@ -178,10 +178,9 @@ fn is_other_scale(remark: &str) -> bool {
         && whole.parse::<u32>().is_ok_and(|whole| !matches!(whole, 1 | 100))
 }
 
-/// Whether `text` is like `x10`, `/100`, `1/1000`, `100s` or `10k`.
-fn is_power_of_ten(text: &str) -> bool {
+/// Whether a [`normalized`] `text` is like `x2`, `/100`, `1/1000`, `100s`, `10k` or `3hits`.
+fn is_factor(text: &str) -> bool {
     let before = ["x", "/", "1/"].into_iter().find_map(|sign| text.strip_prefix(sign));
-    let Some(number) = before.or_else(|| text.strip_suffix(['s', 'k', 'x'])) else { return false };
-    let zeros = number.strip_prefix('1').unwrap_or(number);
-    !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0')
+    let after = || ["hits", "times", "s", "k", "x"].into_iter().find_map(|sign| text.strip_suffix(sign));
+    before.or_else(after).and_then(|number| number.parse::<u64>().ok()).is_some_and(|number| number != 1)
 }

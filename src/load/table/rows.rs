@@ -8,16 +8,17 @@ use super::column::Column;
 use super::columns::Columns;
 use super::filter::Filter;
 use super::grid::{Cell, Row};
-use super::header::{self, CLEAR_TITLES, Header, Titles};
+use super::header::{self, CLEAR_TITLES, Header};
 use super::marks::{Mark, Marks, is_remark};
 use super::notices::{TableNotices, listed};
 use super::numbers::is_number;
+use super::role::Role;
 use super::sheet::Sheet;
 use super::totals::{TotalFinder, Verdict, figures_of};
 use super::words;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::limits;
-use crate::load::request::ColumnChoice;
+use crate::load::request::{ColumnChoice, HiddenRows};
 use crate::model::{Key, Kind};
 use crate::text::quoted;
 
@@ -40,6 +41,7 @@ enum Notable {
     Heading,
     CommentedOut,
     Continuation,
+    StaleTotal,
     StepLabelledAsTotal,
     StepThatAddsUp,
     StepWithMark,
@@ -53,7 +55,7 @@ impl Notable {
             Self::Heading => "left out, having only a name",
             Self::CommentedOut => "left out, as commented out",
             Self::Continuation => "left out, as merged with the row above",
-            Self::StepLabelledAsTotal => "taken as steps, since they are not totals",
+            Self::StaleTotal | Self::StepLabelledAsTotal => "taken as steps, since they are not totals",
             Self::StepThatAddsUp => "taken as steps, although they sum up the rows above",
             Self::StepWithMark => "taken as steps, although they start with a mark such as # or *",
             Self::StepWithMergedName => "taken as steps, although merged with the row above",
@@ -124,7 +126,7 @@ impl Sorter<'_> {
         body.refuse_extra_fields(index)?;
         let notable = match self.totals.examine(index, &figures) {
             Verdict::Total => return Ok(Sorted::LeftOut(Some(Notable::Total))),
-            Verdict::Unclear => return Err(body.unclear_total(row)),
+            Verdict::Unclear => Some(Notable::StaleTotal),
             Verdict::StepLabelledAsTotal => Some(Notable::StepLabelledAsTotal),
             Verdict::Step if self.totals.are_exact_sums(&figures) => Some(Notable::StepThatAddsUp),
             Verdict::Step => None,
@@ -167,9 +169,52 @@ impl<'a> Body<'a> {
             }
         }
         for (notable, rows) in notable_rows {
-            self.notify(notices, notable.fate(), &rows);
+            match notable {
+                Notable::StaleTotal => notices.doubt(self.unclear_total(rows[0])),
+                Notable::StepThatAddsUp if self.sheet.may_be_garbled(self.columns.label_of(rows[0])) => {
+                    let error = Error::invalid(
+                        "this row sums up those above it, and its label is not known as that of a total",
+                    );
+                    notices.doubt(self.sheet.error_at(rows[0], error));
+                }
+                _ => self.notify(notices, notable.fate(), &rows),
+            }
         }
         Ok(steps)
+    }
+
+    /// Takes out of `rows` those that are struck through, and those that are hidden if the user wants that. A hidden
+    /// monster is in no doubt, since only a step that calls it by name uses it.
+    pub fn leave_out_the_unseen(
+        self,
+        rows: &mut Vec<u32>,
+        hidden_rows: Option<HiddenRows>,
+        role: Role,
+        notices: &mut TableNotices,
+    ) {
+        let grid = &self.sheet.grid;
+        if grid.struck.is_empty() && grid.hidden_rows.is_empty() {
+            return;
+        }
+        let mut leave_out = |is_unseen: &dyn Fn(Row) -> bool, fate| {
+            let unseen = rows.extract_if(.., |index| is_unseen(grid.row(*index as usize)));
+            self.notify(notices, fate, &unseen.map(|index| grid.row(index as usize)).collect::<Vec<_>>());
+        };
+        leave_out(&|row| self.columns.are_struck(row), "left out, as struck through");
+        leave_out(&|row| row.is_hidden() && hidden_rows == Some(HiddenRows::Skip), "left out, as hidden");
+
+        let hidden = rows.iter().map(|&index| grid.row(index as usize)).find(|row| row.is_hidden());
+        if let Some(row) = hidden.filter(|_| hidden_rows.is_none() && role != Role::Monsters) {
+            let help = Message::from("pass ")
+                + Setting::HiddenRows
+                + " use or "
+                + Setting::HiddenRows
+                + " skip, or write hidden_rows = \"use\" or \"skip\" in the scenario";
+            notices.doubt(self.sheet.error_at(
+                row,
+                Error::invalid("this row is hidden or filtered out, and may or may not be a step").with_advice(help),
+            ));
+        }
     }
 
     /// Every name that a cell of `after` or `after_any` may mean.
@@ -184,9 +229,9 @@ impl<'a> Body<'a> {
         names
     }
 
-    /// Whether the used columns of `row` hold nothing but a name and dashes.
+    /// Whether the used columns of `row` hold nothing but a name.
     fn has_no_values(self, row: Row) -> bool {
-        self.columns.cells(row).all(|(reader, cell)| reader.key == Key::Name || words::is_dash(cell.text))
+        self.columns.cells(row).all(|(reader, cell)| reader.key == Key::Name || words::is_blank(cell.text))
     }
 
     /// Whether `row` has no name, and only what a sheet fills its spare rows with: unticked boxes, and zeros.
@@ -221,7 +266,7 @@ impl<'a> Body<'a> {
 
     fn refuse_second_header(self, row: Row) -> Result<()> {
         let has_digits = self.columns.numeric_cells(row).any(|(_, cell)| words::has_digit(cell.text));
-        if has_digits || header::count_recognized(row, Titles::All, self.choices) < CLEAR_TITLES {
+        if has_digits || header::count_recognized(row, self.choices) < CLEAR_TITLES {
             return Ok(());
         }
         let first_header = self.sheet.grid.row(self.header.index).number();
@@ -260,7 +305,7 @@ impl<'a> Body<'a> {
     fn unclear_total(self, row: Row) -> Error {
         let label = quoted(self.columns.label_of(row));
         let error = Error::invalid(format!("{label} could be a total or a step: it does not add up"))
-            .with_help("delete a total; give a step another name");
+            .with_help("correct a total or delete it; give a step another name");
         self.sheet.error_at(row, error)
     }
 

@@ -1,7 +1,8 @@
 //! The grid that a table stands in, and how messages point into it.
 
 use super::grid::{Cell, Grid, Row, column_letters};
-use crate::diagnostic::{Error, Location};
+use super::open::how_to_name_an_encoding;
+use crate::diagnostic::{Error, Location, Message};
 use crate::text::{quoted, shortened};
 
 /// How much of a row its location shows.
@@ -13,6 +14,8 @@ pub struct Sheet {
     /// What messages call the file.
     pub file: String,
     pub grid: Grid,
+    /// The name of the legacy encoding that its text is taken to be in.
+    pub guessed_encoding: Option<&'static str>,
 }
 
 impl Sheet {
@@ -39,9 +42,12 @@ impl Sheet {
     /// Shown as `monsters.csv, cell B4: "240"`. Where there is no cell, it is the location of the row.
     pub fn cell_location(&self, row: Row, cell: Option<Cell>) -> Location {
         let Some(cell) = cell else { return self.row_location(row) };
-        let address = format!("{}{}", column_letters(cell.column), row.number());
+        let address = match self.grid.row(0).get(cell.column).filter(|_| self.grid.is_list) {
+            Some(header) => format!("entry {}, {}", row.number(), quoted(header.text)),
+            None => format!("cell {}{}", column_letters(cell.column), row.number()),
+        };
         let text = quoted(cell.shown.unwrap_or(cell.text));
-        self.location_of(Some(row), Some(cell), format!("{}, cell {address}: {text}", self.label()))
+        self.location_of(Some(row), Some(cell), format!("{}, {address}: {text}", self.label()))
     }
 
     /// Shown as `monsters.csv, row 4, through the template "{hp} * 2"`.
@@ -50,14 +56,26 @@ impl Sheet {
         self.location_of(Some(row), None, label)
     }
 
+    /// Adds to `error` that a wrong guess of the encoding may be its cause, if there was a guess.
+    pub fn blame_encoding(&self, error: Error) -> Error {
+        let Some(name) = self.guessed_encoding else { return error };
+        error.with_advice_last(Message::from(format!("if it is not {name} text, ")) + how_to_name_an_encoding())
+    }
+
+    /// Whether `text` may be what a wrong guess of the encoding has made of a word that would be known.
+    pub fn may_be_garbled(&self, text: &str) -> bool {
+        self.guessed_encoding.is_some() && !text.is_ascii()
+    }
+
     /// `error`, pointing at `row`.
     pub fn error_at(&self, row: Row, error: Error) -> Error {
         error.located(Some(self.row_location(row)))
     }
 
     fn location_of(&self, row: Option<Row>, cell: Option<Cell>, label: String) -> Location {
-        let row = row.map(|row| row.number() as usize);
-        let column = cell.map(|cell| usize::from(cell.column) + 1);
+        // The rows of a list are no lines of its file.
+        let row = row.filter(|_| !self.grid.is_list).map(|row| row.number() as usize);
+        let column = cell.filter(|_| row.is_some()).map(|cell| usize::from(cell.column) + 1);
         Location::in_table(&self.file, self.grid.sheet_name.as_deref(), row, column, label)
     }
 }

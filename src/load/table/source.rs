@@ -5,6 +5,7 @@ use super::column::Column;
 use super::grid::{Cell, Row};
 use super::template::Template;
 use super::vocabulary::is_end_word;
+use super::words::is_dash;
 use crate::diagnostic::Error;
 use crate::model::{Amount, Key, Kind, parse_time, seconds};
 use crate::text::quoted;
@@ -75,6 +76,23 @@ impl Source {
     pub fn mention(&self) -> String {
         let names: Vec<String> = self.readers.iter().map(|reader| quoted(&reader.column.name)).collect();
         names.join(" and ")
+    }
+
+    /// The column of an empty cell of `row` in a template that has other cells filled. If the key's own column has a
+    /// dash, or is empty in a product, the key is just left out.
+    pub fn gap(&self, row: Row) -> Option<&Column> {
+        let Form::Template(template) = &self.form else { return None };
+        let is_empty = |reader: &&ColumnReader| matches!(read(reader, row), Ok(None));
+        let leaves_key_out = |reader: &ColumnReader| {
+            let is_dash = reader.cell(row).is_some_and(|cell| is_dash(cell.text));
+            reader.column.title.key() == Some(self.key) && (is_dash || !template.text.contains(['+', '-']))
+        };
+        let mut empty = self.readers.iter().filter(is_empty);
+        let has_figure =
+            self.readers.iter().any(|reader| matches!(read(reader, row), Ok(Some(value)) if !value.is_zero));
+        let first =
+            empty.clone().next().filter(|_| has_figure && self.key != Key::Name && !empty.any(leaves_key_out))?;
+        Some(&first.column)
     }
 
     /// The value of the key in `row`, or none if it is left out.

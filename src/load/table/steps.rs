@@ -16,23 +16,23 @@ use crate::model::{Draft, Key, Locator, Scope, Use};
 
 /// Makes the rows of `table` the steps of `draft`, which has none yet.
 pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable>) -> Result<()> {
-    table.add_notices_to(draft);
+    table.introduce_to(draft);
     let is_on_timeline = is_timeline(&table);
     let names = names_for_after(&table);
     let step_names: FxHashSet<&str> = names.iter().map(|name| &**name).collect();
     for (step, row) in table.rows().enumerate() {
         let mut record = Record::read(&table, row, step, draft)?;
         record.entries.retain(|entry| !names_nothing(entry, &step_names, monsters));
-        if !is_on_timeline && record.get(Key::Times) == Some("0") {
-            let notice = "0 is read as an empty cell, so the step happens once".to_owned();
-            draft.notice_at(Key::Times.of_step(step), Some(notice));
-        }
-        if let Some(text @ ("0" | "false")) = record.get(Key::While) {
-            let notice = format!("{text} is read as an empty cell, so the step is not left out");
-            draft.notice_at(Key::While.of_step(step), Some(notice));
-        }
         let calls_monster = record.has_nonzero(Key::Monster);
-        drop_fillers(&mut record, RowContext { is_on_timeline, calls_monster });
+        let has_empty_hp = table.columns.has(Key::Hp)
+            && record.get(Key::Hp).is_none()
+            && !table.columns.cell(row, Key::Hp).is_some_and(|cell| words::is_dash(cell.text));
+        if has_empty_hp && record.has_nonzero(Key::Attack) && !calls_monster && !is_on_timeline {
+            let fix = "give a monster its hp; for a trap, which strikes once, write 0 or - there";
+            record.doubt(Key::Hp, "this row has an attack, and its hp is empty".to_owned(), fix, draft);
+        }
+        drop_fillers(&mut record, RowContext { is_on_timeline, calls_monster }, draft);
+        record.fill_empty_attack(draft);
         let fields = record.to_fields(&step_names, draft)?;
         draft.push(fields)?;
     }

@@ -1,30 +1,30 @@
 //! The rows right under a header that describe its columns, with types, units or prose.
 
+use std::ops::Range;
+
+use super::column::Column;
 use super::columns::Columns;
 use super::grid::Row;
+use super::header::MAX_ROWS_OF_A_HEADER;
 use super::notices::TableNotices;
 use super::remarks::{self, Meaning, Unit};
 use super::sheet::Sheet;
+use super::source::Source;
+use super::suitability::Evidence;
 use super::titles::Title;
 use super::words;
+use crate::load::request::ColumnChoice;
 use crate::model::{Amount, Definitions, Key};
 
-/// More such rows than any exporter wants.
-const MAX_SUBHEADERS: usize = 8;
+/// The index of the first row, from the one at `first_row` on, that is not such a row.
+pub fn end(sheet: &Sheet, first_row: usize, columns: &Columns, definitions: &Definitions) -> usize {
+    let rows = sheet.grid.rows_from(first_row).take(MAX_ROWS_OF_A_HEADER);
+    first_row + rows.take_while(|&row| describes_columns(row, columns, definitions)).count()
+}
 
-/// Tells `columns` the units in such rows, from the one at `first_row` on. Gives the index of the row after them.
-pub fn read(
-    sheet: &Sheet,
-    first_row: usize,
-    columns: &mut Columns,
-    definitions: &Definitions,
-    notices: &mut TableNotices,
-) -> usize {
-    let mut next_index = first_row;
-    for row in sheet.grid.rows_from(next_index).take(MAX_SUBHEADERS) {
-        if !describes_columns(row, columns, definitions) {
-            break;
-        }
+/// Tells `columns` the units in such `rows`.
+pub fn read(sheet: &Sheet, rows: Range<usize>, columns: &mut Columns, notices: &mut TableNotices) {
+    for row in rows.map(|index| sheet.grid.row(index)) {
         notices.add(format!("row {} describes the columns, and is not a step", row.number()), sheet.row_location(row));
         for reader in columns.readers_mut() {
             let Some(cell) = row.get(reader.column.index) else { continue };
@@ -34,9 +34,32 @@ pub fn read(
                 None => {}
             }
         }
-        next_index += 1;
     }
-    next_index
+}
+
+/// Gives a key to each unused column for which one of these `rows` has a title, as a row of Chinese names has for a
+/// field `attackCD`. A row counts if it calls some used column by its key.
+pub fn adopt_titles<'a>(
+    rows: impl Iterator<Item = Row<'a>>,
+    columns: &mut Columns,
+    evidence: Evidence,
+    choices: &[ColumnChoice],
+) {
+    for row in rows {
+        let key_in_row = |column: &Column| Title::parse(row.get(column.index)?.text).key();
+        if !columns.readers().any(|reader| key_in_row(&reader.column) == Some(reader.key)) {
+            continue;
+        }
+        let unused: Vec<_> = columns.unused().filter(|column| !column.title.has_meaning()).cloned().collect();
+        for column in unused {
+            if let Some(key) = key_in_row(&column)
+                && columns.lack(key, evidence.role, choices)
+                && !evidence.rules_out(&column, key)
+            {
+                columns.sources.push(Source::of_column(key, column));
+            }
+        }
+    }
 }
 
 /// The unit in a `description` such as `Hit points (k)` or `Hit points in thousands`.

@@ -12,7 +12,7 @@ use super::open::Opener;
 use super::role::Role;
 use super::source::Source;
 use super::workbook;
-use crate::diagnostic::Result;
+
 use crate::load::kind::is_workbook;
 use crate::load::request::{ColumnChoice, TableRequest};
 use crate::model::{Draft, Key};
@@ -38,12 +38,12 @@ struct ColumnSurvey {
 }
 
 /// It leaves the faults of the tables to be reported by whoever reads them.
-pub fn survey(draft: &Draft, request: TableRequest) -> Result<Vec<TableSurvey>> {
-    let mut opener = Opener::new(&request)?;
+pub fn survey(draft: &Draft, request: TableRequest) -> Vec<TableSurvey> {
+    let mut opener = Opener::new(&request);
     let steps_role = Role::of_steps(draft, &request);
-    let TableRequest { steps, monsters, columns: choices, filters, .. } = request;
+
     let mut surveys = Vec::new();
-    for (file, role) in [(steps, steps_role), (monsters, Role::Monsters)] {
+    for (file, role) in [(&request.steps, steps_role), (&request.monsters, Role::Monsters)] {
         let Some(file) = file else { continue };
         let mut survey = TableSurvey {
             file: file.name.clone(),
@@ -52,15 +52,15 @@ pub fn survey(draft: &Draft, request: TableRequest) -> Result<Vec<TableSurvey>> 
             sheet: None,
             columns: Vec::new(),
         };
-        if let Ok(sheet) = opener.open(file, role, &choices, &mut TableNotices::default()) {
+        if let Ok(sheet) = opener.open(file, role, &mut TableNotices::default()) {
             survey.sheet = sheet.grid.sheet_name.clone();
-            let by_titles = columns_by_titles(&sheet.grid, &choices);
-            let table = Table::lay_out(sheet, role, &choices, &filters, &draft.definitions, TableNotices::default());
+            let by_titles = columns_by_titles(&sheet.grid, &request.columns);
+            let table = Table::lay_out(sheet, role, &request, draft, TableNotices::default());
             survey.columns = table.map_or(by_titles, |table| columns_as_read(&table));
         }
         surveys.push(survey);
     }
-    Ok(surveys)
+    surveys
 }
 
 fn sheet_names(bytes: &[u8]) -> Vec<String> {

@@ -69,7 +69,12 @@ impl Template {
         let is_divisor = |slot: usize| self.before(slot).trim_end_matches([' ', '(']).ends_with('/');
         let header = &self.slots[slot].header;
         let is_rating = (0..self.slots.len()).any(|other| self.slots[other].header == *header && is_divisor(other));
-        after.starts_with('%') || after.starts_with("*1%") || is_divided(&after) || is_divided_with_others || is_rating
+        after.starts_with('%')
+            || after.starts_with("*1%")
+            || after.starts_with("*100%")
+            || is_divided(&after)
+            || is_divided_with_others
+            || is_rating
     }
 
     /// Whether it converts the cell of `slot` from `unit` by itself, as `{Delay (ms)} / 1000` does.
@@ -117,7 +122,14 @@ impl Template {
         let is_digit = |c: char| c.is_ascii_digit();
         let is_plain = value.chars().all(|c| is_digit(c) || (c == '.' && self.after(slot).starts_with('%')));
         let touches_cell = slot > 0 && self.before(slot).is_empty();
-        !is_plain || touches_cell || self.before(slot).ends_with(is_digit) || self.after(slot).starts_with(is_digit)
+        // Without them, `10 - 14` would be taken for a range.
+        let follows_minus = self.before(slot).ends_with(" - ") && !self.after(slot).starts_with('%');
+        let is_in_difference = follows_minus || self.after(slot).starts_with(" - ");
+        !is_plain
+            || touches_cell
+            || is_in_difference
+            || self.before(slot).ends_with(is_digit)
+            || self.after(slot).starts_with(is_digit)
     }
 
     fn before(&self, slot: usize) -> &str {

@@ -2,7 +2,7 @@
 
 use super::numbers::ascii_folded;
 use super::remarks::{self, Unit};
-use super::vocabulary::{Content, Known, RangeEnd, look_up, range_end};
+use super::vocabulary::{Content, RangeEnd, look_up, range_end};
 use super::words::normalized;
 use crate::model::Key;
 
@@ -17,7 +17,7 @@ pub struct Title {
     /// What stands before any bracket or colon, [`normalized`].
     pub stem: String,
     /// None if the title is not known.
-    pub known: Option<Known>,
+    pub content: Option<Content>,
     /// What it holds if another column has the other end.
     pub range_end: Option<RangeEnd>,
     /// All else that is said about the column. The module `remarks` works out what that means.
@@ -32,17 +32,17 @@ impl Title {
         let mut parts = text.split(['(', '[', '【', ':', ')', ']', '】']).filter(|part| !normalized(part).is_empty());
         let stem = normalized(parts.next().unwrap_or_default());
         let mut title = Self {
-            known: look_up(&stem),
+            content: look_up(&stem),
             range_end: range_end(&stem),
             stem,
             remarks: Vec::new(),
             possible_group: None,
         };
-        if title.known.is_none() {
+        if title.content.is_none() {
             title.split_off_unit();
         }
-        if title.known.is_none() {
-            title.known = named_twice(&text);
+        if title.content.is_none() {
+            title.content = named_twice(&text);
         }
         if title.stem.ends_with('%') {
             title.remarks.push("%".to_owned());
@@ -52,26 +52,18 @@ impl Title {
         }
         // In `Hit (%)` the stem alone says nothing.
         if normalized(&text) == "hit%" {
-            title.known = Some(Known::firm(Content::Key(Key::HitChance)));
+            title.content = Some(Content::Key(Key::HitChance));
         }
         title
     }
 
-    pub fn content(&self) -> Option<Content> {
-        Some(self.known?.content)
-    }
-
     pub fn key(&self) -> Option<Key> {
-        self.known?.key()
-    }
-
-    pub fn is_firm(&self) -> bool {
-        self.known.is_some_and(|known| !known.is_tentative)
+        self.content?.key()
     }
 
     /// Whether it names anything that a column could hold.
     pub fn has_meaning(&self) -> bool {
-        self.known.is_some() || self.range_end.is_some()
+        self.content.is_some() || self.range_end.is_some()
     }
 
     /// Takes in `text`, which stands in the title's brackets, above it or below it. The two may make one
@@ -80,11 +72,11 @@ impl Title {
         let word = normalized(text);
         self.range_end = self.range_end.or_else(|| self.joins(&word).iter().find_map(|joined| range_end(joined)));
         match self.joined_with(text) {
-            Some(content) => self.known = Some(Known { content, is_tentative: !self.is_firm() }),
+            Some(content) => self.content = Some(content),
             None => self.remarks.push(text.to_owned()),
         }
         if self.key().is_some_and(|key| remarks::names_other_thing(text, key)) {
-            self.known = None;
+            self.content = None;
             self.range_end = None;
         }
     }
@@ -96,10 +88,10 @@ impl Title {
         if Unit::named(&word).is_some() || word.len() <= 1 {
             return None;
         }
-        let joined = self.joins(&word).iter().find_map(|joined| look_up(joined))?.content;
+        let joined = self.joins(&word).iter().find_map(|joined| look_up(joined))?;
         // `Damage` in a group `Attack` is still the damage.
         if self.key() == Some(Key::Damage) && joined == Content::Key(Key::Attack) {
-            return self.content();
+            return self.content;
         }
         Some(joined)
     }
@@ -116,7 +108,7 @@ impl Title {
             let Some(known) = look_up(title) else { continue };
             // Too many words end in `k` for that to mean thousands.
             if !matches!(unit, Unit::MultiplesOf(_)) && known.key().is_some_and(|key| unit.suits(key)) {
-                self.known = Some(known);
+                self.content = Some(known);
                 self.remarks.push(written_unit.to_owned());
                 return;
             }
@@ -125,12 +117,7 @@ impl Title {
 }
 
 /// Reads a title that says the same in two languages, such as `방어력/DEF`.
-fn named_twice(text: &str) -> Option<Known> {
+fn named_twice(text: &str) -> Option<Content> {
     let (first, second) = text.split_once(['/', '\n', ' '])?;
-    let first = look_up(&normalized(first))?;
-    let second = look_up(&normalized(second))?;
-    if first.content != second.content {
-        return None;
-    }
-    Some(if first.is_tentative { first } else { second })
+    look_up(&normalized(first)).filter(|&content| look_up(&normalized(second)) == Some(content))
 }

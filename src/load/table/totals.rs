@@ -38,7 +38,7 @@ pub fn figures_of(row: Row, columns: &Columns) -> Vec<Figure> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Step,
-    /// It is labelled as a total, but its numbers cannot be one.
+    /// Its name has a word for a total in it, as `Average Joe` has, and its numbers are none.
     StepLabelledAsTotal,
     Total,
     /// It is labelled as a total, and does not add up.
@@ -53,6 +53,8 @@ pub struct TotalFinder<'a> {
     whole_table: Summary,
     /// Of the steps since the last total or heading, for a subtotal.
     section: Summary,
+    /// Of the steps so far that are neither hidden nor struck through, for a total that leaves those out.
+    shown: Summary,
     step_count: usize,
     all_steps_have_names: bool,
     /// The row number of the last total.
@@ -66,6 +68,7 @@ impl<'a> TotalFinder<'a> {
             columns,
             whole_table: Summary::new(columns),
             section: Summary::new(columns),
+            shown: Summary::new(columns),
             step_count: 0,
             all_steps_have_names: true,
             last_total: None,
@@ -80,6 +83,9 @@ impl<'a> TotalFinder<'a> {
     pub fn add_step(&mut self, row: Row, figures: &[Figure]) {
         self.whole_table.add(figures);
         self.section.add(figures);
+        if !row.is_hidden() && !self.columns.are_struck(row) {
+            self.shown.add(figures);
+        }
         self.step_count += 1;
         self.all_steps_have_names &= self.columns.name_in(row).is_some();
     }
@@ -97,7 +103,7 @@ impl<'a> TotalFinder<'a> {
         let verdict = if is_labelled_total {
             self.examine_labelled(row, figures)
         } else if words::hints_at_total(label) {
-            self.examine_hinted(figures)
+            self.examine_hinted(label, figures)
         } else if self.is_nameless_last(index) && self.agrees_with_rows_above(figures, ColumnSummary::has_sum) {
             Verdict::Total
         } else {
@@ -148,11 +154,13 @@ impl<'a> TotalFinder<'a> {
     }
 
     /// Decides about a row that is labelled like `Floor 1 total` or `Average stats`.
-    fn examine_hinted(&self, figures: &[Figure]) -> Verdict {
+    fn examine_hinted(&self, label: &str, figures: &[Figure]) -> Verdict {
         let has_average = |column: &ColumnSummary, value| column.count > 1 && column.has_average(value);
         let is_average = figures.len() > 1 && self.agrees_with_rows_above(figures, has_average);
         if is_average || self.agrees_with_rows_above(figures, ColumnSummary::has_sum) {
             Verdict::Total
+        } else if label.rsplit(' ').next().is_some_and(words::is_total) {
+            Verdict::Unclear
         } else {
             Verdict::StepLabelledAsTotal
         }
@@ -164,24 +172,14 @@ impl<'a> TotalFinder<'a> {
         if self.agrees_with_rows_above(figures, has_sum_or_average) || self.has_only_formulas(row) {
             return Verdict::Total;
         }
-        let adds_up_in_part = figures.iter().any(|figure| {
-            let is_sum_in =
-                |summary: &Summary| summary.of(figure).count > 1 && summary.of(figure).has_sum(figure.value);
-            figure.value > 0.0 && (is_sum_in(&self.whole_table) || is_sum_in(&self.section))
-        });
-        let is_too_small_for_a_sum = figures.iter().any(|figure| figure.value < self.section.of(figure).largest);
-        if !adds_up_in_part && (is_too_small_for_a_sum || self.whole_table.is_empty()) {
-            Verdict::StepLabelledAsTotal
-        } else {
-            Verdict::Unclear
-        }
+        Verdict::Unclear
     }
 
-    /// Whether each figure `agrees` with its column, either in the whole table so far or in this section.
+    /// Whether each figure `agrees` with its column, in the whole table so far, in this section or in the rows that show.
     fn agrees_with_rows_above(&self, figures: &[Figure], agrees: impl Fn(&ColumnSummary, f64) -> bool) -> bool {
         let all_agree_with = |summary: &Summary| figures.iter().all(|figure| agrees(summary.of(figure), figure.value));
         figures.iter().any(|figure| figure.value > 0.0)
-            && (all_agree_with(&self.whole_table) || all_agree_with(&self.section))
+            && [&self.whole_table, &self.section, &self.shown].into_iter().any(all_agree_with)
     }
 
     /// Whether `row` has formulas such as `=SUM(B2:B5)`, or more labels, where a step would have numbers.
@@ -209,10 +207,6 @@ impl Summary {
 
     fn clear(&mut self) {
         self.0.fill(ColumnSummary::default());
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.iter().all(|column| column.count == 0)
     }
 
     fn add(&mut self, figures: &[Figure]) {

@@ -1,18 +1,15 @@
 //! The titles that columns are known by.
-//!
-//! A title is *firm* or *tentative*. A sheet that reads well by its firm titles may use a tentative one for
-//! something else, so a tentative title yields to a firm one, and never makes such a sheet fail. Any title that
-//! is added must be tentative.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::words::normalized;
-use crate::model::Key;
+use crate::model::{Key, Scope};
+use crate::spelling::is_slip_for;
 
-/// The firm titles that a key is known by beside its own name, [`normalized`] and parted by spaces.
-const FIRM_TITLES: &[(Key, &str)] = &[
+/// The titles that a key is known by beside its own name, [`normalized`] and parted by spaces.
+const TITLES: &[(Key, &str)] = &[
     (Key::Name, "names displayname stepname step event eventname skillname 이름 명칭 몬스터명 스킬명 이벤트"),
     (Key::Monster, "monsters enemy mob creature 몬스터 몹 적"),
     (Key::At, "time timestamp seconds sec second starttime casttiming 시간 시각 시점 타이밍"),
@@ -49,16 +46,10 @@ const FIRM_TITLES: &[(Key, &str)] = &[
     (Key::Lasts, "duration 지속시간"),
     (Key::After, "prerequisite prerequisites 선행 선행조건"),
     (Key::Optional, "skippable 생략가능"),
-];
-
-/// A key that is neither here nor above is given only by a column that the user names for it.
-const KNOWN_ONLY_BY_NAME: [Key; 4] = [Key::AttackFormula, Key::HitFormula, Key::Takes, Key::Gives];
-
-/// The tentative ones: those of tabletop games, and then simplified Chinese, traditional Chinese and Japanese.
-const TENTATIVE_TITLES: &[(Key, &str)] = &[
     // An armor class is what a roll to hit must reach. As `defense` it would be taken off the damage.
     (Key::Evasion, "ac armorclass armourclass 护甲等级 護甲等級 アーマークラス"),
     (Key::Accuracy, "tohit"),
+    // Simplified Chinese, traditional Chinese and Japanese.
     (Key::Name, "名称 名字 名 事件 名稱 名前 なまえ イベント"),
     (Key::Monster, "怪物 敌人 敵人 モンスター 敵 魔物"),
     (Key::At, "时间 时刻 時間 時刻"),
@@ -84,12 +75,10 @@ const TENTATIVE_TITLES: &[(Key, &str)] = &[
     (Key::Heal, "治疗 治疗量 恢复 恢复量 回复 回复量 治療 治療量 恢復 恢復量 回復 回復量"),
 ];
 
-const FIRM_ID_TITLES: &str = "id key code index idx 아이디 코드 번호";
-const TENTATIVE_ID_TITLES: &str = "编号 編號 番号";
+const ID_TITLES: &str = "id key code index idx 아이디 코드 번호 编号 編號 番号";
 
 /// Words before a title that add nothing to it.
-const FIRM_PREFIXES: &str = "monster enemy mob base 몬스터 적 기본";
-const TENTATIVE_PREFIXES: &str = "怪物 敌人 敵人 モンスター 敵 基础 基礎 基本";
+const PREFIXES: &str = "monster enemy mob base stats stat 몬스터 적 기본 怪物 敌人 敵人 モンスター 敵 基础 基礎 基本";
 
 /// Words before or after a title that make it one end of a range.
 const LOW_WORDS: &str = "min minimum low 최소 最小 最低 下限 最小值 最小値";
@@ -109,23 +98,15 @@ const RANGED_KEYS: [Key; 10] = [
     Key::Hits,
 ];
 
-static KNOWN_TITLES: LazyLock<FxHashMap<String, Known>> = LazyLock::new(|| {
-    let mut known = FxHashMap::default();
-    let mut add = |titles: &str, meaning: Known| {
-        known.extend(titles.split(' ').map(|title| (title.to_owned(), meaning)));
-    };
-    for key in FIRM_TITLES.iter().map(|&(key, _)| key).chain(KNOWN_ONLY_BY_NAME) {
-        add(&normalized(key.name()), Known::firm(Content::Key(key)));
-    }
-    for &(key, titles) in FIRM_TITLES {
-        add(titles, Known::firm(Content::Key(key)));
-    }
-    for &(key, titles) in TENTATIVE_TITLES {
-        add(titles, Known::tentative(Content::Key(key)));
-    }
-    add(FIRM_ID_TITLES, Known::firm(Content::Id));
-    add(TENTATIVE_ID_TITLES, Known::tentative(Content::Id));
-    known
+/// A shorter title is one letter away from too many other words.
+const MIN_CHARS_TO_BE_MISSPELT: usize = 4;
+
+static KNOWN_TITLES: LazyLock<FxHashMap<String, Content>> = LazyLock::new(|| {
+    let names =
+        Key::all_in(Scope::Step).filter(|&key| key != Key::Move).map(|key| (normalized(key.name()), Content::Key(key)));
+    let lists = TITLES.iter().map(|&(key, titles)| (titles, Content::Key(key))).chain([(ID_TITLES, Content::Id)]);
+    let others = lists.flat_map(|(titles, content)| titles.split(' ').map(move |title| (title.to_owned(), content)));
+    names.chain(others).collect()
 });
 
 /// What a column holds.
@@ -136,34 +117,25 @@ pub enum Content {
     Id,
 }
 
-/// What a known title stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Known {
-    pub content: Content,
-    pub is_tentative: bool,
-}
-
-impl Known {
-    pub fn firm(content: Content) -> Self {
-        Self { content, is_tentative: false }
-    }
-
-    pub fn tentative(content: Content) -> Self {
-        Self { content, is_tentative: true }
-    }
-
+impl Content {
     pub fn key(self) -> Option<Key> {
-        if let Content::Key(key) = self.content { Some(key) } else { None }
+        if let Self::Key(key) = self { Some(key) } else { None }
     }
 }
 
 /// What a [`normalized`] title stands for, with or without an idle prefix.
-pub fn look_up(title: &str) -> Option<Known> {
-    let after = |prefixes: &str| prefixes.split(' ').find_map(|prefix| KNOWN_TITLES.get(title.strip_prefix(prefix)?));
-    if let Some(&known) = KNOWN_TITLES.get(title).or_else(|| after(FIRM_PREFIXES)) {
-        return Some(known);
-    }
-    Some(Known::tentative(after(TENTATIVE_PREFIXES)?.content))
+pub fn look_up(title: &str) -> Option<Content> {
+    let mut stems = std::iter::once(title).chain(PREFIXES.split(' ').filter_map(|prefix| title.strip_prefix(prefix)));
+    stems.find_map(|stem| KNOWN_TITLES.get(stem)).copied()
+}
+
+/// The key whose title a [`normalized`] one nearly is, as `defnse` and `pdef` are. `tower` is not nearly `power`.
+pub fn nearly_named(title: &str) -> Option<Key> {
+    let is_near = |known: &str| {
+        known.is_ascii() && (title.ends_with(known) || title.get(..1) == known.get(..1)) && is_slip_for(title, known)
+    };
+    let near = KNOWN_TITLES.iter().filter(|(known, _)| title.len() >= MIN_CHARS_TO_BE_MISSPELT && is_near(known));
+    near.min_by_key(|(known, _)| known.as_str()).and_then(|(_, content)| content.key())
 }
 
 /// One end of the range of a key, as `Min ATK` is.
@@ -184,7 +156,7 @@ pub fn range_end(title: &str) -> Option<RangeEnd> {
     for (end, words) in [(End::Low, LOW_WORDS), (End::High, HIGH_WORDS)] {
         for word in words.split(' ') {
             if let Some(stat) = title.strip_prefix(word).or_else(|| title.strip_suffix(word))
-                && let Some(key) = look_up(stat).and_then(Known::key)
+                && let Some(key) = look_up(stat).and_then(Content::key)
                 && RANGED_KEYS.contains(&key)
             {
                 return Some(RangeEnd { key, end });

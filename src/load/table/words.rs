@@ -10,6 +10,7 @@ use super::numbers::ascii_folded;
 // Each list is parted by spaces.
 const TYPES: &str = "int uint integer long ulong short ushort byte i u f float single double decimal real number \
     num numeric string str text varchar bool boolean enum list array dice formula type unit units time points pts \
+cs sc client server both \
     정수 실수 숫자 문자 문자열";
 const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean median overall summe gesamt \
     totale somme итого всего σ 合計 合计 总计 平均 전체 중앙값 합계 총합 총합계 총계 소계 계 합 평균";
@@ -17,7 +18,8 @@ const MORE_TOTALS: &str = "averages means sums 평균값 평균치 平均值 平
 const STATISTICS: &str = "min max minimum maximum median count 최소 최대 최솟값 최댓값 중앙값";
 const YES: &str = "true t yes y on o ○ ◯ ✓ ✔ ☑ ✅ v 예 네 참 있음 유 ja wahr oui vrai sí verdadero 是 有 はい あり";
 const NO: &str = "false f no n off ✗ ✘ ☐ ❌ 아니오 아니요 거짓 없음 무 nein falsch non faux falso 否 无 無 いいえ なし";
-const NOT_NUMBERS: &str = "n/a nan null none inf infinity";
+/// What people and programs write for a value that they do not have.
+const NO_VALUES: &str = "n/a n.a. na nan null none <na>";
 
 // The label of every row is looked up in these.
 static TOTAL_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOTALS.split(' ').collect());
@@ -58,9 +60,9 @@ pub fn is_statistic(word: &str) -> bool {
     is_among(word, STATISTICS)
 }
 
-/// Whether `text` is what programs write for a number that they do not have.
-pub fn is_missing_number(text: &str) -> bool {
-    is_among(text, NOT_NUMBERS)
+/// Whether `text` stands for an empty cell.
+pub fn is_blank(text: &str) -> bool {
+    !starts_with_digit(text) && (is_dash(text) || is_among(text, NO_VALUES))
 }
 
 /// Yes or no. A [cross](is_cross) can be either, so it is neither here.

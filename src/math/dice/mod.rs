@@ -6,7 +6,7 @@
 //! | Roll | Way |
 //! | --- | --- |
 //! | Nothing is kept or dropped | The dice are independent: find the total of one, and add up copies. |
-//! | Dice are kept or dropped, but none explodes or is rerolled afterwards | [`ranks`] |
+//! | Dice are kept or dropped, but none adds dice, or is changed afterwards | [`ranks`] |
 //! | Any other, such as `4d6kh3ro1` | [`pools`] |
 
 mod pools;
@@ -31,7 +31,7 @@ pub struct Dice {
     pub count: i64,
     pub lowest_face: i64,
     pub highest_face: i64,
-    /// At most one of them explodes.
+    /// At most one of them explodes, and one that counts comes last.
     pub suffixes: Vec<Suffix>,
 }
 
@@ -49,14 +49,22 @@ impl Dice {
         self.highest_face - self.lowest_face + 1
     }
 
+    fn counts(&self) -> bool {
+        matches!(self.suffixes.last(), Some(Suffix::Count(..)))
+    }
+
     fn explodes(&self) -> bool {
-        self.suffixes.contains(&Suffix::Explode)
+        self.suffixes.iter().any(Suffix::explodes)
     }
 
     /// At least the number of different totals, and about that many unless dice are dropped.
     pub fn most_values(&self) -> u128 {
         let sides = self.sides() as u128;
-        let spread_of_one = if self.explodes() { sides * (u128::from(EXPLOSION_DEPTH) + 1) } else { sides - 1 };
+        let spread_of_one = match (self.explodes(), self.counts()) {
+            (true, _) => sides * (u128::from(EXPLOSION_DEPTH) + 1),
+            (false, true) => 1,
+            (false, false) => sides - 1,
+        };
         self.count as u128 * spread_of_one + 1
     }
 
@@ -73,10 +81,14 @@ impl Dice {
             return self.total_of_one(workspace)?.sum_of_copies(self.count, workspace);
         };
         let rerolls_afterwards = self.suffixes[first_selection..].iter().any(Suffix::rerolls);
-        if self.explodes() || rerolls_afterwards {
+        let explodes_afterwards = self.suffixes[first_selection..].iter().any(Suffix::explodes);
+        if self.suffixes.contains(&Suffix::Explode) || explodes_afterwards || rerolls_afterwards || self.counts() {
             return pools::total(self, workspace);
         }
         // A `min` does not change the order of the dice, so it may as well come before the selections.
+        if self.explodes() {
+            return self.total_of_kept_compounds(workspace);
+        }
         let die = self.face_of_one(workspace)?;
         ranks::total(&die, self.count as usize, self.ranks_kept(), workspace)
     }
@@ -86,6 +98,26 @@ impl Dice {
             return pools::total(&Self { count: 1, ..self.clone() }, workspace);
         }
         Ok(Distribution::from_ascending_points(self.face_of_one(workspace)?))
+    }
+
+    /// The total of dice with `!!` of which some are kept. Such a die skips values: a d10 never shows 10.
+    fn total_of_kept_compounds(&self, workspace: &mut Workspace) -> Result<Distribution> {
+        let kept = self.ranks_kept();
+        if kept.is_empty() {
+            return Ok(Distribution::point(0));
+        }
+        let suffixes = self.suffixes.iter().copied().filter(|suffix| !suffix.selects()).collect();
+        let die = pools::total(&Self { count: 1, suffixes, ..*self }, workspace)?;
+        let (lowest, highest) = die.bounds().unwrap_or_default();
+        let mut faces: Vec<_> = (lowest..=highest).map(|face| (face, 0.0)).collect();
+        for (face, weight) in die.values() {
+            faces[(face - lowest) as usize].1 = weight;
+        }
+
+        let mut totals = ranks::total(&faces, self.count as usize, kept.clone(), workspace)?.values();
+        let possible = die.sum_of_copies(kept.len() as i64, workspace)?.values();
+        totals.retain(|(total, _)| possible.binary_search_by_key(total, |&(value, _)| value).is_ok());
+        Ok(Distribution::from_ascending_points(totals))
     }
 
     /// What one die shows after all rerolls and `min`s: consecutive faces, each with its weight.

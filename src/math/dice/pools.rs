@@ -175,7 +175,13 @@ impl Table<'_> {
             }
             return Ok(after);
         }
-        let replacement = if suffix == Suffix::Explode { self.explosion()? } else { self.fresh_die()? };
+        let replacement = match suffix {
+            Suffix::Explode => self.explosion()?,
+            Suffix::Compound => {
+                self.explosion()?.into_iter().map(|(pool, weight)| (Pool::of(pool.total(), 1), weight)).collect()
+            }
+            _ => self.fresh_die()?,
+        };
         // What so many replaced dice become, for each number of them that has been needed.
         let mut replacements = vec![certain(Pool::default())];
         for (pool, weight) in pools {
@@ -196,7 +202,7 @@ impl Table<'_> {
         let mut staying = Pool::default();
         let mut replaced = 0;
         for group in &pool.groups {
-            let explodes = suffix == Suffix::Explode && i64::from(group.face) == self.dice.highest_face;
+            let explodes = suffix.explodes() && i64::from(group.face) == self.dice.highest_face;
             match suffix.change(group.face.into()) {
                 Change::Becomes(face) if !explodes => staying.add(face, group.dice),
                 _ => replaced += group.dice as usize,

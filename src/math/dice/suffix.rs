@@ -13,12 +13,16 @@ pub enum Suffix {
     Select(Selection, i64),
     /// `ro1`: rerolls once each die that shows this.
     Reroll(i64),
-    /// `ro<3`: rerolls once each die that shows less.
+    /// `ro<=2`: rerolls once each die that shows less than this, which is then 3.
     RerollBelow(i64),
     /// `min3`: counts each die as at least this.
     AtLeast(i64),
     /// `!`: each die that shows its highest face adds another, which may do the same.
     Explode,
+    /// `!!`: the same, but what is added counts as part of the die that exploded.
+    Compound,
+    /// `cs>=5`: each die counts as 1 if it shows from the first number to the second, and otherwise as 0.
+    Count(i64, i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +45,10 @@ impl Suffix {
         matches!(self, Self::Select(..))
     }
 
+    pub fn explodes(&self) -> bool {
+        matches!(self, Self::Explode | Self::Compound)
+    }
+
     pub fn rerolls(&self) -> bool {
         matches!(self, Self::Reroll(_) | Self::RerollBelow(_))
     }
@@ -50,6 +58,7 @@ impl Suffix {
             Self::Reroll(unwanted) if face == unwanted => Change::Rerolled,
             Self::RerollBelow(wanted) if face < wanted => Change::Rerolled,
             Self::AtLeast(least) => Change::Becomes(face.max(least)),
+            Self::Count(least, most) => Change::Becomes((least..=most).contains(&face).into()),
             _ => Change::Becomes(face),
         }
     }

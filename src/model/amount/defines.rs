@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use super::expr::{Define, Expr, Name};
 use super::vocabulary::{Defines, Locals, Vars, Vocabulary};
-use super::words::{RESERVED_FUNCTIONS, has_a_meaning, is_keyword, is_name};
+use super::words::{function_named, has_a_meaning, is_keyword, is_name};
 use super::{Amount, AmountForm, parse};
-use crate::diagnostic::{Diagnostic, Error, Place, Result};
+use crate::diagnostic::{Error, Place, Result};
 use crate::limits;
 use crate::text::quoted;
 
@@ -56,17 +56,17 @@ impl Header {
 
     fn check(&self) -> Result<()> {
         let name = &*self.name;
-        let is_die_when_called = name.eq_ignore_ascii_case("d") && !self.parameters.is_empty();
-        if is_keyword(name) || is_die_when_called || !matches!(Name::of(name), Name::Var(_)) {
+        let is_built_in_call = name.eq_ignore_ascii_case("d") || function_named(name).is_some();
+        if is_keyword(name)
+            || (is_built_in_call && !self.parameters.is_empty())
+            || !matches!(Name::of(name), Name::Var(_))
+        {
             return Err(has_a_meaning(name));
         }
         if self.parameters.len() > limits::PARAMETERS {
             return Err(Error::limit("this define has more than the limit of 32 parameters"));
         }
         for (index, parameter) in self.parameters.iter().enumerate() {
-            if RESERVED_FUNCTIONS.contains(&&**parameter) {
-                return Err(has_a_meaning(parameter));
-            }
             if self.parameters[..index].contains(parameter) {
                 return Err(Error::invalid(format!("the parameter {} is given twice", quoted(parameter))));
             }
@@ -95,7 +95,7 @@ impl Definition {
     /// The words of the body that may be the names of defines.
     fn words_used(&self) -> Vec<&str> {
         let AmountForm::Expr(body) = self.body.form() else { return Vec::new() };
-        let mut words = Vec::new();
+        let mut words: Vec<_> = self.body.open_words().filter(|word| !self.has_parameter(word)).collect();
         body.walk(&mut |part| match part {
             Expr::Name(Name::Var(word)) if !self.has_parameter(word) => words.push(&**word),
             Expr::UnsettledCall(call) if !self.has_parameter(&call.name) => words.push(&*call.name),
@@ -134,14 +134,13 @@ impl Definitions {
         self.iter().any(|definition| !definition.has_parameter(word) && definition.body.may_read_var(word))
     }
 
-    /// The defines, ready for use, and their notices.
-    pub fn settle(&self, vars: &Vars) -> Result<(Defines, Vec<Diagnostic>)> {
-        let mut settler =
-            Settler { definitions: self, vars, defines: Defines::new(), under_way: Vec::new(), notices: Vec::new() };
+    /// The defines, ready for use.
+    pub fn settle(&self, vars: &Vars) -> Result<Defines> {
+        let mut settler = Settler { definitions: self, vars, defines: Defines::new(), under_way: Vec::new() };
         for definition in self.iter() {
             settler.settle(definition)?;
         }
-        Ok((settler.defines, settler.notices))
+        Ok(settler.defines)
     }
 }
 
@@ -152,7 +151,6 @@ struct Settler<'a> {
     defines: Defines,
     /// The names of those that wait, each for the next.
     under_way: Vec<&'a str>,
-    notices: Vec<Diagnostic>,
 }
 
 impl<'a> Settler<'a> {
@@ -176,8 +174,9 @@ impl<'a> Settler<'a> {
         let text = definition.body.to_string();
         let body = parse::with_vocabulary(&text, vocabulary, Locals::Parameters(&header.parameters))
             .map_err(|error| at_header(error.widened()))?;
-        self.notices.extend(body.notice.map(|notice| Diagnostic::about(header.place(), notice)));
+
         let define = Define::new(header.name.clone(), header.parameters.clone(), body.expr, body.size);
+
         self.defines.insert(header.name.clone(), Arc::new(define));
         Ok(())
     }

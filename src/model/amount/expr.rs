@@ -56,6 +56,8 @@ pub enum Expr {
         left: Box<Expr>,
         comparison: Comparison,
         right: Box<Expr>,
+        /// Whether its sign touches several dice, as in `5d6>=5`, where other rollers count successes.
+        touches_dice: bool,
     },
     Not(Box<Expr>),
     And(Vec<Expr>),
@@ -77,6 +79,15 @@ pub struct DiceTerm {
     pub count: Expr,
     pub faces: Faces,
     pub suffixes: Vec<Suffix>,
+    /// Present if the dice are counted, and not added up.
+    pub success: Option<Success>,
+}
+
+/// `cs>=5`: what a die must show to count. It is never [`Comparison::Unequal`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Success {
+    pub comparison: Comparison,
+    pub target: Expr,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -218,6 +229,9 @@ impl Expr {
                 visit(&dice.count);
                 if let Faces::UpTo(sides) = &dice.faces {
                     visit(sides);
+                }
+                if let Some(success) = &dice.success {
+                    visit(&success.target);
                 }
             }
             Self::ComputedRange { low: left, high: right }

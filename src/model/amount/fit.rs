@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::expr::{Expr, Name, Term};
+use super::expr::{Expr, Name};
 use super::parse::Parsed;
 use super::state::Side;
 use super::vocabulary::Vars;
@@ -24,37 +24,30 @@ const CONDITIONS_DO_NOT_ROLL: &str =
     "a move that is taken at random has a `weight`; a script may roll, as in `if d6 >= 5 { hero.ready = 1 }`";
 
 impl Amount {
-    /// This amount as the value of `key`, and a notice if it does not mean quite what it says.
+    /// This amount as the value of `key`.
     /// One that is still open is left as it is, and checked once it is settled.
     ///
     /// For a key that measures the hero's HP, a lone `25%` becomes `25% * max_hp`.
-    pub(crate) fn fit(self, key: Key) -> Result<(Self, Option<String>)> {
+    pub(in crate::model) fn fit(self, key: Key) -> Result<Self> {
         if self.is_open() {
-            return Ok((self, None));
+            return Ok(self);
         }
         let kind = key.kind();
         let written = match &self.repr {
-            Repr::Whole(value) => {
-                let notice = check_number(&Rational::int(*value), key)?;
-                return Ok((self, notice));
-            }
+            Repr::Whole(value) => return check_number(&Rational::int(*value), key).map(|()| self),
             Repr::Written(written) => written,
         };
         let text = &*written.text;
         match written.expr.behind_names() {
             // The settler has held it to the key as the plain number that it is.
-            Expr::Number(_) if self.named_number().is_some() => Ok((self, None)),
-            Expr::Number(number) => {
-                let notice = check_number(number, key)?;
-                Ok((self, notice))
-            }
+            Expr::Number(_) if self.named_number().is_some() => Ok(self),
+            Expr::Number(number) => check_number(number, key).map(|()| self),
             Expr::Percent(share) if *share < Rational::ZERO => Err(negative(text, kind)),
             percent @ Expr::Percent(_) if kind.reads_max_hp() => {
                 let of_max_hp = Expr::product(percent.clone(), Expr::Name(Name::MaxHp));
-                Ok((Self::of_parsed(text, Parsed::plain(of_max_hp)), None))
+                Ok(Self::of_parsed(text, Parsed::plain(of_max_hp)))
             }
             expr => {
-                check_not_a_dashed_range(text, expr)?;
                 if written.contents.has_percentage {
                     check_percentages(text, expr, kind)?;
                 }
@@ -63,18 +56,15 @@ impl Amount {
                 }
                 self.check_names(key)?;
                 self.check_constant(kind)?;
-                let notice = written.notice.clone();
-                Ok((self, notice))
+                Ok(self)
             }
         }
     }
 
-    /// Checks a settled amount in the script of `key`, and gives what it says of itself.
-    pub(in crate::model) fn fit_script(&self, key: Key) -> Result<Option<String>> {
-        let Repr::Written(written) = &self.repr else { return Ok(None) };
+    /// Checks a settled amount in the script of `key`.
+    pub(in crate::model) fn fit_script(&self, key: Key) -> Result<()> {
         self.refuse_loose_percentage()?;
-        self.check_names(key)?;
-        Ok(written.notice.clone())
+        self.check_names(key)
     }
 
     /// Refuses a percentage that is no factor.
@@ -126,11 +116,11 @@ impl Amount {
     }
 }
 
-/// Checks an amount that is just a number, and gives a notice if it does not mean quite what it says.
-fn check_number(number: &Rational, key: Key) -> Result<Option<String>> {
+/// Checks an amount that is just a number.
+fn check_number(number: &Rational, key: Key) -> Result<()> {
     let kind = key.kind();
     let is_negative = *number < Rational::ZERO;
-    // Whether a negative stat stops at 0 is up to the rules, which may not have been read yet.
+
     if is_negative && !key.may_be_negative() {
         return Err(negative(number, kind));
     }
@@ -139,34 +129,16 @@ fn check_number(number: &Rational, key: Key) -> Result<Option<String>> {
     }
     match kind {
         Kind::Interval if *number == Rational::ZERO => Err(Error::invalid("an interval must be above 0")),
-        Kind::HitFormula if *number > Rational::ONE => {
-            Ok(Some(format!("{number} always hits; for a percentage write \"{number}%\"")))
-        }
+
         // These are not rounded.
-        Kind::Interval | Kind::HitFormula | Kind::Weight | Kind::Duration => Ok(None),
-        _ if number.as_int().is_some() => Ok(None),
+        Kind::Interval | Kind::HitFormula | Kind::Weight | Kind::Duration => Ok(()),
+        _ if number.as_int().is_some() => Ok(()),
         Kind::Condition => {
             Err(Error::invalid(format!("{number} is a fraction, and no condition")).with_help(CONDITIONS_DO_NOT_ROLL))
         }
-        _ if is_negative || *number > Rational::ONE => {
-            Ok(Some(format!("{number} is rounded down to {}", number.floor())))
-        }
+        _ if is_negative || *number > Rational::ONE => Ok(()),
         _ => Err(rounds_to_zero(number, kind)),
     }
-}
-
-/// Refuses `(10-14)` and `1.5-3`. A plain `10-14` is a range.
-fn check_not_a_dashed_range(text: &str, expr: &Expr) -> Result<()> {
-    if let Expr::Sum(terms) = expr
-        && let [first, second] = &terms[..]
-        && let Term { subtracted: false, expr: Expr::Number(low) } = first
-        && let Term { subtracted: true, expr: Expr::Number(high) } = second
-        && low < high
-    {
-        return Err(Error::invalid(format!("{} is a subtraction, and comes out negative", quoted(text)))
-            .with_help("a range is written with whole numbers, as in `10..14`"));
-    }
-    Ok(())
 }
 
 /// Refuses `10 + 5%`, which would be 10.05. Only in a chance, a factor or a weight does a percentage stand for itself.

@@ -20,6 +20,7 @@ mod fit;
 mod name;
 mod parse;
 mod percentages;
+mod slip;
 mod state;
 mod vocabulary;
 mod words;
@@ -35,11 +36,10 @@ use expr::Contents;
 pub(crate) use expr::{Comparison, DiceTerm, Expr, Faces, Name, PickEntry, Stat};
 pub(super) use name::DEALT;
 use parse::Parsed;
+pub(super) use slip::Slip;
 pub(crate) use state::{Property, Side, StateName};
 pub(super) use vocabulary::{Defines, LetNames, Locals, Vars, Vocabulary, unknown_var};
-pub(super) use words::{
-    RESERVED_FUNCTIONS, continues_name, first_token, has_a_meaning, is_keyword, is_name, starts_name,
-};
+pub(super) use words::{continues_name, first_token, has_a_meaning, is_keyword, is_name, starts_name};
 
 use super::share::to_percent;
 use crate::diagnostic::{Error, Result};
@@ -78,13 +78,14 @@ struct Written {
     text: Box<str>,
     expr: Expr,
     contents: Contents,
-    /// What it says of itself, such as the faces that `ro<3` rerolls.
+    /// How a pasted form, such as `61-73`, was read.
     notice: Option<String>,
+    slip: Option<Slip>,
     /// Present if the amount cannot be checked before it is settled.
     open: Option<OpenWords>,
 }
 
-/// The words of an amount that are dice or an operator unless a var has their name: `dF`, `not`.
+/// The words of an amount that are dice or an operator unless the scenario names something so: `dF`, `not`.
 type OpenWords = Vec<Box<str>>;
 
 /// What there is to evaluate in an amount.
@@ -120,7 +121,8 @@ impl Amount {
         }
         let contents = parsed.expr.contents();
         let open = if parsed.is_open { Some(parsed.open_words) } else { None };
-        let written = Written { text: text.into(), expr: parsed.expr, contents, notice: parsed.notice, open };
+        let written =
+            Written { text: text.into(), expr: parsed.expr, contents, notice: parsed.notice, slip: parsed.slip, open };
         Self { repr: Repr::Written(Arc::new(written)) }
     }
 
@@ -178,8 +180,28 @@ impl Amount {
 
     /// Whether it would read a var called `word`, if there were one.
     pub(super) fn may_read_var(&self, word: &str) -> bool {
-        let Repr::Written(written) = &self.repr else { return false };
-        self.reads(&Name::Var(word.into())) || written.open.iter().flatten().any(|open| **open == *word)
+        self.reads(&Name::Var(word.into())) || self.open_words().any(|open| open == word)
+    }
+
+    fn open_words(&self) -> impl Iterator<Item = &str> {
+        let words = if let Repr::Written(written) = &self.repr { written.open.as_deref() } else { None };
+        words.into_iter().flatten().map(Box::as_ref)
+    }
+
+    /// How it is read as the value of a key that `is_rounded` or not, if that is not quite what it says.
+    pub(super) fn notice(&self, is_rounded: bool) -> Option<String> {
+        let Repr::Written(written) = &self.repr else { return None };
+        match written.expr.behind_names() {
+            Expr::Number(number) if is_rounded && !number.is_whole() => {
+                Some(format!("{number} is rounded down to {}", number.floor()))
+            }
+            _ => written.notice.clone(),
+        }
+    }
+
+    /// The slip that its text shows by itself, if any.
+    pub(super) fn slip(&self) -> Option<&Slip> {
+        if let Repr::Written(written) = &self.repr { written.slip.as_ref() } else { None }
     }
 
     #[inline]

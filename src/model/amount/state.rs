@@ -131,9 +131,9 @@ impl Property {
 }
 
 impl StateName {
-    /// Whether an amount can read the counter of that name. An item such as `yellow key` or `hp` is one that none can.
+    /// Whether an amount can read the counter of that name. An item such as `yellow key` is one that none can.
     pub fn can_name_counter(name: &str) -> bool {
-        super::words::is_name(name) && Property::built_in(name).is_none()
+        super::words::is_name(name)
     }
 
     pub fn new(side: Side, property: Property) -> Self {

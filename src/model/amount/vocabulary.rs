@@ -130,7 +130,9 @@ fn help_with_known_word(name: &str) -> Option<String> {
         "true" | "false" => "in an amount, 1 is true and 0 is false",
         word if word == "not" || JOINING_WORDS.contains(&word) => "write `a and b`, `a or b`, `not a` and `10 to 14`",
         word if word.strip_prefix('x').is_some_and(is_factor) => "multiply with `*`, and write a factor as a number",
-        word if after_die(word).is_some() => "the suffixes of dice are kh, kl, dh, dl, ro, min and `!`, as in `2d20kh`",
+        word if after_die(word).is_some() => {
+            "the suffixes of dice are kh, kl, dh, dl, ro, min, `!`, `!!` and cs, as in `2d20kh`"
+        }
         word => return function_named(word).map(|function| format!("`{function}` is a function: `{function}(…)`")),
     };
     Some(help.to_owned())

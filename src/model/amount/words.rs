@@ -6,15 +6,13 @@ use crate::diagnostic::Error;
 
 /// They may be written in any letter case.
 pub const FUNCTIONS: [&str; 10] = ["min", "max", "floor", "ceil", "round", "if", "pick", "sqrt", "abs", "clamp"];
-/// No var may be called by these. It may by any other word of the language, which is then that var unless
-/// it is called: files have such vars.
-pub const RESERVED_FUNCTIONS: [&str; 7] = ["min", "max", "floor", "ceil", "round", "if", "pick"];
+
 /// The operators that stand between two amounts and are words.
 pub const JOINING_WORDS: [&str; 3] = ["and", "or", "to"];
 /// Words that mean something where an amount may stand, beside the functions, the stats and `max_hp`.
 const OTHER_WORDS: [&str; 4] = ["not", "unlimited", "true", "false"];
 /// The letters of each suffix of dice.
-const SUFFIX_WORDS: [&str; 6] = ["kh", "kl", "dh", "dl", "ro", "min"];
+const SUFFIX_WORDS: [&str; 8] = ["kh", "kl", "k", "dh", "dl", "ro", "min", "cs"];
 
 /// The function that `word` names, in lower case.
 pub fn function_named(word: &str) -> Option<&'static str> {
@@ -74,12 +72,9 @@ pub fn find_word(text: &str, word: &str) -> Option<Range<usize>> {
     })
 }
 
-/// Whether `word` means something where an amount may stand, without being a name.
+/// Whether `word` is an operator or a value of the language.
 pub fn is_keyword(word: &str) -> bool {
-    JOINING_WORDS.contains(&word)
-        || OTHER_WORDS.contains(&word)
-        || function_named(word).is_some()
-        || looks_like_dice(word)
+    JOINING_WORDS.contains(&word) || OTHER_WORDS.contains(&word)
 }
 
 /// The error for giving something the name `word`, which the language has for itself.

@@ -9,7 +9,7 @@ use pending::Pending;
 pub use scripted::Move;
 
 use super::amount::{Amount, Definition, Header};
-use super::draft::Draft;
+use super::draft::{Draft, Slips};
 use super::key::Key;
 use super::scenario::Scenario;
 use crate::diagnostic::{Error, Holder, Result};
@@ -294,7 +294,7 @@ impl ScenarioBuilder {
         attack_formula(impl Into<Amount>) => set_amount AttackFormula;
         /// A blow's chance to land, from the same names. The default is `1`.
         hit_formula(impl Into<Amount>) => set_amount HitFormula;
-        /// Whether defense, accuracy and evasion may go below 0. By default they stop there, with a notice.
+        /// Whether defense, accuracy and evasion may go below 0. By default they may.
         negative_stats(bool) => set_text NegativeStats;
     }
 
@@ -370,8 +370,8 @@ impl ScenarioBuilder {
         let mut draft = Draft::default();
         draft.name = self.name;
         draft.floors = self.floors;
-        draft.hero = self.hero.pending.check(&mut draft, &Holder::Hero.into())?;
-        draft.rules = self.pending.check(&mut draft, &Holder::Rules.into())?;
+        draft.hero = self.hero.pending.check(&Holder::Hero.into())?;
+        draft.rules = self.pending.check(&Holder::Rules.into())?;
         for (name, value) in &self.vars {
             draft.set_var(name, *value)?;
         }
@@ -379,10 +379,10 @@ impl ScenarioBuilder {
             draft.definitions.add(Definition { header: Header::parse(&name)?, body })?;
         }
         for (index, step) in self.steps.into_iter().enumerate() {
-            let checked = step.pending.check(&mut draft, &Holder::Step(index).into());
+            let checked = step.pending.check(&Holder::Step(index).into());
             let fields = checked.map_err(|error| error.in_step(index, None))?;
             draft.push(fields)?;
         }
-        draft.into_scenario()
+        draft.into_scenario(Slips::Refused)
     }
 }

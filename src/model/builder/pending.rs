@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Error, Holder, Result, Section};
 use crate::model::amount::Amount;
-use crate::model::draft::Draft;
+
 use crate::model::fields::Fields;
 use crate::model::key::{Key, Scope};
 use crate::model::pack::check_pack_size;
@@ -73,8 +73,8 @@ impl Pending {
         self.entries.iter_mut().find(|(key, _)| *key == wanted).map(|(_, given)| given)
     }
 
-    /// Checks each value. Notices go to `draft`, and the keys stand in `section`.
-    pub fn check(self, draft: &mut Draft, section: &Section) -> Result<Fields> {
+    /// Checks each value. The keys stand in `section`.
+    pub fn check(self, section: &Section) -> Result<Fields> {
         let mut fields = Fields::default();
         for (key, given) in self.entries {
             let is_in_pack = matches!(section, Section { holder: Holder::PackEntry(..), move_index: None });
@@ -82,24 +82,21 @@ impl Pending {
                 _ if is_in_pack && !key.stands_in(Scope::PackEntry) => {
                     Err(Error::invalid("this is not a key of an entry of a pack").with_help("set it on the step"))
                 }
-                Given::Tables(tables) => check_tables(key, tables, draft, section).map(|value| (value, None)),
+                Given::Tables(tables) => check_tables(key, tables, section),
                 Given::Amount(amount) => Value::of_amount(key, amount),
                 Given::Raw(raw) => Value::read(key, &raw),
             };
-            let (value, notice) = checked.map_err(|error| error.at(key.of(section)))?;
-            draft.notice_at(key.of(section), notice);
-            fields.put(key, value);
+            fields.put(key, checked.map_err(|error| error.at(key.of(section)))?);
         }
         Ok(fields)
     }
 }
 
-fn check_tables(key: Key, tables: Vec<Pending>, draft: &mut Draft, section: &Section) -> Result<Value> {
+fn check_tables(key: Key, tables: Vec<Pending>, section: &Section) -> Result<Value> {
     if key == Key::Pack {
         check_pack_size(tables.len())?;
     }
-    let checked =
-        tables.into_iter().enumerate().map(|(index, table)| table.check(draft, &key.table_in(section, index)));
+    let checked = tables.into_iter().enumerate().map(|(index, table)| table.check(&key.table_in(section, index)));
     checked.collect::<Result<_>>().map(Value::Tables)
 }
 

@@ -22,7 +22,7 @@ use super::draft::Draft;
 use super::key::Key;
 use super::scenario::Scenario;
 use super::steps::key_error;
-use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::text::quoted;
 
 /// Where a tile is. All three count from 0, and they sort in reading order.
@@ -108,15 +108,6 @@ impl Scenario {
     pub fn is_map(&self) -> bool {
         self.map().is_some()
     }
-
-    /// Refuses a map, for a question about the steps as they are listed.
-    pub(crate) fn refuse_map(&self) -> Result<()> {
-        if !self.is_map() {
-            return Ok(());
-        }
-        let advice = Message::from("plan ") + Setting::Write + " FILE saves its best order, which any command takes";
-        Err(Error::unsupported("this is a map, whose steps have no order until one is planned").with_advice(advice))
-    }
 }
 
 /// A map that has been read and checked, and whose steps are yet to be copied.
@@ -177,8 +168,16 @@ impl Draft {
     fn note_idle_tiles(&mut self, Layout { legend, grid, ways }: &Layout) {
         for step in 0..self.steps.len() {
             if legend.tile_of_step(step).is_some_and(|tile| ways.spots_of(tile).is_empty()) {
-                let notice = "this tile is not on the map, so the step never happens".to_owned();
-                self.notice_at(Key::Tile.of_step(step), Some(notice));
+                let problem = "this tile is not on the map, so the step never happens";
+                if self.steps[step].flag(Key::Optional) == Some(false) {
+                    self.slip(
+                        Error::invalid(problem)
+                            .with_help("draw it, or remove `optional = false`")
+                            .at(Key::Tile.of_step(step)),
+                    );
+                } else {
+                    self.notice_at(Key::Tile.of_step(step), problem);
+                }
             }
         }
         let mut walled_in = ways.spots.iter().filter(|spot| !spot.is_reachable);

@@ -8,14 +8,12 @@ mod hints;
 mod parse;
 mod settle;
 
-pub(super) use settle::plain_number;
-
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::amount::{Amount, DEALT, LetNames, Name, Property, StateName};
+use super::amount::{Amount, DEALT, LetNames, Name, StateName};
 use super::key::Key;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -80,20 +78,6 @@ struct Outline {
     end_or_each: Option<Range<usize>>,
     targets: BTreeMap<StateName, Range<usize>>,
     let_names: LetNames,
-}
-
-/// A notice about a value, or about some words in it.
-#[derive(Clone)]
-pub struct Remark {
-    pub message: String,
-    pub words: Option<Range<usize>>,
-}
-
-impl Remark {
-    /// `notice`, if there is one, as a remark on a whole value.
-    pub fn on_whole(notice: Option<String>) -> Vec<Self> {
-        notice.into_iter().map(|message| Self { message, words: None }).collect()
-    }
 }
 
 impl Script {
@@ -170,15 +154,6 @@ fn walk_block<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement))
 }
 
 impl Statement {
-    /// Its amount, if that is rounded down and at least 0.
-    pub(super) fn rounded_amount(&self) -> Option<&ScriptAmount> {
-        match self {
-            Self::Hit(amount) => Some(amount),
-            Self::Assign { target, amount, .. } if target.property != Property::Next => Some(amount),
-            _ => None,
-        }
-    }
-
     /// Its own amounts, without those in its blocks.
     pub fn amounts(&self) -> impl Iterator<Item = &ScriptAmount> {
         let (only, arms) = match self {

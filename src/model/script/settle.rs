@@ -2,23 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Assignment, Remark, Script, ScriptAmount, Statement, hints};
+use super::{Script, ScriptAmount, Statement, hints};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::amount::{Amount, AmountForm, DEALT, Expr, LetNames, Locals, Name, Property, StateName, Vocabulary};
+use crate::model::amount::{Amount, AmountForm, Expr, LetNames, Locals, Name, Property, StateName, Vocabulary};
 use crate::model::key::Key;
 use crate::text::{brief, quoted};
-
-/// A script gets so many notices at most, since a long one may repeat a slip on each line.
-const MAX_REMARKS: usize = 3;
 
 const HOW_TO_ROLL_A_CHANCE: &str =
     "for a chance, compare a roll: `d3 == 1` holds one time in three, and `d100 <= 30` 30% of the time";
 
 impl Script {
-    /// The same script as the value of `key`, read with all that the scenario names, and its notices.
-    pub(in crate::model) fn settled(&self, key: Key, vocabulary: Vocabulary) -> Result<(Self, Vec<Remark>)> {
+    /// The same script as the value of `key`, read with all that the scenario names.
+    pub(in crate::model) fn settled(&self, key: Key, vocabulary: Vocabulary) -> Result<Self> {
         let mut settler = Settler {
             text: self.text(),
             key,
@@ -26,15 +23,11 @@ impl Script {
             let_names: &self.outline.let_names,
             surely_set: LetNames::new(),
             first_readings: BTreeMap::new(),
-            remarks: Vec::new(),
         };
         let mut statements = self.statements.clone();
         settler.block(&mut statements)?;
         let first_readings = Some(settler.first_readings);
-        Ok((
-            Self { written: self.written.clone(), statements, outline: self.outline.clone(), first_readings },
-            settler.remarks,
-        ))
+        Ok(Self { written: self.written.clone(), statements, outline: self.outline.clone(), first_readings })
     }
 }
 
@@ -46,7 +39,6 @@ struct Settler<'a> {
     /// Those that have a value here, whichever way the script has gone.
     surely_set: LetNames,
     first_readings: BTreeMap<Name, ScriptAmount>,
-    remarks: Vec<Remark>,
 }
 
 impl Settler<'_> {
@@ -70,11 +62,8 @@ impl Settler<'_> {
     fn statement(&mut self, statement: &mut Statement) -> Result<LetNames> {
         match statement {
             Statement::Attack | Statement::End => {}
-            Statement::Hit(damage) => {
-                self.amount(damage)?;
-                self.remark_if_nothing(damage, "`hero.hp += 3` heals");
-            }
-            Statement::Assign { target, how, amount } => self.assignment(target, *how, amount)?,
+            Statement::Hit(damage) => self.amount(damage)?,
+            Statement::Assign { target, amount, .. } => self.assignment(target, amount)?,
             Statement::Let { name, amount } => {
                 self.check_is_free(name).map_err(|error| {
                     let start = self.text[..amount.span.start].rfind(&**name).unwrap_or_default();
@@ -90,12 +79,11 @@ impl Settler<'_> {
         Ok(LetNames::new())
     }
 
-    fn assignment(&mut self, target: &StateName, how: Assignment, amount: &mut ScriptAmount) -> Result<()> {
+    fn assignment(&mut self, target: &StateName, amount: &mut ScriptAmount) -> Result<()> {
         self.amount(amount)?;
-        if target.property != Property::Next {
-            let sign = if how == Assignment::Subtract { "+=" } else { "-=" };
-            self.remark_if_nothing(amount, &format!("for the other way, write `{target} {sign} …`"));
-        } else if plain_number(&amount.amount).is_some_and(|seconds| seconds < Rational::ZERO) {
+        if target.property == Property::Next
+            && plain_number(&amount.amount).is_some_and(|seconds| seconds < Rational::ZERO)
+        {
             return Err(hints::next_is_only_raised(target).within(amount.span.clone()));
         }
         Ok(())
@@ -136,7 +124,6 @@ impl Settler<'_> {
         for name in part.amount.names() {
             if !self.first_readings.contains_key(name) {
                 self.first_readings.insert(name.clone(), part.clone());
-                self.remark_if_hidden(name, part);
             }
         }
         Ok(())
@@ -147,9 +134,7 @@ impl Settler<'_> {
         if plain_number(&part.amount).is_some_and(|number| number.abs() > Rational::int(limits::AMOUNT)) {
             return Err(Error::overflow("this number"));
         }
-        if let Some(notice) = part.amount.fit_script(self.key)? {
-            self.remark(part, notice);
-        }
+        part.amount.fit_script(self.key)?;
         for name in part.amount.names() {
             if matches!(name, Name::Let(word) if !self.surely_set.contains(word)) {
                 let word = brief(name.as_str());
@@ -160,37 +145,10 @@ impl Settler<'_> {
         }
         Ok(())
     }
-
-    /// Says so if a var hides the HP that a blow took.
-    fn remark_if_hidden(&mut self, name: &Name, part: &ScriptAmount) {
-        if self.key.follows_a_blow() && matches!(name, Name::Var(var) if **var == *DEALT) {
-            self.remark(
-                part,
-                "`dealt` is the var of that name; to read the HP that the blow took, rename the var".to_owned(),
-            );
-        }
-    }
-
-    /// Says so if an amount that is rounded down and at least 0 is a number that comes to 0 by that.
-    fn remark_if_nothing(&mut self, part: &ScriptAmount, advice_if_negative: &str) {
-        let Some(number) = plain_number(&part.amount) else { return };
-        let written = quoted(&part.amount.to_string());
-        if number < Rational::ZERO {
-            self.remark(part, format!("{written} is negative, and counts as 0; {advice_if_negative}"));
-        } else if !number.is_whole() {
-            self.remark(part, format!("{written} is rounded down to {}", number.floor()));
-        }
-    }
-
-    fn remark(&mut self, part: &ScriptAmount, message: String) {
-        if self.remarks.len() < MAX_REMARKS {
-            self.remarks.push(Remark { message, words: Some(part.span.clone()) });
-        }
-    }
 }
 
 /// The value of an amount that is just a number, a percentage, or a quotient of two numbers.
-pub fn plain_number(amount: &Amount) -> Option<Rational> {
+fn plain_number(amount: &Amount) -> Option<Rational> {
     match amount.form() {
         AmountForm::Whole(number) => Some(Rational::int(number)),
         AmountForm::Expr(Expr::Number(number) | Expr::Percent(number)) => Some(number.clone()),

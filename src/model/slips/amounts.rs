@@ -1,278 +1,291 @@
-//! Amounts that are valid arithmetic, but were hardly meant as such: `1d4/1d4/1d8`, `1/16`, `10-14+2`.
+//! Amounts that are valid arithmetic, but were hardly meant as such: `1d4/1d4/1d8`, `1/16`, `5d6>=5`.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
 
-use super::SlipFinder;
+use rustc_hash::FxHashSet;
+
+use super::forms::{has_zero, is_plain_sum, slash_list};
+use super::{Findings, MAX_REMARKS, SlipFinder};
 use crate::control::Control;
-use crate::diagnostic::{Diagnostic, ErrorKind, Place, Section};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Holder, Result, Section};
 use crate::math::{DiceCache, Rational, Workspace};
-use crate::model::amount::{Amount, AmountForm, Evaluation, Expr, FormulaStats, Name, RolledDice};
-use crate::model::capped_notices::CappedNotices;
+use crate::model::amount::{
+    Amount, AmountForm, DEALT, Evaluation, Expr, FormulaStats, Name, Outcomes, RolledDice, Stat, Vars,
+};
 use crate::model::fields::Fields;
-use crate::model::key::Key;
-use crate::model::script::plain_number;
+use crate::model::key::{Key, Kind};
+use crate::model::parameter::Parameter;
+use crate::model::script::Statement;
+use crate::model::{Property, Value};
 use crate::text::quoted;
 
-/// After this many amounts that were too costly to work out just for a notice, no more are tried.
+/// After this many amounts that were too costly to work out just to look for a slip, no more are tried.
 const MAX_COSTLY_AMOUNTS: usize = 20;
 /// A formula may well overshoot 100% a little. From here on, it more likely counts in percent.
-const LEAST_SUSPECT_CHANCE: i64 = 2;
+const LEAST_SUSPECT_CHANCE: Rational = Rational::int(2);
+/// What stands in for the stats of a blow, as attack and accuracy and then as defense and evasion: each side the
+/// stronger in turn.
+const TRIAL_STATS: [[i64; 2]; 2] = [[10, 1], [1, 10]];
 
-pub fn notices(scenario: &SlipFinder) -> Vec<Diagnostic> {
-    let max_hp_grows = scenario.steps.list.iter().any(|step| step.has(Key::GainMaxHp));
-    let mut checker = Checker {
-        scenario,
-        max_hp: if max_hp_grows { None } else { scenario.hero_number(Key::MaxHp) },
-        highest_values: FxHashMap::default(),
-        costly_amounts: 0,
-        notices: CappedNotices::default(),
+/// What becomes of an amount's value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    /// It is the value of this key.
+    Key(Key),
+    /// It is the count of an item.
+    Items,
+    /// A script deals it, or changes HP or a counter by it.
+    Change,
+    Condition,
+    /// A script keeps it as it is.
+    Exact,
+}
+
+pub fn findings(scenario: &SlipFinder) -> Findings {
+    let mut checker =
+        Checker { scenario, checked: FxHashSet::default(), costly_amounts: 0, found: Findings::default() };
+    for definition in scenario.draft.definitions.iter() {
+        let place = definition.header.place();
+        checker
+            .found
+            .notices
+            .extend(definition.body.notice(false).map(|notice| Diagnostic::about(place.clone(), notice)));
+        checker.found.slips.extend(check_text(&definition.body).err().map(|slip| slip.at(place)));
+    }
+    checker.check_fields(&scenario.draft.rules, &Holder::Rules.into());
+    for (owner, fields) in scenario.owners() {
+        checker.check_fields(fields, &owner.section());
+    }
+    checker.found
+}
+
+/// Checks what the text of `amount` shows by itself.
+fn check_text(amount: &Amount) -> Result<()> {
+    if let Some(slip) = amount.slip() {
+        return Err(slip.clone().into_error());
+    }
+    let Some(entries) = amount.text().and_then(slash_list) else { return Ok(()) };
+    let fix = if amount.rolls() {
+        format!("for all of them together write {}", quoted(&entries.join(" + ")))
+    } else {
+        format!("write the one that counts, such as {}", entries[0])
     };
-    for (key, amount) in scenario.hero.amounts() {
-        checker.check(amount, key, key.of_hero());
-    }
-    for (key, amount) in scenario.rules.amounts() {
-        checker.check(amount, key, key.of_rules());
-    }
-    for (owner, fields) in scenario.steps_and_monsters() {
-        for (key, amount) in fields.amounts().filter(|(_, amount)| amount.text().is_some()) {
-            checker.check(amount, key, owner.place(key));
-        }
-    }
-    for (owner, fields) in scenario.owners().filter(|(_, fields)| !fields.is_plain()) {
-        checker.check_scripts(fields, &owner.section());
-        for (index, listed) in fields.moves().iter().enumerate() {
-            checker.check_scripts(listed, &owner.section().of_move(index));
-        }
-    }
-    checker.notices.into_vec()
+    let error = Error::invalid(format!("{} looks like a list, and is a division", quoted(&amount.to_string())));
+    Err(error.with_help(format!("{fix}; a division that is meant goes in brackets")))
 }
 
 struct Checker<'a> {
     scenario: &'a SlipFinder<'a>,
-    /// If it is known, and the same all through the run.
-    max_hp: Option<i64>,
-    /// By the text of an amount, and whether it reads max HP.
-    highest_values: FxHashMap<(&'a str, bool), Option<Rational>>,
+    /// Long scenarios repeat a few texts many times.
+    checked: FxHashSet<(&'a str, Purpose)>,
     costly_amounts: usize,
-    notices: CappedNotices,
+    found: Findings,
 }
 
 impl<'a> Checker<'a> {
-    fn check(&mut self, amount: &'a Amount, key: Key, place: Place) {
-        let Some(text) = amount.text() else { return };
-        let is_chance = key.kind().is_share() && key.kind().may_roll();
-        if is_plain_sum(text) && !is_chance {
-            return;
-        }
-        let message = match slash_list(text) {
-            Some(entries) => Some(self.slash_list_message(amount, &entries, key)),
-            None if is_chance => self.chance_message(amount),
-            None if is_left_to_the_run(amount, key, &place) => None,
-            None => self.always_zero_message(amount, key),
-        };
-        if let Some(message) = message {
-            self.notices.push(Diagnostic::about(place, format!("{} {message}", quoted(text))));
-        }
-    }
-
-    /// Checks the amounts of `hit` and of assignments, which are rounded down and may roll, as a key's `attack`.
-    fn check_scripts(&mut self, fields: &'a Fields, section: &Section) {
-        for (key, script) in fields.scripts() {
-            script.walk(&mut |statement| {
-                let Some(part) = statement.rounded_amount() else { return };
-                if let Some(message) = self.script_amount_message(&part.amount) {
-                    self.notices.push(Diagnostic::about(key.of(section), message).within(Some(part.span.clone())));
+    fn check_fields(&mut self, fields: &'a Fields, section: &Section) {
+        for (key, value) in fields.iter() {
+            // A template's numbers are cells, which are values as those of vars are.
+            let is_filled_in =
+                section.step().is_some() && self.scenario.draft.column_of(key).is_some_and(|column| column.is_template);
+            let mut check = |amount: &'a Amount, purpose, span: Option<&Range<usize>>| {
+                if self.found.notices.len() <= MAX_REMARKS
+                    && let Some(notice) = amount.notice(key.kind().is_rounded())
+                {
+                    self.found.notices.push(Diagnostic::about(key.of(section), notice).within(span.cloned()));
                 }
-            });
+                if self.found.slips.len() < MAX_REMARKS
+                    && let Err(slip) = self.check(amount, purpose, key, is_filled_in)
+                {
+                    self.found.slips.push(span.into_iter().cloned().fold(slip.at(key.of(section)), Error::within));
+                }
+            };
+            match value {
+                Value::Items(items) => items.iter().for_each(|item| check(&item.count, Purpose::Items, None)),
+                Value::Script(script) => script.walk(&mut |statement| {
+                    let purpose = match statement {
+                        Statement::If { .. } => Purpose::Condition,
+                        Statement::Let { .. } => Purpose::Exact,
+                        Statement::Assign { target, .. } if target.property == Property::Next => Purpose::Exact,
+                        _ => Purpose::Change,
+                    };
+                    statement.amounts().for_each(|part| check(&part.amount, purpose, Some(&part.span)));
+                }),
+                _ => value.as_written().into_iter().for_each(|amount| check(amount, Purpose::Key(key), None)),
+            }
+        }
+        for (index, listed) in fields.moves().iter().enumerate() {
+            self.check_fields(listed, &section.of_move(index));
         }
     }
 
-    fn script_amount_message(&mut self, amount: &'a Amount) -> Option<String> {
-        let text = amount.text().filter(|text| !is_plain_sum(text))?;
-        let message = match slash_list(text) {
-            Some(entries) => self.slash_list_message(amount, &entries, Key::Attack),
-            // A plain number has had its notice when the script was settled.
-            None if plain_number(amount).is_some() => return None,
-            None => self.always_zero_message(amount, Key::Attack)?,
+    /// `amount` stands in the value of `key`.
+    fn check(&mut self, amount: &'a Amount, purpose: Purpose, key: Key, is_filled_in: bool) -> Result<()> {
+        let is_chance = matches!(purpose, Purpose::Key(key) if key.kind().is_share() && key.kind().may_roll());
+        let (AmountForm::Expr(expr), Some(text)) = (amount.form(), amount.text()) else {
+            return match amount.as_whole() {
+                Some(..0) if purpose == Purpose::Change && !is_filled_in => Err(negative(amount, purpose)),
+                Some(2..) if is_chance => Err(chance_in_points(amount)),
+                _ => Ok(()),
+            };
         };
-        Some(format!("{} {message}", quoted(text)))
+        if key.follows_a_blow() && amount.reads(&Name::Var(DEALT.into())) {
+            return Err(Error::invalid("`dealt` is a var here, and hides the HP that the blow took")
+                .with_help("rename the var; `dealt` is then that HP"));
+        }
+        if (is_plain_sum(text) && !is_chance) || !self.checked.insert((text, purpose)) {
+            return Ok(());
+        }
+
+        check_text(amount)?;
+        self.check_dice_comparisons(amount, expr, is_chance || purpose == Purpose::Condition)?;
+        match purpose {
+            _ if is_chance => self.check_chance(amount, expr, is_filled_in),
+            Purpose::Key(key) if !key.kind().is_rounded() => Ok(()),
+            Purpose::Condition | Purpose::Exact => Ok(()),
+            _ if is_filled_in => Ok(()),
+            _ => self.check_rounding(amount, expr, purpose),
+        }
     }
 
-    fn slash_list_message(&mut self, amount: &'a Amount, entries: &[&str], key: Key) -> String {
-        let result = match self.highest_value(amount) {
-            Some(highest) if key.kind().is_rounded() => format!(", and {}", comes_to(amount, &highest.floor())),
-            Some(highest) => format!(", and {}", comes_to(amount, &highest)),
-            None => String::new(),
+    fn check_dice_comparisons(&mut self, amount: &Amount, expr: &Expr, is_condition: bool) -> Result<()> {
+        let mut is_sound = true;
+        expr.visit_dice_comparisons(is_condition, &mut |comparison, is_condition| {
+            // What the dice are compared with may be a var that happens to be out of their reach.
+            let mut is_known = !matches!(comparison, Expr::Compare { right, .. } if !right.contents().names.is_empty());
+            comparison.walk(&mut |part| is_known &= !matches!(part, Expr::Parameter(_)));
+            let holds = if is_known {
+                self.attempt(amount, &self.scenario.draft.vars, &[], |part| part.truth_of(comparison))
+            } else {
+                None
+            };
+            is_sound &= is_condition && holds.is_none_or(|holds| holds.possible() && !holds.certain());
+        });
+        if is_sound {
+            return Ok(());
+        }
+        let problem = "compares the total of several dice, where other rollers count successes";
+        Err(Error::invalid(format!("{} {problem}", quoted(&amount.to_string())))
+            .with_help("to count the dice write `5d6cs>=5`, and to compare their total `5d6 >= 5`, with spaces"))
+    }
+
+    /// A chance is clamped, so `1d6 - 7` never holds and `50 + level` always does.
+    fn check_chance(&mut self, amount: &Amount, expr: &Expr, is_filled_in: bool) -> Result<()> {
+        let vars = &self.scenario.draft.vars;
+        let highest = TRIAL_STATS.map(|stats| self.highest_at(amount, vars, stats));
+        let is_suspect =
+            |highest: &Option<Rational>| highest.as_ref().is_some_and(|most| *most >= LEAST_SUSPECT_CHANCE);
+        let is_in_points = match expr {
+            Expr::Number(number) => *number > Rational::ONE,
+            _ if expr.is_always_whole() => highest.iter().any(is_suspect),
+            // With a fraction in it, it must be as high where each var is 1, so that no value is the cause.
+            _ => {
+                let ones = amount.names().iter().map(|name| (name.as_str().into(), 1)).collect();
+                highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &ones, TRIAL_STATS[0]))
+            }
         };
-        let advice = if amount.rolls() {
-            format!("for all of them together write {}", quoted(&entries.join(" + ")))
+        if is_in_points {
+            return Err(chance_in_points(amount));
+        }
+        let text = amount.to_string();
+        let is_never = highest[0].as_ref().is_some_and(|most| *most <= Rational::ZERO);
+        if is_never && amount.names().is_empty() && !has_zero(&text) && !is_filled_in {
+            return Err(
+                Error::invalid(format!("{} is a chance of 0", quoted(&text))).with_help("write 0 if that is meant")
+            );
+        }
+        Ok(())
+    }
+
+    /// Checks an amount that is rounded down.
+    fn check_rounding(&mut self, amount: &Amount, expr: &Expr, purpose: Purpose) -> Result<()> {
+        let may_be_negative = matches!(purpose, Purpose::Key(key) if key.may_be_negative());
+        let measures_hp = matches!(purpose, Purpose::Key(key) if matches!(key.kind(), Kind::Hp { .. }));
+        let text = amount.to_string();
+        let is_set_by_caller = |name: &Name| self.scenario.draft.varied.contains(&Parameter::Var(name.as_str().into()));
+        let reads_only_vars = amount.names().iter().all(|name| matches!(name, Name::Var(_)) && !is_set_by_caller(name));
+        // `level * 5%` is a share of nothing, as `1/16` is.
+        let may_lack_its_whole = measures_hp && text.contains('%') && reads_only_vars;
+        let is_negated = expr.is_negated() && !may_be_negative;
+        if !(amount.names().is_empty() || may_lack_its_whole || is_negated) {
+            return Ok(());
+        }
+
+        let highest = self.highest_at(amount, &self.scenario.draft.vars, TRIAL_STATS[0]);
+        if is_negated && highest.as_ref().is_none_or(|highest| *highest <= Rational::ZERO) {
+            return Err(negative(amount, purpose));
+        }
+        let Some(highest) = highest else { return Ok(()) };
+        let result = if amount.rolls() { format!("comes to at most {highest}") } else { format!("comes to {highest}") };
+        let is_plain_number = matches!(expr, Expr::Number(_)) && !matches!(purpose, Purpose::Key(_));
+        let (fate, fix) = if highest > Rational::ZERO && highest < Rational::ONE && measures_hp {
+            ("is rounded down to 0", format!("for a share of max HP write {}", quoted(&format!("max_hp * ({text})"))))
+        } else if (highest > Rational::ZERO && highest < Rational::ONE) || is_plain_number {
+            ("is rounded down", "amounts are whole numbers; write one, or count in a smaller unit".to_owned())
+        } else if highest <= Rational::ZERO && amount.names().is_empty() && !has_zero(&text) && !may_be_negative {
+            ("is always 0", "write 0 if that is meant; a range is written `10..14`".to_owned())
         } else {
-            format!("if it is a list, write the one that counts, such as {}", entries[0])
+            return Ok(());
         };
-        format!("is read as a division{result}; {advice}")
+        Err(Error::invalid(format!("{} {result}, and so {fate}", quoted(&text))).with_help(fix))
     }
 
-    /// A chance is clamped, so `70%-90%` never holds and `50 + level` always does.
-    fn chance_message(&mut self, amount: &'a Amount) -> Option<String> {
-        let is_plain_number = matches!(amount.form(), AmountForm::Expr(Expr::Number(_)));
-        if is_plain_number || is_written_as_zero(amount.text()?) {
-            return None;
+    /// The most that `amount` can come to before rounding, with these `vars`, and with stand-ins for the rest.
+    fn highest_at(&mut self, amount: &Amount, vars: &Vars, [attacker, defender]: [i64; 2]) -> Option<Rational> {
+        let fixed = |value| Outcomes::Fixed(Rational::int(value));
+        let mut stats = FormulaStats::default();
+        for (stat, value) in
+            [(Stat::Atk, attacker), (Stat::Acc, attacker), (Stat::Def, defender), (Stat::Eva, defender)]
+        {
+            stats.set(stat, fixed(value));
         }
-        let highest = self.highest_value_at_own_vars(amount)?;
-        let result = comes_to(amount, &highest);
-        if highest >= Rational::int(LEAST_SUSPECT_CHANCE) {
-            let example = if amount.rolls() { "(70..90) * 1%" } else { "50% + level * 1%" };
-            Some(format!("{result}, and all from 1 up is 100%; a percentage needs its sign, as in `{example}`"))
-        } else if highest <= Rational::ZERO && amount.names().is_empty() {
-            Some(format!("{result}, so the chance is 0; a range of chances is written `(70..90) * 1%`"))
-        } else {
-            None
-        }
-    }
-
-    fn always_zero_message(&mut self, amount: &'a Amount, key: Key) -> Option<String> {
-        let text = amount.text()?;
-        if is_written_as_zero(text) || !key.kind().is_rounded() {
-            return None;
-        }
-        let highest = self.highest_value(amount)?;
-        if highest >= Rational::ONE {
-            return None;
-        }
-        if highest <= Rational::ZERO && key.may_be_negative() && self.scenario.has_negative_stats() {
-            return None;
-        }
-        let result = comes_to(amount, &highest);
-        if matches!(key, Key::Hits | Key::Count) {
-            return Some(format!("{result}, and counts as 1, the least that there can be"));
-        }
-        if highest > Rational::ZERO {
-            return Some(format!("{result}, which is rounded down to 0; {}", self.fraction_advice(amount, key)));
-        }
-        let advice = match with_range_for_dash(text) {
-            Some(range) if key.kind().may_roll() => format!("for a range write {}", quoted(&range)),
-            _ => "write 0 if that is meant".to_owned(),
+        let stand_in = |name: &Name| match name {
+            Name::State(state) if state.property.stat_key().is_some() => attacker,
+            _ => 1,
         };
-        let is_zero_itself = highest == Rational::ZERO && !amount.rolls();
-        Some(if is_zero_itself { format!("{result}; {advice}") } else { format!("{result}, so it is 0; {advice}") })
+        let state = amount.names().iter().filter(|name| name.is_state());
+        let state: Vec<_> = state.map(|name| (name.clone(), Ok(fixed(stand_in(name))))).collect();
+        self.attempt(amount, vars, &state, |evaluation| evaluation.outcomes(&stats))?.highest()
     }
 
-    fn fraction_advice(&self, amount: &Amount, key: Key) -> String {
-        let could_be_a_share = key.kind().reads_max_hp() && self.scenario.hero.amount(Key::MaxHp).is_some();
-        if could_be_a_share && !amount.reads(&Name::MaxHp) {
-            format!("for a share of max HP write {}", quoted(&format!("max_hp * ({amount})")))
-        } else {
-            "amounts are whole numbers, so count in a smaller unit".to_owned()
-        }
-    }
-
-    /// The most that an amount can come to before rounding. `None` if that depends on a var, a
-    /// stat or state, or cannot be worked out in a moment.
-    fn highest_value(&mut self, amount: &'a Amount) -> Option<Rational> {
-        let reads_var = amount.names().iter().any(|name| matches!(name, Name::Var(_)));
-        if reads_var { None } else { self.highest_value_at_own_vars(amount) }
-    }
-
-    /// The same, with the vars as the scenario has them.
-    fn highest_value_at_own_vars(&mut self, amount: &'a Amount) -> Option<Rational> {
-        if !amount.names().iter().all(|name| matches!(name, Name::Var(_) | Name::MaxHp)) {
-            return None;
-        }
-        let max_hp = if amount.reads(&Name::MaxHp) { self.max_hp? } else { 0 };
-        let id = (amount.text()?, amount.reads(&Name::MaxHp));
-        if let Some(known) = self.highest_values.get(&id) {
-            return known.clone();
-        }
-        let highest = self.work_out_highest_value(amount, max_hp);
-        self.highest_values.insert(id, highest.clone());
-        highest
-    }
-
-    fn work_out_highest_value(&mut self, amount: &Amount, max_hp: i64) -> Option<Rational> {
-        if self.costly_amounts == MAX_COSTLY_AMOUNTS {
+    /// What `evaluate` gives, if it takes only a moment. A fault is left for a run that gets as far.
+    fn attempt<T>(
+        &mut self,
+        amount: &Amount,
+        vars: &Vars,
+        state: &[(Name, Result<Outcomes>)],
+        evaluate: impl FnOnce(&mut Evaluation) -> Result<T>,
+    ) -> Option<T> {
+        if self.costly_amounts >= MAX_COSTLY_AMOUNTS {
             return None;
         }
         // A control is first asked after about half a millisecond of work, which is all that this may take.
         let workspace = &mut Workspace::new(&Control::new().stop_when(|| true));
         let dice_cache = DiceCache::default();
         let dice = &mut RolledDice::new(&dice_cache);
-        let mut evaluation = Evaluation { amount, max_hp, vars: self.scenario.vars, state: &[], dice, workspace };
-        match evaluation.outcomes(&FormulaStats::default()) {
-            Ok(outcomes) => outcomes.highest(),
-            // A fault in the amount is reported if the hero gets as far as its step.
-            Err(error) => {
-                self.costly_amounts += usize::from(error.kind() != ErrorKind::Invalid);
-                None
-            }
-        }
+        let result = evaluate(&mut Evaluation { amount, max_hp: 1, vars, state, dice, workspace });
+        self.costly_amounts += usize::from(result.as_ref().is_err_and(|error| error.kind() != ErrorKind::Invalid));
+        result.ok()
     }
 }
 
-fn comes_to(amount: &Amount, highest: &Rational) -> String {
-    if amount.rolls() { format!("comes to at most {highest}") } else { format!("comes to {highest}") }
-}
-
-fn is_written_as_zero(text: &str) -> bool {
-    text.contains('0') && !text.contains(|digit| ('1'..='9').contains(&digit))
-}
-
-/// Whether `text` only adds up whole numbers, dice and ranges. Most amounts do, and hide no slip.
-fn is_plain_sum(text: &str) -> bool {
-    text.split("..").all(|part| part.bytes().all(|byte| byte.is_ascii_digit() || b"d+ ".contains(&byte)))
-}
-
-impl Amount {
-    /// Whether it has a percentage, and reads neither state nor max HP, though `key` could.
-    pub(crate) fn may_mean_share_of_max_hp(&self, key: Key) -> bool {
-        let reads_a_whole = self.reads(&Name::MaxHp) || self.reads_state();
-        key.kind().reads_max_hp() && !reads_a_whole && self.text().is_some_and(|text| text.contains('%'))
-    }
-}
-
-/// Regeneration, and a step's product such as `level * 5%`, are checked by each run, with its vars.
-fn is_left_to_the_run(amount: &Amount, key: Key, place: &Place) -> bool {
-    matches!(key, Key::RegenAmount | Key::RegenBonus)
-        || (matches!(place, Place::Step(..)) && amount.may_mean_share_of_max_hp(key))
-}
-
-/// The entries of a list such as `300/450/600` or `1d6+2/1d8+2`. `None` for what may well be a
-/// division, such as `1000/17` or `8d6/2/2`.
-fn slash_list(text: &str) -> Option<Vec<&str>> {
-    if !text.contains('/') || text.contains('(') {
-        return None;
-    }
-    let entries: Vec<&str> = text.split('/').map(str::trim).collect();
-    let kinds = entries.iter().map(|entry| Entry::of(entry)).collect::<Option<Vec<_>>>()?;
-    let is_list = match kinds[..] {
-        [first, second] => first == Entry::Roll && second == Entry::Roll,
-        [Entry::Roll, ref divisors @ ..] => divisors.contains(&Entry::Roll),
-        _ => true,
+fn negative(amount: &Amount, purpose: Purpose) -> Error {
+    let fix = match purpose {
+        Purpose::Key(Key::Heal) => "a `heal` cannot hurt; write the amount without its minus as `damage`",
+        Purpose::Key(Key::GainShield) => "to take from the shield, write do = \"hero.shield -= 5\"",
+        Purpose::Items => "write the count without its minus, under `gives` to add and under `takes` to use up",
+        Purpose::Change => "write it without its minus: `-=` lowers, `+=` raises, and `hit` strikes a blow",
+        _ => "amounts are 0 or more; `damage` hurts and `heal` heals",
     };
-    is_list.then_some(entries)
+    Error::invalid(format!("{} is negative, and would count as 0", quoted(&amount.to_string()))).with_help(fix)
 }
 
-/// What may stand between the slashes of a list.
-#[derive(Clone, Copy, PartialEq)]
-enum Entry {
-    Number,
-    /// Dice or a range, with or without a bonus.
-    Roll,
-}
-
-impl Entry {
-    fn of(text: &str) -> Option<Self> {
-        if text.bytes().all(|byte| byte.is_ascii_digit() || b".%".contains(&byte)) && !text.contains("..") {
-            return Some(Self::Number);
-        }
-        let first_term: Amount = text.split(['+', '-']).next()?.parse().ok()?;
-        first_term.rolls().then_some(Self::Roll)
-    }
-}
-
-/// `10..14+2` for `10-14+2`: the text with two dots for its first dash, if that makes a range.
-fn with_range_for_dash(text: &str) -> Option<String> {
-    let (before, after) = text.split_once('-')?;
-    let ranged = format!("{}..{}", before.trim_end(), after.trim_start());
-    let has_dice = text.contains(|letter: char| letter.is_alphabetic());
-    (!has_dice && ranged.parse::<Amount>().is_ok()).then_some(ranged)
+fn chance_in_points(amount: &Amount) -> Error {
+    let text = amount.to_string();
+    let in_percent = if Rational::parse(&text).is_some() { format!("{text}%") } else { format!("({text}) * 1%") };
+    Error::invalid(format!("{} seems to count in percent, and as a chance all from 1 up is 100%", quoted(&text)))
+        .with_help(format!(
+            "write {}, or for a test such as a roll to hit `if(d20 + acc >= eva, 1, 0)`",
+            quoted(&in_percent)
+        ))
 }

@@ -1,14 +1,17 @@
 //! Keys that do less than they seem to, because of the keys around them.
 
-use super::{SlipFinder, and_so_in};
-use crate::diagnostic::{Diagnostic, Message, Setting};
+use super::SlipFinder;
+use crate::diagnostic::{Error, Message, Setting};
+use crate::math::Rational;
 use crate::model::amount::{Name, Side, Stat};
 use crate::model::fields::Fields;
 use crate::model::key::Key;
+use crate::model::owner::Owner;
+use crate::model::share::share;
+use crate::text::quoted;
 
-pub fn notices(scenario: &SlipFinder) -> Vec<Diagnostic> {
+pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
     let found = [
-        no_steps(scenario),
         potions_without_rules(scenario),
         unread_stat(scenario, Key::Accuracy, Stat::Acc, Key::HitChance),
         unread_stat(scenario, Key::Evasion, Stat::Eva, Key::DodgeChance),
@@ -17,34 +20,10 @@ pub fn notices(scenario: &SlipFinder) -> Vec<Diagnostic> {
         skipped_by_damage(scenario, Key::HitFormula),
         skipped_by_damage(scenario, Key::AttackFormula),
         hit_formula_of_rules_skipped(scenario),
+        defenses_skipped_by_column(scenario),
         shield_that_outlasts(scenario),
     ];
     found.into_iter().flatten().collect()
-}
-
-fn no_steps(scenario: &SlipFinder) -> Option<Diagnostic> {
-    scenario.steps.list.is_empty().then(|| Diagnostic::new("the scenario has no steps"))
-}
-
-fn potions_without_rules(scenario: &SlipFinder) -> Option<Diagnostic> {
-    let finds_potions = scenario.steps.potions_found > 0 || scenario.steps.may_find_more_potions;
-    if !finds_potions || scenario.hero.has(Key::PotionHeal) {
-        return None;
-    }
-    Some(Diagnostic::new("gain_potions has no effect: the hero has no `potions` to say what one heals and when"))
-}
-
-/// A notice if `key` is given but no formula reads it as `stat`. Then `likely_meant` was probably meant.
-fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, likely_meant: Key) -> Option<Diagnostic> {
-    let is_read_as_state = [Side::Hero, Side::Monster].into_iter().any(|side| scenario.reads_as_state(side, key));
-    if is_read_as_state || scenario.reads(&Name::Stat(stat)) || !scenario.all_fields().any(|fields| is_set(fields, key))
-    {
-        return None;
-    }
-    let meant = likely_meant.name();
-    let problem = format!("{} has no effect, since no formula reads `{}`", key.name(), stat.name());
-    let advice = format!("; a percentage is `{meant}` (for a table, ");
-    Some(Diagnostic::new(Message::from(problem + &advice) + Setting::Column + format!(" {meant}=HEADER)")))
 }
 
 /// Whether `key` holds an amount other than a plain 0, with which a sheet fills its gaps.
@@ -52,65 +31,158 @@ fn is_set(fields: &Fields, key: Key) -> bool {
     fields.amount(key).is_some_and(|amount| amount.as_whole() != Some(0))
 }
 
-fn hp_above_max_hp(scenario: &SlipFinder) -> Option<Diagnostic> {
-    let hp = scenario.hero_number(Key::StartHp)?;
-    let max_hp = scenario.hero_number(Key::MaxHp)?;
-    if hp <= max_hp {
-        return None;
+impl SlipFinder<'_> {
+    fn first_step_where(&self, has_slip: impl Fn(&Fields) -> bool) -> Option<Owner> {
+        self.steps_and_monsters().find(|(_, step)| has_slip(step)).map(|(owner, _)| owner)
     }
-    let cut = format!("{hp} is above max_hp, so the hero starts with {max_hp}");
-    let advice = "raise `max_hp`, or give the rest as `shield`";
-    Some(Diagnostic::about(Key::StartHp.of_hero(), format!("{cut}; {advice}")))
+
+    /// How to do without the `key` of a step.
+    fn how_to_drop(&self, key: Key) -> Message {
+        match self.draft.column_of(key) {
+            Some(_) => Message::from("leave its column out with ") + Setting::Column + format!(" {}=", key.name()),
+            None => "remove it".into(),
+        }
+    }
+
+    /// How to make `attack` of the steps' `damage`.
+    fn how_to_use_formulas(&self) -> Message {
+        match self.draft.column_of(Key::Damage) {
+            Some(column) => Message::from("pass ") + Setting::Column + " " + as_argument("attack", &column.header),
+            None => "write `attack` in place of `damage`".into(),
+        }
+    }
 }
 
-/// A notice if a step has both `damage` and `key`, which only the formulas would use.
-fn skipped_by_damage(scenario: &SlipFinder, key: Key) -> Option<Diagnostic> {
+fn as_argument(key: &str, header: &str) -> String {
+    if header.chars().all(char::is_alphanumeric) {
+        format!("{key}={header}")
+    } else {
+        format!("{key}={}", quoted(header))
+    }
+}
+
+fn potions_without_rules(scenario: &SlipFinder) -> Option<Error> {
+    if scenario.draft.hero.has(Key::PotionHeal) {
+        return None;
+    }
+    let finder =
+        scenario.first_step_where(|step| step.has(Key::GainPotions) && step.count(Key::GainPotions) != Some(0))?;
+    let fix = Message::from("give the hero potions = { heal = 40, drink_at = \"25%\" }, or ")
+        + scenario.how_to_drop(Key::GainPotions);
+    let error = Error::invalid("these are never drunk: the hero has no `potions` to say what one heals and when");
+    Some(error.with_advice(fix).at(finder.place(Key::GainPotions)))
+}
+
+/// If `key` is given but nothing reads it as `stat`, the `chance` or a formula was probably meant.
+fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Option<Error> {
+    let is_read_as_state = [Side::Hero, Side::Monster].into_iter().any(|side| scenario.reads_as_state(side, key));
+    if is_read_as_state || scenario.reads(&Name::Stat(stat)) {
+        return None;
+    }
+    let (owner, _) = scenario.owners().find(|(_, fields)| is_set(fields, key))?;
+    let formula = "\"if(d20 + acc >= eva, 1, 0)\"";
+    let fix = match scenario.draft.column_of(key).filter(|_| owner != Owner::Hero) {
+        Some(column) => {
+            Message::from("for a roll to hit pass ")
+                + Setting::Set
+                + format!(" rules.hit_formula={formula}, and for a percentage ")
+                + Setting::Column
+                + " "
+                + as_argument(chance.name(), &column.header)
+                + "; or "
+                + scenario.how_to_drop(key)
+        }
+        None => format!(
+            "for a roll to hit write hit_formula = {formula} under [rules], and for a percentage `{}`; or remove it",
+            chance.name()
+        )
+        .into(),
+    };
+    let error = Error::invalid(format!("this has no effect, since no formula reads `{}`", stat.name()));
+    Some(error.with_advice(fix).at(owner.place(key)))
+}
+
+fn hp_above_max_hp(scenario: &SlipFinder) -> Option<Error> {
+    let amount = |key| scenario.draft.hero.amount(key).filter(|_| !scenario.is_varied(key));
+    let hp = amount(Key::StartHp)?;
+    let is_above = match hp.text().filter(|text| text.ends_with('%')).map(share) {
+        Some(Ok(share)) => share > Rational::ONE,
+        _ => hp.constant()?.floor() > amount(Key::MaxHp)?.constant()?.floor(),
+    };
+    let error = Error::invalid(format!("{hp} is above max_hp"))
+        .with_help("raise `max_hp`, give the rest as `shield`, or leave `hp` out to start with full HP");
+    is_above.then(|| error.at(Key::StartHp.of_hero()))
+}
+
+/// A step that has both `damage` and `key`, which only the formulas would use.
+fn skipped_by_damage(scenario: &SlipFinder, key: Key) -> Option<Error> {
     if scenario.reads_as_state(Side::Monster, key) {
         return None;
     }
-    let is_skipped = |step: &Fields| step.has(Key::Damage) && is_set(step, key) && !reads_accuracy(step, key);
-    let message = "this has no effect, since `damage` skips the formulas; to use them, write `attack` in its place";
-    first_step_where(scenario, is_skipped, key, message)
-}
-
-/// Whether `key` is the step's accuracy, and one of its chances reads it.
-fn reads_accuracy(step: &Fields, key: Key) -> bool {
-    let mut amounts = step.amounts().filter(|(key, _)| ![Key::HitFormula, Key::AttackFormula].contains(key));
-    key == Key::Accuracy && amounts.any(|(_, amount)| amount.reads(&Name::Stat(Stat::Acc)))
+    // The hero's `dodge_chance` is skipped too, but the step's own chances are not.
+    let reads_accuracy = |step: &Fields| {
+        let mut amounts = step.amounts().filter(|(key, _)| !key.kind().is_formula());
+        key == Key::Accuracy && amounts.any(|(_, amount)| amount.reads(&Name::Stat(Stat::Acc)))
+    };
+    let owner =
+        scenario.first_step_where(|step| is_set(step, Key::Damage) && is_set(step, key) && !reads_accuracy(step))?;
+    let fix = Message::from("to use them, ") + scenario.how_to_use_formulas() + "; or " + scenario.how_to_drop(key);
+    Some(Error::invalid("this has no effect, since `damage` skips the formulas").with_advice(fix).at(owner.place(key)))
 }
 
 /// A trap may well be meant to always hit, while the monsters roll. So this is only about a monster
 /// that says nothing of its chance to hit, or about a formula that no blow uses at all.
-fn hit_formula_of_rules_skipped(scenario: &SlipFinder) -> Option<Diagnostic> {
-    if !scenario.rules.has(Key::HitFormula) {
+fn hit_formula_of_rules_skipped(scenario: &SlipFinder) -> Option<Error> {
+    let is_chosen = scenario.draft.column_of(Key::Damage).is_some_and(|column| column.is_chosen);
+    if !scenario.draft.rules.has(Key::HitFormula) || is_chosen {
         return None;
     }
     let is_used = scenario.steps.list.iter().any(|step| step.is_fight() || step.has(Key::Attack));
-    let skips_it = |step: &Fields| {
+    let owner = scenario.first_step_where(|step| {
         let says_how_it_hits = step.has(Key::HitChance) || step.has(Key::HitFormula) || is_set(step, Key::Accuracy);
         is_set(step, Key::Damage) && !says_how_it_hits && (step.has(Key::Hp) || !is_used)
+    })?;
+    let as_it_is = match scenario.draft.column_of(Key::Damage) {
+        Some(column) => Message::from("pass ") + Setting::Column + " " + as_argument("damage", &column.header),
+        None => "give it hit_chance = 1".into(),
     };
-    let message = "this always lands, since `damage` skips the hit_formula of [rules]; \
-                   to use that, write `attack` in its place";
-    first_step_where(scenario, skips_it, Key::Damage, message)
+    let fix =
+        Message::from("to use that, ") + scenario.how_to_use_formulas() + "; if it is to land always, " + as_it_is;
+    let error = Error::invalid("this always lands, since `damage` skips the hit_formula of [rules]");
+    Some(error.with_advice(fix).at(owner.place(Key::Damage)))
 }
 
-fn shield_that_outlasts(scenario: &SlipFinder) -> Option<Diagnostic> {
-    let has_both = |step: &Fields| step.has(Key::Lasts) && is_set(step, Key::GainShield);
-    let message = "this ends the `reduce` but not the `gain_shield` beside it, which stays until blows use it up; \
-                   if that is meant, give the shield a step of its own";
-    first_step_where(scenario, has_both, Key::Lasts, message)
+/// A sheet calls its monsters' blows `Damage` without meaning that nothing lessens them, unless it has attacks too.
+fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
+    let draft = scenario.draft;
+    let column =
+        draft.column_of(Key::Damage).filter(|column| !column.is_chosen && draft.column_of(Key::Attack).is_none())?;
+    let dodges =
+        draft.hero.has(Key::DodgeChance) && draft.hero.chance(Key::DodgeChance).is_none_or(|dodge| dodge.possible());
+    let gains_defense = scenario.steps.list.iter().any(|step| is_set(step, Key::GainDefense));
+    let has_defense = is_set(&draft.hero, Key::Defense) || scenario.is_varied(Key::Defense) || gains_defense;
+    let skipped = if has_defense && !scenario.reads_as_state(Side::Hero, Key::Defense) {
+        "defense"
+    } else if dodges || scenario.is_varied(Key::DodgeChance) {
+        "dodge_chance"
+    } else {
+        return None;
+    };
+    let owner = scenario.first_step_where(|step| step.has(Key::Hp) && is_set(step, Key::Damage))?;
+    let fix = Message::from("for blows that it lessens, ")
+        + scenario.how_to_use_formulas()
+        + "; for those that it does not, "
+        + Setting::Column
+        + " "
+        + as_argument("damage", &column.header);
+    let problem = format!("{} is read as `damage`, which skips the hero's {skipped}", quoted(&column.header));
+    Some(Error::invalid(problem).with_advice(fix).at(owner.place(Key::Damage)))
 }
 
-/// One notice, at `key` of the first step that has the slip, which counts the others.
-fn first_step_where(
-    scenario: &SlipFinder,
-    has_slip: impl Fn(&Fields) -> bool,
-    key: Key,
-    message: &str,
-) -> Option<Diagnostic> {
-    let mut steps = scenario.steps_and_monsters().filter(|(_, step)| has_slip(step));
-    let (first, _) = steps.next()?;
-    let others = and_so_in(steps.count());
-    Some(Diagnostic::about(first.place(key), format!("{message}{others}")))
+fn shield_that_outlasts(scenario: &SlipFinder) -> Option<Error> {
+    let owner = scenario.first_step_where(|step| step.has(Key::Lasts) && is_set(step, Key::GainShield))?;
+    let error = Error::invalid("`lasts` ends the `reduce`, but not the `gain_shield` beside it").with_help(
+        "for a shield that stays, give it a step of its own; to end it, add a step at that time with do = \"hero.shield = 0\"",
+    );
+    Some(error.at(owner.place(Key::Lasts)))
 }

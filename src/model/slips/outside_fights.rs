@@ -1,7 +1,7 @@
 //! What needs a monster, in a key that is used outside any fight.
 
 use super::SlipFinder;
-use crate::diagnostic::{Diagnostic, Section};
+use crate::diagnostic::{Error, Section};
 use crate::model::amount::{Name, Side};
 use crate::model::fields::Fields;
 use crate::model::key::{Key, Scope};
@@ -9,22 +9,27 @@ use crate::model::owner::Owner;
 use crate::model::readings::Spot;
 use crate::model::script::Script;
 
-const NO_MONSTER: &str = "this is used outside any fight, where `monster.X` is 0 and cannot be changed; \
-                          a monster's trigger can read it, as in `on_death = \"hero.xp += monster.max_hp\"`";
-const NO_FIGHT: &str = "this runs outside any fight, where `end` and `each` do nothing; \
-                        to skip statements use `if`, and to skip a later step give it a `while` and `times = 1`";
-
-/// One notice for the first step that has each slip.
-pub fn notices(scenario: &SlipFinder) -> Vec<Diagnostic> {
+/// The first step that has each slip.
+pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
     if scenario.steps.are_plain {
         return Vec::new();
     }
-    let first = |find: fn(&Fields, &Section) -> Option<Spot>, message: &str| {
+    let first = |find: fn(&Fields, &Section) -> Option<Spot>, problem: &str, fix: &str| {
         let mut steps = scenario.steps.list.iter().enumerate();
         let spot = steps.find_map(|(index, step)| find(step, &Owner::Step(index).section()))?;
-        Some(spot.notice(message.to_owned()))
+        Some(spot.blame(Error::invalid(problem).with_help(fix)))
     };
-    [first(mention_of_monster, NO_MONSTER), first(statement_of_a_fight, NO_FIGHT)].into_iter().flatten().collect()
+    let no_monster = first(
+        mention_of_monster,
+        "this is used outside any fight, where there is no monster",
+        "a monster's trigger can read it, as in `on_death = \"hero.xp += monster.max_hp\"`",
+    );
+    let no_fight = first(
+        statement_of_a_fight,
+        "this runs outside any fight, where `end` and `each` do nothing",
+        "to skip statements use `if`, and to skip a later step give it a `while` and `times = 1`",
+    );
+    no_monster.into_iter().chain(no_fight).collect()
 }
 
 /// All keys of a step are, but for those that describe its monster.

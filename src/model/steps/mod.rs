@@ -1,6 +1,7 @@
 //! The steps of a scenario, checked against each other.
 
 mod links;
+mod listed;
 mod order;
 
 use std::collections::{BTreeMap, BTreeSet};

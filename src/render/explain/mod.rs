@@ -210,8 +210,8 @@ fn aftermath(fields: &Fields, details: &StepDetails) -> Vec<String> {
         ("max HP", after.max_hp - before.max_hp),
         ("potions", details.gain_potions as i64),
     ];
-    let gained = gains.iter().filter(|(_, gain)| *gain > 0);
-    let mut lines: Vec<_> = gained.map(|(what, gain)| format!("Then {what} +{gain}.")).collect();
+    let gained = gains.iter().filter(|(_, gain)| *gain != 0);
+    let mut lines: Vec<_> = gained.map(|(what, gain)| format!("Then {what} {gain:+}.")).collect();
     if !matches!(details.action, ActionDetails::Stuck(_)) {
         if let Some(heal) = written(fields, Key::Heal) {
             lines.push(format!("Then it heals {}.", equation(heal, details.heal)));

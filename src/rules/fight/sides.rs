@@ -17,7 +17,7 @@ const FOREVER: i128 = i128::MAX / 2;
 pub struct Attack {
     /// The damage of one blow, with 0 for a miss.
     pub blow: Roll,
-    /// The blows in one turn, at least 1. It is rolled anew for each turn of each fighter.
+    /// The blows in one turn. It is rolled anew for each turn of each fighter.
     pub hits: Roll,
     /// The seconds between two turns, above 0.
     pub interval: Rational,
@@ -31,7 +31,7 @@ pub struct Attack {
 pub struct Fight {
     /// The HP of one monster, at least 1. It is rolled anew for each.
     pub hp: Roll,
-    /// The number of monsters, at least 1. It is rolled once, when the fight starts.
+    /// The number of monsters. It is rolled once, when the fight starts, and can be above 0.
     pub count: Roll,
     /// The chance that the monsters get an opening attack.
     pub first: Chance,
@@ -86,9 +86,9 @@ impl Fight {
         }
     }
 
-    /// Whether a blow of the hero's can do no damage, so that the fight can last any time.
+    /// Whether a turn of the hero's can do no damage, so that the fight can last any time.
     pub fn can_miss(&self) -> bool {
-        self.hero.blow.low == 0
+        self.hero.blow.low == 0 || self.hero.hits.low == 0
     }
 
     /// The number of monsters under `luck`.
@@ -97,10 +97,13 @@ impl Fight {
         self.count.harming(luck) as u64
     }
 
-    /// The blows in each turn of the hero's under `luck`.
+    /// The blows under `luck` in each turn of the hero's that has any.
     #[inline(always)]
     pub fn hero_hits(&self, luck: Luck) -> u64 {
-        self.hero.hits.helping(luck) as u64
+        match luck {
+            Luck::Best => self.hero.hits.high as u64,
+            Luck::Worst => self.hero.hits.least_above_zero() as u64,
+        }
     }
 
     /// The damage under `luck` of a blow of the hero's that does not miss.
@@ -146,11 +149,17 @@ impl Fight {
         if !self.can_miss() || self.monster.blow.high == 0 {
             return false;
         }
-        let Some(regen) = regen else { return true };
-        let blows_per_turn = &Rational::int(self.monster.hits.high) * &Rational::int(self.count.high);
-        let damage_per_turn = &Rational::int(self.monster.blow.high) * &blows_per_turn;
-        let millis_per_turn = &self.monster.interval * &Rational::int(MILLIS_PER_SECOND);
-        if regen.resets_on_hit && self.interrupts {
+        regen.is_none_or(|regen| self.monster.can_outpace(regen, self.count.high, self.interrupts))
+    }
+}
+
+impl Attack {
+    /// Whether so many monsters, with their hardest blows, take more than `regen` brings back.
+    pub fn can_outpace(&self, regen: &Regen, count: i64, interrupts: bool) -> bool {
+        let blows_per_turn = &Rational::int(self.hits.high) * &Rational::int(count);
+        let damage_per_turn = &Rational::int(self.blow.high) * &blows_per_turn;
+        let millis_per_turn = &self.interval * &Rational::int(MILLIS_PER_SECOND);
+        if regen.resets_on_hit && interrupts {
             // Pulses fall on whole milliseconds, so those before the next turn are those before its ceiling.
             let gap = millis_per_turn.ceil().parts().map_or(FOREVER, |(millis, _)| millis);
             let healed = RegenClock::started(regen).pass(regen, TurnOrder::before_turn(gap));

@@ -203,6 +203,11 @@ fn is_understood(affects: Affects, scope: Scope) -> bool {
     }
 }
 
+/// Whether `key` is left out or is a plain number from 0 up.
+fn is_never_negative(fields: &Fields, key: Key) -> bool {
+    fields.amount(key).is_none_or(|amount| matches!(amount.as_whole(), Some(0..)))
+}
+
 /// How the combat stats of the hero, or of one step, move.
 #[derive(Default)]
 struct FighterTrends {
@@ -236,6 +241,7 @@ struct TrendReader<'a> {
     /// The hero's max HP with its gains, as amounts read it.
     max_hp: Trend,
     gains: GainTrends,
+    may_lose_defense: bool,
     formula_keys: Vec<Key>,
     /// The chances of an attacker, and of a defender, that may be formulas too.
     force_keys: Vec<Key>,
@@ -253,6 +259,7 @@ impl<'a> TrendReader<'a> {
             values,
             max_hp: Trend::Flat,
             gains: GainTrends::default(),
+            may_lose_defense: !scenario.steps().iter().all(|step| is_never_negative(step, Key::GainDefense)),
             formula_keys: keys_reading_stats(Affects::Formula),
             force_keys: keys_reading_stats(Affects::Force),
             dodge_keys: keys_reading_stats(Affects::Dodge),
@@ -319,7 +326,8 @@ impl<'a> TrendReader<'a> {
 
     /// The stat that `side` has under `key`, which moves by `trend`.
     fn stat(&self, side: Side, key: Key, trend: Trend) -> BoundedTrend {
-        let is_written_non_negative = side.keys.amount(key).is_none_or(|amount| matches!(amount.as_whole(), Some(0..)));
+        let may_be_lost = key == Key::Defense && self.may_lose_defense;
+        let is_written_non_negative = is_never_negative(side.keys, key) && !may_be_lost;
         let is_tried_below_zero = *self.parameter == Parameter::Hero(key) && *self.values.start() < 0;
         if self.scenario.lets_go_negative(key) && (is_tried_below_zero || !is_written_non_negative) {
             BoundedTrend::unbounded(trend)

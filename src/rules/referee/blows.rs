@@ -67,9 +67,9 @@ impl<'s> Referee<'s> {
     pub(super) fn attack(&mut self, game: &mut Game<'s>, assault: Assault) -> Flow<()> {
         let Some(victim) = victim_of(game, assault) else { return Ok(()) };
         let site = Site::of(self.owner(game, assault.attacker), Key::Hits);
-        let hits = self.roll_key(game, site, 1, monster_between(assault.attacker, victim))?;
+        let hits = self.roll_count(game, site, monster_between(assault.attacker, victim))?;
         let left = self.draw(game, &hits)?;
-        game.tasks.push(Task::Blows { assault, left });
+        game.tasks.extend((left > 0).then_some(Task::Blows { assault, left }));
         Ok(())
     }
 

@@ -13,8 +13,8 @@ use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Chance, Rational};
-use crate::model::{Assignment, Fields, Key, Owner, Side};
-use crate::rules::effect::{EffectTarget, Stuck};
+use crate::model::{Amount, Assignment, Fields, Key, Owner, Side};
+use crate::rules::effect::EffectTarget;
 use crate::rules::fight::Fight;
 use crate::rules::regen::LastPulse;
 use crate::rules::roll::{Luck, Roll};
@@ -26,6 +26,9 @@ const SCRIPTED_KEYS: [Key; 8] =
 /// The keys of a step that count only before or after its fight.
 const KEYS_AROUND_A_FIGHT: [Key; 7] =
     [Key::While, Key::Heal, Key::GainShield, Key::GainAttack, Key::GainDefense, Key::GainMaxHp, Key::GainPotions];
+
+/// The keys of a monster that bear on the hero's blow.
+const DEFENDING_KEYS: [Key; 3] = [Key::Defense, Key::Evasion, Key::DodgeChance];
 
 fn fights_plainly(fields: &Fields) -> bool {
     let mut in_the_fight = fields.amounts().filter(|(key, _)| !KEYS_AROUND_A_FIGHT.contains(key));
@@ -39,6 +42,7 @@ impl<'s> Referee<'s> {
             game.tasks.push(then);
             return Ok(());
         }
+        self.note_if_unhurt(game);
         self.marks.push(Mark::Fight);
         let step = self.step_fields(game);
         let mut fighters = step.pack().iter().chain([step, self.scenario.hero()]);
@@ -48,18 +52,27 @@ impl<'s> Referee<'s> {
         Ok(())
     }
 
+    /// Notes the step if only the hero's usual blow could hurt its monster, and does not.
+    fn note_if_unhurt(&mut self, game: &Game) {
+        let (step, fields) = (self.step(game), self.step_fields(game));
+        let is_by_usual_blows = fights_plainly(self.scenario.hero()) && fights_plainly(self.scenario.rules());
+        let reads_state = |key| fields.amount(key).is_some_and(Amount::reads_state);
+        if !is_by_usual_blows || fields.has(Key::Pack) || DEFENDING_KEYS.into_iter().any(reads_state) {
+            return;
+        }
+        let (resolver, workspace) = self.resolver();
+        if resolver.hero_attack_on(step, game.gains, workspace).is_ok_and(|attack| attack.blow.high == 0) {
+            self.unhurt_steps.insert(step);
+        }
+    }
+
     /// Plays a fight without scripts in one go, where the solver can. Says whether it did.
     fn fight_by_fast_path(&mut self, game: &mut Game) -> Flow<bool> {
         let has_fast_paths = self.style == Style::AsWrittenWithFastPaths && !self.is_traced();
-        let has_scripts = self.scenario.has_scripts_or_state();
-        if has_scripts && !has_fast_paths {
+        if !has_fast_paths {
             return Ok(false);
         }
-        let fight = match self.plain_fight(game)? {
-            Some(fight) if has_fast_paths => fight,
-            None if !has_scripts => return Err(Interrupt::Tell(Halt::Stuck(Stuck::CannotHurt))),
-            _ => return Ok(false),
-        };
+        let Some(fight) = self.plain_fight(game)? else { return Ok(false) };
         let healing = self.healing(game)?;
         if let Some(witness) = &mut self.witness
             && fight.is_fixed()
@@ -77,7 +90,7 @@ impl<'s> Referee<'s> {
         Ok(true)
     }
 
-    /// The step's fight as plain numbers, if it has no scripts and the hero can damage the monster.
+    /// The step's fight as plain numbers, if it has no scripts, and monsters that the hero can damage.
     fn plain_fight(&mut self, game: &Game) -> Result<Option<Rc<Fight>>> {
         let step = self.step(game);
         if let Some(known) = self.plain_fights.get(&(step, game.gains)) {
@@ -85,7 +98,9 @@ impl<'s> Referee<'s> {
         }
         let mut fight = None;
         if [self.scenario.hero(), self.scenario.rules(), self.step_fields(game)].into_iter().all(fights_plainly) {
-            fight = self.amounts.resolver.fight(step, game.gains, &Rational::ONE, &mut self.workspace)?.map(Rc::from);
+            let (resolver, workspace) = self.resolver();
+            let count = resolver.count(Owner::Step(step), Key::Count, workspace)?;
+            fight = resolver.fight(step, game.gains, &count, &Rational::ONE, workspace)?.map(Rc::from);
         }
         self.plain_fights.insert((step, game.gains), fight.clone());
         Ok(fight)
@@ -101,7 +116,7 @@ impl<'s> Referee<'s> {
         let entries = self.step_fields(game).pack().len();
         let owner = if entries == 0 { Owner::Step(self.step(game)) } else { Owner::PackEntry(self.step(game), entry) };
         // The monsters that are already in do not make a fight yet, so these amounts read none of them.
-        let count = self.roll_key(game, Site::of(owner, Key::Count), 1, None)?;
+        let count = self.roll_count(game, Site::of(owner, Key::Count), None)?;
         let count = self.draw(game, &count)?;
         let Some(source) = self.source(Site::of(owner, Key::Hp)) else { unreachable!("every monster has `hp`") };
         let answer = self.answer(game, Question::Whole(source, 1), None)?;
@@ -113,6 +128,10 @@ impl<'s> Referee<'s> {
         Self::add_monsters(game, monster, count)?;
         if entry + 1 < entries {
             game.tasks.push(Task::Summon { entry: entry + 1 });
+        } else if game.monsters.is_empty() {
+            // A fight without monsters is won at once, so nothing that was to come in it does.
+            while game.tasks.pop().is_some_and(|task| !matches!(task, Task::Fight)) {}
+            game.to_second = None;
         } else if self.style == Style::Chosen && game.monsters.len() > 1 {
             game.tasks.push(Task::RollHp { monster: 1 });
         }

@@ -46,6 +46,7 @@ mod tactic;
 mod time;
 mod witness;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use amounts::Amounts;
@@ -108,6 +109,8 @@ pub struct Referee<'s> {
     splits: Splits,
     /// By step, and by what the hero has gained: `None` for a fight that must be played turn by turn.
     plain_fights: FxHashMap<(usize, StatGains), Option<Rc<Fight>>>,
+    /// The steps so far with a monster that no blow of the hero's could hurt.
+    pub unhurt_steps: BTreeSet<usize>,
     /// What the replies to [`Halt::Fight`] stand for.
     vitals_after_fights: Vec<Vitals>,
     /// Present if the referee follows one run alone, and so knows the two HPs.
@@ -139,6 +142,7 @@ impl<'s> Referee<'s> {
             style,
             splits: Splits::default(),
             plain_fights: FxHashMap::default(),
+            unhurt_steps: BTreeSet::new(),
             vitals_after_fights: Vec::new(),
             witness: None,
             replies_used: 0,

@@ -12,7 +12,7 @@ use crate::rules::trace::Happening;
 
 /// Whether a fighter with no open move makes its usual attack. Otherwise it waits.
 pub fn attacks_by_default(fighter: &Fields) -> bool {
-    let is_replaced = fighter.moves().iter().any(|listed| listed.text(Key::Name) == Some("attack"));
+    let is_replaced = fighter.moves().iter().any(|listed| listed.is_named_attack());
     (fighter.has(Key::Attack) || fighter.has(Key::Damage)) && !is_replaced
 }
 

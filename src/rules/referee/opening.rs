@@ -38,9 +38,9 @@ impl<'s> Referee<'s> {
         let entries = (0..fields.pack().len()).map(|entry| Owner::PackEntry(step, entry));
         let mut kinds = Vec::new();
         for owner in entries.chain(fields.pack().is_empty().then_some(Owner::Step(step))) {
-            let count = self.roll_key(game, Site::of(owner, Key::Count), 1, None)?;
+            let count = self.roll_count(game, Site::of(owner, Key::Count), None)?;
             let hp = self.roll_key(game, Site::of(owner, Key::Hp), 1, None)?;
-            let first = fields.is_fight().then_some(game.monsters.len());
+            let first = (fields.is_fight() && count.high > 0).then_some(game.monsters.len());
             if fields.is_fight() {
                 let fighter = Fighter::new(self.starting_counters(owner)?);
                 let monster = Monster { fighter, owner, hp: MonsterHp::Exactly(hp.high), max_hp: Some(hp.high) };

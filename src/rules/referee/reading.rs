@@ -139,6 +139,21 @@ impl<'s> Referee<'s> {
         }
     }
 
+    /// A number of blows or of monsters, which is 1 if its key is left out.
+    pub(super) fn roll_count(&mut self, game: &mut Game, site: Site, monster: Option<usize>) -> Flow<Roll> {
+        if !self.scenario.fields_of(site.owner).has(site.key) {
+            return Ok(Roll::ONE);
+        }
+        self.roll_key(game, site, 0, monster)
+    }
+
+    /// A key that does not roll and may be negative, rounded down. It is 0 if it is left out.
+    pub(super) fn signed_key(&mut self, game: &mut Game, site: Site) -> Flow<i64> {
+        let Some(source) = self.source(site) else { return Ok(0) };
+        let exact = self.exact(game, source, None)?;
+        Ok(Floor::None.whole(&exact).map_err(|error| error.at(site.owner.place(site.key)))?)
+    }
+
     /// Rolls an amount, and does not round it.
     pub(super) fn exact(&mut self, game: &mut Game, source: Source<'s>, monster: Option<usize>) -> Flow<Rational> {
         if let Some(value) = source.amount.as_whole() {

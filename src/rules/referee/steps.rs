@@ -191,13 +191,12 @@ impl<'s> Referee<'s> {
     /// All the gains and `gives` are evaluated before any applies. Gives the max HP gained.
     fn gain(&mut self, game: &mut Game<'s>) -> Flow<i64> {
         let owner = Owner::Step(self.step(game));
-        let mut number = |key| Ok::<_, Interrupt>(self.roll_key(game, Site::of(owner, key), 0, None)?.low);
         let gains = StatGains {
-            attack: number(Key::GainAttack)?,
-            defense: number(Key::GainDefense)?,
-            max_hp: number(Key::GainMaxHp)?,
+            attack: self.signed_key(game, Site::of(owner, Key::GainAttack))?,
+            defense: self.signed_key(game, Site::of(owner, Key::GainDefense))?,
+            max_hp: self.roll_key(game, Site::of(owner, Key::GainMaxHp), 0, None)?.low,
         };
-        let potions = number(Key::GainPotions)?;
+        let potions = self.roll_key(game, Site::of(owner, Key::GainPotions), 0, None)?.low;
         let gives = self.items_of_step(game, Key::Gives)?;
 
         game.gains = game.gains.plus(gains)?;

@@ -189,10 +189,10 @@ impl<'s> Resolver<'s> {
     #[inline(always)]
     fn stat(&mut self, stat: Stat, matchup: &Matchup, workspace: &mut Workspace) -> Result<Roll> {
         let StatSource { owner, key, gained } = matchup.source_of(stat);
-        self.roll(owner, key, NO_MAX_HP, workspace)?.raised_by(gained)
+        self.roll(owner, key, NO_MAX_HP, workspace)?.raised_by(gained, self.floor_of(key))
     }
 
-    /// The same, if it is written as a whole number that is neither negative nor comes to too much.
+    /// The same, if it is written as a whole number, and is neither negative nor too large with or without its gains.
     #[inline(always)]
     fn plain_stat(&self, stat: Stat, matchup: &Matchup) -> Option<i64> {
         let StatSource { owner, key, gained } = matchup.source_of(stat);
@@ -200,6 +200,7 @@ impl<'s> Resolver<'s> {
             Some(amount) => amount.as_whole()?,
             None => 0,
         };
-        (0..=limits::AMOUNT - gained).contains(&written).then_some(written + gained)
+        let total = written + gained;
+        (written >= 0 && (0..=limits::AMOUNT).contains(&total)).then_some(total)
     }
 }

@@ -17,9 +17,9 @@ pub use steps::checked_interval;
 use super::evaluator::Evaluator;
 use super::healing_rules::HealingRules;
 use super::roll::{Floor, Roll};
-use crate::diagnostic::{Diagnostic, Message, Result};
+use crate::diagnostic::Result;
 use crate::math::Workspace;
-use crate::model::{Fields, Key, Owner, Scenario, how_to_allow_negative_stats};
+use crate::model::{Fields, Key, Owner, Scenario};
 
 /// Given as max HP to an amount whose key cannot read it.
 const NO_MAX_HP: i64 = 0;
@@ -36,8 +36,6 @@ pub struct Resolver<'s> {
     /// The rules that were last asked for, which are most often the next too.
     last_healing: Option<Rc<HealingRules>>,
     damages: DamageCache<'s>,
-    /// The stats that read the state, and have come to less than 0 where the rules stop them there.
-    stopped_stats: Vec<(Owner, Key)>,
 }
 
 impl<'s> Resolver<'s> {
@@ -48,7 +46,6 @@ impl<'s> Resolver<'s> {
             base_max_hp: None,
             last_healing: None,
             damages: DamageCache::default(),
-            stopped_stats: Vec::new(),
         };
         if !scenario.unlimited() {
             resolver.base_max_hp = Some(resolver.number(Owner::Hero, Key::MaxHp, NO_MAX_HP, workspace)?);
@@ -64,17 +61,6 @@ impl<'s> Resolver<'s> {
         Ok(resolver)
     }
 
-    /// A notice for the first place at which each stat has been stopped at 0. Only a run can know those
-    /// of stats that read the state.
-    pub fn stopped_stat_notices(&self) -> Vec<Diagnostic> {
-        let first_of = |key: &Key| self.stopped_stats.iter().find(|(_, stopped)| stopped == key);
-        let notice = |&(owner, key): &(Owner, Key)| {
-            let problem = Message::from("this can come to less than 0, and then counts as 0; to let it go below 0, ");
-            Diagnostic::about(owner.place(key), problem + how_to_allow_negative_stats())
-        };
-        Key::ALL.iter().filter_map(first_of).map(notice).collect()
-    }
-
     /// What `max_hp` means in an amount before any gain. If it is unlimited, no amount reads it.
     fn starting_max_hp(&self) -> i64 {
         self.base_max_hp.unwrap_or(NO_MAX_HP)
@@ -85,18 +71,16 @@ impl<'s> Resolver<'s> {
         self.scenario.fields_of(owner)
     }
 
+    #[inline(always)]
+    fn floor_of(&self, key: Key) -> Floor {
+        if self.scenario.lets_go_negative(key) { Floor::None } else { Floor::Zero }
+    }
+
     /// The amount under `key`, or 0 if it is left out.
     #[inline(always)]
     fn roll(&mut self, owner: Owner, key: Key, max_hp: i64, workspace: &mut Workspace) -> Result<Roll> {
         let Some(amount) = self.fields(owner).amount(key) else { return Ok(Roll::ZERO) };
-        let floor = if self.scenario.lets_go_negative(key) { Floor::None } else { Floor::Zero };
-        if key.may_be_negative() && amount.reads_state() && !self.scenario.lets_go_negative(key) {
-            let signed = self.evaluator.roll(amount, max_hp, Floor::None, workspace);
-            if signed.is_ok_and(|roll| roll.low < 0) && !self.stopped_stats.contains(&(owner, key)) {
-                self.stopped_stats.push((owner, key));
-            }
-        }
-        self.evaluator.roll(amount, max_hp, floor, workspace).map_err(|error| error.at(owner.place(key)))
+        self.evaluator.roll(amount, max_hp, self.floor_of(key), workspace).map_err(|error| error.at(owner.place(key)))
     }
 
     /// The same for a key that may not roll.

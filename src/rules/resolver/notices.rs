@@ -1,9 +1,9 @@
-//! Notices about amounts that come to 0 though they were hardly meant to.
+//! Notices about regeneration that a small max HP or a var brings to 0.
 
-use super::{NO_MAX_HP, Resolver};
+use super::Resolver;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::math::{Rational, Workspace};
-use crate::model::{Key, Owner};
+use crate::model::Key;
 
 impl Resolver<'_> {
     /// A notice for each part of regeneration that starts out rounded down to nothing.
@@ -19,22 +19,5 @@ impl Resolver<'_> {
             }
         }
         Ok(notices)
-    }
-
-    /// A notice for the first step with a product such as `2 * 25%`, which is a share of nothing.
-    pub fn percentage_notice(&mut self, workspace: &mut Workspace) -> Option<Diagnostic> {
-        let scenario = self.scenario;
-        for (step, fields) in scenario.steps().iter().enumerate() {
-            for (key, amount) in fields.amounts() {
-                if amount.may_mean_share_of_max_hp(key)
-                    && self.roll(Owner::Step(step), key, NO_MAX_HP, workspace).is_ok_and(|roll| roll.high == 0)
-                {
-                    let subject = format!("the {} of {}", key.name(), scenario.mention(step));
-                    let message = format!("{subject} comes to 0; for a share of max HP, multiply it by `max_hp`");
-                    return Some(Diagnostic::self_contained(key.of_step(step), message));
-                }
-            }
-        }
-        None
     }
 }

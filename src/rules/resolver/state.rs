@@ -20,7 +20,7 @@ impl Resolver<'_> {
 
     /// The attack, defense, accuracy or evasion of `owner`, with what the hero has gained.
     pub fn stat_of(&mut self, owner: Owner, key: Key, gains: StatGains, workspace: &mut Workspace) -> Result<Roll> {
-        self.roll(owner, key, NO_MAX_HP, workspace)?.raised_by(gains.added_to(owner, key))
+        self.roll(owner, key, NO_MAX_HP, workspace)?.raised_by(gains.added_to(owner, key), self.floor_of(key))
     }
 
     /// What `amount` can come to, not rounded.

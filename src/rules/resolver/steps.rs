@@ -24,13 +24,21 @@ impl Resolver<'_> {
         let fields = self.fields(owner);
         let healing = self.healing(stats, workspace)?;
         let action = if fields.has(Key::Hp) {
-            match self.fight(step, stats, kept, workspace)? {
+            let count = self.count(owner, Key::Count, workspace)?;
+            match self.fight(step, stats, &count, kept, workspace)? {
                 Some(fight) => Action::Fight(fight),
+                None if count.high == 0 => Action::None,
+                None if count.low == 0 => Action::Unwinnable(count.chance_above_zero()),
                 None => return self.stuck(step, stats, Stuck::CannotHurt, workspace),
             }
         } else if fields.has(Key::Attack) || fields.has(Key::Damage) {
-            let blow = self.step_damage(step, stats, kept, workspace)?;
-            Action::Blows { blow, hits: self.count(owner, Key::Hits, workspace)?, interrupts: interrupts(fields) }
+            let hits = self.count(owner, Key::Hits, workspace)?;
+            if hits.high == 0 {
+                Action::None
+            } else {
+                let blow = self.step_damage(step, stats, kept, workspace)?;
+                Action::Blows { blow, hits, interrupts: interrupts(fields) }
+            }
         } else {
             Action::None
         };
@@ -90,32 +98,64 @@ impl Resolver<'_> {
         Ok(total)
     }
 
-    /// The fight of a step, or `None` if the hero cannot damage its monster.
+    /// Whether any step takes attack or defense away.
+    pub fn loses_stats(&mut self, workspace: &mut Workspace) -> Result<bool> {
+        for step in 0..self.scenario.steps().len() {
+            let gains = self.gains(step, workspace).map_err(|error| self.scenario.in_step(step, error))?;
+            if gains.attack < 0 || gains.defense < 0 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The fight of a step against so many monsters. `None` if there never is one, or the hero cannot damage it.
     #[inline]
     pub fn fight(
         &mut self,
         step: usize,
         stats: StatGains,
+        count: &Roll,
         kept: &Rational,
         workspace: &mut Workspace,
     ) -> Result<Option<Box<Fight>>> {
-        let monster = Owner::Step(step);
-        let fields = self.fields(monster);
-        let hero_blow = self.hero_blow(step, stats, workspace)?;
-        let hero_damage = self.damages.damage(hero_blow, &Rational::ONE)?;
-        if hero_damage.high == 0 {
+        if count.high == 0 {
             return Ok(None);
         }
-        let hero = self.attack(Owner::Hero, hero_damage, workspace)?;
-        let monster_damage = self.step_damage(step, stats, kept, workspace)?;
+        let hero = self.hero_attack_on(step, stats, workspace)?;
+        if hero.blow.high == 0 {
+            return Ok(None);
+        }
+        let fields = self.fields(Owner::Step(step));
         Ok(Some(Box::new(Fight {
-            hp: self.roll(monster, Key::Hp, NO_MAX_HP, workspace)?.at_least(1)?,
-            count: self.count(monster, Key::Count, workspace)?,
+            hp: self.roll(Owner::Step(step), Key::Hp, NO_MAX_HP, workspace)?.at_least(1)?,
+            count: count.clone(),
             first: fields.chance(Key::First).unwrap_or(Chance::NEVER),
             interrupts: interrupts(fields),
             hero,
-            monster: self.attack(monster, monster_damage, workspace)?,
+            monster: self.monster_attack(step, stats, kept, workspace)?,
         })))
+    }
+
+    /// How the hero attacks the monster of a step.
+    #[inline]
+    pub fn hero_attack_on(&mut self, step: usize, stats: StatGains, workspace: &mut Workspace) -> Result<Attack> {
+        let blow = self.hero_blow(step, stats, workspace)?;
+        let damage = self.damages.damage(blow, &Rational::ONE)?;
+        self.attack(Owner::Hero, damage, workspace)
+    }
+
+    /// How the monster of a step attacks the hero.
+    #[inline]
+    pub fn monster_attack(
+        &mut self,
+        step: usize,
+        stats: StatGains,
+        kept: &Rational,
+        workspace: &mut Workspace,
+    ) -> Result<Attack> {
+        let damage = self.step_damage(step, stats, kept, workspace)?;
+        self.attack(Owner::Step(step), damage, workspace)
     }
 
     /// The damage of a step's blow against the hero, with 0 for a miss.
@@ -137,12 +177,15 @@ impl Resolver<'_> {
             Some(amount) => self.interval(amount, workspace).map_err(|error| error.at(owner.place(Key::Interval)))?,
             None => Rational::ONE,
         };
-        Ok(Attack { blow, hits: self.count(owner, Key::Hits, workspace)?, interval })
+        let hits = self.count(owner, Key::Hits, workspace)?;
+        // The solvers tell a harmless side by its blow.
+        let blow = if hits.high == 0 { Roll::ZERO } else { blow };
+        Ok(Attack { blow, hits, interval })
     }
 
-    /// A number of blows or of monsters, which is at least 1.
+    /// A number of blows or of monsters.
     #[inline(always)]
-    fn count(&mut self, owner: Owner, key: Key, workspace: &mut Workspace) -> Result<Roll> {
+    pub fn count(&mut self, owner: Owner, key: Key, workspace: &mut Workspace) -> Result<Roll> {
         match self.fields(owner).get(key) {
             None => Ok(Roll::ONE),
             Some(Value::Count(count)) => Ok(Roll::fixed(*count)),
@@ -151,7 +194,7 @@ impl Resolver<'_> {
     }
 
     fn computed_count(&mut self, owner: Owner, key: Key, workspace: &mut Workspace) -> Result<Roll> {
-        let count = self.roll(owner, key, NO_MAX_HP, workspace)?.at_least(1)?;
+        let count = self.roll(owner, key, NO_MAX_HP, workspace)?;
         if !count.is_fixed() && count.dist().len() > limits::COUNT_VALUES {
             let error = Error::limit("this count has more than the limit of 1e4 different values");
             return Err(error
@@ -185,6 +228,6 @@ fn interrupts(step: &Fields) -> bool {
 
 /// `gains`, so many `times`. A stat stops just past the limit, where [`StatGains::plus`] refuses it.
 fn repeated(gains: StatGains, times: u64) -> StatGains {
-    let total = |gain: i64| gain.saturating_mul(times as i64).min(limits::AMOUNT + 1);
+    let total = |gain: i64| gain.saturating_mul(times as i64).clamp(-limits::AMOUNT - 1, limits::AMOUNT + 1);
     StatGains { attack: total(gains.attack), defense: total(gains.defense), max_hp: total(gains.max_hp) }
 }

@@ -66,7 +66,9 @@ impl<'s> Queue<'s> {
     pub fn new(scenario: &'s Scenario, order: Order<'s>) -> Self {
         let waiting = if scenario.is_timeline() {
             let first_slot = |row| Slot { at: scenario.steps()[order.step(row)].time(Key::At).unwrap_or(0), row };
-            let mut slots: Vec<_> = order.rows(scenario).map(first_slot).collect();
+            // A timeline ends with its last occurrence, so a row that has none must not keep the queue from being empty.
+            let rows = order.rows(scenario).filter(|&row| order.repeats(row, scenario) > 0);
+            let mut slots: Vec<_> = rows.map(first_slot).collect();
             slots.sort_unstable_by_key(|&slot| Reverse(slot));
             Waiting::Timeline(slots)
         } else {
@@ -83,25 +85,30 @@ impl<'s> Queue<'s> {
     /// Takes out the earliest occurrence.
     #[inline]
     pub fn pop(&mut self) -> Option<Queued> {
-        let first_waiting = self.waiting.peek();
-        if let Some(mut first_repeating) = self.repeating.peek_mut() {
-            let Reverse(queued) = *first_repeating;
-            if first_waiting.is_none_or(|waiting| queued.slot < waiting) {
-                if queued.repeats_left > 0 {
-                    *first_repeating = Reverse(next_repeat(queued, self.scenario, self.order));
-                } else {
-                    PeekMut::pop(first_repeating);
+        loop {
+            let first_waiting = self.waiting.peek();
+            if let Some(mut first_repeating) = self.repeating.peek_mut() {
+                let Reverse(queued) = *first_repeating;
+                if first_waiting.is_none_or(|waiting| queued.slot < waiting) {
+                    if queued.repeats_left > 0 {
+                        *first_repeating = Reverse(next_repeat(queued, self.scenario, self.order));
+                    } else {
+                        PeekMut::pop(first_repeating);
+                    }
+                    return Some(queued);
                 }
-                return Some(queued);
             }
+
+            let slot = first_waiting?;
+            self.waiting.remove_first();
+            // A row whose `times` comes to 0 is passed over.
+            let Some(repeats_left) = self.order.repeats(slot.row, self.scenario).checked_sub(1) else { continue };
+            let queued = Queued { slot, repeats_left };
+            if repeats_left > 0 {
+                self.repeating.push(Reverse(next_repeat(queued, self.scenario, self.order)));
+            }
+            return Some(queued);
         }
-        let slot = first_waiting?;
-        self.waiting.remove_first();
-        let queued = Queued { slot, repeats_left: self.order.repeats(slot.row, self.scenario) - 1 };
-        if queued.repeats_left > 0 {
-            self.repeating.push(Reverse(next_repeat(queued, self.scenario, self.order)));
-        }
-        Some(queued)
     }
 }
 

@@ -65,7 +65,7 @@ impl Walk<'_> {
             Expr::Floor(part) => of(part).rounded(Rational::floor),
             Expr::Ceil(part) => of(part).rounded(Rational::ceil),
             Expr::Round(part) => of(part).rounded(Rational::round),
-            Expr::Compare { left, comparison, right } => {
+            Expr::Compare { left, comparison, right, .. } => {
                 BoundedTrend::between(trend_of_comparison(of(left).trend, *comparison, of(right).trend), 0, 1)
             }
             Expr::Not(part) => BoundedTrend::between(truth(part).flipped(), 0, 1),
@@ -84,6 +84,13 @@ impl Walk<'_> {
 
     fn dice(self, dice: &DiceTerm) -> BoundedTrend {
         let count = self.of(&dice.count).trend;
+        if let Some(success) = &dice.success {
+            let sides = if let Faces::UpTo(sides) = &dice.faces { self.of(sides).trend } else { Trend::Flat };
+            let by_count = if dice.suffixes.iter().any(Suffix::selects) { count.scrambled() } else { count };
+            return BoundedTrend::non_negative(
+                by_count.and(sides.scrambled()).and(self.of(&success.target).trend.scrambled()),
+            );
+        }
         let Faces::UpTo(sides) = &dice.faces else {
             return BoundedTrend::unbounded(count.scrambled()).rounded(Rational::floor);
         };

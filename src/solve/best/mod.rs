@@ -102,7 +102,7 @@ pub fn best(question: Question) -> Result<BestResult> {
 
 fn solve(question: Question) -> Result<BestResult> {
     let Question { scenario, goal, control } = question;
-    scenario.refuse_map()?;
+    scenario.check_listed_order()?;
     refuse_steps_after_optional_ones(scenario)?;
     let space = if has_choices(scenario) { Space::explore(scenario, Style::Chosen, goal, control)? } else { None };
     let Some(mut space) = space else { return Ok(as_written(scenario, figure_by_run(question)?)) };

@@ -169,7 +169,7 @@ fn once_at(step: &Fields, at: Millis) -> Fields {
 /// The time of a timeline's last occurrence.
 fn end_of(steps: &[Fields]) -> Option<Millis> {
     let last_time = |step: &Fields| {
-        let repeats = step.occurrences() as Millis - 1;
+        let repeats = step.occurrences().checked_sub(1)? as Millis;
         Some(step.time(Key::At)? + repeats * step.time(Key::Every).unwrap_or(0))
     };
     steps.iter().filter_map(last_time).max()

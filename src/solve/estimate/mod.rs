@@ -72,7 +72,7 @@ impl<'a> Question<'a> {
             return self.exact(control);
         }
         if let Some(run) = self.without_chance(control).map_err(|error| self.scenario.locate(error))? {
-            return Ok(run);
+            return self.played_out(run, control);
         }
         match self.exact(&self.effort.for_trying(&control.quiet())) {
             Err(error) if error.is_too_large() => {}
@@ -80,9 +80,17 @@ impl<'a> Question<'a> {
             found => return found,
         }
         match self.refine(control).map_err(|error| self.scenario.locate(error))? {
-            Some(run) => Ok(run),
+            Some(run) => self.played_out(run, control),
             None => self.exact(control),
         }
+    }
+
+    fn played_out(self, run: RunResult, control: &Control) -> Result<RunResult> {
+        if !self.is_plain() {
+            return Ok(run);
+        }
+        super::unwinnable::play_out(run, self.scenario, self.order, self.detail, control)
+            .map_err(|error| self.scenario.locate(error))
     }
 
     fn is_plain(self) -> bool {

@@ -13,6 +13,7 @@ use crate::solve::odds;
 use crate::solve::result::{Detail, RunResult};
 use crate::solve::run::run;
 use crate::solve::target::SurvivalTarget;
+use crate::solve::unwinnable::play_out;
 
 /// The runs that explain an answer of `min`. One that cannot be worked out, or not in time, is left out.
 #[derive(Clone, Debug, Default)]
@@ -94,7 +95,8 @@ impl Runner<'_> {
             Some(RunResult { survival, death: 1.0 - survival, rolled: true, ..RunResult::default() })
         } else if self.goes_by_what_can_happen(&scenario) {
             // Certainty needs no probabilities, and they may cost far more than the search did.
-            run_if_fixed(&scenario, Order::Listed, Detail::STEPS, self.control).ok()?
+            let run = run_if_fixed(&scenario, Order::Listed, Detail::STEPS, self.control).ok()??;
+            play_out(run, &scenario, Order::Listed, Detail::STEPS, self.control).ok()
         } else if self.is_estimated {
             Question { detail: Detail::STEPS, ..Question::one_of_many(&scenario) }.run(self.control).ok()
         } else {

@@ -114,7 +114,7 @@ fn answer(
         refuse_unplannable(given)?;
     } else {
         let any_order = Setting::AnyOrder + " tries every order";
-        given.refuse_map().map_err(|error| error.with_advice_first(any_order))?;
+        given.check_listed_order().map_err(|error| error.with_advice_first(any_order))?;
     }
     if query.best_play {
         refuse_steps_after_optional_ones(given)?;

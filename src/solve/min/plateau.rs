@@ -41,6 +41,9 @@ pub fn same_in_any_order(low: &Scenario, high: &Scenario, shortcuts: &MinShortcu
     let steps = low.steps().len();
     let mut low = Resolver::new(low, workspace)?;
     let mut high = Resolver::new(high, workspace)?;
+    if low.loses_stats(workspace)? {
+        return Ok(false);
+    }
     let Some(gains) = shortcuts.gains_that_extend_the_parameter(high.all_gains(workspace)?) else { return Ok(false) };
     let order_matters = shortcuts.effects_depend_on_the_order();
     for step in 0..steps {
@@ -73,7 +76,7 @@ fn same_effect(low: &Effect, high: &Effect) -> bool {
 fn same_action(low: &Action, high: &Action) -> bool {
     match low {
         Action::Fight(low) => matches!(high, Action::Fight(high) if same_fight(low, high)),
-        Action::None | Action::Stuck(_) | Action::Blows { .. } => low == high,
+        Action::None | Action::Stuck(_) | Action::Blows { .. } | Action::Unwinnable(_) => low == high,
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::{Key, Parameter, Scenario, how_to_allow_negative_stats};
+use crate::model::{Key, Parameter, Scenario};
 use crate::solve::best::has_choices;
 
 /// How much of a roll an error quotes, in characters.
@@ -20,8 +20,8 @@ const SEARCHABLE_KEYS: [Key; 9] = {
 /// The question "how little of this is enough?", for [`Scenario::min`].
 ///
 /// By default it asks for certain survival with the steps as listed, and tries every value from 0
-/// up (from 1 for `hp` and `max_hp`). A [range](Self::range) may start below 0 for a var, and for a stat
-/// that `negative_stats` lets go there.
+/// up (from 1 for `hp` and `max_hp`). A [range](Self::range) may start below 0 for a var, and for
+/// `defense`, `accuracy` and `evasion`.
 #[derive(Clone, Debug)]
 pub struct Min {
     pub(crate) key: String,
@@ -154,7 +154,7 @@ impl Min {
             && !scenario.lets_go_negative(key)
         {
             let error = Error::invalid(format!("the range starts at {start}, and `{}` cannot be negative", key.name()));
-            Err(if key.may_be_negative() { error.with_advice(how_to_allow_negative_stats()) } else { error })
+            Err(if key.may_be_negative() { error.with_help("the rule `negative_stats` is false") } else { error })
         } else if start < -limits::AMOUNT || end > limits::AMOUNT {
             Err(Error::overflow("the range"))
         } else {

@@ -75,6 +75,10 @@ fn play_fixed_pack(
     healing: &HealingRules,
     context: &mut OddsContext,
 ) -> Result<()> {
+    if fight.count == Roll::ZERO {
+        context.rounds = Some(0.0);
+        return Ok(());
+    }
     let regenerates = healing.regen.is_some();
     let is_harmless = fight.monster.blow.high == 0;
     let has_fixed_length = fight.has_fixed_length();

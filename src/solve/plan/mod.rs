@@ -48,13 +48,13 @@ pub use result::PlanResult;
 use result::SurvivingOrder;
 use route::{Route, ignore_bad_amounts, refuse_evident_chance};
 
-use super::result::{Detail, RunResult, order_notice};
-use super::{fixed, scripted};
+use super::result::{Detail, RunResult};
+use super::{fixed, scripted, unwinnable};
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::math::Workspace;
-use crate::model::Scenario;
+use crate::model::{Fields, Scenario};
 use crate::rules::{Order, Resolver, StatGains};
 
 /// Searches until `goal` is met. When stopped or out of memory, it gives the best found, not proved.
@@ -62,9 +62,12 @@ pub(crate) fn plan(scenario: &Scenario, goal: Goal, control: &Control) -> Result
     refuse_unplannable(scenario)?;
     refuse_too_long(scenario)?;
     let mut plan = PlanResult::new(scenario);
-    unless_stopped(improve(&mut plan, scenario, goal, control)).map_err(|error| scenario.locate(error))?;
+    let is_absent = |step: &Fields| step.occurrences() == 0;
+    let emptied = scenario.steps().iter().any(is_absent).then(|| scenario.with_absent_steps_emptied()).transpose()?;
+    let route = emptied.as_ref().unwrap_or(scenario);
+    unless_stopped(improve(&mut plan, route, goal, control)).map_err(|error| scenario.locate(error))?;
     if let Some(best) = &mut plan.best {
-        best.steps.retain(|&step| !scenario.is_junction(step));
+        best.steps.retain(|&step| !scenario.is_junction(step) && !is_absent(&scenario.steps()[step]));
     }
     Ok(plan)
 }
@@ -150,12 +153,16 @@ fn try_listed_order(plan: &mut PlanResult, route: &Route, control: &Control) -> 
     if scenario.map().is_some() || !route.allows(&steps) {
         return Ok(Vec::new());
     }
-    let is_as_listed = order_notice(scenario).is_none();
+    let is_as_listed = scenario.fault_in_listed_order().is_none();
     let run = replay(scenario, if is_as_listed { Order::Listed } else { Order::Given(&steps) }, control)?;
     if let Some(hp) = run.hp {
         plan.offer(SurvivingOrder { steps: steps.clone(), hp });
     }
-    plan.listed_run = is_as_listed.then(|| Box::new(run));
+    if is_as_listed {
+        // No order is the worse for it if the reason why the listed one fails is out of reach.
+        plan.listed_run =
+            unwinnable::play_out(run, scenario, Order::Listed, Detail::default(), &control.quiet()).ok().map(Box::new);
+    }
     Ok(steps)
 }
 

@@ -6,6 +6,7 @@ use crate::model::{Key, Scenario};
 
 /// Refuses what shows in the keys alone. Chance shows only when a step is played.
 pub fn refuse_unplannable(scenario: &Scenario) -> Result<()> {
+    scenario.check_has_steps()?;
     if scenario.is_timeline() {
         return Err(Error::unsupported("this is a timeline, whose order is fixed by `at`")
             .with_help("only a route can be planned"));

@@ -107,8 +107,14 @@ impl PlanResult {
         let Some(order) = self.order() else { return Ok(None) };
         // One step past the limit is enough for the error.
         let repeats = order.chunk_by(|step, next| step == next).take(limits::STEPS + 1);
-        let steps = repeats.map(|copies| self.written_step(copies[0], copies.len()));
-        self.route.with_steps(steps.collect()).map(Some)
+        let mut steps: Vec<_> = repeats.map(|copies| self.written_step(copies[0], copies.len())).collect();
+        if steps.is_empty() {
+            // A scenario needs a step.
+            let mut nothing = Fields::default();
+            nothing.put(Key::Name, Value::Text("Nothing".into()));
+            steps.push(nothing);
+        }
+        self.route.with_steps(steps).map(Some)
     }
 
     /// A step of the route as it stands in a fixed order, taken so many `times` in a row.

@@ -33,7 +33,9 @@ impl<'s> Route<'s> {
     pub fn plain(scenario: &'s Scenario, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
         let all_gains = resolver.all_gains(workspace)?;
         let route = Self::new(scenario, resolver.start(workspace)?, Inventory::empty(scenario.items().len()));
-        Ok(Self { all_gains, shortcuts: PlanShortcuts::of(scenario, all_gains), ..route })
+        // Every bound takes it that the hero's stats lie between those at the start and those with all the gains.
+        let shortcuts = if resolver.loses_stats(workspace)? { None } else { PlanShortcuts::of(scenario, all_gains) };
+        Ok(Self { all_gains, shortcuts, ..route })
     }
 
     pub fn scripted(scenario: &'s Scenario, control: &Control) -> Result<Self> {

@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::model::Scenario;
 use crate::solve::plan::{Goal, PlanResult, plan};
-use crate::solve::result::{RunResult, order_notice};
+use crate::solve::result::RunResult;
 
 /// A longer route is not planned, since the run of its best order would hold a row for each occurrence.
 const MAX_OCCURRENCES: u64 = 200_000;
@@ -36,7 +36,7 @@ impl BestOrder {
 
     /// Whether it is a better answer than the `listed` run. If no order survives, a death as listed still shows why.
     pub(super) fn says_more_than(&self, listed: &RunResult) -> bool {
-        order_notice(&self.plan.route).is_some() || listed.stuck > 0.0 || self.plan.hp() > listed.hp
+        listed.stuck > 0.0 || listed.unhurt_step.is_some() || self.plan.hp() > listed.hp
     }
 
     /// The search may use all of its time, so the run of the order that it finds has a control of its own.

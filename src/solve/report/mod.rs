@@ -34,9 +34,9 @@ pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 
 use super::plan::PlanResult;
-use super::result::{RunResult, order_notice};
+use super::result::RunResult;
 use crate::control::{Control, Progress};
-use crate::diagnostic::{ErrorKind, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::Scenario;
 
 /// The most of the time left that best play may take. It gives nothing if it is stopped early, so its share is large;
@@ -125,22 +125,25 @@ impl Account {
     }
 }
 
-/// Fails only if the run itself does, or for a map its plan. Every other part says for itself what it lacks.
+/// Fails only if the run itself does, or its plan if it has no listed order. Every other part says for itself what it lacks.
 pub fn report(scenario: &Scenario, control: &Control) -> Result<ReportResult> {
     let quiet = control.quiet();
     let plan_first = || {
         control.report(Progress::Report { task: "the best order" });
         BestOrder::find(scenario, &quiet.share_of_time_left(PLANNING_SHARE), &quiet.with_grace())
     };
-    if scenario.map().is_some() {
-        let best = plan_first()?;
+    scenario.check_has_steps()?;
+    if let Err(unordered) = scenario.check_listed_order() {
+        // A route that cannot be planned, as one with chance, needs its listed order mended.
+        let is_beyond_plans = |error: &Error| error.kind() == ErrorKind::Unsupported && !scenario.is_map();
+        let best = plan_first().map_err(|error| if is_beyond_plans(&error) { unordered } else { error })?;
         let planned = account_of_plan(&best.plan, control)?;
         return Ok(ReportResult { listed: None, best_order: Some(Ok(best)), leads_with_plan: true, planned });
     }
 
     control.report(Progress::Report { task: "the run" });
-    let mut run = charted_run::listed(scenario, &quiet)?;
-    run.notices.extend(order_notice(scenario));
+    let run = charted_run::listed(scenario, &quiet)?;
+
     let planned_first = BestOrder::is_meant_to_be_sought(scenario, &run).then(plan_first);
     let leading = planned_first.iter().flatten().find(|best| best.says_more_than(&run));
     let listed_control = control.share_of_time_left(if leading.is_some() { LISTED_SHARE } else { 1.0 });

@@ -1,7 +1,5 @@
 //! What is settled before a run's first step: what to work out, the hero at the start, and the notices.
 
-use std::ops::Range;
-
 use super::parts::StepResult;
 use super::run_result::RunResult;
 use crate::diagnostic::{Diagnostic, Result};
@@ -56,42 +54,16 @@ pub fn empty_result(
         result.steps = order.rows(scenario).map(empty_row).collect();
         result.notices = resolver.rounding_notices(workspace)?;
         if matches!(order, Order::Listed) {
-            result.notices.extend(resolver.percentage_notice(workspace));
             result.notices.extend(goal_notice(scenario));
         }
     }
     Ok(result)
 }
 
-/// A notice if the listed order is not one that a plan could give.
-pub fn order_notice(scenario: &Scenario) -> Option<Diagnostic> {
-    let breaks_a_link = scenario.listed_steps().find_map(|step| {
-        let links = scenario.links(step);
-        let too_late = |needed: Option<&usize>| needed.copied().filter(|&needed| needed >= step);
-        let (key, needed) = match too_late(links.after.last()) {
-            Some(needed) => (Key::After, scenario.mention(needed)),
-            None => (Key::AfterAny, too_late(links.after_any.first()).map(|_| "all that open it".to_owned())?),
-        };
-        let broken = format!("{} is listed before {needed}", scenario.mention(step));
-        let message = format!("the listed order breaks an `{}`: {broken}", key.name());
-        Some(Diagnostic::self_contained(key.of_step(step), message))
-    });
-    breaks_a_link.or_else(|| {
-        let step = steps_past_the_goal(scenario).find(|&step| !scenario.is_optional(step))?;
-        let message =
-            format!("the listed order ends at the goal, before {}, which is not optional", scenario.mention(step));
-        Some(Diagnostic::self_contained(Key::Optional.of_step(step), message))
-    })
-}
-
-fn steps_past_the_goal(scenario: &Scenario) -> Range<usize> {
-    scenario.listed_steps().end..scenario.steps().len()
-}
-
 /// A notice if steps are listed after the goal, where a run does not come to them.
 fn goal_notice(scenario: &Scenario) -> Option<Diagnostic> {
     let goal = scenario.goal()?;
-    let left_out = match steps_past_the_goal(scenario).len() {
+    let left_out = match scenario.steps().len() - scenario.listed_steps().end {
         0 => return None,
         1 => "the step that is listed after it".to_owned(),
         count => format!("the {count} steps that are listed after it"),

@@ -9,7 +9,7 @@ mod parts;
 mod run_result;
 mod story;
 
-pub use begin::{Detail, begin, empty_result, order_notice};
+pub use begin::{Detail, begin, empty_result};
 pub use outcome::Outcome;
 pub use parts::{Bin, ChartPoint, HpSummary, Moment, StepResult};
 pub use run_result::RunResult;

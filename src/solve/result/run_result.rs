@@ -1,9 +1,12 @@
 //! The result of one run.
 
+use std::collections::BTreeSet;
+
 use super::outcome::Outcome;
 use super::parts::{Bin, ChartPoint, HpSummary, Moment, StepResult};
 use super::story::{FinalCounter, Measured, MoveUse};
 use crate::diagnostic::Diagnostic;
+use crate::model::Scenario;
 use crate::rules::{Event, Stuck};
 
 /// Everything that is known of one run. The lists are empty unless its [`Detail`](super::Detail) asked for them.
@@ -23,6 +26,8 @@ pub struct RunResult {
     pub rolled: bool,
     /// The step that cannot be taken, and why. With scripts, the likeliest of several, and others may get past it.
     pub stuck_at: Option<(usize, Stuck)>,
+    /// A step in which the hero dies, and whose monster no blow of the hero's can hurt.
+    pub unhurt_step: Option<usize>,
     /// Without chance: the lowest HP that a blow left, or the death.
     pub closest: Option<Moment>,
     /// Without chance: the HP that blows took in all.
@@ -79,6 +84,31 @@ impl RunResult {
             self.stuck = finished;
         } else {
             self.survival = finished;
+        }
+    }
+
+    /// Notes that the hero met monsters in these `steps` that no blow could hurt, if that is why nobody gets through.
+    pub fn blame_unhurt(&mut self, steps: &BTreeSet<usize>) {
+        if let Some((step, why @ Stuck::Endless)) = &mut self.stuck_at
+            && steps.contains(step)
+        {
+            *why = Stuck::CannotHurt;
+        }
+        let last_row = self.steps.iter().rfind(|row| row.reached > 0);
+        let last_step = last_row.map(|row| row.step).or(self.closest.map(|death| death.step));
+        self.unhurt_step = last_step.filter(|step| self.survival == 0.0 && steps.contains(step));
+    }
+
+    /// Gives each row that has no occurrence the hero as the row before it left them.
+    pub fn pass_over_absent_rows(&mut self, scenario: &Scenario) {
+        let mut before =
+            StepResult { alive: 1.0, hp: Some(HpSummary::exactly(self.start_hp)), ..StepResult::default() };
+        for row in &mut self.steps {
+            if scenario.steps()[row.step].occurrences() == 0 {
+                let StepResult { alive, may_be_dead, hp, potions, shield, .. } = before;
+                *row = StepResult { step: row.step, alive, may_be_dead, hp, potions, shield, ..StepResult::default() };
+            }
+            before = row.clone();
         }
     }
 

@@ -209,8 +209,8 @@ impl<'a> Pass<'a> {
             };
             self.run.counters = final_counters(&self.graph.referee, summary_of);
             self.ledger.write_into(&mut self.run);
-            self.run.notices.extend(self.graph.referee.resolver().0.stopped_stat_notices());
         }
+        self.run.blame_unhurt(&self.graph.referee.unhurt_steps);
         let work = self.graph.referee.workspace.meter.work_done();
         Ok(Probabilities { run: self.run, dropped: self.dropped, work, grids: self.graph.grids })
     }

@@ -162,8 +162,8 @@ impl Walk<'_> {
             let summary_of = |index: usize| survives.then(|| HpSummary::exactly(self.game.hero_counters()[index]));
             result.counters = final_counters(&self.referee, summary_of);
             self.ledger.write_into(&mut result);
-            result.notices.extend(self.referee.resolver().0.stopped_stat_notices());
         }
+        result.blame_unhurt(&self.referee.unhurt_steps);
         if let Some(trace) = self.referee.witness().hero.trace.take() {
             result.trace = trace.events;
         }

@@ -49,11 +49,7 @@ impl Reader<'_> {
             },
             _ => entry.value.to_raw().and_then(|raw| self.known_values.set(fields, key, &raw)),
         };
-        let notice = checked.map_err(|error| self.at_value(entry, error.at(key.of(section))))?;
-        if notice.is_some() {
-            self.document.draft.notice_at(key.of(section), notice);
-        }
-        Ok(())
+        checked.map_err(|error| self.at_value(entry, error.at(key.of(section))))
     }
 
     fn read_moves(&mut self, fighter: &mut Fields, nodes: &[Node], section: &Section) -> Result<()> {

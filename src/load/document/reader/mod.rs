@@ -2,7 +2,7 @@
 
 mod fighters;
 
-use super::contents::{Document, NamedTable};
+use super::contents::{Document, TopText};
 use super::keys::{self, HERO_GROUPS};
 use super::source::{SourceText, Span, Spans};
 use super::tree::{self, Entry, Item, Node};
@@ -51,8 +51,12 @@ impl<'t> Reader<'t> {
             "vars" => self.read_vars(&entry.value)?,
             "define" => self.read_defines(&entry.value)?,
             "expect" => self.read_expectations(&entry.value)?,
-            "steps_file" => self.document.tables.steps_file = Some(self.named_table(entry)?),
-            "monsters_file" => self.document.tables.monsters_file = Some(self.named_table(entry)?),
+            "steps_file" => self.document.tables.steps_file = Some(self.top_text(entry)?),
+            "monsters_file" => self.document.tables.monsters_file = Some(self.top_text(entry)?),
+            "steps_sheet" => self.document.tables.steps_sheet = Some(self.top_text(entry)?),
+            "monsters_sheet" => self.document.tables.monsters_sheet = Some(self.top_text(entry)?),
+            "encoding" => self.document.tables.encoding = Some(self.top_text(entry)?),
+            "hidden_rows" => self.document.tables.hidden_rows = Some(self.top_text(entry)?),
             "columns" => self.read_columns(&entry.value)?,
             "where" => self.read_filters(&entry.value)?,
             // It only tells an editor where the schema is.
@@ -223,8 +227,8 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    fn named_table(&self, entry: &Entry) -> Result<NamedTable> {
-        Ok(NamedTable { path: self.text_of(entry)?, location: self.source.location(&entry.value.span) })
+    fn top_text(&self, entry: &Entry) -> Result<TopText> {
+        Ok(TopText { text: self.text_of(entry)?, location: self.source.location(&entry.value.span) })
     }
 
     /// The entries of `node`, which must be a table without a repeated key. An error calls it `what`.

@@ -5,11 +5,14 @@
 
 mod archive;
 mod errors;
+mod format_code;
 mod number_format;
 mod ods;
 mod xls;
 mod xls_records;
 mod xlsx;
+mod xlsx_marks;
+mod xml;
 
 use archive::Archive;
 

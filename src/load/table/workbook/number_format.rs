@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
+use super::format_code::{Condition, FormatCode};
 use crate::diagnostic::Result;
 use crate::load::table::grid::{Budget, CellKind, Grid, Position};
 use crate::load::table::numbers::without_float_noise;
@@ -18,10 +19,8 @@ const MILLIS_PER_MINUTE: Millis = 60_000;
 const DAYS_OF_A_TIME: Range<f64> = 0.0..1000.0;
 /// A day in the year 7375. Later ones are shown as this one, so that the calendar cannot overflow.
 const LAST_DAY: f64 = 2e6;
-/// As many as Excel shows.
-const MAX_DECIMALS: usize = 30;
-/// As many as Excel allows in a format code.
-const MAX_CODE_CHARS: usize = 255;
+/// From the first day of Excel's usual calendar to that of the one which counts from 1904.
+const DAYS_UNTIL_1904: f64 = 1462.0;
 
 /// What goes into the grid for one cell.
 pub struct CellText {
@@ -44,10 +43,18 @@ impl CellText {
     }
 }
 
-/// One of Excel's formats: how it shows a number, and what it writes around it.
+/// One of Excel's formats. Its sections may each have a condition, as in `[<1]0%;0`.
 #[derive(Clone, Default)]
 pub struct ExcelFormat {
-    pub number: NumberFormat,
+    sections: Vec<Section>,
+    counts_from_1904: bool,
+}
+
+/// How a part of a format shows a number, and what it writes around it.
+#[derive(Clone, Default)]
+struct Section {
+    condition: Option<Condition>,
+    number: NumberFormat,
     prefix: String,
     suffix: String,
     /// Leading zeros fill the number up to so many digits.
@@ -56,23 +63,41 @@ pub struct ExcelFormat {
 
 impl ExcelFormat {
     /// By its `code` if the file gives one, or else by its built-in `id`.
-    pub fn new(id: u32, code: Option<&str>) -> Self {
-        let Some(code) = code.filter(|code| !code.eq_ignore_ascii_case("general")) else {
-            return Self { number: NumberFormat::built_in(id), ..Self::default() };
+    pub fn new(id: u32, code: Option<&str>, counts_from_1904: bool) -> Self {
+        let sections = match code.filter(|code| !code.eq_ignore_ascii_case("general")) {
+            Some(code) => FormatCode::sections_of(code).into_iter().map(Section::of).collect(),
+            None => vec![Section { number: NumberFormat::built_in(id), ..Section::default() }],
         };
-        let code = FormatCode::parse(code);
-        let number = code.format();
+        Self { sections, counts_from_1904 }
+    }
+
+    pub fn is_general(&self) -> bool {
+        self.sections.iter().all(|section| section.number == NumberFormat::General)
+    }
+
+    /// The text of a cell in this format that stores `value`. Sections without conditions differ only in how they
+    /// show a sign or a zero, so the first stands for them all.
+    pub fn show(&self, value: f64) -> CellText {
+        let section =
+            self.sections.iter().find(|section| section.condition.is_none_or(|condition| condition.holds(value)));
+        let cell = section.map_or_else(|| NumberFormat::General.show(value), |section| section.show(value));
+        if cell.kind == CellKind::Date && self.counts_from_1904 { show_date(value + DAYS_UNTIL_1904) } else { cell }
+    }
+}
+
+impl Section {
+    fn of(code: FormatCode) -> Self {
+        let (number, condition) = (code.format(), code.condition);
         // The `k` of a format that divides by 1000 only makes up for that.
         if !matches!(number, NumberFormat::General | NumberFormat::Fixed { .. }) || code.divides() {
-            return Self { number, ..Self::default() };
+            return Self { condition, number, ..Self::default() };
         }
         let whole_part = code.symbols.split(['.', 'e']).next().unwrap_or_default();
         let least_digits = whole_part.matches('0').count();
-        Self { number, least_digits, prefix: code.prefix, suffix: code.suffix }
+        Self { condition, number, least_digits, prefix: code.prefix, suffix: code.suffix }
     }
 
-    /// The text of a cell in this format that stores `value`.
-    pub fn show(&self, value: f64) -> CellText {
+    fn show(&self, value: f64) -> CellText {
         let mut cell = self.number.show(value);
         let is_dressed = self.least_digits > 1 || !self.prefix.trim().is_empty() || !self.suffix.trim().is_empty();
         if is_dressed && cell.kind != CellKind::FormulaError {
@@ -152,8 +177,7 @@ impl NumberFormat {
 }
 
 fn show_date(days: f64) -> CellText {
-    let counts_from_1904 = false;
-    let moment = ExcelDateTime::new(days.clamp(0.0, LAST_DAY), ExcelDateTimeType::DateTime, counts_from_1904);
+    let moment = ExcelDateTime::new(days.clamp(0.0, LAST_DAY), ExcelDateTimeType::DateTime, false);
     let (year, month, day, ..) = moment.to_ymd_hms_milli();
     CellText::new(format!("{year}-{month:02}-{day:02}"), CellKind::Date)
 }
@@ -163,101 +187,4 @@ pub fn clock_in_days(clock: &str) -> Option<f64> {
     let parts: Vec<f64> = clock.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let [hours, minutes, seconds] = parts[..] else { return None };
     Some((hours * 3600.0 + minutes * 60.0 + seconds) / SECONDS_PER_DAY)
-}
-
-/// The section for positive numbers of a format code such as `0.0"%";[red]-0.0"%"`, taken apart.
-#[derive(Default)]
-struct FormatCode {
-    /// What stands for digits or for parts of a date: `0.0`.
-    symbols: String,
-    /// What is shown as it is before them, and after them: `%`.
-    prefix: String,
-    suffix: String,
-    /// Whether it has `[h]`, `[m]` or `[s]`, which count on past a day, an hour or a minute.
-    is_elapsed: bool,
-    /// Whether literal text stands between its digits.
-    has_inner_text: bool,
-}
-
-impl FormatCode {
-    fn parse(code: &str) -> Self {
-        let mut code: String = code.chars().take(MAX_CODE_CHARS).collect();
-        for (word, symbol) in [("am/pm", ""), ("general", "@")] {
-            while let Some(start) = code.to_ascii_lowercase().find(word) {
-                code.replace_range(start..start + word.len(), symbol);
-            }
-        }
-        let mut parsed = Self::default();
-        let mut chars = code.chars();
-        while let Some(symbol) = chars.next() {
-            match symbol {
-                ';' => break,
-                '"' => parsed.literals().extend(chars.by_ref().take_while(|&c| c != '"')),
-                '\\' => parsed.literals().extend(chars.next()),
-                '!' => parsed.literals().extend(chars.next()),
-                // These pad the cell with the next character.
-                '_' | '*' => {
-                    chars.next();
-                }
-                // Other brackets hold a colour, a condition or a locale.
-                '[' => {
-                    let inside = chars.by_ref().take_while(|&c| c != ']').collect::<String>().to_lowercase();
-                    if inside.chars().all(|c| "hms".contains(c)) {
-                        parsed.symbols.push_str(&inside);
-                        parsed.is_elapsed = true;
-                    }
-                }
-                // Digits after a literal text: it stands inside the number, as in `0"万"0000`.
-                '0' | '#' if !parsed.suffix.trim().is_empty() => {
-                    parsed.has_inner_text = true;
-                    parsed.symbols.push(symbol);
-                }
-                // Letters that stand for nothing need no quotes.
-                'k' | 'K' | 'x' | 'X' | ' ' => parsed.literals().push(symbol),
-                _ if !symbol.is_ascii() => parsed.literals().push(symbol),
-                _ => parsed.symbols.push(symbol.to_ascii_lowercase()),
-            }
-        }
-        parsed
-    }
-
-    /// Where the next literal text goes.
-    fn literals(&mut self) -> &mut String {
-        if self.symbols.is_empty() { &mut self.prefix } else { &mut self.suffix }
-    }
-
-    /// Whether it shows thousands or millions, as `0.0,` does. East Asian sheets show 25000 as `2.5万` by
-    /// writing a point of their own between its digits.
-    fn divides(&self) -> bool {
-        self.symbols.ends_with(',') || self.symbols.contains(",.") || self.has_inner_text
-    }
-
-    fn format(&self) -> NumberFormat {
-        let has = |symbol| self.symbols.contains(symbol);
-        // Beside hours or seconds an `m` is minutes, and otherwise it is the month.
-        if has('y') || has('d') || (has('m') && !has('h') && !has('s')) {
-            NumberFormat::Date
-        } else if has('h') {
-            if has('s') { NumberFormat::HoursMinutesSeconds } else { NumberFormat::HoursMinutes }
-        } else if has('s') {
-            if self.is_elapsed { NumberFormat::ElapsedMinutesSeconds } else { NumberFormat::MinutesSeconds }
-        } else if has('%') {
-            NumberFormat::Percent
-        } else if self.prefix.contains('%') || self.suffix.contains('%') {
-            NumberFormat::LiteralPercentSign
-        } else {
-            self.decimal_format()
-        }
-    }
-
-    fn decimal_format(&self) -> NumberFormat {
-        // Exponents, fractions and thousands shown as units do not round to a decimal place.
-        let is_scaled = self.symbols.contains(['e', '/']) || self.divides();
-        if is_scaled || !self.symbols.contains(['0', '#']) {
-            return NumberFormat::General;
-        }
-        let (_, fraction) = self.symbols.split_once('.').unwrap_or_default();
-        let decimals = fraction.matches(['0', '#', '?']).count();
-        NumberFormat::Fixed { decimals: decimals.min(MAX_DECIMALS) as u8 }
-    }
 }

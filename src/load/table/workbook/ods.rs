@@ -14,14 +14,17 @@ use quick_xml::events::{BytesStart, Event};
 use super::archive::Archive;
 use super::errors::{damaged, password_protected};
 use super::number_format::{CellText, NumberFormat, SECONDS_PER_DAY};
+use super::xml::attribute;
 use crate::diagnostic::Result;
-use crate::load::table::grid::{Budget, CellKind, Grid, Merge, Position, trimmed};
+use crate::load::table::grid::{Budget, CellKind, Grid, Merge, Position, Strike, trimmed};
 use crate::load::table::words;
 
 /// What a sheet is charged, even an empty one, so that a file cannot have millions.
 const CELLS_PER_SHEET: u64 = 1000;
 /// A count of repeats is cut to this. It is past every limit, and sums of it still do not overflow.
 const MAX_REPEATS: u128 = 1 << 40;
+/// A longer run of spaces is cut to this, so that a small file cannot ask for much memory.
+const MAX_SPACES: u64 = 32;
 /// A number that shows more decimals is taken as it is stored.
 const MAX_ROUNDED_DECIMALS: u8 = 3;
 
@@ -68,6 +71,10 @@ struct Workbook {
     /// The name of the last style that was opened.
     style: String,
     styles_of_hidden_sheets: HashSet<String>,
+    struck_styles: HashSet<String>,
+    /// The columns whose cells are struck through unless they have a style of their own.
+    struck_columns: Vec<Range<u64>>,
+    is_row_struck: bool,
 
     /// The current sheet.
     grid: Option<Grid>,
@@ -88,6 +95,7 @@ struct Workbook {
 struct EqualCells {
     columns: Range<u64>,
     content: CellText,
+    strike: Option<Strike>,
 }
 
 impl Workbook {
@@ -97,11 +105,26 @@ impl Workbook {
             "table-properties" if attribute(tag, "display")?.as_deref() == Some("false") => {
                 self.styles_of_hidden_sheets.insert(std::mem::take(&mut self.style));
             }
+            "text-properties" if attribute(tag, "text-line-through-style")?.is_some_and(|line| line != "none") => {
+                self.struck_styles.insert(self.style.clone());
+            }
             "table" => self.start_sheet(tag, budget)?,
+            "table-column" => {
+                let columns = self.column..self.column.saturating_add(count_in(tag, "number-columns-repeated")?);
+                self.column = columns.end;
+                if self.is_struck(tag, "default-cell-style-name")? == Some(true) {
+                    self.struck_columns.push(columns);
+                }
+            }
+            "span" if self.is_struck(tag, "style-name")? == Some(true) => {
+                self.cell.strike = self.cell.strike.max(Some(Strike::Part))
+            }
             "table-row" => self.start_row(tag)?,
             "table-cell" | "covered-table-cell" => self.start_cell(tag)?,
             "p" => self.start_paragraph(),
-            "s" | "tab" | "line-break" => self.add_text(" "),
+            "s" => self.add_text(&" ".repeat(count_in(tag, "c")?.min(MAX_SPACES) as usize)),
+            "tab" => self.add_text("\t"),
+            "line-break" => self.add_text("\n"),
             _ => {}
         }
         Ok(())
@@ -118,12 +141,22 @@ impl Workbook {
         Ok(())
     }
 
+    /// Whether the style that `tag` names under `name` strikes text through, if it names one.
+    fn is_struck(&self, tag: &BytesStart, name: &str) -> Result<Option<bool>> {
+        if self.struck_styles.is_empty() {
+            return Ok(None);
+        }
+        Ok(attribute(tag, name)?.map(|style| self.struck_styles.contains(&style)))
+    }
+
     fn start_sheet(&mut self, tag: &BytesStart, budget: &mut Budget) -> Result<()> {
         budget.spend_cells(CELLS_PER_SHEET)?;
         let is_hidden =
             attribute(tag, "style-name")?.is_some_and(|style| self.styles_of_hidden_sheets.contains(&style));
         self.grid = attribute(tag, "name")?.map(|name| Grid::of_sheet(&name, is_hidden));
         self.merges.clear();
+        self.struck_columns.clear();
+        self.column = 0;
         self.row = 0;
         Ok(())
     }
@@ -137,10 +170,13 @@ impl Workbook {
     }
 
     fn start_row(&mut self, tag: &BytesStart) -> Result<()> {
-        self.row_repeats = match attribute(tag, "number-rows-repeated")? {
-            Some(repeats) => parse_count(&repeats)?,
-            None => 1,
-        };
+        self.row_repeats = count_in(tag, "number-rows-repeated")?;
+        self.is_row_struck = self.is_struck(tag, "default-cell-style-name")? == Some(true);
+        if let Some(grid) = &mut self.grid
+            && attribute(tag, "visibility")?.is_some_and(|visibility| visibility != "visible")
+        {
+            grid.hidden_rows.push(self.row..self.row.saturating_add(self.row_repeats));
+        }
         self.column = 0;
         Ok(())
     }
@@ -157,9 +193,10 @@ impl Workbook {
         let cells_per_row: u64 = filled.iter().map(|cells| cells.columns.end - cells.columns.start).sum();
         budget.check_cells(cells_per_row.saturating_mul(self.row_repeats))?;
         for row in rows {
-            for EqualCells { columns, content } in &filled {
+            for EqualCells { columns, content, strike } in &filled {
                 for column in columns.clone() {
                     content.put_into(grid, Position { row, column }, budget)?;
+                    grid.struck.extend(strike.map(|strike| (Position { row, column }, strike)));
                 }
             }
         }
@@ -167,7 +204,10 @@ impl Workbook {
     }
 
     fn start_cell(&mut self, tag: &BytesStart) -> Result<()> {
-        self.cell = Cell { repeats: 1, ..Cell::default() };
+        let is_struck_by_default =
+            self.is_row_struck || self.struck_columns.iter().any(|columns| columns.contains(&self.column));
+        let strike = self.is_struck(tag, "style-name")?.unwrap_or(is_struck_by_default).then_some(Strike::Whole);
+        self.cell = Cell { repeats: 1, strike, ..Cell::default() };
         let mut rows_spanned = 1;
         let mut columns_spanned = 1;
         let mut attributes = tag.attributes();
@@ -210,7 +250,7 @@ impl Workbook {
         self.column = columns.end;
         let content = cell.content();
         if !trimmed(&content.text).is_empty() {
-            self.filled_in_row.push(EqualCells { columns, content });
+            self.filled_in_row.push(EqualCells { columns, content, strike: cell.strike });
         }
     }
 
@@ -231,19 +271,12 @@ impl Workbook {
     }
 }
 
-/// The value of the attribute `name`, in any namespace.
-fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>> {
-    let mut attributes = tag.attributes();
-    for attribute in attributes.with_checks(false) {
-        let attribute = attribute.map_err(damaged)?;
-        if attribute.key.local_name().as_ref() == name {
-            return Ok(Some(attribute.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?.into_owned()));
-        }
-    }
-    Ok(None)
+/// The count under `name`, or else 1.
+fn count_in(tag: &BytesStart, name: &str) -> Result<u64> {
+    attribute(tag, name)?.map_or(Ok(1), |count| parse_count(&count))
 }
 
-/// A number of rows or columns; at least 1.
+/// A number of rows, columns or spaces; at least 1.
 fn parse_count(text: &str) -> Result<u64> {
     let count: u128 = text.parse().map_err(damaged)?;
     Ok(count.clamp(1, MAX_REPEATS) as u64)
@@ -257,6 +290,7 @@ struct Cell {
     formula: Option<String>,
     /// The text of its paragraphs, if it has any.
     shown: Option<String>,
+    strike: Option<Strike>,
     /// How many equal cells it stands for.
     repeats: u64,
 }

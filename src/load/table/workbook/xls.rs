@@ -80,7 +80,7 @@ fn read_sheet(
     let mut grid = Grid::of_sheet(&sheet.name, is_hidden);
     let values = parser.worksheet_range(&sheet.name).map_err(damaged)?;
     let formulas = parser.worksheet_formula(&sheet.name).map_err(damaged)?;
-    let formats = stream.formats_of_sheet(start);
+    let formats = stream.formats_of_sheet(start, &mut grid);
     let general = ExcelFormat::default();
     let (top, left) = values.start().unwrap_or_default();
     for (row, column, value) in values.used_cells() {

@@ -1,4 +1,4 @@
-//! The number formats of an xls workbook, read from its records.
+//! The number formats, hidden rows and struck cells of an xls workbook, read from its records.
 //!
 //! An xls file is a small file system, and one stream in it holds the workbook as a row of records. First come
 //! those of the whole workbook, with its formats and styles, and then those of each sheet. A cell has a style,
@@ -11,7 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::errors::{damaged, password_protected};
 use super::number_format::ExcelFormat;
+use super::xlsx::position_of;
 use crate::diagnostic::Result;
+use crate::load::table::grid::{Grid, Strike};
 
 /// `BOF` and `EOF`, around the records of the workbook, of a sheet or of a chart.
 const BEGIN: u16 = 0x0809;
@@ -22,6 +24,17 @@ const PASSWORD: u16 = 0x002f;
 const SHEET: u16 = 0x0085;
 /// `Format`
 const FORMAT: u16 = 0x041e;
+/// `Font`, `Row` and `Date1904`, and the bits of the first two that say "struck through" and "hidden".
+const FONT: u16 = 0x0031;
+const ROW: u16 = 0x0208;
+const CALENDAR: u16 = 0x0022;
+const STRUCK_BIT: u16 = 0x08;
+const HIDDEN_BIT: u16 = 0x20;
+/// No font has this number, so those after it stand one place earlier in the list.
+const SKIPPED_FONT: usize = 4;
+/// `LabelSst` and `Label`: a cell of text, which starts as one of a number does.
+const SHARED_TEXT: u16 = 0x00fd;
+const TEXT: u16 = 0x0204;
 /// `XF`
 const STYLE: u16 = 0x00e0;
 /// `Number`, `RK` and `Formula`: one cell, which starts with its row, its column and its style.
@@ -36,13 +49,14 @@ const PACKED_CELL_BYTES: usize = 6;
 /// The version in `BOF` of Excel 5 and 95, whose text is not yet Unicode.
 const EXCEL_5: u16 = 0x0500;
 
-/// The format of each cell that holds a number, by row and column.
+/// The format of each cell, by row and column.
 pub type SheetFormats<'a> = FxHashMap<(u32, u32), &'a ExcelFormat>;
 
 /// The stream that holds the records, with what those of the whole workbook say.
 pub struct WorkbookStream {
     bytes: Vec<u8>,
-    formats_by_style: Vec<Rc<ExcelFormat>>,
+    /// Each with whether its font is struck through.
+    formats_by_style: Vec<(Rc<ExcelFormat>, bool)>,
     /// Whether a spreadsheet program saved the file, and so calculated its formulas. Those write a summary of the
     /// document beside the workbook, and libraries that cannot calculate do not.
     pub is_calculated: bool,
@@ -58,7 +72,9 @@ impl WorkbookStream {
         let bytes = extract_stream(&mut file_system, file.len() as u64)?;
         let mut is_unicode = true;
         let mut custom_formats = FxHashMap::default();
-        let mut format_ids_by_style = Vec::new();
+        let mut styles = Vec::new();
+        let mut struck_fonts = Vec::new();
+        let mut counts_from_1904 = false;
         let mut sheet_starts = Vec::new();
         for Record { kind, data } in Records::new(&bytes) {
             match kind {
@@ -67,9 +83,15 @@ impl WorkbookStream {
                 FORMAT => {
                     let id = u16_at(data, 0).unwrap_or(0);
                     let code = if is_unicode { format_code(data) } else { excel_5_format_code(data) };
-                    custom_formats.insert(id, Rc::new(ExcelFormat::new(id.into(), Some(&code))));
+                    custom_formats.insert(id, Rc::new(ExcelFormat::new(id.into(), Some(&code), counts_from_1904)));
                 }
-                STYLE => format_ids_by_style.push(u16_at(data, 2).unwrap_or(0)),
+                CALENDAR => counts_from_1904 = u16_at(data, 0) == Some(1),
+                FONT => struck_fonts.push(has_bit(data, 2, STRUCK_BIT)),
+                STYLE => {
+                    let font = usize::from(u16_at(data, 0).unwrap_or(0));
+                    let is_struck = struck_fonts.get(font - usize::from(font > SKIPPED_FONT)) == Some(&true);
+                    styles.push((u16_at(data, 2).unwrap_or(0), is_struck));
+                }
                 SHEET => sheet_starts.push(data.first_chunk().map_or(0, |start| u32::from_le_bytes(*start) as usize)),
                 _ => {}
             }
@@ -80,18 +102,22 @@ impl WorkbookStream {
         }
         let format_of = |id: u16| match custom_formats.get(&id) {
             Some(format) => Rc::clone(format),
-            None => Rc::new(ExcelFormat::new(id.into(), None)),
+            None => Rc::new(ExcelFormat::new(id.into(), None, counts_from_1904)),
         };
-        let formats_by_style = format_ids_by_style.into_iter().map(format_of).collect();
+        let formats_by_style = styles.into_iter().map(|(id, is_struck)| (format_of(id), is_struck)).collect();
         Ok(Self { bytes, formats_by_style, is_calculated, sheet_starts })
     }
 
-    /// The formats in the sheet whose records begin at `start`.
-    pub fn formats_of_sheet(&self, start: usize) -> SheetFormats<'_> {
+    /// The formats in the sheet whose records begin at `start`. Its hidden rows and struck cells go to `grid`.
+    pub fn formats_of_sheet(&self, start: usize, grid: &mut Grid) -> SheetFormats<'_> {
         let mut formats = SheetFormats::default();
         for Record { kind, data } in Records::new(self.bytes.get(start..).unwrap_or_default()) {
             let cell_count = match kind {
-                NUMBER | PACKED_NUMBER | FORMULA => 1,
+                ROW if has_bit(data, 12, HIDDEN_BIT) => {
+                    grid.hidden_rows.extend(u16_at(data, 0).map(|row| u64::from(row)..u64::from(row) + 1));
+                    continue;
+                }
+                NUMBER | PACKED_NUMBER | FORMULA | SHARED_TEXT | TEXT => 1,
                 PACKED_NUMBERS => data.len().saturating_sub(PACKED_NUMBERS_FRAME_BYTES) / PACKED_CELL_BYTES,
                 _ => continue,
             };
@@ -99,8 +125,10 @@ impl WorkbookStream {
             let Some(first_column) = u16_at(data, 2) else { continue };
             for index in 0..cell_count {
                 let Some(style) = u16_at(data, 4 + PACKED_CELL_BYTES * index) else { continue };
-                let Some(format) = self.formats_by_style.get(usize::from(style)) else { continue };
-                formats.insert((row.into(), u32::from(first_column) + index as u32), format);
+                let Some((format, is_struck)) = self.formats_by_style.get(usize::from(style)) else { continue };
+                let place = (row.into(), u32::from(first_column) + index as u32);
+                formats.insert(place, &**format);
+                grid.struck.extend(is_struck.then(|| (position_of(place), Strike::Whole)));
             }
         }
         formats
@@ -137,6 +165,10 @@ fn format_code(data: &[u8]) -> String {
 fn excel_5_format_code(data: &[u8]) -> String {
     let [_, _, _, text @ ..] = data else { return String::new() };
     encoding_rs::mem::decode_latin1(text).into_owned()
+}
+
+fn has_bit(data: &[u8], offset: usize, bit: u16) -> bool {
+    u16_at(data, offset).is_some_and(|bits| bits & bit != 0)
 }
 
 fn u16_at(data: &[u8], offset: usize) -> Option<u16> {

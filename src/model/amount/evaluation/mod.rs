@@ -8,6 +8,7 @@ mod outcomes;
 mod points;
 mod rolled_dice;
 mod rolls;
+mod sums;
 
 use cases::check_case_count;
 pub use cases::{Cases, Mixture};
@@ -127,6 +128,7 @@ impl Evaluation<'_, '_> {
             Expr::DiceTerm(term) => self.dice_term(term, frame)?,
             Expr::ComputedRange { low, high } => self.range(low, high, frame)?,
             Expr::Range { low, high } => Outcomes::whole(Distribution::uniform(*low, *high)?.into()),
+            Expr::Sum(terms) if terms.len() > sums::FEW_TERMS => self.long_sum(terms, frame)?,
             Expr::Sum(terms) => {
                 let operands = terms.iter().map(|term| Operand { expr: &term.expr, negated: term.subtracted });
                 self.join_all(operands, Outcomes::plus, frame)?
@@ -243,7 +245,7 @@ impl Evaluation<'_, '_> {
     /// The chance that a condition holds.
     fn truth(&mut self, condition: &Expr, frame: Frame) -> Result<Chance> {
         match condition {
-            Expr::Compare { left, comparison, right } => {
+            Expr::Compare { left, comparison, right, .. } => {
                 let left = self.evaluate(left, frame)?;
                 let right = self.evaluate(right, frame)?;
                 left.compare(*comparison, right, self.workspace)

@@ -6,8 +6,8 @@ use super::outcomes::{bounded, small_whole};
 use super::{Evaluation, Frame, shown};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
-use crate::math::{Chance, Dice, Distribution, Rational};
-use crate::model::amount::expr::{DiceTerm, Expr, Faces, PickEntry, Weight};
+use crate::math::{Chance, Dice, Distribution, Rational, Suffix};
+use crate::model::amount::expr::{Comparison, DiceTerm, Expr, Faces, PickEntry, Success, Weight};
 
 /// What one count and number of sides costs beside its totals, counted in values.
 const COST_OF_A_CASE: u128 = 30;
@@ -78,11 +78,40 @@ impl Evaluation<'_, '_> {
             return Err(self.fault(&problem, frame).with_help("guard the sides, as in `1d(max(1, x))`"));
         }
         let dice = Dice { count: 1, lowest_face, highest_face: 1, suffixes: term.suffixes.clone() };
+        if let Some(success) = &term.success {
+            return self.successes(&dice, success, &counts, &highest_faces, frame);
+        }
         if dice.is_plain() && counts.least() == 1 && counts.greatest() == 1 {
             // One die is a range from 1, which has a quicker way.
             return self.between(&counts, &highest_faces);
         }
         self.mixed_dice(dice, &counts, &highest_faces)
+    }
+
+    /// How many of the dice meet a comparison, whose other side is rolled once.
+    fn successes(
+        &mut self,
+        dice: &Dice,
+        success: &Success,
+        counts: &WholeValues,
+        highest_faces: &WholeValues,
+        frame: Frame,
+    ) -> Result<Outcomes> {
+        let mut mixture = Mixture::default();
+        for target in self.evaluate(&success.target, frame)?.into_sorted_points(self.workspace)? {
+            let whole = |number: Rational| small_whole(&number).ok_or_else(|| Error::overflow("a part of this roll"));
+            let (floor, ceiling) = (whole(target.value.floor())?, whole(target.value.ceil())?);
+            let mut dice = dice.clone();
+            dice.suffixes.push(match success.comparison {
+                Comparison::Less => Suffix::Count(i64::MIN, ceiling - 1),
+                Comparison::AtMost => Suffix::Count(i64::MIN, floor),
+                Comparison::Greater => Suffix::Count(floor + 1, i64::MAX),
+                Comparison::AtLeast => Suffix::Count(ceiling, i64::MAX),
+                Comparison::Equal | Comparison::Unequal => Suffix::Count(ceiling, floor),
+            });
+            mixture.add(self.mixed_dice(dice, counts, highest_faces)?, target.weight, self.workspace)?;
+        }
+        mixture.finish(self.workspace)
     }
 
     /// The total of dice like `dice`, over every count and highest face.

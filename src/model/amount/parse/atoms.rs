@@ -1,13 +1,13 @@
 //! The smallest parts of an amount: numbers, names, and what stands in brackets.
 
+use super::Parser;
 use super::dice::starts_dice;
-use super::{Parser, Words};
 use crate::diagnostic::{Error, Result};
 use crate::math::Rational;
 use crate::model::amount::expr::{Expr, Name};
 use crate::model::amount::name::DEALT;
 use crate::model::amount::state::StateName;
-use crate::model::amount::words::{RESERVED_FUNCTIONS, is_name, looks_like_dice, starts_name};
+use crate::model::amount::words::{is_name, looks_like_dice, starts_name};
 use crate::model::share::from_percent;
 use crate::text::quoted;
 
@@ -49,7 +49,7 @@ impl Parser<'_> {
         let is_die = match word {
             // `d%` and `d(size)`.
             "d" | "D" => starts_dice(self.scanner.rest()),
-            _ => !is_name(word) || (looks_like_dice(word) && !self.open_word_is_var(word)),
+            _ => !is_name(word) || (looks_like_dice(word) && !self.is_hidden(word)),
         };
         if is_die {
             return self.dice(Expr::Number(Rational::ONE));
@@ -58,7 +58,7 @@ impl Parser<'_> {
         if ahead.rest().strip_prefix('.').is_some_and(|rest| rest.starts_with(starts_name)) {
             return self.state_name(word);
         }
-        if ahead.peek() == Some('(') || RESERVED_FUNCTIONS.contains(&word) {
+        if ahead.peek() == Some('(') {
             let call = self.call(word)?;
             return self.alone_or_count(call);
         }
@@ -77,7 +77,7 @@ impl Parser<'_> {
     /// A word that is not called. A parameter hides anything else of its name.
     fn name(&mut self, word: &str) -> Result<Expr> {
         let name = Name::of(word);
-        let Words::Known { vocabulary, locals } = self.words else { return Ok(Expr::Name(name)) };
+        let Some((vocabulary, locals)) = self.names else { return Ok(Expr::Name(name)) };
         if let Some(index) = locals.parameter(word) {
             return Ok(Expr::Parameter(index));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Parser, Words};
+use super::Parser;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
@@ -29,7 +29,7 @@ impl Parser<'_> {
         if name == "not" {
             return Err(self.unexpected("an operator or the end"));
         }
-        let Words::Known { vocabulary, locals } = self.words else {
+        let Some((vocabulary, locals)) = self.names else {
             self.has_unsettled_call = true;
             let arguments = self.arguments_of_define()?;
             return Ok(Expr::UnsettledCall(Box::new(UnsettledCall { name: name.into(), arguments })));

@@ -103,21 +103,20 @@ pub fn for_suffix(rest: &str) -> &'static str {
     let (letters, after) = rest.split_at(letters_len);
     let has_number = after.starts_with(|next: char| next.is_ascii_digit());
     match letters.to_ascii_lowercase().as_str() {
-        "" if after.starts_with('!') => {
-            "dice explode once, with `!`; unless dice are then dropped, `!!` has the same total"
-        }
+        "" if after.starts_with('!') => "dice explode once, with `!` or `!!`",
         "" if has_number => "only the highest face explodes, and `!` takes no number",
-        "kh" | "kl" | "dh" | "dl" | "ro" | "min" if after.contains('(') => {
+        "k" | "kh" | "kl" | "dh" | "dl" | "ro" | "min" if after.contains('(') => {
             "the number of a suffix is written in digits"
         }
-        "r" | "rr" => "to reroll once write `ro1` or `ro<3`; a d6 that is rerolled until it is no 1 is `2..6`",
-        "ro" => "`ro1` rerolls each 1, and `ro<3` each 1 and 2",
-        "k" | "kb" | "b" => "`kh3` keeps the highest three, and `kl3` the lowest",
+        "r" | "rr" => "to reroll once write `ro1` or `ro<=2`; a d6 that is rerolled until it is no 1 is `2..6`",
+        "ro" => "`ro1` rerolls each 1, and `ro<=2` each 1 and 2",
+        "cs" => "count the dice that meet a comparison as in `5d6cs>=5`, or `5d6cs>=(target)`",
+        "kb" | "b" => "`kh3` keeps the highest three, and `kl3` the lowest",
         "d" => "`dl1` drops the lowest die; a rolled number of dice is written `(1d4)d6`",
         "min" | "mi" => "`min3` counts each die as at least 3",
         "max" | "ma" => "no suffix caps each die; `min(1d6, 4)` caps a roll",
         "x" | "e" => "`1d6!` explodes on its highest face; multiply with `*`",
         "adv" | "dis" => ADVANTAGE,
-        _ => "the suffixes of dice are kh, kl, dh, dl, ro, min and `!`, as in `4d6kh3`",
+        _ => "the suffixes of dice are kh, kl, dh, dl, ro, min, `!`, `!!` and cs, as in `4d6kh3`",
     }
 }

@@ -33,6 +33,7 @@ use ranges::negative_end;
 use scanner::Scanner;
 
 use super::expr::{Comparison, Expr, Factor, Name, Size, Term};
+use super::slip::Slip;
 use super::vocabulary::{Locals, Vocabulary};
 use super::words::{JOINING_WORDS, continues_name, first_token};
 use crate::diagnostic::{Error, Result};
@@ -56,39 +57,38 @@ const MINUS: [char; 3] = ['-', '−', EN_DASH];
 const TIMES: [char; 2] = ['*', '×'];
 const DIVIDED_BY: [char; 2] = ['/', '÷'];
 
-/// An amount's notice makes so many remarks at most.
-const MAX_REMARKS: usize = 3;
-
 /// What the parser makes of a text.
 pub struct Parsed {
     pub expr: Expr,
     pub notice: Option<String>,
+    pub slip: Option<Slip>,
     pub size: Size,
     /// Whether the vocabulary could change what the amount is, or whether it is valid.
     pub is_open: bool,
-    /// The words that are dice or an operator unless a var has their name.
+    /// The words that are dice or an operator unless the scenario names something so.
     pub open_words: Vec<Box<str>>,
 }
 
 impl Parsed {
     /// A tree about which there is nothing more to say.
     pub fn plain(expr: Expr) -> Self {
-        Self { expr, notice: None, size: Size::default(), is_open: false, open_words: Vec::new() }
+        Self { expr, notice: None, slip: None, size: Size::default(), is_open: false, open_words: Vec::new() }
     }
 }
 
 /// Parses an amount of a scenario, which may stand in a define or a script with its `locals`.
 pub fn with_vocabulary(text: &str, vocabulary: Vocabulary, locals: Locals) -> Result<Parsed> {
-    Parser::new(text, Words::Known { vocabulary, locals }).whole_amount()
+    Parser::new(text, Some((vocabulary, locals))).whole_amount()
 }
 
-/// Parses an amount whose scenario is not known yet. It is refused only if no likely vocabulary makes it valid.
+/// Parses an amount whose scenario is not known yet.
 pub fn without_vocabulary(text: &str) -> Result<Parsed> {
-    let mut parser = Parser::new(text, Words::OpenAreBuiltIn);
+    let mut parser = Parser::new(text, None);
     let mut parsed = match parser.whole_amount() {
         Ok(parsed) => parsed,
         Err(error) if parser.open_words.is_empty() => return Err(error),
-        Err(error) => Parser::new(text, Words::OpenAreVars).whole_amount().or(Err(error))?,
+        // A name hides a word of the language, so only settling can tell whether this is a fault.
+        Err(_) => Parsed { is_open: true, open_words: parser.open_words, ..Parsed::plain(Expr::Sum(Vec::new())) },
     };
     // In `atk * (100% + bonus)`, all depends on whether `bonus` is a define that is a share.
     if text.contains('%') && parsed.expr.loose_percentage().is_some() {
@@ -101,44 +101,36 @@ pub fn too_deep() -> Error {
     Error::limit("this amount is past the nesting limit of 64")
 }
 
-/// What the parser knows of the words of the scenario.
-#[derive(Clone, Copy)]
-enum Words<'a> {
-    Known {
-        vocabulary: Vocabulary<'a>,
-        locals: Locals<'a>,
-    },
-    /// Nothing, and a word such as `dF` is taken for what the language means by it.
-    OpenAreBuiltIn,
-    /// Nothing, and such a word is taken for a var.
-    OpenAreVars,
-}
-
 struct Parser<'a> {
     /// The whole amount, for messages.
     text: &'a str,
     scanner: Scanner<'a>,
-    words: Words<'a>,
+    /// What the scenario names, once that is known.
+    names: Option<(Vocabulary<'a>, Locals<'a>)>,
     /// How many brackets, `not`s and `^`s are open. Its limit bounds the recursion, here and in all that
     /// walks the tree.
     depth: usize,
     /// The greatest depth so far, and the bytes of the defines used so far.
     size: Size,
-    /// The parts of the notice.
-    remarks: Vec<String>,
+    notice: Option<String>,
+    slip: Option<Slip>,
+    /// How much of the text follows the last term that rolls several dice.
+    rest_after_several_dice: Option<usize>,
     open_words: Vec<Box<str>>,
     has_unsettled_call: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, words: Words<'a>) -> Self {
+    fn new(text: &'a str, names: Option<(Vocabulary<'a>, Locals<'a>)>) -> Self {
         Self {
             text,
             scanner: Scanner::new(text),
-            words,
+            names,
             depth: 0,
             size: Size::default(),
-            remarks: Vec::new(),
+            notice: None,
+            slip: None,
+            rest_after_several_dice: None,
             open_words: Vec::new(),
             has_unsettled_call: false,
         }
@@ -154,7 +146,8 @@ impl<'a> Parser<'a> {
         }
         Ok(Parsed {
             expr,
-            notice: if self.remarks.is_empty() { None } else { Some(self.remarks.join("; ")) },
+            notice: self.notice.take(),
+            slip: self.slip.take(),
             size: Size { nesting: self.size.nesting, bytes: self.size.bytes + self.text.len() },
             is_open: self.has_unsettled_call || !self.open_words.is_empty(),
             open_words: std::mem::take(&mut self.open_words),
@@ -206,13 +199,14 @@ impl<'a> Parser<'a> {
         let Some(next) = after.peek() else { return false };
         let could_follow_a_var = next == '+' || MINUS.contains(&next) || JOINING_WORDS.contains(&{ after }.word());
         if could_follow_a_var {
-            return !self.open_word_is_var("not");
+            return !self.is_hidden("not");
         }
         next == '(' || continues_name(next) || after.decimal().is_some()
     }
 
     fn comparison(&mut self) -> Result<Expr> {
         let left = self.sum()?;
+        let touches_dice = self.rest_after_several_dice == Some(self.scanner.rest().len());
         let Some(comparison) = self.comparison_sign() else { return Ok(left) };
         let right = self.sum()?;
         if self.comparison_sign().is_some() {
@@ -220,7 +214,7 @@ impl<'a> Parser<'a> {
                 "join them with `and`, as in `1 < x and x < 3`; a roll that is written twice is rolled twice",
             ));
         }
-        Ok(Expr::Compare { left: Box::new(left), comparison, right: Box::new(right) })
+        Ok(Expr::Compare { left: Box::new(left), comparison, right: Box::new(right), touches_dice })
     }
 
     fn comparison_sign(&mut self) -> Option<Comparison> {
@@ -231,6 +225,7 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Result<Expr> {
+        let start = self.scanner;
         let first = self.product()?;
         if !self.scanner.peek().is_some_and(|next| next == '+' || MINUS.contains(&next)) {
             return Ok(first);
@@ -242,6 +237,7 @@ impl<'a> Parser<'a> {
             } else if self.scanner.eat_sign(&MINUS) {
                 terms.push(Term { subtracted: true, expr: self.product()? });
             } else {
+                self.check_for_dashed_range(&terms, start);
                 return Ok(Expr::Sum(terms));
             }
         }
@@ -314,19 +310,19 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Whether `word`, to which the language gives a meaning, is a var or a parameter here.
-    fn open_word_is_var(&mut self, word: &str) -> bool {
-        if let Words::Known { vocabulary, locals } = self.words {
-            return vocabulary.vars.contains_key(word) || locals.parameter(word).is_some();
-        }
-        self.open_words.push(word.into());
-        matches!(self.words, Words::OpenAreVars)
+    /// Whether the scenario gives `word` a meaning, which then hides the one that the language gives it.
+    fn is_hidden(&mut self, word: &str) -> bool {
+        let Some((vocabulary, locals)) = self.names else {
+            self.open_words.push(word.into());
+            return false;
+        };
+        let is_local = locals.parameter(word).is_some() || locals.is_let(word);
+        is_local || vocabulary.vars.contains_key(word) || vocabulary.defines.contains_key(word)
     }
 
-    fn remark(&mut self, remark: String) {
-        if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
-            self.remarks.push(remark);
-        }
+    /// Notes the first slip. The `problem` is said of the whole amount.
+    fn slip(&mut self, problem: &str, fix: String) {
+        self.slip.get_or_insert_with(|| Slip { problem: format!("{} {problem}", quoted(self.text)), fix });
     }
 
     /// The text from `start` to here.

@@ -34,7 +34,7 @@ impl Parser<'_> {
         if low >= high || self.scanner.peek().is_some() {
             return Ok(None);
         }
-        self.remark(format!("{} is read as the range `{low}..{high}`", quoted(self.text)));
+        self.notice = Some(format!("{} is read as the range `{low}..{high}`", quoted(self.text)));
         range_in_digits(low, high).map(Some)
     }
 
@@ -50,11 +50,14 @@ impl Parser<'_> {
             return Ok(None);
         }
         let in_brackets = self.read_since(start);
-        let reading = format!("{} is read as {}", quoted(self.text), quoted(&in_brackets[1..in_brackets.len() - 1]));
-        self.remark(match is_right {
-            Some(true) => format!("{reading}, without its average"),
-            _ => format!("{reading}, and the {average} is left out; to multiply, write `*` after it"),
-        });
+        let only_dice = &in_brackets[1..in_brackets.len() - 1];
+        if is_right != Some(false) {
+            self.notice = Some(format!("{} is read as {}, without its average", quoted(self.text), quoted(only_dice)));
+        } else {
+            let fix =
+                format!("write {} for the dice alone, or `{average} * ({only_dice})` for a product", quoted(only_dice));
+            self.slip("has a number before its dice that is not their average", fix);
+        }
         Ok(Some(dice))
     }
 }

@@ -1,17 +1,19 @@
 //! Ranges, in all their spellings: `10..14`, `10~14`, `10–14`, `10 to 14`, `0..atk`.
 
+use super::scanner::Scanner;
 use super::{EN_DASH, MINUS, Parser, as_whole};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::amount::expr::Expr;
+use crate::model::amount::expr::{Expr, Term};
 use crate::model::amount::words::continues_name;
+use crate::model::share::to_percent;
 use crate::text::quoted;
 
 /// With the full-width tilde and the wave dash of East Asian pages.
 const TILDES: [char; 3] = ['~', '～', '〜'];
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Reads an atom or a range, and says whether it was a range.
     pub(super) fn range(&mut self) -> Result<(Expr, bool)> {
         self.scanner.skip_space();
@@ -40,6 +42,33 @@ impl Parser<'_> {
             _ => Expr::ComputedRange { low: Box::new(low), high: Box::new(high) },
         };
         Ok((range, true))
+    }
+
+    /// Notes a slip if a sum, which has been read from `start`, takes a number from a smaller one as `10-14+8` does.
+    /// Further on in a sum, only spacing tells `d6 + 10-14` from the bonus and the penalty of `d20+2-5`.
+    pub(super) fn check_for_dashed_range(&mut self, terms: &[Term], start: Scanner<'a>) {
+        let text = self.read_since(start);
+        // A number in brackets is no end of a range.
+        let is_bare = text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains("- (");
+        for (index, pair) in terms.windows(2).enumerate() {
+            let [Term { subtracted: false, expr: low }, Term { subtracted: true, expr: high }] = pair else { continue };
+            let range = match (low, high) {
+                (Expr::Number(low), Expr::Number(high)) if low < high => {
+                    let is_set_apart = || text.contains(&format!(" {low}-{high}"));
+                    let is_suspect = if index == 0 { is_bare && !text.starts_with("0 ") } else { is_set_apart() };
+                    is_suspect.then(|| (format!("{low}..{high}"), (low - high).to_string()))
+                }
+                (Expr::Percent(low), Expr::Percent(high)) if low < high && index == 0 && is_bare => {
+                    let range = format!("({}..{}) * 1%", to_percent(low), to_percent(high));
+                    Some((range, format!("{}%", to_percent(&(low - high)))))
+                }
+                _ => None,
+            };
+            if let Some((range, difference)) = range {
+                let fix = format!("for a range write `{range}`, and for the difference `{difference}`");
+                return self.slip("has a dash that is read as minus, and takes a number from a smaller one", fix);
+            }
+        }
     }
 
     /// Reads an en dash, if it stands between `before` and another whole number. Says whether it did.

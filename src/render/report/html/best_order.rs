@@ -9,7 +9,7 @@ use crate::limits;
 use crate::model::Scenario;
 use crate::solve::plan::PlanResult;
 use crate::solve::report::BestOrder;
-use crate::solve::result::{RunResult, order_notice};
+use crate::solve::result::RunResult;
 
 pub struct OrderComparison {
     pub caption: String,
@@ -43,11 +43,8 @@ impl OrderComparison {
             return Self::caption_only(no_order_found(plan));
         };
         let proof = proof(plan);
-        let listed_is_allowed = order_notice(scenario).is_none();
+
         let listed_ending = match listed.hp {
-            Some(hp) if !listed_is_allowed => {
-                format!("ends with {hp} HP, but takes a step before one that it must follow")
-            }
             Some(hp) if hp == best_hp => {
                 return Self::caption_only(format!("The listed order ends with {hp} HP. {proof}"));
             }

@@ -24,6 +24,10 @@ pub fn play(heroes: &mut Heroes, fights: [&Fight; 2], healing: &Healing, context
     let blow = context.paired([&fight.monster.blow, &last.monster.blow], Role::Blow)?;
     let mut felling = Felling::new(fights);
     for (pack_size, weight) in fight.count.dist().values() {
+        if pack_size == 0 {
+            heroes.add_scaled(&before, weight, context)?;
+            continue;
+        }
         let mut starters = Heroes::default();
         starters.add_scaled(&before, weight, context)?;
         let intervals = align_clocks(&mut starters, fight, healing, context)?;

@@ -1,0 +1,91 @@
+//! Tells whether a column is about the key that its title names, going by its cells.
+//!
+//! `Armor` may hold `hide`, and `Goal` a sentence. A column of which no cell suits the key is about something else.
+//! But a cell that is only mistyped must count as suiting it, so that it is refused and not passed over.
+
+use super::cells::{check_has_value, holds_numbers};
+use super::column::Column;
+use super::grid::{Cell, Row};
+use super::role::Role;
+use super::sheet::Sheet;
+use super::titles::Title;
+use super::words;
+use crate::model::{Amount, Draft, Key, Kind, Name, Value};
+use crate::spelling::is_slip_for;
+
+/// In a longer table any name is taken for that of a step or a counter, since to look for each takes quadratic time.
+const MAX_ROWS_COMPARED: usize = 300;
+
+/// The part of a sheet under its header, and what its cells may refer to.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub sheet: &'a Sheet,
+    pub first_row: usize,
+    pub role: Role,
+    pub draft: &'a Draft,
+}
+
+impl<'a> Evidence<'a> {
+    /// Whether `column` has values, and none of them suits `key`.
+    pub fn rules_out(self, column: &Column, key: Key) -> bool {
+        let mut values = self.values(column, key).peekable();
+        // Without its HP a monster would be a trap.
+        key != Key::Hp && values.peek().is_some() && !values.any(|cell| self.suits(cell, key, column))
+    }
+
+    /// The cells of `column`, but for those that describe it or only fill it.
+    pub fn values(self, column: &Column, key: Key) -> impl Iterator<Item = Cell<'a>> {
+        let index = column.index;
+        self.rows().filter_map(move |row| row.get(index)).filter(move |cell| {
+            let is_filler = words::is_blank(cell.text) || (key.is_scripted() && cell.text == "0");
+            let describes_it = || words::is_type(cell.text) || Title::parse(cell.text).key() == Some(key);
+            !is_filler && (words::starts_with_digit(cell.text) || cell.text.contains(' ') || !describes_it())
+        })
+    }
+
+    fn rows(self) -> impl Iterator<Item = Row<'a>> {
+        self.sheet.grid.rows_from(self.first_row)
+    }
+
+    fn suits(self, cell: Cell, key: Key, column: &Column) -> bool {
+        let text = cell.text;
+        let has_digit = text.contains(char::is_numeric);
+        let is_yes_or_no = words::yes_or_no(text).is_some() || words::is_cross(text);
+        let reads_state = text.contains("hero.") || text.contains("monster.");
+        match key.kind() {
+            _ if self.sheet.may_be_garbled(text) || text.starts_with('=') => true,
+            Kind::Flag => is_yes_or_no || words::is_zero_or_no(text) || matches!(text, "1" | "1.0"),
+            Kind::FlagOrShare if is_yes_or_no => true,
+            Kind::Script => {
+                reads_state || text.starts_with("hit ") && has_digit || Value::read(key, &text.into()).is_ok()
+            }
+            Kind::Condition => reads_state || is_yes_or_no || self.is_amount(text),
+            Kind::Pack => self.role == Role::StepsWithMonsters || words::starts_with_digit(text),
+            Kind::Names | Kind::Items if self.sheet.grid.row_count() > MAX_ROWS_COMPARED => true,
+            Kind::Names => words::listed_names(text).any(|name| self.is_nearly_a_step(name, column)),
+            _ if key == Key::Tile => !self.draft.floors.is_empty(),
+            _ if key == Key::Counters => has_digit || words::listed_names(text).any(|name| self.is_a_counter(name)),
+            _ if holds_numbers(key) => has_digit || check_has_value(cell).is_err() || self.is_amount(text),
+            _ => true,
+        }
+    }
+
+    /// Whether `text` is an amount whose words have a meaning, or a product of some that the caller may yet set.
+    fn is_amount(self, text: &str) -> bool {
+        let is_known = |name: &Name| !matches!(name, Name::Var(word) if !self.draft.names(word));
+        text.parse::<Amount>().is_ok_and(|amount| {
+            text.contains(['*', '(']) && !text.contains(" (") || amount.names().iter().all(is_known)
+        })
+    }
+
+    fn is_nearly_a_step(self, name: &str, column: &Column) -> bool {
+        let mut others = self.rows().flat_map(Row::cells).filter(|cell| cell.column != column.index);
+        words::starts_with_digit(name) || others.any(|cell| is_slip_for(name, cell.text))
+    }
+
+    fn is_a_counter(self, name: &str) -> bool {
+        let counter = format!("monster.{name}");
+        let is_read = |amount: Amount| amount.names().iter().any(|name| self.draft.hero.reads(name));
+        self.sheet.grid.mentions(&counter) || counter.parse().is_ok_and(is_read)
+    }
+}

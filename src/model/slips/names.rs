@@ -1,0 +1,86 @@
+//! Names that miss their mark: an item that is none, or a counter that nothing reads.
+
+use std::collections::BTreeSet;
+
+use super::{MAX_REMARKS, SlipFinder};
+use crate::diagnostic::Error;
+use crate::model::amount::{Property, Side, StateName};
+use crate::model::counters::Counters;
+use crate::model::key::Key;
+use crate::spelling::is_slip_for;
+use crate::text::quoted;
+
+/// So many unread counters are compared with so many others at most, since that takes quadratic time.
+const MAX_COMPARED: usize = 300;
+
+pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
+    let mut slips = Vec::new();
+    for (owner, fields) in scenario.owners() {
+        for key in [Key::Counters, Key::Takes, Key::Gives] {
+            let found = fields.items(key).iter().filter_map(|item| slip_in_name(&item.name));
+            slips.extend(found.take(MAX_REMARKS - slips.len()).map(|slip| slip.at(owner.place(key))));
+        }
+    }
+    if slips.is_empty() && !(scenario.steps.are_plain && scenario.draft.hero.is_plain()) {
+        return unread_counters(scenario);
+    }
+    slips
+}
+
+fn slip_in_name(name: &str) -> Option<Error> {
+    if name.contains(['=', '{', '}']) || name.starts_with(|first: char| first.is_ascii_digit()) {
+        return Some(
+            Error::invalid(format!("{} is read as the name of one item, with no count", quoted(name)))
+                .with_help("a name comes first, and its count after a colon: \"flasks: 3, yellow key\""),
+        );
+    }
+    let instead = match Property::built_in(&name.to_ascii_lowercase())? {
+        Property::Hp => "write `heal` or `damage`",
+        Property::Shield => "write `gain_shield`",
+        Property::Potions => "write `gain_potions`",
+        Property::MaxHp => "write `gain_max_hp`",
+        Property::Attack => "write `gain_attack`",
+        Property::Defense => "write `gain_defense`",
+        _ => "let its key read a counter",
+    };
+    let error =
+        Error::invalid(format!("`{name}` is built in, and an item or a counter of that name would not change it"));
+    Some(error.with_help(format!("to change it {instead}; or choose another name, such as `my_{name}`")))
+}
+
+fn unread_counters(scenario: &SlipFinder) -> Vec<Error> {
+    let draft = scenario.draft;
+    let counters = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &draft.monsters);
+    let used: BTreeSet<&StateName> = counters.read.keys().chain(&counters.otherwise_used).collect();
+    // What only a spare monster sets takes no part in a run.
+    let in_a_run = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &Default::default());
+
+    let mut slips = Vec::new();
+    for (name, spot) in in_a_run.set.iter().filter(|(name, _)| !used.contains(name)).take(MAX_COMPARED) {
+        let fix = match likely_meant(name, &used) {
+            Some(meant) => format!("did you mean `{meant}`? If not, give it a name that is less like that"),
+            None if name.side == Side::Monster => "let an amount or a script read it, or remove it".to_owned(),
+            // The hero's outlast the fights, and so may well be kept to be measured.
+            None => continue,
+        };
+        slips.push(spot.blame(Error::invalid(format!("the counter `{name}` is set but never read")).with_help(fix)));
+    }
+    slips
+}
+
+/// What `unread` is most likely a slip for.
+fn likely_meant(unread: &StateName, used: &BTreeSet<&StateName>) -> Option<StateName> {
+    /// Each is one letter from a built-in name, and a good name for what is kept to be measured.
+    const TALLIES: [&str; 2] = ["attacks", "potion"];
+    let word = unread.property.name();
+    let is_alike = |property: &Property| is_slip_for(word, property.name());
+    let is_meant = |other: &StateName| {
+        if other.side == unread.side { is_alike(&other.property) } else { other.property == unread.property }
+    };
+    if let Some(counter) = used.iter().take(MAX_COMPARED).copied().find(|other| is_meant(other)) {
+        return Some(counter.clone());
+    }
+    let misspelt = || Property::BUILT_IN.iter().find(|other| is_alike(other) && !TALLIES.contains(&word)).cloned();
+    let built_in = Property::by_synonym(word).or_else(misspelt).filter(|property| property.belongs_to(unread.side))?;
+    Some(StateName::new(unread.side, built_in))
+}

@@ -1,0 +1,95 @@
+//! How a fight ends whose monster the hero cannot hurt.
+//!
+//! To a search it matters only that nobody gets through, so the solvers of plain scenarios stop there. A run must
+//! also tell whether the hero dies or fights for ever. That mostly follows from the monster's blows and the hero's
+//! regeneration alone, however much HP there is. Otherwise the referee plays the fight.
+
+use super::result::{Detail, RunResult};
+use super::scripted;
+use crate::control::Control;
+use crate::diagnostic::Result;
+use crate::math::Workspace;
+use crate::model::{Amount, Key, Owner, Scenario};
+use crate::rules::{Action, Order, Schedule, Stuck};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Death,
+    Never,
+    /// Only playing it can tell.
+    Open,
+}
+
+/// `run`, which the solvers of plain scenarios gave, with any such fight played to its end.
+pub fn play_out(
+    mut run: RunResult,
+    scenario: &Scenario,
+    order: Order,
+    detail: Detail,
+    control: &Control,
+) -> Result<RunResult> {
+    let has_met_one = matches!(run.stuck_at, Some((_, Stuck::CannotHurt)));
+    let may_roll_no_monster = || scenario.steps().iter().any(|step| step.amount(Key::Count).is_some_and(Amount::rolls));
+    if !scenario.is_plain() || !(has_met_one || (run.death > 0.0 && may_roll_no_monster())) {
+        return Ok(run);
+    }
+    match ending(scenario, order, has_met_one, control)? {
+        None | Some(Ending::Never) => Ok(run),
+        Some(Ending::Death) if !detail.trace => {
+            run.unhurt_step = run.stuck_at.take().map(|(step, _)| step);
+            count_the_stuck_as_dead(&mut run);
+            Ok(run)
+        }
+        Some(_) => Ok(scripted::run(scenario, order, detail, None, control)?.unwrap_or(run)),
+    }
+}
+
+/// That of the first such fight in `order`, if there is one. An error on the way is past where the run has ended.
+fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Control) -> Result<Option<Ending>> {
+    let workspace = &mut Workspace::new(control);
+    let mut schedule = Schedule::new(scenario, order, workspace)?;
+    while let Ok(Some(occurrence)) = schedule.next(workspace) {
+        match occurrence.effect.action {
+            Action::Unwinnable(_) => return Ok(Some(Ending::Open)),
+            Action::Stuck(Stuck::CannotHurt) if has_met_one => {}
+            _ => continue,
+        }
+        let step = occurrence.step;
+        let in_step = |error| scenario.in_step(step, error);
+        let resolver = &mut schedule.resolver;
+        let monster = resolver.monster_attack(step, occurrence.stats, &occurrence.kept, workspace).map_err(in_step)?;
+        let count = resolver.count(Owner::Step(step), Key::Count, workspace)?;
+        let interrupts = scenario.steps()[step].flag(Key::Interrupts) != Some(false);
+
+        // Sooner or later a hero with a cap meets a long enough run of the hardest blows.
+        let is_worn_down = match &occurrence.effect.healing.regen {
+            None => true,
+            Some(regen) => !scenario.unlimited() && monster.can_outpace(regen, count.low, interrupts),
+        };
+        return Ok(Some(match monster.blow.high {
+            0 => Ending::Never,
+            _ if is_worn_down => Ending::Death,
+            _ => Ending::Open,
+        }));
+    }
+    control.check().map(|()| None)
+}
+
+fn count_the_stuck_as_dead(run: &mut RunResult) {
+    let stuck = std::mem::take(&mut run.stuck);
+    run.death += stuck;
+    // The blow that kills is not known.
+    run.closest = None;
+    run.lost = None;
+    for row in run.steps.iter_mut().filter(|row| row.stuck) {
+        row.stuck = false;
+        row.death += stuck;
+        row.may_die = true;
+        row.may_be_dead = true;
+        row.lost = None;
+    }
+    if let Some(last) = run.course.last_mut() {
+        last.after = None;
+        last.alive = 0.0;
+    }
+}
