@@ -16,11 +16,10 @@ fn the_builder_sets_the_keys_of_a_route() {
     let hero = hero.attack(7).defense(1).accuracy(2).evasion(3).hit_chance(0.9).dodge_chance(0.1).hits(2);
     let fight = Step::fight(20).deals(3).count(2).first(0.5).interval(amount("3/2")).crit_chance(0.2).crit_damage(1.5);
     let prize = Step::heal(4).gain_shield(1).gain_attack(2).gain_defense(3).gain_max_hp(4).gain_potions(5).times(2);
-    let built = Scenario::builder(hero.attack_formula(amount("atk")).hit_formula(amount("acc / 4")))
+    let built = Scenario::builder(hero.attack_formula(amount("atk")).hit_formula(amount("(acc + eva) / 40")))
         .name("All")
         .var("level", 3)
         .attack_formula(amount("atk * level"))
-        .hit_formula(1)
         .step(fight.name("a").wait(2.0).interrupts(false).gives("key", 1).gives("gold", 9))
         .steps([Step::new(), prize.after("a").after("2").takes("key", 1).optional(true)])
         .build();
@@ -28,7 +27,7 @@ fn the_builder_sets_the_keys_of_a_route() {
         r#"
         name = "All"
         vars.level = 3
-        rules = { attack_formula = "atk * level", hit_formula = 1 }
+        rules = { attack_formula = "atk * level" }
         step = [
             { name = "a", hp = 20, damage = 3, count = 2, first = 0.5, interval = "3/2", crit_chance = 0.2, crit_damage = 1.5, wait = 2, interrupts = false, gives = "key, gold: 9" },
             {},
@@ -48,7 +47,7 @@ fn the_builder_sets_the_keys_of_a_route() {
         dodge_chance = "10%"
         hits = 2
         attack_formula = "atk"
-        hit_formula = "acc / 4"
+        hit_formula = "(acc + eva) / 40"
         "#,
     );
     assert_eq!(built.unwrap().to_toml(), written.unwrap().to_toml());

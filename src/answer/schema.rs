@@ -26,6 +26,7 @@ fn schema() -> Json {
         .map(|key| (key.name(), text("The header of this key's column, or a template such as {Min}..{Max}.")));
     let monsters = json!({ "type": "object", "additionalProperties": table(keys(Scope::Monster, "")) });
     let filters = json!({ "type": "object", "additionalProperties": { "type": ["boolean", "number", "string"] } });
+    let sheet = json!({ "type": ["integer", "string"] });
     let mut schema = table([
         ("name", text("Shown in reports.")),
         ("format", described(format, "The version of the file format: 1.")),
@@ -39,6 +40,10 @@ fn schema() -> Json {
         ("expect", described(expect(), "What `onehp check` requires.")),
         ("steps_file", text("A table with a row for each step, relative to this file.")),
         ("monsters_file", text("A table of monsters that steps name with `monster`, relative to this file.")),
+        ("steps_sheet", described(sheet.clone(), "The sheet of `steps_file`, by name or by number from 1.")),
+        ("monsters_sheet", described(sheet, "The sheet of `monsters_file`, by name or by number from 1.")),
+        ("encoding", text("The encoding of CSV and TSV tables, such as cp949.")),
+        ("hidden_rows", described(json!({ "enum": ["use", "skip"] }), "What becomes of a workbook's hidden rows.")),
         ("columns", described(table(columns), "Which column of a table holds which key.")),
         ("where", described(filters, "Keeps only the rows of the table of steps that have these values, by header.")),
         ("$schema", text("Where an editor finds this schema.")),

@@ -116,6 +116,9 @@ fn assert_conversion_agrees(problem: Problem, input: &Input, solution: &Solution
         return assert!(input.notice().is_some(), "an input within the bounds is a scenario");
     };
     let scenario = Scenario::from_toml(&conversion.to_toml()).unwrap();
+    if scenario.steps().is_empty() {
+        return assert!(input.notice().is_some(), "an input within the bounds has steps");
+    }
     match problem {
         Problem::Bandage => assert_eq!(Some(scenario.run().unwrap().hp().unwrap_or(-1)), solution.number()),
         Problem::BattleRoyale => assert_eq!(scenario.plan().unwrap().order().is_some(), solution.order().is_some()),

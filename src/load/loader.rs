@@ -122,7 +122,7 @@ impl Loader {
     ///
     /// It serializes as a list, in which the table of steps comes before that of the monsters. Each has its `file`,
     /// its `role` (`steps` or `monsters`), the names of a workbook's `sheets`, the `sheet` that is read or null, and
-    /// its `columns`. Each of those has its `header`, the `keys` that it gives, and its first few `cells`.
+    /// its `columns`. Each of those has its `number`, its `header`, the `keys` that it gives, and its first few `cells`.
     ///
     /// # Errors
     ///

@@ -62,7 +62,7 @@ pub enum Slips {
     Refused,
     /// Each is a notice.
     Marked,
-    /// For a scenario that is made from a sound one. A stat may then be unread because its reader was left out.
+    /// For a scenario that is made from a sound one.
     Ignored,
 }
 
@@ -297,16 +297,9 @@ impl Scenario {
         Draft { expect: self.expect().clone(), ..self.redrafted(hero, steps) }.into_scenario(Slips::Ignored)
     }
 
-    /// Refuses a slip in a key of the hero's.
-    pub(super) fn check_hero_for_slips(&self) -> Result<()> {
-        let draft = &Draft {
-            hero: self.hero().clone(),
-            rules: self.rules().clone(),
-            vars: self.vars().clone(),
-            ..Draft::default()
-        };
-        let slips = SlipFinder { draft, steps: self.all_steps() }.findings().slips;
-        slips.into_iter().find(|slip| matches!(slip.diagnostic().place(), Some(Place::Hero(_)))).map_or(Ok(()), Err)
+    /// Those of a scenario that was made from another.
+    pub(crate) fn slips(&self) -> Vec<Error> {
+        SlipFinder { draft: &self.redrafted(self.hero().clone(), Vec::new()), steps: self.all_steps() }.findings().slips
     }
 
     fn redrafted(&self, hero: Fields, steps: Vec<Fields>) -> Draft {

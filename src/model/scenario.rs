@@ -19,7 +19,7 @@ use super::settler::Settler;
 use super::steps::{Links, Steps};
 use super::value::Value;
 use super::vars::Vars;
-use crate::diagnostic::{Diagnostic, Error, Holder, Notices, Result};
+use crate::diagnostic::{Diagnostic, Error, Holder, Notices, Place, Result};
 use crate::math::DiceCache;
 use crate::text::quoted;
 
@@ -82,10 +82,11 @@ impl Scenario {
     pub fn with(&self, key: &str, value: impl fmt::Display) -> Result<Self> {
         let parameter = Parameter::named(key, &self.vars)?;
         let changed = self.with_parameter(&parameter, value)?;
-        if matches!(parameter, Parameter::Hero(_)) {
-            changed.check_hero_for_slips()?;
-        }
-        Ok(changed)
+        let slips = if matches!(parameter, Parameter::Hero(_)) { changed.slips() } else { Vec::new() };
+        slips
+            .into_iter()
+            .find(|slip| matches!(slip.diagnostic().place(), Some(Place::Hero(_))))
+            .map_or(Ok(changed), Err)
     }
 
     /// [`with`](Self::with), for a parameter that has been looked up.
@@ -123,17 +124,18 @@ impl Scenario {
         Self::checked(hero, vars, steps, self.shared.clone())
     }
 
-    /// The same with each step that has no occurrence as one that happens once and does nothing. In a planned order, such
+    /// The same with each step that has no occurrence as an optional one that does nothing. In a planned order, such
     /// a step still keeps those that come after it behind those that it comes after.
     pub(crate) fn with_absent_steps_emptied(&self) -> Result<Self> {
         let mut list = self.steps.list.clone();
         for step in list.iter_mut().filter(|step| step.occurrences() == 0) {
             let mut emptied = Fields::default();
-            for key in [Key::Name, Key::After, Key::AfterAny, Key::Goal, Key::Optional] {
+            for key in [Key::Name, Key::After, Key::AfterAny, Key::Goal] {
                 if let Some(value) = step.remove(key) {
                     emptied.put(key, value);
                 }
             }
+            emptied.put(Key::Optional, Value::Flag(emptied.flag(Key::Goal) != Some(true)));
             *step = emptied;
         }
         Ok(Self { steps: Steps::new(list, &self.vars)?.into(), ..self.clone() })

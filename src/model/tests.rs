@@ -15,15 +15,15 @@ fn a_scenario_knows_whether_it_is_plain() {
         ("damage = '1d6', gives = 'gold: 2', gain_potions = 1", true, false),
         ("gives = 'gold: 1 + 1'", false, false),
         ("gain_potions = '1 + 1'", false, false),
-        ("hp = 1, damage = 1, counters = 'rage'", false, false),
+        ("hp = 1, damage = 'monster.rage', counters = 'rage'", false, true),
         ("while = false", false, false),
         ("takes = 'gold: hero.hp'", false, true),
         ("damage = 'hero.hp'", false, true),
         ("do = ''", false, true),
         ("pack = [{ hp = 1, damage = 1 }]", false, true),
     ] {
-        let scenario =
-            Scenario::from_toml(&format!("hero = {{ max_hp = 9, attack = 1 }}\nstep = [{{ {keys} }}]")).unwrap();
+        let hero = "hero = { max_hp = 9, attack = 1, potions = { heal = 1, drink_at = 1 } }";
+        let scenario = Scenario::from_toml(&format!("{hero}\nstep = [{{ {keys} }}]")).unwrap();
         assert_eq!((scenario.is_plain(), scenario.has_scripts_or_state()), (is_plain, has_scripts_or_state), "{keys}");
     }
     assert!(cave().has_potions());

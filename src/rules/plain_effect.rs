@@ -155,7 +155,7 @@ mod tests {
     prop_compose! {
         fn step()(
             monster in prop::option::of((1..30, 1..4, 1..4, any::<bool>())),
-            damage in 0..9, hits in 1..3, wait in 0..3,
+            damage in 0..9, hits in 0..3, wait in 0..3,
             heal in 0..25, shield in 0..4, max_hp in 0..4, potions in 0..2,
         ) -> serde_json::Value {
             let mut step = json!({
@@ -182,7 +182,7 @@ mod tests {
 
         #[test]
         fn exact_sums_do_what_the_single_hero_does(
-            step in step(), hp in 1..60, shield in 0..9,
+            mut step in step(), hp in 1..60, shield in 0..9,
             regen in prop::bool::weighted(0.2), drink_at in prop::option::weighted(0.3, 0..20),
         ) {
             let mut hero = json!({ "max_hp": 60, "hp": hp, "shield": shield, "attack": 7 });
@@ -191,6 +191,8 @@ mod tests {
             }
             if let Some(drink_at) = drink_at {
                 hero["potions"] = json!({ "count": 2, "heal": 9, "drink_at": drink_at });
+            } else {
+                step["gain_potions"] = json!(0);
             }
             let scenario = Scenario::from_json(&json!({ "hero": hero, "step": [step] }).to_string()).unwrap();
             let workspace = &mut Workspace::new(&Control::new());

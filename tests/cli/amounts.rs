@@ -63,10 +63,6 @@ fn a_reading_that_may_surprise_has_a_notice() {
         ("61-73", 67.0, "`61..73`"),
         ("15 (2d6 + 8)", 15.0, "without its average"),
         ("7(2d6)", 7.0, "without its average"),
-        ("2 (1d6)", 3.5, "the 2 is left out"),
-        ("2d6ro<3", 25.0 / 3.0, "rerolls 1 and 2"),
-        ("d6ro<3", 25.0 / 6.0, "rerolls 1 and 2"),
-        ("1d6!>5", 1.0 / 6.0, "compares the total"),
     ];
     for (damage, mean, part) in cases {
         let json = run(damage).json();
@@ -86,9 +82,12 @@ fn the_far_end_of_exploding_dice_can_happen() {
 fn mistakes_get_a_fitting_hint() {
     let cases = [
         ("2d6r1", "`ro1`"),
-        ("4d6k3", "`kh3`"),
+        ("2 (1d6)", "`2 * (1d6)`"),
+        ("2d6ro<3", "`ro<=2`"),
+        ("1d6!>5", "`3d6! > 5`"),
+        ("5d6cs", "cs>="),
         ("4d6d1", "`dl1`"),
-        ("1d6!!", "explode once"),
+        ("1d6!!!", "explode once"),
         ("4d6kh(level)", "in digits"),
         ("2(1d6)", "`2 * 1d6`"),
         ("7 (2d6) + 3 (1d6)", "only the dice"),
@@ -178,7 +177,7 @@ fn a_fault_of_a_define_points_at_its_line() {
         ("a = 'a + 1'", "cannot use itself"),
         ("a = 'b'\nb = 'a'", "\"a\" uses \"b\" uses \"a\""),
         ("level = '1'", "both a var and a define"),
-        ("Sqrt = '1'", "already has a meaning"),
+        ("'Sqrt(x)' = '1'", "already has a meaning"),
         ("'f(x, x)' = '1'", "twice"),
         ("'f(x' = '1'", "cannot name a define"),
         ("a = 'levle'", "did you mean `level`"),

@@ -51,7 +51,7 @@ fn a_dead_hero_meets_no_expectation_of_hp() {
 fn folders_are_searched_in_order_for_scenarios_only() {
     let folder = folder(&[
         ("b/deep/drift.toml", &expecting("hp = 8")),
-        ("a.json", r#"{"hero": {"max_hp": 5}, "expect": {"hp": 5}}"#),
+        ("a.json", r#"{"hero": {"max_hp": 6}, "step": [{"damage": 1}], "expect": {"hp": 5}}"#),
         ("c.toml", &expecting("hp = 7")),
         ("for-min.toml", "step = [{ hp = 5, attack = 3 }]"),
         (".hidden/broken.toml", "[hero"),

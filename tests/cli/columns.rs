@@ -57,7 +57,7 @@ fn a_cell_in_a_template_is_one_value_as_it_would_be_alone() {
         ("damage,Wait (ms)\n8,1500", "heal={Wait (ms)} / 1000 * 2", "damage = 8, wait = 1.5, heal = 3"),
         ("a (k)\n3", "damage={a (k)} * 1000", "damage = 3000"),
         ("damage,Name,Lv\n8,Pit,2", "name={Name} Lv{Lv}", "damage = 8, name = 'Pit Lv2'"),
-        ("damage,a,b\n8,3,", "heal={a} + {b}", "damage = 8"),
+        ("damage,a,b\n8,,", "heal={a} + {b}", "damage = 8"),
         ("damage,hp,lv_hp\n8,0,0", "hp={hp} + 2 * {lv_hp}", "damage = 8"),
     ] {
         means(run(table, &format!("--column '{template}'")), &format!("{{ {step} }}"));
@@ -88,10 +88,11 @@ fn templates_and_filters_in_a_scenario() {
 
 #[test]
 fn where_keeps_the_rows_that_match() {
-    let table = "Stage,Kind,damage,crit\n1,trap,1,50\n02,Trap,2,1\n2,boss,4,0\n,trap,8,0";
-    let ran = means(run(table, "--where Stage=2 --where kind=trap"), "{ damage = 2, crit_chance = 0.01 }");
-    assert_notice(&ran, "nothing under \"Stage\"");
-    means(run(table, "--where Stage="), "{ damage = 8 }");
+    let table = "Stage,Kind,damage,crit\n1,trap,1,50\n02,Trap,2,1\n2,boss,4,0\n-,trap,8,0";
+    means(run(table, "--where Stage=2 --where kind=trap"), "{ damage = 2, crit_chance = 0.01 }");
+    let with_gap = table.replace('-', "");
+    run(&with_gap, "--where Stage=2").refuses(&["nothing under \"Stage\"", "row 5"]);
+    means(run(&with_gap, "--where Stage="), "{ damage = 8 }");
     run(table, "--where Stag=2").refuses(&["no column \"Stag\"", "mean \"Stage\""]);
     run(table, "--where Stage=3").refuses(&["no row", "\"1\", \"02\""]);
     run(table, "--where Stage=1 --where stage=2").refuses(&["given twice"]);
@@ -133,7 +134,6 @@ fn other_remarks_are_never_dropped() {
         ("HP,ATK,Crit (Resist)\n30,8,50%", "not used: \"Crit (Resist)\""),
         ("HP,ATK,ATK (per level)\n30,8,2", "not used: \"ATK (per level)\""),
         (",,Drop,\nHP,ATK,Item,Count\n30,8,Jelly,3", "\"Drop Count\""),
-        ("Drop,,,\nItem,Count,HP,ATK\nJelly,1,30,8", "without effect: \"Drop\""),
         ("HP,ATK,Count\nHit points,Attack power,Items dropped\n30,8,1", "without effect: \"Items dropped\""),
         ("HP,ATK,Item,Min Qty,Max Qty\n30,8,Jelly,1,3", "\"Min Qty\""),
         ("HP,ATK\n900/30,8", "\"900/30\" is read as a division"),
@@ -142,6 +142,7 @@ fn other_remarks_are_never_dropped() {
     ] {
         assert_notice(&means(run(table, ""), plain), notice);
     }
+    run("Drop,,,\nItem,Count,HP,ATK\nJelly,1,30,8", "").refuses(&["\"Count\" may count the monsters"]);
     assert_eq!(means(run("HP (int),ATK (공격력)\n30,8", ""), plain).err, "");
 }
 
@@ -163,17 +164,13 @@ fn headers_in_other_languages() {
     {
         means(run(format!("{header}\na,30,8,10"), ""), "{ hp = 30, attack = 8, defense = 10 }");
     }
-    assert_notice(&means(run("HP,Damage,AC\n30,8,15", ""), "{ hp = 30, damage = 8, evasion = 15 }"), "hit_formula");
+    run("HP,Damage,AC\n30,8,15", "").refuses(&["rules.hit_formula", "--column evasion="]);
 }
 
 #[test]
-fn a_tentative_header_yields_and_makes_no_table_fail() {
-    for table in ["HP,ATK,攻击力\n30,8,99", "HP,ATK,伤害\n30,8,99", "HP,ATK,防御\n30,8,高", "HP,ATK,时间\n30,8,5"]
-    {
-        assert_notice(&means(run(table, ""), "{ hp = 30, attack = 8 }"), "columns not used");
-    }
-    means(run("Damage,AC\n8,15", ""), "{ damage = 8 }");
-    means(run("Name,HP,ATK,防御\nFloor 2,,,1\nRat,30,8,", ""), "{ name = 'Rat', hp = 30, attack = 8 }");
+fn a_second_column_for_a_key_is_unused_only_if_it_agrees() {
+    assert_notice(&means(run("HP,ATK,攻击力\n30,8,8", ""), "{ hp = 30, attack = 8 }"), "columns not used");
+    run("HP,ATK,攻击力\n30,8,99", "").refuses(&["both mean `attack`", "--column attack="]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn hits_are_rolled_for_each_attack_of_each_monster() {
 }
 
 #[test]
-fn a_count_is_rolled_for_each_fight_and_is_at_least_one() {
+fn a_count_is_rolled_for_each_fight_and_may_be_zero() {
     let pack = |count: Value| {
         let step = json!({ "name": "Rats", "hp": 1, "count": count, "damage": 1, "times": 2 });
         json!({ "hero": { "max_hp": 1, "attack": 1 }, "step": [step] })
@@ -43,7 +43,7 @@ fn a_count_is_rolled_for_each_fight_and_is_at_least_one() {
     assert!(ask("run -", &pack(json!("d4 - 2"))).answer().contains("Rats ×(d4 - 2)"));
     ask("run -", &pack(json!("1..20000"))).refuses(&["count", "limit of 1e4"]);
     for zero in [json!(0), json!("(0)")] {
-        ask("run -", &pack(zero)).refuses(&["count", "at least 1"]);
+        assert_survival(&pack(zero), 1.0);
     }
 }
 
@@ -54,7 +54,7 @@ fn a_chance_is_read_like_a_hit_formula() {
         json!({ "hero": hero, "step": [{ "hp": 1, "attack": 1, "hit_chance": chance }] })
     };
     assert_survival(&duel(json!("2/3")), 0.5);
-    assert_survival(&duel(json!("d3 - 1")), 0.5);
+    assert_survival(&duel(json!("d3 > 1")), 0.5);
     assert_survival(&duel(json!("50% + atk / 6")), 0.5);
     for too_high in [json!(35), json!("150%"), json!("(2)")] {
         ask("run -", &duel(too_high)).refuses(&["from 0% to 100%"]);
@@ -64,22 +64,18 @@ fn a_chance_is_read_like_a_hit_formula() {
 }
 
 #[test]
-fn stats_go_below_zero_only_under_the_rule() {
+fn stats_go_below_zero_unless_the_rule_is_off() {
     let mut scenario = json!({
         "hero": { "max_hp": 5, "evasion": 12 },
         "step": [{ "attack": 5, "accuracy": -2 }],
         "rules": { "hit_formula": "if(d20 + acc >= eva, 1, 0)" },
     });
-    assert_survival(&scenario, 0.55);
-    let stopped = ask("run -", &scenario);
-    assert!(stopped.err.contains("-2 counts as 0") && stopped.err.contains("negative_stats"), "{}", stopped.err);
-    let switched_on = ask("run - --set negative_stats=true", &scenario);
-    assert!(switched_on.answer().contains("65") && switched_on.err.is_empty(), "{}", switched_on.err);
-    ask("sweep - evasion=-1..1", &scenario).refuses(&["negative_stats"]);
-    ask("min evasion=-9..30 -", &scenario).refuses(&["negative_stats"]);
-
-    scenario["rules"]["negative_stats"] = json!(true);
     assert_survival(&scenario, 0.65);
+    let stopped = ask("run - --set negative_stats=false", &scenario);
+    assert!(stopped.answer().contains("55") && stopped.err.is_empty(), "{}", stopped.err);
+    ask("sweep - evasion=-1..1 --set negative_stats=false", &scenario).refuses(&["negative_stats"]);
+    ask("min evasion=-9..30 - --set negative_stats=false", &scenario).refuses(&["negative_stats"]);
+
     scenario["step"][0]["accuracy"] = json!(-25);
     assert_eq!(least("evasion=-9..30", &scenario), -4);
     assert_eq!(least("evasion", &scenario), 0);
@@ -96,9 +92,15 @@ fn min_does_not_take_a_negative_stat_to_be_positive() {
 }
 
 #[test]
-fn a_roll_that_stops_at_zero_has_a_notice() {
-    let scenario = json!({ "hero": { "max_hp": 9, "defense": "d4 - 2" }, "step": [{ "attack": 5 }] });
-    assert!(ask("run -", &scenario).err.contains("can roll below 0"));
+fn a_gain_may_be_a_loss_but_an_attack_stops_at_zero() {
+    let cursed = |attack: &str, gains: Value| {
+        let hero = json!({ "max_hp": 50, "attack": attack, "attack_formula": "atk + 1" });
+        let steps = json!([gains, { "hp": 6, "attack": 2 }]);
+        ask("run - --json", &json!({ "vars": { "curse": 3 }, "hero": hero, "step": steps })).json()["hp"].clone()
+    };
+    assert_eq!(cursed("2", json!({ "gain_defense": -4 })), 50 - 6);
+    assert_eq!(cursed("2", json!({ "gain_attack": -9 })), 50 - 5 * 2);
+    assert_eq!(cursed("1 - curse", json!({ "gain_attack": 2 })), 50 - 2);
 }
 
 #[test]
@@ -137,6 +139,5 @@ fn min_meets_an_invalid_value_only_if_all_below_it_fail() {
     assert_eq!(least("level", &fight(95)), 17);
     ask("min level -", &fight(101)).refuses(&["crit_damage", "level = 19", "to 1000%"]);
     let repeats = json!({ "hero": { "max_hp": 9 }, "step": [{ "damage": 1, "times": "n - 5" }] });
-    ask("min n=5..9 -", &repeats).refuses(&["times", "n = 5", "at least 1"]);
-    assert_eq!(least("n=6..9", &repeats), 6);
+    assert_eq!(least("n=5..9", &repeats), 5);
 }

@@ -54,7 +54,7 @@ fn plain_values_out_of_range() {
     steps_are_refused(&[
         ("damage = 1, hit_chance = 35", "\"35%\""),
         ("damage = 1, crit_damage = '50%'", "100% to 1000%"),
-        ("times = 0", "at least 1"),
+        ("times = -1", "at least 0"),
         ("times = '1d4'", "fixed amount"),
         ("gain_potions = '1d4'", "must be a fixed amount"),
         ("optional = 'yes'", "true or false"),

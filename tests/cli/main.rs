@@ -8,6 +8,7 @@ mod check;
 mod columns;
 mod computed_keys;
 mod cookbook;
+mod defaults;
 mod docs;
 mod encounters;
 mod errors;

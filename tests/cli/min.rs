@@ -102,9 +102,10 @@ fn the_number_of_cores_changes_nothing() {
 #[test]
 fn none_is_proved_and_explained() {
     let trap = "hero = { max_hp = 9, attack = 1, potions = { count = 1, heal = 1, drink_at = 1 } }\nstep = [{ hp = 50, attack = 9 }, { damage = 9 }]";
-    for args in ["defense", "attack", "evasion", "potions.count", "attack --any-order", "defense --any-order"] {
+    for args in ["defense", "attack", "potions.count", "attack --any-order", "defense --any-order"] {
         assert_eq!(least(args, trap), json!([null, true]), "{args}");
     }
+    onehp("min evasion -", trap).refuses(&["no formula reads `eva`"]);
     let door = onehp("min max_hp -", "step = [{ name = 'Door', takes = 'key' }]");
     assert!(door.answer().contains("stuck at \"Door\""), "{}", door.out);
     let misses = onehp("min max_hp examples/adventuring-day.toml", "");

@@ -120,7 +120,7 @@ fn extreme_scenarios_give_small_pages() {
         json!({ "hero": { "max_hp": 40 }, "step": steps }).to_string()
     };
     for (scenario, verdict) in [
-        ("hero.max_hp = 5".to_owned(), "Survives with 5 HP"),
+        ("hero.max_hp = 5\nstep = [{ times = 0 }]".to_owned(), "Survives with 5 HP"),
         ("hero = { max_hp = 5, hp = 0 }\nstep = [{ heal = 1 }]".to_owned(), "Dies at the start"),
         ("hero.max_hp = 5\nstep = [{ takes = 'key' }]".to_owned(), "Stuck at step 1"),
         ("hero = { max_hp = 'unlimited', hp = 5 }\nstep = [{ heal = 9 }]".to_owned(), "Survives with 14 HP"),

@@ -104,7 +104,7 @@ fn each_step_is_tried_on_a_fresh_hero() {
             .json();
     let column =
         |field: &str| Value::from_iter(each["steps"].as_array().unwrap().iter().map(|step| step[field].clone()));
-    assert_eq!(column("outcome"), json!(["survives", "stuck", "dies", "survives"]));
+    assert_eq!(column("outcome"), json!(["survives", "dies", "dies", "survives"]));
     assert_eq!(column("hp_lost"), json!([14, null, null, 2.5]));
     assert_eq!(column("cheaper_at_attack"), json!([15, 13, null, null]));
 }
@@ -145,15 +145,10 @@ fn names_cannot_control_the_terminal() {
 }
 
 #[test]
-fn slips_that_are_accepted_get_a_notice() {
-    let ran = onehp(
-        "run -",
-        "hero = { max_hp = 50, regen.amount = '1%' }\nstep = [{ damage = 2.5, after = 'b' }, { name = 'b', heal = '2 * 25%' }]",
-    );
+fn a_plain_number_is_rounded_down_with_a_notice() {
+    let ran = onehp("run -", "hero = { max_hp = 50, regen.amount = '1%' }\nstep = [{ damage = 2.5 }]");
     assert!(ran.answer().starts_with("Survives with 48 HP"));
-    for notice in ["2.5 is rounded down to 2", "rounded down to 0", "breaks an `after`", "heal of \"b\" comes to 0"] {
-        assert!(ran.err.contains(notice), "{}", ran.err);
-    }
+    assert!(ran.err.contains("2.5 is rounded down to 2"), "{}", ran.err);
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn csv_has_a_row_for_each_run() {
     let expected =
         "max_hp,outcome,survival,death,stuck,hp,mean_hp\n7,dies,0.0,1.0,0.0,,\n8,survives,1.0,0.0,0.0,1,1.0\n";
     assert_eq!(onehp("sweep - max_hp=7..8 --csv", POTION).answer(), expected);
-    let korean = onehp("sweep - 레벨=-1..1 --csv", "hero.max_hp = '5 + 레벨'");
+    let korean = onehp("sweep - 레벨=-1..1 --csv", "hero.max_hp = '5 + 레벨'\nstep = [{ damage = 1 }]");
     assert!(korean.answer().starts_with("\u{feff}레벨,outcome,"), "{}", korean.out);
 }
 

@@ -102,7 +102,7 @@ fn encodings() {
     let name = |bytes: &[u8], flags| table(bytes, flags).json()["steps"][0]["name"].clone();
     let text = |name: &str| format!("name,damage\r\n{name},5\r\n");
     let legacy = [
-        (encoding_rs::EUC_KR, "쥐"),
+        (encoding_rs::EUC_KR, "해골 궁수와 슬라임"),
         (encoding_rs::SHIFT_JIS, "スライムの王"),
         (encoding_rs::WINDOWS_1252, "Araignée géante"),
         (encoding_rs::WINDOWS_1251, "Большой скелет"),
@@ -111,14 +111,19 @@ fn encodings() {
         assert_eq!(name(&encoding.encode(&text(word)).0, ""), word);
     }
     assert_eq!(name(&encoding_rs::GBK.encode(&text("骷髅")).0, "--encoding cp936"), "骷髅");
-    for mark in ["", "\u{feff}"] {
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let wide = |text: &str| format!("{mark}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>();
-            assert_eq!(name(&wide(&text("쥐")), ""), "쥐");
-            assert_eq!(name(&wide("[[step]]\nname = '쥐'"), ""), "쥐");
-            assert_eq!(name(&wide(r#"{"step": [{"name": "쥐"}]}"#), ""), "쥐");
-        }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>();
+        assert_eq!(name(&wide(&text("쥐")), ""), "쥐");
+        assert_eq!(name(&wide("[[step]]\nname = '쥐'"), ""), "쥐");
+        assert_eq!(name(&wide(r#"{"step": [{"name": "쥐"}]}"#), ""), "쥐");
     }
+    let unmarked: Vec<u8> = text("쥐").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    table(&unmarked, "").refuses(&["--encoding"]);
+    assert_eq!(name(&unmarked, "--encoding utf-16le"), "쥐");
+    // So few letters can be guessed wrongly, which must not cost the column.
+    let short = encoding_rs::GBK.encode("HP,ATK,防御\n200,60,100").0;
+    table(&short, "").refuses(&["--encoding"]);
+    assert_eq!(table(&short, "--encoding gbk").json()["hp"], 9000 - 9 * 30);
     table(b"name,damage\n\xc1\xe3,5\n", "--encoding utf-8").refuses(&["line 2 is not UTF-8"]);
     table(b"[[step]]\n\nname = '\xc1\xe3'", "").refuses(&["line 3 is not UTF-8"]);
     table(text("Rat"), "--encoding klingon").refuses(&["no encoding \"klingon\""]);
@@ -204,7 +209,7 @@ fn chances_are_decided_for_each_column() {
         "{ name = 'a', damage = 10, crit_chance = 0.5 }, { name = 'b', damage = 10, crit_chance = 0.75 }",
     );
     assert_notice(&table("damage,crit\n10,5", ""), "\"crit\" is read in percent: 5 is 5%");
-    assert_notice(&table("damage,crit\n10,1", ""), "1 is 100%");
+    table("damage,crit\n10,1", "").refuses(&["could be 1% or 100%"]);
     table("damage,crit\n10,500", "").refuses(&["cell B2: \"500\"", "not from 0% to 100%"]);
 }
 
@@ -224,12 +229,12 @@ fn a_zero_that_does_not_apply_is_left_out() {
         "time,hp,atk,damage,def,count,times,interval,hits,first,heal,crit,crit_damage,every,reduce,lasts,takes\n";
     assert_means(
         &format!(
-            "{header}0,0,0,50,0,0,0,0,0,0,0,0,0,0,0,0,0\n0,240,40,0,0,1,0,0,0,no,0,0,0,0,0,0,-\n0,0,0,0,0,0,0,0,0,0,7"
+            "{header}0,0,0,50,0,0,1,0,1,0,0,0,0,0,0,0,0\n0,240,40,0,0,1,1,0,1,no,0,0,0,0,0,0,-\n0,0,0,0,0,0,1,0,0,0,7"
         ),
         "{ damage = 50 }, { hp = 240, attack = 40 }, { heal = 7 }",
     );
     assert_means(
-        &format!("{header}0,0,0,0,0,0,0,0,0,0,0,0,0,0,50%,9,0\n5,0,0,50,0,0,0,0,0,0,0,0,0,0,0,0,0"),
+        &format!("{header}0,0,0,0,0,0,1,0,0,0,0,0,0,0,50%,9,0\n5,0,0,50,0,0,1,0,1,0,0,0,0,0,0,0,0"),
         "{ at = 0, reduce = 0.5, lasts = 9 }, { at = 5, damage = 50 }",
     );
     assert_eq!(cost("damage,hit_chance\n50,0"), 0);
@@ -240,7 +245,7 @@ fn a_zero_that_does_not_apply_is_left_out() {
 }
 
 #[test]
-fn totals_are_not_steps_but_a_monster_may_be_called_total() {
+fn totals_are_not_steps_and_one_that_does_not_add_up_is_refused() {
     for totals in [
         "합계,4450,500,75",
         "Total,4450\nMin,200,60,0",
@@ -255,17 +260,15 @@ fn totals_are_not_steps_but_a_monster_may_be_called_total() {
     }
     assert_eq!(cost("name,damage\na,1\nb,2\nFloor 1 total,3\nc,10\nFloor 2 total,10\nGrand total,13"), 13);
     assert_eq!(cost("name,damage\na,1\nTotal Eclipse,50"), 51);
-    let monster = table(format!("{HEADER}{ROWS}Total,240,40,0"), "");
-    assert_eq!(monster.json()["hp"], LEFT - 10);
-    assert_notice(&monster, "not totals: 6 (\"Total\")");
+    table(format!("{HEADER}{ROWS}Total,240,40,0"), "").refuses(&["could be a total or a step", "row 6"]);
     table(format!("{HEADER}{ROWS}Total,4400,490,75"), "").refuses(&["could be a total or a step", "row 6"]);
 }
 
 #[test]
 fn after_lists_names() {
     let text = "name,damage,after\na,1,\"b, c\"\nb,1,\"d, e\"\nc,1,\"b; d, e\"\n\"d, e\",,";
-    let ran = table(text, "");
-    assert_eq!(ran.json()["steps"].as_array().unwrap().len(), 4);
+    let plan = onehp(&format!("plan - --json {HERO}"), text).json();
+    assert_eq!(plan["order"], serde_json::json!([4, 2, 3, 1]));
     table("name,damage,after\nGuard,1,\nb,1,\"Guard, Gaurd\"", "").refuses(&["no step is named \"Gaurd\"", "cell C3"]);
 }
 
@@ -281,7 +284,6 @@ fn an_error_names_the_cell_and_its_text() {
         ("10월 14일", "is a date"),
         ("10/14", "is a date"),
         ("(10-14)", "10..14"),
-        ("n/a", "is not a number"),
         ("lvl", "there is no var"),
         ("5/(d2-1)", "zero"),
     ] {
@@ -382,8 +384,9 @@ fn summaries_under_other_names_and_above_the_rows() {
 
 #[test]
 fn cells_that_may_not_do_what_they_seem_to() {
-    table("name,hp,atk,count\nOgre,200,60,0", "").refuses(&["count", "at least 1"]);
-    assert_notice(&table("name,damage,times\nTrap,5,0", ""), "happens once");
-    assert_notice(&table("name,hp,atk,Evasion\nBat,200,60,20", ""), "--column dodge_chance=HEADER");
+    table("name,hp,atk,count\nOgre,200,60,0", "").refuses(&["count", "write (0)"]);
+    table("name,damage,times\nTrap,5,0", "").refuses(&["times", "write (0)"]);
+    assert_eq!(cost("name,damage,times\nTrap,5,(0)\nPit,3,"), 3);
+    table("name,hp,atk,Evasion\nBat,200,60,20", "").refuses(&["--column dodge_chance=Evasion"]);
     assert_means("hp,atk,first\n200,60,no\n200,60,x", "{ hp = 200, attack = 60 }, { hp = 200, attack = 60 }");
 }

@@ -1,4 +1,4 @@
-//! xlsx, xls and ods. `cells.*` and `sheets.*` were saved by LibreOffice, `unsaved.*` by openpyxl and xlwt.
+//! xlsx, xls and ods. `cells.*`, `marks.*` and `sheets.*` were saved by LibreOffice, `unsaved.*` by openpyxl and xlwt.
 //! `malformed.xls` has a few bytes changed, on which calamine panics.
 
 use std::io::{Cursor, Write};
@@ -77,8 +77,71 @@ fn a_cell_without_a_clear_value_is_a_message() {
     let formula = "<table:table-row><table:table-cell table:formula='of:=1+1'/></table:table-row>";
     piped(&ods(formula)).refuses(&["without a saved value"]);
     let zero = "<row><c><f>1+1</f><v>0</v></c></row>";
-    piped(&xlsx(r#"<calcPr fullCalcOnLoad="1"/>"#, zero)).refuses(&["without a saved value"]);
-    assert_eq!(piped(&xlsx("", zero)).json()["hp"], 1000);
+    for setting in ["fullCalcOnLoad='1'", "fullCalcOnLoad='true'", "calcMode='manual' calcOnSave='0'"] {
+        piped(&xlsx(&format!("<calcPr {setting}/>"), zero)).refuses(&["without a saved value"]);
+    }
+    for settings in ["", "<calcPr fullCalcOnLoad='false'/>"] {
+        assert_eq!(piped(&xlsx(settings, zero)).json()["hp"], 1000);
+    }
+}
+
+fn marked(format: &str, name: &str, flags: &str) -> Ran {
+    onehp(&format!("run tests/data/tables/marks.{format} --sheet '{name}' --json {HERO} {flags}"), "")
+}
+
+#[test]
+fn a_struck_row_is_left_out_and_a_struck_cell_is_refused() {
+    for format in FORMATS {
+        let struck = marked(format, "Struck", "");
+        assert_eq!(struck.json()["hp"], 1000 - 4 - 3, "{format}");
+        assert!(struck.err.contains("struck through: 3"), "{}", struck.err);
+        for (name, cell) in [("One cell", "cell C3"), ("Name only", "cell A3"), ("Partly", "cell C3")] {
+            marked(format, name, "").refuses(&["struck through", cell]);
+        }
+    }
+}
+
+#[test]
+fn the_user_says_what_becomes_of_hidden_rows() {
+    for (format, name) in FORMATS.into_iter().flat_map(|format| [(format, "Hidden"), (format, "Filtered")]) {
+        marked(format, name, "").refuses(&["row 3", "--hidden-rows skip"]);
+        assert_eq!(marked(format, name, "--hidden-rows skip").json()["hp"], 1000 - 4 - 3);
+        assert_eq!(marked(format, name, "--hidden-rows use").json()["outcome"], "dies");
+    }
+}
+
+#[test]
+fn a_scenario_can_settle_what_the_flags_do() {
+    let file = "steps_file = 'tests/data/tables/marks.xlsx'\nsteps_sheet = 'Hidden'\nhidden_rows = 'skip'";
+    let run = |flags: &str| onehp(&format!("run - --json {HERO} {flags}"), file).json();
+    assert_eq!(run("")["hp"], 1000 - 4 - 3);
+    assert_eq!(run("--hidden-rows use")["outcome"], "dies");
+    assert_eq!(run("--sheet Spaces")["hp"], 1000 - 12);
+
+    let monsters = "monsters_file = 'tests/data/tables/marks.ods'\nmonsters_sheet = 5\nstep = [{ monster = 'Rat' }]";
+    assert_eq!(piped(monsters.as_bytes()).json()["hp"], 1000 - 4);
+    let korean = "steps_file = 'tests/data/tables/korean-cp949.csv'\nencoding = 'utf-8'";
+    piped(korean.as_bytes()).refuses(&["not UTF-8"]);
+    piped(b"hidden_rows = 'use'\nstep = [{ damage = 1 }]").refuses(&["for a workbook", "standard input:1"]);
+}
+
+#[test]
+fn the_sections_of_a_number_format_go_by_their_conditions() {
+    for format in FORMATS {
+        assert_eq!(marked(format, "Conditions", "").json()["hp"], 1000 - 12 - 250, "{format}");
+    }
+}
+
+#[test]
+fn a_run_of_spaces_keeps_its_length() {
+    for format in FORMATS {
+        assert_eq!(marked(format, "Spaces", "").json()["steps"][0]["name"], "Deep   pit", "{format}");
+    }
+}
+
+#[test]
+fn a_workbook_may_count_its_days_from_1904() {
+    onehp(&format!("run tests/data/tables/from-1904.xlsx {HERO}"), "").refuses(&["\"2024-10-14\" is a date", "10..14"]);
 }
 
 #[test]

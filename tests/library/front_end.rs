@@ -20,13 +20,14 @@ fn columns_are_told_also_of_a_table_that_cannot_be_read() {
         survey("Floor 1\nHP,Min ATK,Max ATK,Gold\n20,5,7,1"),
         json!([["HP", ["hp"]], ["Min ATK", ["attack"]], ["Max ATK", ["attack"]], ["Gold", []]])
     );
-    assert_eq!(survey("HP,Health,ATK\n20,20,5"), json!([["HP", ["hp"]], ["Health", ["hp"]], ["ATK", ["attack"]]]));
+    assert_eq!(survey("HP,Health,ATK\n20,25,5"), json!([["HP", ["hp"]], ["Health", ["hp"]], ["ATK", ["attack"]]]));
+    assert_eq!(survey("HP,ATK,defnse\n20,5,1")[2], json!(["defnse", ["defense"]]));
     assert_eq!(survey("Vitality,Might\n20,5"), json!([["Vitality", []], ["Might", []]]));
 }
 
 #[test]
 fn a_scenario_has_a_text_and_a_table_has_none() {
-    let in_utf_16: Vec<u8> = PIT.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let in_utf_16: Vec<u8> = format!("\u{feff}{PIT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut files = HashMap::from([("pit.txt", in_utf_16), ("cave.txt", b"HP,ATK\n20,5".to_vec())]);
     assert_eq!(Loader::scenario_text("pit.txt", &mut files).unwrap().as_deref(), Some(PIT));
     assert_eq!(Loader::scenario_text("cave.txt", &mut files).unwrap(), None);

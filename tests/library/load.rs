@@ -177,8 +177,8 @@ mod tables {
         let expected = [
             "Some(2) None traps.csv: row 2 describes the columns, and is not a step",
             "Some(5) None traps.csv: rows left out, as totals: 5 (\"Total\")",
-            "Some(1) None traps.csv: columns not used: \"gold\"",
             "Some(1) Some(3) traps.csv: \"crit\" is read in percent: 5 is 5%",
+            "Some(1) None traps.csv: columns not used: \"gold\"",
         ];
         assert_eq!(notices, expected);
     }

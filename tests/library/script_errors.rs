@@ -120,7 +120,6 @@ fn a_script_reads_only_what_has_a_value() {
         ("if 1/3 { end }", "1/3", "d3 == 1"),
         ("hit 1e19", "1e19", "1e18"),
         ("let level = 1", "level", "is a var"),
-        ("let max = 1", "max", "already has a meaning"),
         ("hit 1 + x; let x = 1", "x", "may have no value"),
         ("let x = x + 1", "x", "may have no value"),
         ("if level { let x = 1 }; hit 2 * x", "x", "may have no value"),
@@ -158,30 +157,30 @@ fn sound_scripts_get_no_notice() {
 }
 
 #[test]
-fn likely_slips_in_scripts_get_a_notice() {
+fn likely_slips_in_scripts_are_refused() {
     for (file, part) in [
         (on_turn("hero.hpp -= 3"), "did you mean `hero.hp`?"),
         (on_turn("hero.HP -= 3"), "did you mean `hero.hp`?"),
         (on_turn("hero.atk += 3"), "did you mean `hero.attack`?"),
         (on_turn("hero.posion = 3; hit hero.poison"), "did you mean `hero.poison`?"),
         (on_turn("monster.poison = 3; hit hero.poison"), "did you mean `hero.poison`?"),
-        (on_turn("hero.hp += -3"), "`hero.hp -= …`"),
-        (on_turn("hero.hp += 1/16"), "rounded down to 0"),
-        (on_turn("hit 61-73"), "`61..73`"),
-        (on_turn("hit 10-14+2"), "for a range write \"10..14+2\""),
+        (on_turn("hero.hp += -3"), "`-=` lowers"),
+        (on_turn("hero.hp += 1/16"), "rounded down"),
+        (on_turn("hit 10-14+2"), "for a range write `10..14`"),
         (with_hero("move = [{ do = 'hit 1d4/1d4/1d8' }]"), "1d4 + 1d4 + 1d8"),
         (on_turn("monster.rage += 1"), "`monster.rage` is set but never read"),
-        (with_hero("move = [{ name = 'Attack', needs = 'hero.poison', do = 'attack' }]"), "exactly \"attack\""),
         (with_step("do = 'monster.hp -= 1'"), "outside any fight"),
         (with_step("damage = '1 + monster.hp'"), "outside any fight"),
         (with_monster("damage = 1\ngives = { xp = 'monster.max_hp' }"), "outside any fight"),
         (with_monster("damage = 1\ndo = 'if hero.hp < 5 { end }'"), "`end` and `each` do nothing"),
-        (with_step("gives = { gold = '1/2' }"), "counts as 0"),
+        (with_step("gives = { gold = '1/2' }"), "rounded down"),
         (with_step("pack = [{ hp = 1, damage = '1d4/1d4/1d8' }]"), "pack[1].damage"),
     ] {
-        let notices = notices(&file);
-        assert!(matches!(&notices[..], [only] if only.contains(part)), "{file}: {notices:?}");
+        let error = Scenario::from_toml(&file).expect_err(&file).to_string();
+        assert!(error.contains(part), "{file}: {error}");
     }
+    assert!(notices(&on_turn("hit 61-73"))[0].contains("`61..73`"));
+    assert_eq!(notices(&on_turn("let max = 1; hit max(max, 2)")), [""; 0]);
 }
 
 #[test]
@@ -281,7 +280,7 @@ fn keys_stand_only_where_they_mean_something() {
         fight("on_start = ''", "hp = 1\non_death = ''"),
         fight("move = [{ weight = '30%', time = 0.25 }]", "hp = 1\nmove = [{}]"),
         with_step("damage = 1\non_hit = 'hero.poison += dealt'"),
-        with_step("at = 1\noptional = true\ntakes = 'poison'\ngives = 'hp: max(1, hero.hp / 2), potions'"),
+        with_step("at = 1\noptional = true\ntakes = 'poison'\ngives = 'xp: max(1, hero.hp / 2), flasks'"),
     ] {
         assert_eq!(notices(&file), [""; 0]);
     }
@@ -361,7 +360,7 @@ fn a_script_of_a_megabyte_loads_without_a_hang() {
     let lines = |line: fn(usize) -> String| (0..30_000).map(line).collect::<String>();
     let start = Instant::now();
     with_do(lines(|n| format!("let a{n} = {n}; if a{n} {{ hit a{n} }}\n"))).unwrap();
-    with_do(lines(|n| format!("hero.a{n} = hero.a{n}; hero.b{n} = 1\n"))).unwrap();
+    with_do(lines(|n| format!("hero.a{n} = hero.a{n}; hero.tally{n} = 1\n"))).unwrap();
     with_do(lines(|n| format!("if hero.hp == {n} {{ let a = 1 }} else ")) + "{ let a = 2 }; hit a").unwrap();
     with_do(lines(|n| format!("hero.a{n} = 1;")) + "hit 0" + &lines(|n| format!(" + hero.a{n}"))).unwrap();
     with_do(lines(|_| format!("if 1 {{}}{}", "\n".repeat(30))) + "?").unwrap_err();

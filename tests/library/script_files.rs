@@ -67,11 +67,12 @@ fn a_var_that_only_something_scripted_reads_can_be_set() {
         "gain_potions = 'n'",
         "while = 'hero.hp > n'",
         "hp = 1, move = [{ time = 'n' }]",
-        "hp = 1, damage = 1, counters = 'rage: n'",
+        "hp = 1, damage = 'monster.rage', counters = 'rage: n'",
         "pack = [{ hp = 1, damage = 1, crit_damage = 'n' }]",
         "monster = 'Rat' }]\nmonsters.Rat = { hp = 1, on_turn = 'hit n' }\n#",
     ] {
-        let file = format!("hero = {{ max_hp = 9, attack = 1 }}\nstep = [{{ {keys} }}]");
+        let hero = "hero = { max_hp = 9, attack = 1, potions = { heal = 1, drink_at = 1 } }";
+        let file = format!("{hero}\nstep = [{{ {keys} }}]");
         let mut draft = load(&[("a.toml", &file)]).unwrap();
         assert!(draft.clone().build().unwrap_err().to_string().contains("there is no var \"n\""), "{keys}");
         assert!(draft.set("a", 2).is_err(), "{keys}");
@@ -128,24 +129,21 @@ mod tables {
     }
 
     #[test]
-    fn a_column_feeds_a_scripted_key_only_when_it_is_named() {
-        let table = "Name,HP,ATK,Move,on_turn,Do,While,Pack,Counters\nRat,4,2,30,hit 1,x,y,z,w";
-        assert_eq!(steps("steps_file = 'a.csv'", table).unwrap(), json!([{ "name": "Rat", "hp": 4, "attack": 2 }]));
-        assert_eq!(steps("steps_file = 'a.csv'\ncolumns.on_turn = 'on_turn'", table).unwrap()[0]["on_turn"], "hit 1");
+    fn a_column_feeds_a_scripted_key_if_its_cells_suit_it() {
+        let table = "Name,HP,ATK,Move,on_turn,Do,While\nRat,4,2,30,hit 1,Kill it fast,It is dark";
+        let rat = json!([{ "name": "Rat", "hp": 4, "attack": 2, "on_turn": "hit 1" }]);
+        assert_eq!(steps("steps_file = 'a.csv'", table).unwrap(), rat);
         let error = steps("steps_file = 'a.csv'\ncolumns.move = 'Move'", table).unwrap_err();
         assert!(error.to_string().contains("cannot hold moves"), "{error}");
     }
 
     #[test]
     fn a_template_tells_cells_from_blocks() {
-        let table = "Name,HP,Damage,Regen,attack2\nTroll,40,5,1+2,6\nRat,4,1,,\nPit,0,3,0,0";
+        let table = "Name,HP,Damage,Regen,slam\nTroll,40,5,1+2,6\nRat,4,1,,\nPit,0,3,0,0";
         for (template, filled) in [
             ("monster.hp += {Regen} * 2", "monster.hp += (1+2) * 2"),
-            ("if {Regen} { attack } else {attack}; hit {attack2}", "if (1+2) { attack } else {attack}; hit 6"),
-            (
-                "if monster.hp < 9 { hit {attack2}d{attack2} }; each { end }",
-                "if monster.hp < 9 { hit 6d6 }; each { end }",
-            ),
+            ("if {Regen} { attack } else {attack}; hit {slam}", "if (1+2) { attack } else {attack}; hit 6"),
+            ("if monster.hp < 9 { hit {slam}d{slam} }; each { end }", "if monster.hp < 9 { hit 6d6 }; each { end }"),
         ] {
             let steps = steps(&format!("steps_file = 'a.csv'\ncolumns.on_turn = '{template}'"), table).unwrap();
             assert_eq!([0, 1, 2].map(|row| steps[row]["on_turn"].as_str()), [Some(filled), None, None]);
@@ -157,7 +155,7 @@ mod tables {
         let scenario = "steps_file = 'a.csv'\ncolumns = { pack = 'Foes', do = 'Then', while = 'As long as' }\n\
                         monsters.Rat = { hp = 4, damage = 1 }";
         let table =
-            "Name,Foes,Then,As long as\nNest,\"Rat: 2; Rat\",0,0\nRest,0,\"hero.hp += 1 # sip\nhit 0\",hero.hp < 9";
+            "Name,Foes,Then,As long as\nNest,\"Rat: 2; Rat\",0,\nRest,0,\"hero.hp += 1 # sip\nhit 0\",hero.hp < 9";
         let steps = steps(scenario, table).unwrap();
         let rat = json!({ "name": "Rat", "hp": 4, "damage": 1 });
         assert_eq!((&steps[0]["pack"][0]["count"], &steps[0]["pack"][1]), (&json!(2), &rat));

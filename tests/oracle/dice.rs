@@ -6,8 +6,9 @@ use dashu_ratio::RBig;
 
 use crate::amount::{Odds, certain, gather};
 
-/// `ro<` comes before `ro`, which it starts with.
-pub const SUFFIXES: [&str; 8] = ["kh", "kl", "dh", "dl", "ro<", "ro", "min", "!"];
+/// Each comes before those that it starts with.
+pub const SUFFIXES: [&str; 15] =
+    ["kh", "kl", "k", "dh", "dl", "ro<=", "ro", "min", "!!", "!", "cs>=", "cs<=", "cs>", "cs<", "cs="];
 /// The most dice that one die adds by exploding.
 const DEPTH: usize = 100;
 
@@ -30,11 +31,15 @@ pub fn total(count: i64, faces: RangeInclusive<i64>, suffixes: &[Suffix]) -> Opt
         tables = together(&tables, &die);
         if suffixes.is_empty() {
             // Only the sum matters, which keeps many dice within reach.
-            tables = gather(tables.into_iter().map(|(table, chance)| (vec![table.iter().sum()], chance)));
+            tables = summed(tables);
         }
     }
     for suffix in suffixes {
-        let replacement = if suffix.name == "!" { explosion(&die, *faces.end()) } else { die.clone() };
+        let replacement = match suffix.name {
+            "!" => explosion(&die, *faces.end()),
+            "!!" => summed(explosion(&die, *faces.end())),
+            _ => die.clone(),
+        };
         let mut entries = Vec::new();
         for (table, share) in tables {
             let after = apply(suffix, table, *faces.end(), &replacement);
@@ -43,6 +48,11 @@ pub fn total(count: i64, faces: RangeInclusive<i64>, suffixes: &[Suffix]) -> Opt
         tables = gather(entries);
     }
     Some(gather(tables.into_iter().map(|(table, chance)| (table.iter().sum::<i64>().into(), chance))))
+}
+
+/// Each table as one die that shows its total.
+fn summed(tables: Odds<Table>) -> Odds<Table> {
+    gather(tables.into_iter().map(|(table, chance)| (vec![table.iter().sum()], chance)))
 }
 
 fn together(left: &Odds<Table>, right: &Odds<Table>) -> Odds<Table> {
@@ -74,11 +84,19 @@ fn apply(suffix: &Suffix, table: Table, highest: i64, replacement: &Odds<Table>)
     let others = table.len() - few;
     let is_replaced = |face: i64| match suffix.name {
         "ro" => face == suffix.number,
-        "ro<" => face < suffix.number,
+        "ro<=" => face <= suffix.number,
         _ => face == highest,
     };
+    let count = |meets: fn(&i64, &i64) -> bool| {
+        certain(vec![table.iter().filter(|face| meets(face, &suffix.number)).count() as i64])
+    };
     match suffix.name {
-        "kh" => certain(table[others..].to_vec()),
+        "cs>=" => count(i64::ge),
+        "cs<=" => count(i64::le),
+        "cs>" => count(i64::gt),
+        "cs<" => count(i64::lt),
+        "cs=" => count(i64::eq),
+        "kh" | "k" => certain(table[others..].to_vec()),
         "kl" => certain(table[..few].to_vec()),
         "dh" => certain(table[..others].to_vec()),
         "dl" => certain(table[few..].to_vec()),

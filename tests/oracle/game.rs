@@ -9,11 +9,15 @@ use serde_json::Value;
 
 use crate::amount::{Odds, floor, gather};
 use crate::harness::{Checked, Fault};
-use crate::sheet::{Sheet, items};
+use crate::sheet::{SECOND, Sheet, items};
 use crate::weight::Weight;
 
 /// A fight that can go on for ever is cut off once it shows no new state and holds less than this share of the weight.
 const NEGLIGIBLE: f64 = 1e-18;
+/// A fight that the hero cannot win never ends, if so many instants in a row bring no new state and no death.
+const QUIET_INSTANTS: usize = 100;
+/// After so long, such a fight is given up. The hero's HP may be rising for ever.
+const HOPELESS_SECONDS: i64 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Body {
@@ -59,6 +63,8 @@ pub struct Game<'a, W> {
     pub slack: f64,
     /// Whether a potion can have been drunk.
     pub drank: bool,
+    /// If not, whoever cannot hurt a monster is stuck at once. To a search it is all the same.
+    pub plays_hopeless_fights: bool,
     /// Ticks from now to the end of each reduction, and the share that it lets through.
     reductions: Vec<(i64, RBig)>,
     regen: Option<Regen>,
@@ -102,6 +108,7 @@ impl<'a, W: Weight> Game<'a, W> {
             stuck: None,
             slack: 0.0,
             drank: false,
+            plays_hopeless_fights: false,
             reductions: Vec::new(),
             regen: None,
             drink_at: 0,
@@ -223,13 +230,17 @@ impl<'a, W: Weight> Game<'a, W> {
         let (sheet, hero) = (&self.sheet, self.sheet.hero());
         let (ours, theirs) = (sheet.interval(&hero["interval"]), sheet.interval(&step["interval"]));
         let fresh = weighed::<W>(sheet.at_least_one(&step["hp"]));
-        let hero_hits = weighed::<W>(sheet.at_least_one(&hero["hits"]));
-        let pack_sizes = sheet.at_least_one(&step["count"]);
+        let hero_hits = weighed::<W>(sheet.few(&hero["hits"]));
+        let pack_sizes = sheet.few(&step["count"]);
         let first = sheet.share(&step["first"], "0");
 
         let before = std::mem::take(&mut self.alive);
         let mut packs = FxHashMap::<Pack, Crowd<W>>::default();
         for (monsters, share) in pack_sizes {
+            if monsters == 0 {
+                join(&mut self.alive, &before, &W::of(&share));
+                continue;
+            }
             let mut opened = Crowd::default();
             for (attackers, chance) in gather([(0, RBig::ONE - &first), (monsters, first.clone())]) {
                 let mut part = Crowd::default();
@@ -239,9 +250,15 @@ impl<'a, W: Weight> Game<'a, W> {
             fresh.iter().for_each(|(hp, chance)| join(packs.entry((monsters, *hp)).or_default(), &opened, chance));
         }
 
-        let can_miss = strike.iter().any(|&(damage, _)| damage == 0);
-        let (mut now, mut seen) = (0, FxHashSet::default());
+        let can_miss = strike.iter().chain(&hero_hits).any(|&(number, _)| number == 0);
+        let is_hopeless = [strike, &hero_hits].iter().any(|odds| odds.iter().all(|&(number, _)| number == 0));
+        if is_hopeless && !self.plays_hopeless_fights {
+            self.get_stuck(packs.into_values());
+            return Ok(());
+        }
+        let (mut now, mut seen, mut quiet_instants) = (0, FxHashSet::default(), 0);
         loop {
+            let dead_before = self.dead.take();
             let then = now;
             now = (then / ours * ours + ours).min(then / theirs * theirs + theirs);
             packs = packs.into_iter().map(|(pack, crowd)| (pack, self.aged(crowd, now - then, false))).collect();
@@ -261,6 +278,16 @@ impl<'a, W: Weight> Game<'a, W> {
                     fighting += total(&crowd);
                     packs.insert(pack, crowd);
                 }
+            }
+            let is_quiet = !news && self.dead.is_none();
+            quiet_instants = if is_quiet { quiet_instants + 1 } else { 0 };
+            dead_before.iter().for_each(|weight| pile(&mut self.dead, weight));
+            if is_hopeless && quiet_instants > QUIET_INSTANTS {
+                self.get_stuck(packs.into_values());
+                return Ok(());
+            }
+            if is_hopeless && now > HOPELESS_SECONDS * SECOND {
+                return Err(Fault::TooLarge);
             }
             if packs.is_empty() || (can_miss && !news && fighting <= NEGLIGIBLE * total(&before)) {
                 self.slack += fighting;
@@ -312,9 +339,8 @@ impl<'a, W: Weight> Game<'a, W> {
         Ok(next)
     }
 
-    fn get_stuck(&mut self) -> Checked {
-        std::mem::take(&mut self.alive).values().for_each(|weight| pile(&mut self.stuck, weight));
-        Ok(())
+    fn get_stuck(&mut self, crowds: impl IntoIterator<Item = Crowd<W>>) {
+        crowds.into_iter().flatten().for_each(|(_, weight)| pile(&mut self.stuck, &weight));
     }
 
     /// Changes every body by every roll of the amount `value`, if there is one.
@@ -341,23 +367,20 @@ impl<'a, W: Weight> Game<'a, W> {
             let held = self.sheet.items.entry(item).or_default();
             *held -= number;
             if *held < 0 {
-                return self.get_stuck();
+                let alive = std::mem::take(&mut self.alive);
+                self.get_stuck([alive]);
+                return Ok(());
             }
         }
         if step.get("attack").or(step.get("damage")).is_some() {
             let through = self.reductions.iter().fold(RBig::ONE, |product, (_, share)| product * share);
             let damage = self.sheet.blow(step, self.sheet.hero()).into_iter();
             let damage = weighed(gather(damage.map(|(damage, p)| (floor(&(RBig::from(damage) * &through)), p))));
-            let blow = Blow {
-                damage,
-                hits: weighed(self.sheet.at_least_one(&step["hits"])),
-                interrupts: step["interrupts"] != false,
-            };
+            let blow =
+                Blow { damage, hits: weighed(self.sheet.few(&step["hits"])), interrupts: step["interrupts"] != false };
             if step.get("hp").is_some() {
                 let strike = self.sheet.blow(self.sheet.hero(), step);
-                if strike.keys().all(|&damage| damage == 0) {
-                    return self.get_stuck();
-                }
+
                 self.fight(step, &blow, &weighed(strike))?;
             } else {
                 let alive = std::mem::take(&mut self.alive);
@@ -365,8 +388,8 @@ impl<'a, W: Weight> Game<'a, W> {
             }
         }
 
-        self.sheet.attack_gained += self.sheet.fixed(&step["gain_attack"]);
-        self.sheet.defense_gained += self.sheet.fixed(&step["gain_defense"]);
+        self.sheet.attack_gained += self.sheet.signed(&step["gain_attack"]);
+        self.sheet.defense_gained += self.sheet.signed(&step["gain_defense"]);
         if let Some(gain) = step.get("gain_max_hp") {
             self.sheet.max_hp = self.sheet.max_hp.map(|max_hp| max_hp + self.sheet.fixed(gain));
             self.receive(Some(gain), Self::healed)?;

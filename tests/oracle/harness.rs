@@ -9,7 +9,9 @@ use proptest::prelude::{ProptestConfig, Rng as _};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
 
+use crate::mend::without_slips;
 use crate::scripted::script;
+use crate::sheet::steps;
 
 #[derive(Debug)]
 pub enum Fault {
@@ -77,6 +79,10 @@ pub fn hold_asking<Q: Debug>(cases: u32, make: impl Fn(&mut Rng) -> (Value, Q), 
     let mut skipped = 0;
     for seed in 0..cases {
         let (scenario, question) = make(&mut Rng::new(seed));
+        let Some(scenario) = without_slips(scenario) else {
+            skipped += 1;
+            continue;
+        };
         let check = |scenario: &Value| {
             catch_unwind(AssertUnwindSafe(|| check(scenario, &question))).unwrap_or(Err(Fault::Wrong("a panic".into())))
         };
@@ -99,7 +105,8 @@ pub fn hold(cases: u32, make: impl Fn(&mut Rng) -> Value, check: impl Fn(&Value)
 }
 
 fn shrink(mut scenario: Value, fails: impl Fn(&Value) -> bool) -> Value {
-    while let Some(smaller) = smaller(&scenario).into_iter().find(|next| load(next).is_ok() && fails(next)) {
+    let is_valid = |next: &Value| !steps(next).is_empty() && load(next).is_ok();
+    while let Some(smaller) = smaller(&scenario).into_iter().find(|next| is_valid(next) && fails(next)) {
         scenario = smaller;
     }
     scenario

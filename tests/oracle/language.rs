@@ -38,7 +38,8 @@ fn scenario(formula: &str) -> Result<Scenario, onehp::Error> {
 
 /// Compares the chances to survive and to die with as much HP as some value of the amount, and with one more.
 fn check(amount: &str) {
-    let formula = format!("{OFFSET} + {amount}");
+    // As it reads a var, a value that is always 0 is no slip.
+    let formula = format!("{OFFSET} + 0 * level + {amount}");
     let Some(expected) = expected_damage(&formula) else {
         let error = scenario(&formula).and_then(|scenario| scenario.run()).expect_err(&formula);
         return assert_eq!(error.kind(), ErrorKind::Invalid, "{error}");
@@ -61,12 +62,21 @@ fn check(amount: &str) {
 }
 
 fn suffix(rng: &mut Rng) -> String {
-    let name = rng.pick(&["kh", "kl", "dh", "dl", "ro", "ro<", "min"]);
+    let name = rng.pick(&["kh", "k", "kl", "dh", "dl", "ro", "ro<=", "min"]);
     if name.starts_with(['k', 'd']) && rng.percent(25) { name.to_owned() } else { format!("{name}{}", rng.int(0, 5)) }
 }
 
 fn suffixes(rng: &mut Rng, most: i64) -> String {
     (0..rng.int(0, most)).map(|_| suffix(rng)).collect()
+}
+
+/// Now and then, a count of successes.
+fn success(rng: &mut Rng) -> String {
+    if rng.percent(25) {
+        format!("cs{}{}", rng.pick(&[">=", "<=", ">", "<", "="]), rng.int(0, 7))
+    } else {
+        String::new()
+    }
 }
 
 fn amount(rng: &mut Rng, depth: u32) -> String {
@@ -97,7 +107,7 @@ fn amount(rng: &mut Rng, depth: u32) -> String {
         "swing(A, B)",
         "both(A)",
     ];
-    let mut text = rng.pick(&forms).replace('S', &suffixes(rng, 2));
+    let mut text = rng.pick(&forms).replace('S', &(suffixes(rng, 2) + &success(rng)));
     for slot in ['A', 'B', 'C'] {
         let part_depth = rng.int(0, i64::from(depth) - 1) as u32;
         text = text.replace(slot, &format!("({})", amount(rng, part_depth)));
@@ -109,21 +119,22 @@ fn amount(rng: &mut Rng, depth: u32) -> String {
 fn dice_with_suffixes() {
     for seed in 0..1500 {
         let rng = &mut Rng::new(seed);
-        check(&format!("{}d{}{}", rng.int(1, 6), rng.pick(&["1", "2", "3", "4", "6", "F"]), suffixes(rng, 4)));
+        let dice = format!("{}d{}", rng.int(1, 6), rng.pick(&["1", "2", "3", "4", "6", "F"]));
+        check(&format!("{dice}{}{}", suffixes(rng, 4), success(rng)));
     }
 }
 
 #[test]
 fn exploding_dice() {
-    for seed in 0..60 {
+    for seed in 0..120 {
         let rng = &mut Rng::new(seed);
         let dice = rng.pick(&["1d1", "2d1", "1d2", "2d2", "1d3", "1d6", "1dF"]);
         let before = suffixes(rng, 1);
         // Rerolling a hundred dice is past what can be listed.
-        let after = rng.pick(&["", "", "kh2", "kl", "dl", "dh", "min2", "ro0", "ro<1kh3"]);
-        check(&format!("{dice}{before}!{after}"));
+        let after = rng.pick(&["", "", "kh2", "kl", "dl", "dh", "min2", "ro0", "ro<=0kh3"]);
+        check(&format!("{dice}{before}{}{after}{}", rng.pick(&["!", "!!"]), success(rng)));
     }
-    for dice in ["3d2!", "1d4!ro1", "3d4kh!", "2d3!kh3ro1"] {
+    for dice in ["3d2!", "1d4!ro1", "3d4kh!", "2d3!kh3ro1", "3d2!!kh2", "2d4!!ro1", "2d3!!ro<=4kl"] {
         check(dice);
     }
 }

@@ -56,7 +56,7 @@ pub fn wide(rng: &mut Rng) -> Value {
         maybe(rng, 50, &mut step, "times", |rng| rng.int(2, 4).into());
         if timeline {
             step["at"] = rng.int(0, 8).into();
-            if rng.percent(25) {
+            if rng.percent(25) && step.get("gain_shield").is_none() {
                 (step["reduce"], step["lasts"]) = ("35%".into(), 3.into());
             }
         } else {

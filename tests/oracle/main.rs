@@ -13,6 +13,7 @@ mod language;
 mod large;
 mod make;
 mod maps;
+mod mend;
 mod min;
 mod orders;
 mod plan;

@@ -34,7 +34,7 @@ pub enum Feature {
     Crits,
     /// Counts, times and shares that read vars.
     Derived,
-    /// Defense, accuracy and evasion below 0, mostly with `negative_stats`.
+    /// Defense, accuracy and evasion below 0, and gains that are losses. Now and then `negative_stats` is false.
     Negative,
     RolledCounts,
 }
@@ -80,7 +80,8 @@ const ROLLED_ATTACK_FORMULAS: &[&str] = &[
     "(1 + min(atk, 3))d3kl",
     "both(edge)",
 ];
-const SURE_HIT_FORMULAS: &[&str] = &["if(acc >= eva, 1, 0)", "1 + acc - eva", "100%", "if(atk != def, 2, 0 - 1)"];
+const SURE_HIT_FORMULAS: &[&str] =
+    &["if(acc >= eva, 1, 0)", "min(1, 1 + acc - eva)", "100%", "if(atk != def, 1.5, -1)"];
 const HIT_FORMULAS: &[&str] = &[
     "if(d6 + acc >= eva + 2, 1, 0)",
     "(acc + 2) / (acc + eva + 2)",
@@ -92,13 +93,14 @@ const HIT_FORMULAS: &[&str] = &[
 ];
 
 /// Chances that are amounts. Those that are sure give no chance, and so suit a plan.
-const SURE_CHANCES: &[&str] = &["if(atk > def + 1, 1, 0)", "if(def > 1, 1, 0)", "2 + acc - eva", "def - 1", "2 - def"];
+const SURE_CHANCES: &[&str] =
+    &["if(atk > def + 1, 1, 0)", "if(def > 1, 1, 0)", "min(1, 2 + acc - eva)", "min(1, def - 1)", "2 - def"];
 const CHANCES: &[&str] = &["2/3", "d4 / 5", "50% + acc * 10% - def * 5%", "if(d6 + acc > eva + 2, 1, 0)", "1d3 - 1.5"];
 const CHANCES_BY_LEVEL: &[&str] = &["50% + level * 10%", "1 - level / 8", "level / 6", "if(level == 3, 1, 0.5)"];
 const ROLLED_COUNTS: &[&str] = &["d2", "1..3", "d4 - 2", "pick(1: 3, 3: 1)", "2..3"];
 /// Each of these is valid for any `level` from 0 up.
 const COUNTS_BY_LEVEL: &[&str] =
-    &["1 + min(level, 5) / 2", "max(1, 3 - level)", "if(level == 2, 3, 1)", "min(2, 1 + level / 4)"];
+    &["1 + min(level, 5) / 2", "max(1, 3 - level)", "if(level == 2, 3, 1)", "min(2, 1 + level / 4)", "3 - level"];
 const SECONDS_BY_LEVEL: &[&str] = &["1 + min(level, 6) / 3", "max(0.5, 3 - level / 2)", "if(level == 1, 2, 1)"];
 const SHARES_BY_LEVEL: &[&str] = &["min(level, 4) * 25%", "1 / (1 + min(level, 9))"];
 
@@ -176,7 +178,7 @@ impl<'a> Maker<'a> {
             format!("pick({base}: 3, 0, {n} + d2: {m})"),
             format!("max(d{0}, d{0})", n + 2),
             format!("{n} * 2..4 / 3"),
-            format!("3d{}{}", n / 2 + 2, self.rng.pick(&["kh", "dl", "kl2", "dhro1", "ro<3kh2", "min2dl"])),
+            format!("3d{}{}", n / 2 + 2, self.rng.pick(&["kh", "dl", "kl2", "dhro1", "ro<=2kh2", "min2dl"])),
             format!("min({n} + d2! - 1, {}) + dF", n + 4),
             format!("0..clamp({base}, 0, 12)"),
             format!("(clamp({base}, 0, 3))d{m}{}", self.rng.pick(&["", "", "kh", "kl"])),
@@ -221,7 +223,7 @@ impl<'a> Maker<'a> {
 
     /// A count that does not roll, mostly from 1 to `most`.
     fn count(&mut self, most: i64) -> Value {
-        let plain = self.rng.int(1, most).into();
+        let plain = if self.rng.percent(6) { 0.into() } else { self.rng.int(1, most).into() };
         self.or_by_level(plain, COUNTS_BY_LEVEL)
     }
 
@@ -415,6 +417,9 @@ impl<'a> Maker<'a> {
             if self.uses(feature, percent) {
                 step[key] = self.fixed(0, most);
             }
+            if feature == Gems && self.has(Gems) && self.uses(Negative, percent / 2) {
+                step[key] = (-self.rng.int(1, 2 * most)).into();
+            }
         }
         if self.uses(Potions, percent / 2) {
             step["gain_potions"] = self.rng.int(0, 2).into();
@@ -448,6 +453,7 @@ impl<'a> Maker<'a> {
             let plain = self.chance(&["50%", "0.3", "25%", "12.5%", "100%"]);
             step["reduce"] = self.or_by_level(plain, SHARES_BY_LEVEL);
             step["lasts"] = self.seconds(6);
+            step.as_object_mut().expect("a step").shift_remove("gain_shield");
         }
     }
 
@@ -511,8 +517,18 @@ impl<'a> Maker<'a> {
         }
         let mut scenario = json!({ "hero": self.hero(length.min(5)), "step": steps, "rules": {} });
         self.formulas(&mut scenario["rules"], 70);
-        if self.uses(Negative, 80) {
-            scenario["rules"]["negative_stats"] = true.into();
+        if scenario["rules"].get("hit_formula").is_some() {
+            // Without it, `damage` would be a slip.
+            let steps = scenario["step"].as_array_mut().expect("steps").iter_mut();
+            steps
+                .filter(|step| step["hit_chance"].is_null() && !step["damage"].is_null())
+                .for_each(|step| step["hit_chance"] = 1.into());
+        }
+        // A var can take a stat below 0, and a formula may divide by it.
+        let may_divide_by_zero = self.has(Vars)
+            && ["def + 1)", "(10 + def)", "eva + 2)"].iter().any(|sum| scenario.to_string().contains(sum));
+        if self.uses(Negative, 20) || may_divide_by_zero {
+            scenario["rules"]["negative_stats"] = false.into();
         }
         let text = scenario.to_string();
         let is_used = |name: &str| text.contains(name);

@@ -97,7 +97,15 @@ impl<'a> Orders<'a> {
     }
 
     fn is_done(&self, index: usize, done: &[i64]) -> bool {
-        done[index] == self.entries[index].times
+        done[index] == self.entries[index].times.max(1)
+    }
+
+    /// A step with no occurrence is done as soon as it is open, unless it is the goal and would end the run.
+    fn pass_absent_steps(&self, done: &mut [i64]) {
+        let is_absent = |index: usize| self.entries[index].times == 0 && self.goal != Some(index);
+        while let Some(index) = (0..done.len()).find(|&index| is_absent(index) && self.is_open(index, done)) {
+            done[index] = 1;
+        }
     }
 
     fn is_open(&self, index: usize, done: &[i64]) -> bool {
@@ -134,16 +142,20 @@ impl<'a> Orders<'a> {
             let said = self.steps[self.entries[index].written]["optional"].as_bool();
             said.unwrap_or(self.goal.is_some_and(|goal| goal != index))
         };
-        (0..self.entries.len()).all(|index| self.is_done(index, done) || is_optional(index))
+        let needs_no_taking =
+            |index: usize| self.entries[index].times == 0 && (self.goal != Some(index) || self.is_open(index, done));
+        (0..self.entries.len()).all(|index| self.is_done(index, done) || is_optional(index) || needs_no_taking(index))
     }
 
     /// The final HP. It is a fault if `order` is not allowed or does not survive.
     pub fn play<P: Player>(&self, player: &P, order: &[usize]) -> Checked<i64> {
         let mut state = player.start();
         let mut done = vec![0; self.entries.len()];
+        self.pass_absent_steps(&mut done);
         for &index in order {
             ensure!(self.is_open(index, &done), "the order {order:?} takes {index} when it is not open");
             done[index] += 1;
+            self.pass_absent_steps(&mut done);
             state = state.map(|state| player.take(&state, self.entries[index].written)).transpose()?.flatten();
         }
         ensure!(self.may_end(&done), "the order {order:?} leaves out a step");
@@ -155,7 +167,8 @@ impl<'a> Orders<'a> {
         let mut open = Vec::from_iter(player.start().map(|state| (state, vec![0; self.entries.len()])));
         let mut best = None;
         let mut seen = FxHashSet::default();
-        while let Some((state, done)) = open.pop() {
+        while let Some((state, mut done)) = open.pop() {
+            self.pass_absent_steps(&mut done);
             // Orders that lead to the very same state are followed once.
             if !seen.insert((done.clone(), P::key(&state))) {
                 continue;
@@ -166,7 +179,9 @@ impl<'a> Orders<'a> {
             if self.may_end(&done) {
                 best = best.max(Some(P::hp(&state)));
             }
-            for index in (0..self.entries.len()).filter(|&index| self.is_open(index, &done)) {
+            for index in
+                (0..self.entries.len()).filter(|&index| self.entries[index].times > 0 && self.is_open(index, &done))
+            {
                 let mut done = done.clone();
                 done[index] += 1;
                 open.extend(player.take(&state, self.entries[index].written)?.map(|state| (state, done)));

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use onehp::{Control, Plan, Progress};
+use onehp::{Control, Plan, Progress, Scenario};
 use serde_json::{Value, json};
 
 use crate::harness::{Checked, Rng, hold, hold_asking, load, stop_after};
@@ -49,6 +49,10 @@ pub fn check_by(player: &impl Player, scenario: &Value) -> Checked {
     let plan = load(scenario)?.plan_with(&control)?;
     ensure!(Some(lowest_bound.load(Ordering::Relaxed)) >= best, "a bound on the way was below {best:?}");
     ensure!(plan.proved(), "the search ended without a proof: {plan:?}");
+    if let Some(planned) = plan.scenario()? {
+        let hp = Scenario::from_toml(&planned.to_toml())?.run()?.hp();
+        ensure!(hp.is_none() || hp == best, "the written order ends with {hp:?}, not {best:?}");
+    }
     is_honest(&orders, player, &plan, best)
 }
 

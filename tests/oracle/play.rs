@@ -77,11 +77,13 @@ pub fn patiently(scenario: &Value) -> Checked<Ending> {
 }
 
 fn finish<W: Weight>(mut game: Game<W>) -> Checked<Ending> {
+    game.plays_hopeless_fights = true;
     let steps = steps(game.sheet.scenario);
     let sum = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(|a, b| a + b);
     let mut death = game.dead.take().map(|weight| weight.float());
     let (mut rows, mut now) = (vec![Row::default(); steps.len()], 0);
     let occurrences = occurrences(&game.sheet);
+    let start = Row { death: None, alive: total(&game.alive), mean_hp: mean_hp(&game.alive) };
     for (number, &(time, index)) in occurrences.iter().enumerate() {
         game.pass(time - now, false);
         now = time;
@@ -92,6 +94,11 @@ fn finish<W: Weight>(mut game: Game<W>) -> Checked<Ending> {
         death = sum(death, died);
         rows[index] =
             Row { death: sum(rows[index].death, died), alive: total(&game.alive), mean_hp: mean_hp(&game.alive) };
+    }
+    // A step without occurrences shows what the step before it left.
+    for index in (0..steps.len()).filter(|&index| occurrences.iter().all(|&(_, step)| step != index)) {
+        let before = if index == 0 { &start } else { &rows[index - 1] };
+        rows[index] = Row { death: None, ..before.clone() };
     }
     Ok(Ending {
         survival: (!game.alive.is_empty()).then(|| total(&game.alive)),

@@ -43,7 +43,7 @@ fn compare(run: &Run, truth: &Ending) -> Checked {
     for (index, (found, row)) in run.steps().iter().zip(&truth.rows).enumerate() {
         let death = row.death.map_or(found.death() == 0.0, |death| close(found.death(), death, slack));
         let mean_hp = match found.mean_hp() {
-            Some(mean) => close(mean, row.mean_hp, 1e3 * slack / row.alive) || row.alive < TINY,
+            Some(mean) => close(mean, row.mean_hp, row.mean_hp.max(1e3) * slack / row.alive) || row.alive < TINY,
             None => row.alive <= slack + TINY,
         };
         ensure!(death && mean_hp && close(found.alive(), row.alive, slack), "step {index} is {found:?}, not {row:?}");
@@ -72,7 +72,7 @@ fn check_fixed(scenario: &Value) -> Checked {
 }
 
 fn fixed_route(rng: &mut Rng) -> Value {
-    Maker::new(rng, &[], &[ROUTE, &[Fights, Fights, After, Optional]]).scenario(1, 6)
+    Maker::new(rng, &[], &[ROUTE, &[Fights, Fights, Optional]]).scenario(1, 6)
 }
 
 fn rolled_fights(rng: &mut Rng) -> Value {

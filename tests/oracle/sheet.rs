@@ -99,17 +99,26 @@ impl<'a> Sheet<'a> {
         if value.is_null() { default } else { self.fixed(value) }
     }
 
-    /// A number of blows or of monsters, or a monster's HP.
+    /// A number of blows or of monsters.
+    pub fn few(&self, value: &Value) -> Odds<i64> {
+        if value.is_null() { certain(1) } else { self.rolled(value) }
+    }
+
+    /// A gain of attack or defense.
+    pub fn signed(&self, value: &Value) -> i64 {
+        floor(&self.share(value, "0"))
+    }
+
+    /// A monster's HP.
     pub fn at_least_one(&self, value: &Value) -> Odds<i64> {
         gather(self.rolled(value).into_iter().map(|(number, chance)| (number.max(1), chance)))
     }
 
-    /// What a formula reads as `name`, before any gain.
-    fn stat(&self, name: &str, value: &Value) -> Odds<i64> {
-        if name == "atk" || self.scenario["rules"]["negative_stats"] != true {
-            return self.rolled(value);
-        }
-        gather(self.odds(&parse(value, "0")).into_iter().map(|(value, chance)| (floor(&value), chance)))
+    /// What a formula reads as `name`.
+    fn stat(&self, name: &str, value: &Value, gain: i64) -> Odds<i64> {
+        let least = if name == "atk" || self.scenario["rules"]["negative_stats"] == false { 0 } else { i64::MIN };
+        let rolls = self.odds(&parse(value, "0")).into_iter();
+        gather(rolls.map(|(value, chance)| ((floor(&value).max(least) + gain).max(least), chance)))
     }
 
     /// A chance or a factor that does not roll.
@@ -169,9 +178,9 @@ impl<'a> Sheet<'a> {
         // The define `edge` reads these two.
         let text = source.as_str().unwrap_or(default).replace("edge", "atk def");
         for (name, stat, gain) in stats.into_iter().filter(|stat| text.contains(stat.0)) {
-            let odds = self.stat(name, stat);
+            let odds = self.stat(name, stat, gain);
             let pairs = rolls.iter().flat_map(|roll| odds.iter().map(move |next| (roll, next)));
-            rolls = pairs.map(|((known, p), (x, q))| ([known, &[(name, x + gain)][..]].concat(), p * q)).collect();
+            rolls = pairs.map(|((known, p), (x, q))| ([known, &[(name, *x)][..]].concat(), p * q)).collect();
         }
         gather(rolls.into_iter().flat_map(|(known, share)| {
             let names = |name: &str| known.iter().find(|stat| stat.0 == name).map_or_else(|| self.name(name), |s| s.1);

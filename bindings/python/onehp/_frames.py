@@ -3,19 +3,21 @@
 import csv
 import io
 import re
+import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Number
 from typing import Any
 
 from onehp._errors import InvalidError
 from onehp._values import as_text, has_keys, is_list, is_missing
 
-# A sheet's column feeds these keys only if it is chosen, since "Goal" may mean anything there. A frame's column
-# that has the very name of the key is meant as that key.
-_KEYS_TO_CHOOSE = re.compile("counters|on_(start|turn|hurt|hit|death|second)|do|while|pack|tile|after_any|goal")
 # In a sheet, 1.125 may be 1,125 as Germans write it.
 _LIKE_THOUSANDS = re.compile(r"-?\d+\.\d{3}")
+# The types of polars that hold fewer digits than a float, and the letters by which `struct` knows them.
+_NARROW_FLOATS = {"Float16": "e", "Float32": "f"}
+# So many digits tell any two of those numbers apart.
+_NARROW_DIGITS = 9
 
 
 @dataclass
@@ -45,16 +47,25 @@ class Frame:
         text = io.StringIO()
         # The empty last field shows a reader that commas part the fields, even if there is just one.
         csv.writer(text).writerows([*row, ""] for row in rows)
-        return text.getvalue().encode()
-
-    def chosen_columns(self) -> dict[str, str]:
-        return {header: header for header in self.headers if _KEYS_TO_CHOOSE.fullmatch(header)}
+        # With its byte order mark, it is UTF-8 whatever `encoding` says of a file beside it.
+        return text.getvalue().encode("utf-8-sig")
 
 
 def _cells_of_polars(column: Any) -> list[Any]:
-    """Made straight into a float, a Float32 of 0.1 would be 0.10000000149."""
-    widened = column.cast(str).cast(float) if str(column.dtype) == "Float32" else column
-    return list(widened.to_list())
+    letter = _NARROW_FLOATS.get(str(column.dtype))
+    return [_as_typed(cell, letter) if letter and cell else cell for cell in column.to_list()]
+
+
+def _as_typed(widened: float, letter: str) -> float:
+    """The shortest decimal that a narrow float stands for. Widened, a Float16 of 0.1 is 0.0999755859375."""
+    stored = struct.pack(letter, widened)
+    for digits in range(1, _NARROW_DIGITS):
+        decimal = float(f"{widened:.{digits}g}")
+        # Rounding up may pass the largest number of the type.
+        with suppress(OverflowError):
+            if struct.pack(letter, decimal) == stored:
+                return decimal
+    return widened
 
 
 def as_cell(value: Any) -> str:
@@ -69,4 +80,4 @@ def as_cell(value: Any) -> str:
     except TypeError:
         # Such as a date, in a column that is not used. In one that is, the reader names the cell.
         return str(value)
-    return f"{text}0" if isinstance(value, Number) and _LIKE_THOUSANDS.fullmatch(text) else text
+    return f"{text}0" if not isinstance(value, str) and _LIKE_THOUSANDS.fullmatch(text) else text

@@ -1,7 +1,9 @@
 """Reads a scenario from a file or a text."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from onehp._errors import InvalidError, warn
 from onehp._options import flattened
@@ -9,6 +11,9 @@ from onehp._output import StrPath
 from onehp._scenario import Scenario, of_source
 from onehp._source import Source, TableOptions, pairs_of_columns, pairs_of_filters
 from onehp._values import as_text
+
+# One line without a key, which ends as the name of a file does.
+_LIKE_A_PATH = re.compile(r"[^\n\r=]+\.[A-Za-z]{3,4}")
 
 
 def load(
@@ -20,6 +25,7 @@ def load(
     where: Mapping[str, object] | None = None,
     sheet: str | int | Sequence[str | int] | None = None,
     encoding: str | None = None,
+    hidden_rows: Literal["use", "skip"] | None = None,
 ) -> Scenario:
     """Reads a scenario file with the tables that it names, or a table whose rows are the steps.
 
@@ -30,7 +36,8 @@ def load(
         columns: The header or the template of each key whose column is not known, as `{"hp": "Vitality"}`.
         where: Keeps only the rows that have these values, as `{"Stage": 2}`.
         sheet: That of a workbook, by name or by number from 1. With two workbooks, those of the steps and the monsters.
-        encoding: That of a text table, such as `cp949`, if it is not detected rightly.
+        encoding: That of a text table, such as `cp949`, if it is not guessed rightly.
+        hidden_rows: What becomes of the rows that a workbook hides or filters out.
 
     Raises:
         OSError: If `path` cannot be read.
@@ -43,23 +50,26 @@ def load(
         filters=pairs_of_filters(where),
         sheets=tuple(as_text(name, "sheet") for name in sheets),
         encoding=encoding,
+        hidden_rows=hidden_rows,
     )
     source = Source(os.fspath(path), options)
     source.read(source.path)
     return _with_warnings(source, set)
 
 
-def loads(text: str | bytes, *, set: Mapping[str, object] | None = None) -> Scenario:
-    """Reads a scenario in TOML or JSON, or a table in CSV. A table that it names is sought from the current folder.
+def loads(text: str | bytes, *, set: Mapping[str, object] | None = None, folder: StrPath | None = None) -> Scenario:
+    """Reads a scenario in TOML or JSON, or a table in CSV.
+
+    It reads no file unless `folder` is given. The tables that it names are then sought there, and never outside it.
 
     >>> loads("hero.max_hp = 30\\nstep = [{ damage = 'depth' }]", set={"depth": 4}).run().hp
     26
     """
     if not isinstance(text, str | bytes):
         raise TypeError("expected a text; load() takes a path, and Scenario() a dict")
-    if isinstance(text, str) and "\n" not in text and "=" not in text and os.path.isfile(text):
-        raise InvalidError(f"{text} is the path of a file, which load() reads; loads() takes a scenario's text")
-    return _with_warnings(Source.of_text(text), set)
+    if isinstance(text, str) and _LIKE_A_PATH.fullmatch(text):
+        raise InvalidError(f"{text} looks like the path of a file, which load() reads; loads() takes a scenario's text")
+    return _with_warnings(Source.of_text(text, folder), set)
 
 
 def _with_warnings(source: Source, values: Mapping[str, object] | None) -> Scenario:

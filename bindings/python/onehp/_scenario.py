@@ -31,16 +31,18 @@ class Scenario:
     `steps` (or `step`) and `monsters` may each be a pandas or polars frame, which is read as a sheet is: by its
     headers, `columns` and `where`. A value of None or NaN is a key left out.
 
+    `steps_file` and `monsters_file` need `folder`. They are sought there, and never outside it.
+
     Raises:
         InvalidError: If it is not valid. The hero may still lack `max_hp` and `attack`, until a question needs them.
     """
 
     __slots__ = ("_built", "_draft", "_notices", "_settings", "_source", "_unset")
 
-    def __init__(self, data: Mapping[str, Any] | None = None, /, **keys: Any) -> None:
+    def __init__(self, data: Mapping[str, Any] | None = None, /, *, folder: StrPath | None = None, **keys: Any) -> None:
         if not isinstance(data, Mapping | None):
             raise TypeError("expected a dict; load() takes a path, loads() a text, and steps= a list or a frame")
-        source = Source.of_keys({**_with_step(data or {}), **_with_step(keys)})
+        source = Source.of_keys({**_with_step(data or {}), **_with_step(keys)}, folder)
         warn(self._begin(source, source.draft(), {})._notices)
 
     def _begin(self, source: Source, unset: _native.Draft, settings: dict[str, str]) -> "Scenario":
@@ -68,7 +70,7 @@ class Scenario:
 
     @property
     def notices(self) -> list[str]:
-        """What was accepted but may be a slip. Each was also given as a `Notice` warning."""
+        """How the input was read, and what was left unused. Each was also given as a `Notice` warning."""
         return [text for text, _ in self._notices]
 
     def to_toml(self) -> str:

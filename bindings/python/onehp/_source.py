@@ -4,14 +4,16 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from onehp import _native
 from onehp._errors import InvalidError
 from onehp._frames import Frame, as_cell
+from onehp._output import StrPath
 from onehp._values import as_json, as_text
 
-# What errors call a scenario that came from no file. Its tables are then sought in the current folder.
+# What errors call a scenario that came from no file.
 NO_FILE = "<scenario>"
 
 
@@ -22,6 +24,7 @@ class TableOptions:
     filters: tuple[tuple[str, str], ...] = ()
     sheets: tuple[str, ...] = ()
     encoding: str | None = None
+    hidden_rows: str | None = None
 
 
 def pairs_of_columns(columns: Mapping[str, str | None] | None) -> tuple[tuple[str, str], ...]:
@@ -41,13 +44,15 @@ class Source:
     files: dict[str, bytes] = field(default_factory=dict)
     # The absolute paths of those that were read from disk.
     inputs: list[str] = field(default_factory=list)
+    # Where a text or a dict may have its tables. They may come from a stranger, so without it they have none.
+    folder: StrPath | None = None
 
     @classmethod
-    def of_text(cls, text: str | bytes) -> "Source":
-        return cls(NO_FILE, files={NO_FILE: text.encode() if isinstance(text, str) else text})
+    def of_text(cls, text: str | bytes, folder: StrPath | None = None) -> "Source":
+        return cls(NO_FILE, files={NO_FILE: text.encode() if isinstance(text, str) else text}, folder=folder)
 
     @classmethod
-    def of_keys(cls, keys: Mapping[str, Any]) -> "Source":
+    def of_keys(cls, keys: Mapping[str, Any], folder: StrPath | None) -> "Source":
         """The frames among the keys of a scenario become its tables."""
         keys = dict(keys)
         files = {}
@@ -64,7 +69,6 @@ class Source:
                 raise TypeError(f"the {role} come from a frame or from `{role}_file`, not from both")
             keys[f"{role}_file"] = f"<{role}>"
             files[f"<{role}>"] = frame.to_csv()
-            columns = frame.chosen_columns() | columns
         if "<steps>" in files:
             filters = {header: as_cell(keys["where"][header]) for header in filters}
         if columns and not keys.get("steps_file") and not keys.get("monsters_file"):
@@ -72,18 +76,29 @@ class Source:
         keys |= {"columns": columns or None, "where": filters or None}
         # With a key on each line, an error shows just the one that it is about.
         files[NO_FILE] = json.dumps(as_json(keys), indent=1, ensure_ascii=False).encode()
-        return cls(NO_FILE, files=files)
+        return cls(NO_FILE, files=files, folder=folder)
 
     def draft(self) -> _native.Draft:
         return _native.Draft(self.path, self.read, self.options)
 
     def read(self, path: str) -> bytes:
         if path not in self.files:
-            with open(path, "rb") as file:
+            on_disk = self._in_folder(path) if self.path == NO_FILE else path
+            with open(on_disk, "rb") as file:
                 # The engine refuses a file that has one byte more than its limit.
                 self.files[path] = file.read(_native.Draft.MAX_FILE_BYTES + 1)
-            self.inputs.append(os.path.abspath(path))
+            self.inputs.append(os.path.abspath(on_disk))
         return self.files[path]
+
+    def _in_folder(self, path: str) -> str:
+        """The refusals are the same whether or not there is such a file, so they give nothing away."""
+        if self.folder is None:
+            raise PermissionError("a text or a dict reads no file, unless `folder` says where its tables are")
+        folder = os.path.realpath(self.folder)
+        found = os.path.realpath(os.path.join(folder, path))
+        if not Path(found).is_relative_to(folder):
+            raise PermissionError("it is outside `folder`")
+        return found
 
     def names(self) -> list[str]:
         """Those of its files. A report is passed around, so it does not give away their folders."""

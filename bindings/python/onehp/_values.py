@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -17,7 +18,12 @@ _LARGEST_DENOMINATOR = 10_000
 def is_missing(value: object) -> bool:
     """Whether it is what a frame has in an empty cell."""
     is_nan = isinstance(value, Real) and not isinstance(value, Rational) and math.isnan(value)
-    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+    is_no_time = _is_numpy_time(value) and str(value) == "NaT"
+    return value is None or is_nan or is_no_time or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _is_numpy_time(value: object) -> bool:
+    return type(value).__name__ == "timedelta64"
 
 
 def has_keys(value: object) -> bool:
@@ -45,10 +51,15 @@ def as_text(value: object, name: str) -> str:
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
 
 
-def _as_scalar(value: object, name: str) -> bool | int | str:
+def _as_scalar(value: Any, name: str) -> bool | int | str:
     """A scenario takes any number as text, which keeps it exact."""
     if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
         return bool(value)
+    if isinstance(value, timedelta):
+        return _as_meant(value / timedelta(seconds=1))
+    # NumPy calls it a whole number, which counts in a unit of its own.
+    if _is_numpy_time(value):
+        return _as_meant(float(value / type(value)(1, "s")))
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, str | Fraction):

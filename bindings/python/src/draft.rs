@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use onehp::answer::Answer;
 use onehp::{Error, ErrorKind, Files, Loader};
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -51,7 +51,9 @@ impl Files for Reader {
             let bytes = content.and_then(|content| Ok(content.extract::<PyBackedBytes>()?.to_vec()));
             bytes.map_err(|error| {
                 let message = format!("cannot read {}: {}", path.display(), error.value(py));
-                self.raised = (!error.is_instance_of::<PyOSError>(py)).then_some(error);
+                // A path with a zero byte is a `ValueError`.
+                let is_unreadable = error.is_instance_of::<PyOSError>(py) || error.is_instance_of::<PyValueError>(py);
+                self.raised = (!is_unreadable).then_some(error);
                 Error::new(ErrorKind::Invalid, message)
             })
         })

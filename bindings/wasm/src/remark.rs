@@ -5,14 +5,17 @@ use serde::Serialize;
 
 use crate::work::Work;
 
+const READ_AS: &str = "“Read as”";
+
 /// Calls a setting by the label of its control, or else by the command's flag.
 pub const LABELS: Naming = Naming::new(|setting| {
     let label = match setting {
         "any_order" => "“In some order”",
         "chance" => "“Chance”",
-        "column" => "“Read as”",
+        "column" => READ_AS,
         "encoding" => "“Encoding”",
         "estimate" => "“Estimate”",
+        "hidden_rows" => "“Hidden rows”",
         "maximize" => "“Maximize”",
         "sheet" => "“Sheet”",
         "time_limit" => "search",
@@ -34,6 +37,8 @@ pub struct Remark {
     key: Option<String>,
     /// Its line or cell, in words.
     place: Option<String>,
+    /// The file and the number of the column that it asks the user to choose a key for.
+    asked_column: Option<(String, usize)>,
     /// What to underline in the scenario's text, counted in UTF-16 as the page counts.
     span: Option<[usize; 2]>,
 }
@@ -51,7 +56,10 @@ impl Remark {
             Some(line) if location.span().is_some() => format!("line {line}"),
             _ => location.to_string(),
         });
+        let asks_for_a_key = notice.help().is_some_and(|help| help.contains(READ_AS));
+        let cell = location.filter(|_| asks_for_a_key);
         Self {
+            asked_column: cell.and_then(|cell| Some((cell.file()?.to_owned(), cell.column()?))),
             kind: None,
             summary: notice.summary(),
             help: notice.help(),

@@ -142,6 +142,11 @@ impl Table {
         Some(self.columns.source(key)?.value(row).ok()??.text)
     }
 
+    /// What leaves a figure of the table in doubt.
+    pub fn doubts(&self) -> &[Error] {
+        &self.notices.doubts
+    }
+
     pub fn error_at_header(&self, error: Error) -> Error {
         self.sheet.error_at(self.header_row(), error)
     }

@@ -93,7 +93,9 @@ pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
 
     let monsters = monsters.map(MonsterTable::new).transpose()?;
     if let Some(steps) = steps {
-        steps::add_steps(draft, steps, monsters.as_ref())?;
+        let doubt = steps.doubts().first().cloned();
+        // A cell may be invalid only because its column is misread.
+        steps::add_steps(draft, steps, monsters.as_ref()).map_err(|error| doubt.unwrap_or(error))?;
     }
     if let Some(monsters) = monsters {
         monsters.complete_steps(draft)?;

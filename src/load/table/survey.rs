@@ -11,7 +11,9 @@ use super::notices::TableNotices;
 use super::open::Opener;
 use super::role::Role;
 use super::source::Source;
+use super::vocabulary::nearly_named;
 use super::workbook;
+use crate::diagnostic::{Error, Location};
 
 use crate::load::kind::is_workbook;
 use crate::load::request::{ColumnChoice, TableRequest};
@@ -32,6 +34,7 @@ pub struct TableSurvey {
 
 #[derive(Serialize)]
 struct ColumnSurvey {
+    number: usize,
     header: String,
     keys: Vec<&'static str>,
     cells: Vec<String>,
@@ -74,7 +77,12 @@ fn columns_as_read(table: &Table) -> Vec<ColumnSurvey> {
     let describe = |column: &Column| {
         let reads_it = |source: &&Source| source.readers.iter().any(|reader| reader.column.index == column.index);
         let keys = table.columns.sources.iter().filter(reads_it).map(|source| source.key);
-        ColumnSurvey::new(column, keys, table.rows())
+        // Whoever is asked whether it holds that key must be able to say no.
+        let is_at_it =
+            |doubt: &Error| doubt.diagnostic().location().and_then(Location::column) == Some(number_of(column));
+        let is_in_doubt = !column.title.has_meaning() && table.doubts().iter().any(is_at_it);
+        let nearly = nearly_named(&column.title.stem).filter(|_| is_in_doubt && keys.clone().next().is_none());
+        ColumnSurvey::new(column, keys.chain(nearly), table.rows())
     };
     table.columns.all.iter().map(describe).collect()
 }
@@ -93,10 +101,16 @@ fn columns_by_titles(grid: &Grid, choices: &[ColumnChoice]) -> Vec<ColumnSurvey>
     columns.iter().map(|column| ColumnSurvey::new(column, column.key(), grid.rows_from(next_row))).collect()
 }
 
+/// From 1, as in a [`Location`].
+fn number_of(column: &Column) -> usize {
+    usize::from(column.index) + 1
+}
+
 impl ColumnSurvey {
     fn new<'a>(column: &Column, keys: impl IntoIterator<Item = Key>, rows: impl Iterator<Item = Row<'a>>) -> Self {
         let text = |row: Row| row.get(column.index).map_or("", |cell| cell.shown.unwrap_or(cell.text)).to_owned();
         Self {
+            number: number_of(column),
             header: column.name.clone(),
             keys: keys.into_iter().map(Key::name).collect(),
             cells: rows.take(SAMPLE_ROWS).map(text).collect(),

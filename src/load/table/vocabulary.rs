@@ -132,7 +132,10 @@ pub fn look_up(title: &str) -> Option<Content> {
 /// The key whose title a [`normalized`] one nearly is, as `defnse` and `pdef` are. `tower` is not nearly `power`.
 pub fn nearly_named(title: &str) -> Option<Key> {
     let is_near = |known: &str| {
-        known.is_ascii() && (title.ends_with(known) || title.get(..1) == known.get(..1)) && is_slip_for(title, known)
+        // With its sign, `attack+` is no word that `attack2` could be a slip for.
+        known.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && (title.ends_with(known) || title.get(..1) == known.get(..1))
+            && is_slip_for(title, known)
     };
     let near = KNOWN_TITLES.iter().filter(|(known, _)| title.len() >= MIN_CHARS_TO_BE_MISSPELT && is_near(known));
     near.min_by_key(|(known, _)| known.as_str()).and_then(|(_, content)| content.key())

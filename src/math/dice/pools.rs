@@ -178,7 +178,11 @@ impl Table<'_> {
         let replacement = match suffix {
             Suffix::Explode => self.explosion()?,
             Suffix::Compound => {
-                self.explosion()?.into_iter().map(|(pool, weight)| (Pool::of(pool.total(), 1), weight)).collect()
+                let mut totals = Pools::default();
+                for (pool, weight) in self.explosion()? {
+                    gather(&mut totals, Pool::of(pool.total(), 1), weight)?;
+                }
+                totals
             }
             _ => self.fresh_die()?,
         };

@@ -29,7 +29,7 @@ impl Scenario {
     pub(crate) fn fault_in_listed_order(&self) -> Option<Error> {
         let fault = |step, key: Key, problem: String, fix: &str| {
             let advice = Message::from(format!("{fix}, or let plan ")) + Setting::Write + " FILE save the best order";
-            Some(self.in_step(step, Error::invalid(problem).with_advice(advice).at(key.of_step(step))))
+            Some(self.in_step(step, Error::unsupported(problem).with_advice(advice).at(key.of_step(step))))
         };
         for step in self.listed_steps() {
             let links = self.links(step);
@@ -42,7 +42,8 @@ impl Scenario {
                 return fault(step, Key::AfterAny, problem, "list it later");
             }
         }
-        let step = (self.listed_steps().end..self.steps().len()).find(|&step| !self.is_optional(step))?;
+        let step = (self.listed_steps().end..self.steps().len())
+            .find(|&step| !self.is_optional(step) && self.steps()[step].occurrences() > 0)?;
         let problem = "this is not optional, and is listed after the goal, with which the run ends".to_owned();
         fault(step, Key::Optional, problem, "list it before the goal")
     }

@@ -203,11 +203,6 @@ fn is_understood(affects: Affects, scope: Scope) -> bool {
     }
 }
 
-/// Whether `key` is left out or is a plain number from 0 up.
-fn is_never_negative(fields: &Fields, key: Key) -> bool {
-    fields.amount(key).is_none_or(|amount| matches!(amount.as_whole(), Some(0..)))
-}
-
 /// How the combat stats of the hero, or of one step, move.
 #[derive(Default)]
 struct FighterTrends {
@@ -259,12 +254,13 @@ impl<'a> TrendReader<'a> {
             values,
             max_hp: Trend::Flat,
             gains: GainTrends::default(),
-            may_lose_defense: !scenario.steps().iter().all(|step| is_never_negative(step, Key::GainDefense)),
+            may_lose_defense: false,
             formula_keys: keys_reading_stats(Affects::Formula),
             force_keys: keys_reading_stats(Affects::Force),
             dodge_keys: keys_reading_stats(Affects::Dodge),
         };
         reader.max_hp = reader.total(Affects::MaxHp);
+        reader.may_lose_defense = !scenario.steps().iter().all(|step| reader.is_never_negative(step, Key::GainDefense));
         reader.gains.attack = reader.total(Affects::AttackGain);
         reader.gains.defense = reader.total(Affects::DefenseGain);
         reader
@@ -327,13 +323,19 @@ impl<'a> TrendReader<'a> {
     /// The stat that `side` has under `key`, which moves by `trend`.
     fn stat(&self, side: Side, key: Key, trend: Trend) -> BoundedTrend {
         let may_be_lost = key == Key::Defense && self.may_lose_defense;
-        let is_written_non_negative = is_never_negative(side.keys, key) && !may_be_lost;
+        let is_written_non_negative = self.is_never_negative(side.keys, key) && !may_be_lost;
         let is_tried_below_zero = *self.parameter == Parameter::Hero(key) && *self.values.start() < 0;
         if self.scenario.lets_go_negative(key) && (is_tried_below_zero || !is_written_non_negative) {
             BoundedTrend::unbounded(trend)
         } else {
             BoundedTrend::non_negative(trend)
         }
+    }
+
+    /// Whether `key` is left out, or is 0 or more at all the values that are tried.
+    fn is_never_negative(&self, fields: &Fields, key: Key) -> bool {
+        let names = |name: &Name| self.name(name, &|_| BoundedTrend::unbounded(Trend::Flat));
+        fields.amount(key).is_none_or(|amount| BoundedTrend::of(amount, &names).is_non_negative())
     }
 
     fn name(&self, name: &Name, stats: &dyn Fn(Stat) -> BoundedTrend) -> BoundedTrend {

@@ -21,9 +21,10 @@ fn scenario_with(key: Key, scope: Scope, value: Value) -> Scenario {
         "step": [{ "hp": 10, "attack": 3 }],
     });
     if key == Key::Damage {
-        scenario["step"][0] = json!({});
+        scenario["step"][0] = json!({ "hit_chance": 1 });
     } else if key.used_by() == Use::Timeline {
-        scenario["step"][0] = json!({ "damage": 3, "at": 0, "every": 1, "until": 9, "reduce": 0, "lasts": 1 });
+        scenario["step"][0] =
+            json!({ "damage": 3, "hit_chance": 1, "at": 0, "every": 1, "until": 9, "reduce": 0, "lasts": 1 });
     }
     let table = match scope {
         Scope::Hero => &mut scenario["hero"],

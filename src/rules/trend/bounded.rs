@@ -42,7 +42,7 @@ impl BoundedTrend {
         if self.least == self.most { self.least.as_ref() } else { None }
     }
 
-    fn is_non_negative(&self) -> bool {
+    pub fn is_non_negative(&self) -> bool {
         self.least.as_ref().is_some_and(|least| *least >= Rational::ZERO)
     }
 

@@ -26,6 +26,18 @@ impl Trend {
     }
 }
 
+impl BoundedTrend {
+    /// The trend of `amount` with its bounds, given what is known of each name that it reads.
+    pub fn of(amount: &Amount, names: &dyn Fn(&Name) -> Self) -> Self {
+        match amount.form() {
+            AmountForm::Expr(expr) => Walk { names, arguments: &[] }.of(expr),
+            _ => {
+                amount.as_whole().map_or(Self::unbounded(Trend::Flat), |whole| Self::between(Trend::Flat, whole, whole))
+            }
+        }
+    }
+}
+
 /// What is known of all that a part of an amount may read.
 #[derive(Clone, Copy)]
 struct Walk<'a> {

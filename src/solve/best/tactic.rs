@@ -65,6 +65,14 @@ pub fn repeat_at(space: &Space, line: LineId) -> i64 {
     (space.graph.referee.scenario.steps()[appointment.step].occurrences() - later as u64) as i64
 }
 
+/// What becomes of the conditions and steps that a tactic overrules, when it is written into a scenario.
+#[derive(Clone, Copy, PartialEq)]
+enum Overruled {
+    Dropped,
+    /// They stay without effect, since a counter or a stat that nothing else reads would be refused as a slip.
+    Kept,
+}
+
 impl Tactic {
     /// The index of the choice that it makes at each state of a line, on a route or in a fight.
     pub fn picks_at(&self, space: &Space, line: LineId) -> Vec<usize> {
@@ -98,11 +106,24 @@ impl Tactic {
 
     /// The scenario in which the hero plays in this way.
     pub fn written_into(&self, scenario: &Scenario) -> Result<Scenario> {
+        let advised = self.write(scenario, Overruled::Dropped)?;
+        if advised.slips().is_empty() { Ok(advised) } else { self.write(scenario, Overruled::Kept) }
+    }
+
+    fn write(&self, scenario: &Scenario, overruled: Overruled) -> Result<Scenario> {
         let mut moves = scenario.hero().moves().to_vec();
         for (index, fields) in moves.iter_mut().enumerate() {
             let conditions = self.moves.iter().filter(|(of_move, _)| *of_move == index).map(|(_, when)| when);
+            let mut when = any_of(conditions.collect());
+            if overruled == Overruled::Kept {
+                for old in [Key::When, Key::Weight].into_iter().filter_map(|key| fields.amount(key)) {
+                    // Inside an amount, truth is a number.
+                    let new = when.parse::<bool>().map_or(when, |holds| u8::from(holds).to_string());
+                    when = format!("if(0, ({old}) > 0, {new})");
+                }
+            }
             fields.remove(Key::Weight);
-            fields.set(Key::When, &any_of(conditions.collect()).as_str().into())?;
+            fields.set(Key::When, &when.as_str().into())?;
         }
         let mut hero = scenario.hero().clone();
         hero.set_moves(moves);
@@ -112,7 +133,12 @@ impl Tactic {
             match self.steps.get(&index) {
                 None => steps.push(step.clone()),
                 Some(StepAdvice::OnlyAt(times)) => steps.extend(times.iter().map(|&at| once_at(step, at))),
-                Some(StepAdvice::Never) if scenario.is_timeline() => {}
+                Some(StepAdvice::Never) if scenario.is_timeline() && overruled == Overruled::Dropped => {}
+                Some(StepAdvice::Never) if scenario.is_timeline() => {
+                    let mut absent = once_at(step, 0);
+                    absent.put(Key::Times, Value::Count(0));
+                    steps.push(absent);
+                }
                 Some(StepAdvice::Never) => steps.push(only_while(step, "false")?),
                 Some(StepAdvice::SkipWhen(conditions)) => {
                     let wanted = format!("not ({})", any_of(conditions.iter().collect()));

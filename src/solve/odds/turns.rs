@@ -235,7 +235,9 @@ impl<'a> Fighting<'a> {
             }
             self.set_aside(case, &mut finished, context)?;
         }
-        for (stage, heroes) in finished {
+        for (stage, mut heroes) in finished {
+            // Those whose turn had no blow have not been pruned by one.
+            heroes.prune(context)?;
             self.stages.entry(stage).or_default().merge(heroes, &mut context.workspace)?;
         }
         Ok(winners)

@@ -33,12 +33,12 @@ pub fn polish(plan: &mut PlanResult, route: &Route) -> Result<()> {
     let groups = groups_of(route, &control)?;
     let budget = MemoryBudget::new(limits::STATES / STATES_PER_LOCAL_STATE, 0);
     let found: Vec<_> = best.steps.iter().map(|&step| groups.group_of_step[step]).collect();
+    let is_absent = |step: usize| plan.route.steps()[step].occurrences() == 0 && !route.required[step];
+    let is_junction = |step: usize| scenario.is_junction(step) || is_absent(step);
     let mut polisher = Polisher {
         walker: Walker::new(route, &groups, &budget, &control)?,
         floors: floor_numbers(route, &groups),
-        junctions: (0..groups.list.len())
-            .filter(|&group| scenario.is_junction(groups.list[group].first_step()))
-            .collect(),
+        junctions: (0..groups.list.len()).filter(|&group| is_junction(groups.list[group].first_step())).collect(),
         order: found.clone(),
         hp: best.hp,
     };
@@ -61,7 +61,7 @@ fn floor_numbers(route: &Route, groups: &StepGroups) -> Vec<Option<usize>> {
 struct Polisher<'s> {
     walker: Walker<'s>,
     floors: Vec<Option<usize>>,
-    /// The groups of the junctions of a map.
+    /// The groups of the junctions of a map, and of the steps that have no occurrence.
     junctions: Vec<usize>,
     /// The best so far, and its final HP.
     order: Vec<usize>,

@@ -1,5 +1,7 @@
 //! What a search for an order has found so far.
 
+use rustc_hash::FxHashSet;
+
 use super::hopeless::Hopeless;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -114,7 +116,16 @@ impl PlanResult {
             nothing.put(Key::Name, Value::Text("Nothing".into()));
             steps.push(nothing);
         }
-        self.route.with_steps(steps).map(Some)
+        let planned = self.route.with_steps(steps)?;
+        if planned.slips().is_empty() {
+            return Ok(Some(planned));
+        }
+        // A stat or a counter has lost its only reader. So the steps that are left out stay, and do not occur.
+        let taken: FxHashSet<_> = order.iter().collect();
+        let left_out =
+            (0..self.route.steps().len()).filter(|step| !taken.contains(step) && !self.route.is_junction(*step));
+        let steps = planned.steps().iter().cloned().chain(left_out.map(|step| self.written_step(step, 0)));
+        self.route.with_steps(steps.collect()).map(Some)
     }
 
     /// A step of the route as it stands in a fixed order, taken so many `times` in a row.
@@ -125,7 +136,7 @@ impl PlanResult {
         for key in [Key::After, Key::AfterAny, Key::Goal, Key::Optional, Key::Times] {
             fields.remove(key);
         }
-        if times > 1 {
+        if times != 1 {
             fields.put(Key::Times, Value::Count(times as i64));
         }
         fields

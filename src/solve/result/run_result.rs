@@ -101,8 +101,10 @@ impl RunResult {
 
     /// Gives each row that has no occurrence the hero as the row before it left them.
     pub fn pass_over_absent_rows(&mut self, scenario: &Scenario) {
-        let mut before =
-            StepResult { alive: 1.0, hp: Some(HpSummary::exactly(self.start_hp)), ..StepResult::default() };
+        let mut before = match self.start_hp {
+            ..=0 => StepResult { may_be_dead: true, ..StepResult::default() },
+            hp => StepResult { alive: 1.0, hp: Some(HpSummary::exactly(hp)), ..StepResult::default() },
+        };
         for row in &mut self.steps {
             if scenario.steps()[row.step].occurrences() == 0 {
                 let StepResult { alive, may_be_dead, hp, potions, shield, .. } = before;

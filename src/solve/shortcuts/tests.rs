@@ -63,6 +63,8 @@ fn step() -> impl Strategy<Value = Value> {
         json!({ "heal": 5 }),
         json!({ "gain_attack": 2 }),
         json!({ "gain_defense": 1 }),
+        json!({ "gain_attack": -1 }),
+        json!({ "gain_defense": -2 }),
         json!({ "gain_max_hp": 4 }),
         json!({ "gain_shield": 3 }),
         json!({ "gain_potions": 1 }),
@@ -80,6 +82,9 @@ fn step() -> impl Strategy<Value = Value> {
 fn route(most_steps: usize) -> impl Strategy<Value = Scenario> {
     (hero(), prop::collection::vec(step(), 1..=most_steps)).prop_map(|(hero, mut steps)| {
         steps[0].as_object_mut().unwrap().remove("after");
+        if hero.get("potions").is_none() {
+            steps.iter_mut().for_each(|step| step["gain_potions"] = json!(0));
+        }
         load(&json!({ "vars": { "level": 1 }, "hero": hero, "step": steps }))
     })
 }

@@ -135,7 +135,7 @@ impl Rules<'_> {
     /// The owner's usual attack.
     pub fn attack(&self, state: State, running: Running) -> Fates {
         let hits = self.table(&state, running.owner).get_or("hits", "1");
-        let hits = self.view(&state, running.monster).of(running.owner).at_least_one(hits);
+        let hits = self.view(&state, running.monster).of(running.owner).roll(hits);
         let strike = |state: State| {
             let Some(victim) = self.victim(&state, running) else { return state.into() };
             let damage = self.view(&state, None).blow(running.owner, victim);

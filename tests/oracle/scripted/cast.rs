@@ -98,14 +98,3 @@ impl Table {
         self.get("attack").or(self.get("damage")).is_some()
     }
 }
-
-/// Whether there is no script, move, `pack` or reading of state anywhere in `value`.
-pub fn is_plain(value: &Value) -> bool {
-    let is_plain_key = |key: &str| !script::KEYS.contains(&key) && !["move", "pack"].contains(&key);
-    match value {
-        Value::String(text) => !text.contains("hero.") && !text.contains("monster."),
-        Value::Array(entries) => entries.iter().all(is_plain),
-        Value::Object(table) => table.iter().all(|(key, entry)| is_plain_key(key) && is_plain(entry)),
-        _ => true,
-    }
-}

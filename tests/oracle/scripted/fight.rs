@@ -24,7 +24,7 @@ impl Rules<'_> {
                 })
             };
             fates = fates.then(|before| {
-                let counts = weighed(outside.at_least_one(kind.get_or("count", "1")));
+                let counts = weighed(outside.roll(kind.get_or("count", "1")));
                 Fates::over(counts, |count| (0..count).fold(before.clone().into(), |fates, _| fates.then(add_one)))
             });
         }
@@ -35,8 +35,8 @@ impl Rules<'_> {
 
     /// Sets the first turns of a fight whose monsters are there, and runs `on_start`.
     fn open_fight(&self, mut state: State, monsters_first: bool) -> Fates {
-        if self.is_plain && self.view(&state, None).blow(Actor::Hero, Actor::Monster(0)).keys().eq([&0]) {
-            return state.at(Phase::Stuck).into();
+        if state.monsters.is_empty() {
+            return state.at(Phase::Rewards).into();
         }
         for actor in state.actors() {
             if actor == Actor::Hero || !monsters_first {

@@ -109,8 +109,8 @@ impl Rules<'_> {
         let (step, view) = (self.step(&before), self.view(&before, None));
         let gain = |key| view.whole(step.get_or(key, "0"));
         let mut state = before.clone().at(Phase::Before);
-        state.attack_gained += gain("gain_attack");
-        state.defense_gained += gain("gain_defense");
+        state.attack_gained += view.signed(step.get_or("gain_attack", "0"));
+        state.defense_gained += view.signed(step.get_or("gain_defense", "0"));
         state.hero.max_hp += gain("gain_max_hp");
         state.hero.hp += gain("gain_max_hp");
         if self.hero.get("potions.heal").is_some() {

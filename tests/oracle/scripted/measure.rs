@@ -8,6 +8,7 @@ use super::make;
 use super::solve::{self, Truth};
 use crate::ensure;
 use crate::harness::{Checked, Rng, hold_asking, load};
+use crate::mend::without_slips;
 
 /// A percentile is a value with at most its share of the survivors below it, and at least that share up to it.
 fn same_percentiles(measure: &Value, truth: &Truth) -> Checked {
@@ -41,7 +42,7 @@ fn check(scenario: &Value, amount: &str) -> Checked {
 #[test]
 fn amounts_of_the_final_state() {
     let make = |rng: &mut Rng| {
-        let scenario = make::any(rng);
+        let scenario = std::iter::repeat_with(|| make::any(rng)).find_map(without_slips).expect("there is no end");
         let amount = make::final_amount(rng, &scenario);
         // A measure is rounded down, and may be below 0.
         let forms = [amount.clone(), amount.clone(), format!("({amount}) * 2 / 3"), format!("2 - ({amount})")];

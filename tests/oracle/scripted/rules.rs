@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::cast::{Table, is_plain};
+use super::cast::Table;
 use super::state::{Actor, State};
 use crate::amount::{Amount, Odds, certain, floor, gather, holds};
 use crate::sheet::SECOND;
@@ -23,8 +23,7 @@ pub struct Rules<'a> {
     /// On a route each step once; on a timeline each occurrence, in order.
     pub agenda: Vec<Stop>,
     pub is_timeline: bool,
-    /// Whether a hero who cannot damage a monster is stuck before the fight.
-    pub is_plain: bool,
+
     /// The scenario's `[rules]`.
     common: Table,
     vars: &'a Value,
@@ -55,7 +54,7 @@ impl<'a> Rules<'a> {
             is_timeline: steps.iter().any(|step| step.get("at").is_some()),
             steps,
             agenda: Vec::new(),
-            is_plain: is_plain(scenario),
+
             common: Table::new(&scenario["rules"]),
             vars: &scenario["vars"],
             defines: defines.map(|(key, body)| (key.as_str(), body.as_str().expect("text"))).collect(),
@@ -199,7 +198,12 @@ impl View<'_, '_> {
         odds.pop_first().expect("one value").0
     }
 
-    /// A number of blows or of monsters, or a monster's HP.
+    /// A gain of attack or defense.
+    pub fn signed(self, text: &str) -> i64 {
+        floor(&self.exact(text))
+    }
+
+    /// A monster's HP.
     pub fn at_least_one(self, text: &str) -> Odds<i64> {
         rounded(self.odds(text), 1)
     }
@@ -241,15 +245,15 @@ impl View<'_, '_> {
 
     /// A fresh roll of `attack`, `defense`, `accuracy` or `evasion`, with gains.
     fn stat(self, actor: Actor, key: &str) -> Odds<RBig> {
-        let may_be_negative = key != "attack" && self.rules.common.get("negative_stats") == Some("1");
+        let may_be_negative = key != "attack" && self.rules.common.get("negative_stats") != Some("0");
+        let least = if may_be_negative { i64::MIN } else { 0 };
         let gained = match (actor, key) {
             (Actor::Hero, "attack") => self.state.attack_gained,
             (Actor::Hero, "defense") => self.state.defense_gained,
             _ => 0,
         };
         let rolls = self.of(actor).odds(self.rules.table(self.state, actor).get_or(key, "0"));
-        let rolls = rounded(rolls, if may_be_negative { i64::MIN } else { 0 });
-        rolls.into_iter().map(|(value, chance)| ((value + gained).into(), chance)).collect()
+        gather(rounded(rolls, least).into_iter().map(|(value, chance)| ((value + gained).max(least).into(), chance)))
     }
 
     /// A formula or a chance, with each stat that it reads rolled once.

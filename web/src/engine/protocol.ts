@@ -52,6 +52,8 @@ export interface Remark {
   key: string | null;
   place: string | null;
   span: [number, number] | null;
+  /** The file and the number of the column that it asks the user to choose a key for. */
+  asked_column: [string, number] | null;
 }
 
 export interface Answer {
@@ -103,6 +105,7 @@ export interface Reading {
 }
 
 export interface Column {
+  number: number;
   header: string;
   keys: string[];
   cells: string[];

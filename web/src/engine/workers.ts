@@ -65,7 +65,7 @@ export async function ask<K extends Kind>(request: Request<K>, { signal, onProgr
   });
 }
 
-const NOWHERE = { help: null, step: null, key: null, place: null, span: null };
+const NOWHERE = { help: null, step: null, key: null, place: null, span: null, asked_column: null };
 const STOPPED: Remark = { ...NOWHERE, kind: "stopped", summary: "stopped before there was an answer" };
 
 function crash(lastWords: string, request: Request<Kind>): Remark {

@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 
 import type { Column, Reading } from "../engine/protocol";
 import { keysAt, labelOf } from "../engine/reference";
-import { apply, endGesture, type, typedAt } from "../work/edits";
+import { mainAnswer } from "../results/answers";
+import { apply, endGesture, setOrClear, type, typedAt } from "../work/edits";
 import { change, work } from "../work/history";
+import { outline } from "../work/outline";
 import { fileName, withTables, type TableFile } from "../work/work";
 
 /** Those in which spreadsheet programs save CSV. The library knows more. */
@@ -55,7 +57,16 @@ export function Table({ reading, readings }: Props): JSX.Element {
           {title} <small>{reading.file}</small>
         </h2>
         {reading.sheets.length > 0 ? (
-          <Choice label="Sheet" none="Choose…" options={reading.sheets} chosen={reading.sheet} onChoose={chooseSheet} />
+          <>
+            <Choice
+              label="Sheet"
+              none="Choose…"
+              options={reading.sheets}
+              chosen={reading.sheet}
+              onChoose={chooseSheet}
+            />
+            <HiddenRows />
+          </>
         ) : (
           <Choice label="Encoding" none="Detect" options={ENCODINGS} chosen={encoding} onChoose={chooseEncoding} />
         )}
@@ -71,7 +82,7 @@ export function Table({ reading, readings }: Props): JSX.Element {
           </thead>
           <tbody>
             {reading.columns.map((column, index) => (
-              <ColumnRow key={index} column={column} />
+              <ColumnRow key={index} column={column} isAsked={isAsked(reading, column)} />
             ))}
           </tbody>
         </table>
@@ -79,6 +90,19 @@ export function Table({ reading, readings }: Props): JSX.Element {
       {readings.every((other) => other.role !== "monsters") && <MonsterOffers reading={reading} />}
     </section>
   );
+}
+
+/** What becomes of the rows that a workbook hides or filters out. It is a key of the scenario. */
+function HiddenRows(): JSX.Element {
+  const chosen = outline.last?.rest.hidden_rows ?? null;
+  const choose = (choice: string | undefined): void => apply([setOrClear(["hidden_rows"], choice ?? "")]);
+  return <Choice label="Hidden rows" none="Ask" options={["use", "skip"]} chosen={chosen} onChoose={choose} />;
+}
+
+/** Whether there is no answer until the user has said what `column` holds. */
+function isAsked(reading: Reading, column: Column): boolean {
+  const [file, number] = mainAnswer.error?.asked_column ?? [];
+  return file === reading.file && number === column.number;
 }
 
 function isOf(reading: Reading, table: TableFile): boolean {
@@ -123,10 +147,14 @@ function Choice({ label, none, options, chosen, onChoose }: ChoiceProps): JSX.El
   );
 }
 
-function ColumnRow({ column: { header, keys, cells } }: { column: Column }): JSX.Element {
+/** The value of a choice that is still to be made. With it, the key that is guessed can be chosen too. */
+const UNCHOSEN = "?";
+
+function ColumnRow({ column, isAsked }: { column: Column; isAsked: boolean }): JSX.Element {
+  const { header, keys, cells } = column;
   const path = ["headers", header];
   const [firstKey = "", ...otherKeys] = keys;
-  const key = typedAt(path) ?? firstKey;
+  const key = typedAt(path) ?? (isAsked ? UNCHOSEN : firstKey);
   const choose = (chosen: string): void => type(path, chosen, [{ kind: "read_as", header, key: chosen || null }]);
   return (
     <tr class={key === "" ? "unreached" : undefined}>
@@ -139,6 +167,11 @@ function ColumnRow({ column: { header, keys, cells } }: { column: Column }): JSX
           onChange={(event) => choose(event.currentTarget.value)}
           onBlur={endGesture}
         >
+          {isAsked && (
+            <option value={UNCHOSEN} disabled>
+              Choose…
+            </option>
+          )}
           <option value="">Not used</option>
           {keysAt(["columns"]).map((option) => (
             <option key={option} value={option}>

@@ -15,8 +15,8 @@ use crate::work::Work;
 
 /// The key that names the table of each role.
 const KEYS_BY_ROLE: [(&str, &str); 2] = [("steps", "steps_file"), ("monsters", "monsters_file")];
-/// The keys that say how tables are read.
-const KEYS_OF_TABLES: [&str; 4] = ["steps_file", "monsters_file", "columns", "where"];
+/// The keys that say how tables are read, and that a new table of steps would be misread by.
+const KEYS_OF_READING: [&str; 5] = ["columns", "where", "steps_sheet", "encoding", "hidden_rows"];
 
 #[derive(Serialize)]
 pub struct Tables {
@@ -47,7 +47,8 @@ fn steps_as_read(work: &Work) -> Result<Item, Error> {
 }
 
 pub fn use_table(document: &mut DocumentMut, file: &str) -> Result<(), Error> {
-    remove(document, &["step", "map", "expect", "columns", "where"])?;
+    remove(document, &["step", "map", "expect"])?;
+    remove(document, &KEYS_OF_READING)?;
     document["steps_file"] = toml_edit::value(file);
     Ok(())
 }
@@ -87,7 +88,8 @@ pub fn write_in(document: &mut DocumentMut, work: &Work) -> Result<(), Error> {
     }
     let mut steps = DocumentMut::new();
     steps.insert("step", steps_as_read(&Work { text: document.to_string(), ..work.clone() })?);
-    remove(document, &KEYS_OF_TABLES)?;
+    remove(document, &["steps_file", "monsters_file", "monsters_sheet"])?;
+    remove(document, &KEYS_OF_READING)?;
     *document = parse(&format!("{}\n{steps}", document.to_string().trim_end()))?;
     Ok(())
 }

@@ -105,7 +105,7 @@ impl Workbook {
             "table-properties" if attribute(tag, "display")?.as_deref() == Some("false") => {
                 self.styles_of_hidden_sheets.insert(std::mem::take(&mut self.style));
             }
-            "text-properties" if attribute(tag, "text-line-through-style")?.is_some_and(|line| line != "none") => {
+            "text-properties" if strikes_through(tag)? => {
                 self.struck_styles.insert(self.style.clone());
             }
             "table" => self.start_sheet(tag, budget)?,
@@ -269,6 +269,12 @@ impl Workbook {
             shown.push_str(text);
         }
     }
+}
+
+/// For a part of a cell's text, LibreOffice states only the type of the line.
+fn strikes_through(properties: &BytesStart) -> Result<bool> {
+    let style = attribute(properties, "text-line-through-style")?;
+    Ok(style.or(attribute(properties, "text-line-through-type")?).is_some_and(|line| line != "none"))
 }
 
 /// The count under `name`, or else 1.

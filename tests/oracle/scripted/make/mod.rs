@@ -79,7 +79,7 @@ pub fn scripted(rng: &mut Rng, style: Style) -> Value {
         scenario["rules"]["attack_formula"] = maker.attack_formula();
     }
     if maker.seldom() {
-        scenario["rules"]["negative_stats"] = true.into();
+        scenario["rules"]["negative_stats"] = false.into();
     }
     if maker.has_names {
         scenario["vars"] = json!({ "level": maker.rng.int(0, 2) });

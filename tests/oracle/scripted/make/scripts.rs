@@ -104,7 +104,8 @@ impl Maker<'_> {
         match self.rng.int(0, 19) {
             0 | 1 if place.may_attack => Statement::Attack,
             2..=5 if may_nest => self.branches(place),
-            6 | 7 if may_nest && (self.has_fights || self.seldom()) => Statement::Each(self.block(&mut place.inner())),
+            6 | 7 if may_nest && self.has_fights => Statement::Each(self.block(&mut place.inner())),
+            8 if !self.has_fights => Statement::Hit(amount),
             8 if place.depth > 0 => Statement::End,
             8 => Statement::If(self.condition(&place.reach), vec![Statement::End], Script::new()),
             9 | 10 => {
@@ -115,7 +116,11 @@ impl Maker<'_> {
             11..=13 => {
                 let how = self.rng.pick(&[Change::Add, Change::Add, Change::Subtract, Change::Subtract, Change::Set]);
                 // An amount below 0 counts as 0.
-                change(&format!("{side}.hp"), how, if self.seldom() { format!("({amount}) - 2") } else { amount })
+                change(
+                    &format!("{side}.hp"),
+                    how,
+                    if self.seldom() { format!("{amount} + hero.shield - 2") } else { amount },
+                )
             }
             14 | 15 => {
                 let counter = self.counter(side);

@@ -125,7 +125,7 @@ impl Maker<'_> {
         }
     }
 
-    /// A number of blows or of monsters. One below 1 counts as 1.
+    /// A number of blows or of monsters, which may be 0.
     pub fn few(&mut self, reach: &Reach) -> Value {
         if self.by_chance(40) {
             return self.value(&["d2", "0..2"]);

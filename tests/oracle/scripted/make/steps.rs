@@ -18,7 +18,12 @@ impl Maker<'_> {
     }
 
     fn step(&mut self, is_fight: bool) -> Value {
-        let mut step = if is_fight { self.fight() } else { self.event() };
+        let mut step = if is_fight { self.fight() } else { json!({}) };
+        // All else of a step happens outside a fight, where it is a slip to speak of a monster.
+        let has_fights = std::mem::replace(&mut self.has_fights, false);
+        if !is_fight {
+            step = self.event();
+        }
         if self.often() {
             self.add_script(&mut step, Owner::Step, "do");
         }
@@ -37,6 +42,7 @@ impl Maker<'_> {
         if step.get("while").is_none() || step.get("times").is_some() {
             self.gains(&mut step);
         }
+        self.has_fights = has_fights;
         step
     }
 
@@ -66,7 +72,7 @@ impl Maker<'_> {
             step["first"] = if self.by_chance(50) { "40%".into() } else { true.into() };
         }
         if self.seldom() {
-            step["heal"] = self.key(&Reach::ANY, 1, 4);
+            step["heal"] = self.key(&Reach::ANY.hero_only(), 1, 4);
         }
         step
     }
@@ -115,10 +121,13 @@ impl Maker<'_> {
                 step[key] = self.small_gain();
             }
         }
+        if self.seldom() {
+            step[self.rng.pick(&["gain_attack", "gain_defense"])] = (-1).into();
+        }
         if self.often() {
             step["gives"] = self.items();
         }
-        if self.seldom() {
+        if self.seldom() && step.get("lasts").is_none() {
             step["gain_shield"] = self.key(&Reach::ANY, 1, 2);
         }
     }
@@ -130,7 +139,7 @@ impl Maker<'_> {
         }
         let has_while = self.rng.percent(18);
         if self.rng.percent(if has_while { 40 } else { 15 }) {
-            step["times"] = self.rng.int(2, 3).into();
+            step["times"] = self.rng.pick(&[0, 2, 2, 3, 3]).into();
         }
         if !has_while {
             return;

@@ -1,0 +1,111 @@
+//! Input that has one sensible reading is read so, and any other is refused with a fix that works.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::{Ran, onehp, onehp_in};
+use crate::tables::assert_notice;
+
+const HERO: &str = "--set max_hp=50 --set attack=10";
+
+fn on_case(args: &str) -> Ran {
+    onehp_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/defaults"), args, "")
+}
+
+fn run(input: impl AsRef<[u8]>) -> Ran {
+    onehp(&format!("run - --json {HERO}"), input)
+}
+
+#[test]
+fn each_case_has_its_answer_or_its_refusal() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../data/defaults-answers.json")).expect("JSON");
+    for case in cases {
+        let words = case["args"].as_array().unwrap().iter().chain([&case["file"]]).map(|word| word.as_str().unwrap());
+        let args = shlex::try_join(words).unwrap();
+        let ran = on_case(&format!("{args} --json"));
+        let refusal = case["refusal_mentions"].as_str();
+        if let Some(cause) = refusal.or(case["or_a_refusal_that_mentions"].as_str().filter(|_| ran.status == 2)) {
+            assert!(ran.status == 2 && ran.err.contains(cause), "{args}: {}", ran.err);
+            continue;
+        }
+        for (field, expected) in case["answer"].as_object().unwrap() {
+            let found = ran.json()[field].as_f64().unwrap();
+            assert!((found - expected.as_f64().unwrap()).abs() < 1e-9, "{args}: {field} is {found}");
+        }
+    }
+}
+
+#[test]
+fn each_flag_that_a_refusal_names_mends_the_table() {
+    for (file, fixes) in [
+        ("hidden-row.xlsx", &["--hidden-rows use", "--hidden-rows skip"][..]),
+        ("damage-column-skips-defense.csv --set defense=10", &["--column attack=DMG", "--column damage=DMG"]),
+        ("armour-class-unread.csv", &["--set rules.hit_formula=\"if(d20 + acc >= eva, 1, 0)\""]),
+        (
+            "shares-or-percents.csv",
+            &["--column hit_chance=\"{Hit Rate}%\"", "--column hit_chance=\"{Hit Rate} * 100%\""],
+        ),
+        ("nearly-a-key.csv", &["--column defense=\"defnse\"", "--column defense="]),
+        ("unknown-factor.csv", &["--column damage=\"Damage (x2)\""]),
+        ("two-sheets.xlsx", &["--sheet \"当前\""]),
+        ("quantity-after-drop.xlsx", &["--column count=\"Qty\"", "--column count="]),
+    ] {
+        on_case(&format!("run {file} {HERO}")).refuses(fixes);
+        on_case(&format!("show {file} {HERO}")).answer();
+        for fix in fixes {
+            on_case(&format!("run {file} {HERO} {fix}")).answer();
+        }
+    }
+}
+
+#[test]
+fn a_column_is_about_its_key_if_any_cell_suits_that() {
+    assert_notice(&run("HP,ATK,Armor\n20,4,hide\n20,4,plate"), "not used: \"Armor\"");
+    run("HP,ATK,Armor\n20,4,2\n20,4,plate").refuses(&["cell C3", "--column defense="]);
+    run("HP,ATK,Armor\n20,4,12 (hide").refuses(&["cell C2"]);
+    assert_eq!(run("Name,do\nPit,hero.hp -= 7").json()["hp"], 43);
+}
+
+#[test]
+fn a_json_list_is_a_table() {
+    let list = json!([null, { "name": "Rat", "stats": { "hp": 20 }, "params": [4, 0] }]).to_string();
+    let ran = onehp(&format!("run - --json {HERO} --column hp=stats.hp --column attack=params.0"), list);
+    assert_eq!(ran.json()["hp"], 46);
+}
+
+#[test]
+fn a_fight_without_monsters_has_no_triggers_and_still_rewards() {
+    let steps = "step = [{ damage = 9 }, { hp = 5, damage = 1, count = 0, first = true, heal = 2 }]";
+    assert_eq!(run(steps).json()["hp"], 43);
+    assert_eq!(run(format!("hero.on_start = 'hero.hp -= 20'\n{steps}")).json()["hp"], 43);
+}
+
+#[test]
+fn a_fight_that_cannot_be_won_ends_alike_with_and_without_a_script_elsewhere() {
+    for (hero, attack, outcome) in [("", 3, "dies"), ("", 0, "stuck"), ("hero.regen.amount = 3", 3, "stuck")] {
+        for other in ["{ heal = 0 }", "{ do = 'hero.hp += 0' }"] {
+            let file = format!("{hero}\nstep = [{other}, {{ hp = 5, defense = 99, attack = {attack} }}]");
+            assert_eq!(run(&file).json()["outcome"], outcome, "{file}");
+            let screen = onehp(&format!("run - {HERO}"), &file);
+            assert!(screen.answer().contains("no blow of the hero's can hurt it"), "{}", screen.out);
+        }
+    }
+}
+
+#[test]
+fn a_written_order_keeps_the_only_reader_of_a_stat() {
+    let file = "hero = { max_hp = 9, evasion = 1 }\n\
+                step = [{ damage = 1 }, { attack = 5, hit_formula = 'eva / 1', optional = true }]";
+    let folder = tempfile::tempdir().unwrap();
+    onehp_in(folder.path(), "plan - --write best.toml", file).answer();
+    assert_eq!(onehp_in(folder.path(), "run best.toml --json", "").json()["hp"], 8);
+}
+
+#[test]
+fn a_long_sum_of_dice_is_answered_or_refused() {
+    let sum = |terms: usize| format!("step = [{{ damage = '{}' }}]", vec!["1d6"; terms].join(" + "));
+    let mean_hp = onehp("run - --json --set max_hp=40000", sum(5000)).json()["mean_hp"].as_f64().unwrap();
+    assert!((mean_hp - (40_000.0 - 5000.0 * 3.5)).abs() < 1e-6, "{mean_hp}");
+    run(sum(200_000)).refuses(&["limit"]);
+}
