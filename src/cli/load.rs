@@ -27,7 +27,7 @@ pub struct LoadArgs {
     /// The sheet of a workbook, by name or number; twice for the steps and then the monsters
     #[arg(long, value_name = "NAME", help_heading = "Tables")]
     sheet: Vec<String>,
-    /// The encoding of a text table, such as cp949 [default: detected]
+    /// The encoding of a text table, such as cp949 [default: guessed]
     #[arg(long, value_name = "NAME", help_heading = "Tables")]
     encoding: Option<String>,
 
@@ -47,10 +47,16 @@ impl LoadArgs {
 
     /// The scenario at `path` with `--set` applied, not yet checked as a whole.
     pub fn draft(&self, path: &Path, read: &mut Vec<PathBuf>) -> Result<Draft, Error> {
+        self.draft_varying(&[], path, read)
+    }
+
+    /// The same, for a question that varies the keys of these `ranges`, each written as `KEY` or `KEY=…`.
+    pub fn draft_varying(&self, ranges: &[String], path: &Path, read: &mut Vec<PathBuf>) -> Result<Draft, Error> {
         if files::is_stdin(path) && self.hero.as_deref().is_some_and(files::is_stdin) {
             return Err(invalid("FILE and --hero cannot both be standard input"));
         }
-        let mut draft = self.loader()?.load(path, &mut Disk { read })?;
+        let keys = self.set.iter().chain(ranges).filter_map(|setting| setting.split('=').next()).map(str::trim);
+        let mut draft = keys.fold(self.loader()?, Loader::expect_var).load(path, &mut Disk { read })?;
         for setting in &self.set {
             let Some((key, value)) = setting.split_once('=') else {
                 return Err(invalid(format!("--set {} has no value", quoted(setting)))

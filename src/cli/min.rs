@@ -40,7 +40,8 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     if let Some(chance) = &args.chance {
         query = query.chance_from_text(chance)?;
     }
-    let scenario = args.load.draft(&args.file, &mut Vec::new())?.build_for_min(&query)?;
+    let scenario =
+        args.load.draft_varying(std::slice::from_ref(&args.key), &args.file, &mut Vec::new())?.build_for_min(&query)?;
     output.notices(scenario.diagnostics());
     // Only a chance can be estimated.
     let estimates = if args.chance.is_some() && !args.best { args.estimate.estimates() } else { Estimates::NotOffered };

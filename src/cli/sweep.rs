@@ -30,7 +30,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     if args.csv && output.json {
         return Err(invalid("--csv and --json cannot be used together").into());
     }
-    let scenario = args.load.draft(&args.file, &mut Vec::new())?.build_for_sweep(&args.ranges)?;
+    let scenario = args.load.draft_varying(&args.ranges, &args.file, &mut Vec::new())?.build_for_sweep(&args.ranges)?;
     output.notices(scenario.diagnostics());
     let sweep = scenario.sweep(&args.ranges, &args.states.control_with(args.estimate.estimates()))?;
     output.notices(sweep.diagnostics());

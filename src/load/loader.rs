@@ -48,6 +48,7 @@ pub struct Loader {
     sheets: Vec<String>,
     encoding: Option<String>,
     hidden_rows: Option<HiddenRows>,
+    expected_vars: Vec<String>,
 }
 
 impl Loader {
@@ -102,6 +103,14 @@ impl Loader {
     #[must_use]
     pub fn hidden_rows(mut self, choice: HiddenRows) -> Self {
         self.hidden_rows = Some(choice);
+        self
+    }
+
+    /// Says that the var `name` will get its value once the draft is loaded. Otherwise a column that holds nothing but
+    /// such words is taken for prose.
+    #[must_use]
+    pub fn expect_var(mut self, name: impl Into<String>) -> Self {
+        self.expected_vars.push(name.into());
         self
     }
 
@@ -180,6 +189,12 @@ impl Loader {
             monsters_sheet: tables.monsters_sheet.map(|key| key.text),
             encoding: self.encoding.clone().or(tables.encoding.map(|key| key.text)),
             hidden_rows: self.hidden_rows.or(hidden_rows.transpose()?),
+            expected_vars: self
+                .expected_vars
+                .iter()
+                .filter(|name| Key::named(Scope::Hero, name).is_none())
+                .cloned()
+                .collect(),
         };
         Ok((draft, request))
     }

@@ -24,6 +24,8 @@ pub struct TableRequest {
     /// The name of the encoding of text tables.
     pub encoding: Option<String>,
     pub hidden_rows: Option<HiddenRows>,
+    /// The vars that the caller has yet to set.
+    pub expected_vars: Vec<String>,
 }
 
 /// What becomes of the rows that a workbook hides or filters out. It parses from `use` and `skip`.

@@ -136,13 +136,13 @@ fn other_remarks_are_never_dropped() {
         (",,Drop,\nHP,ATK,Item,Count\n30,8,Jelly,3", "\"Drop Count\""),
         ("HP,ATK,Count\nHit points,Attack power,Items dropped\n30,8,1", "without effect: \"Items dropped\""),
         ("HP,ATK,Item,Min Qty,Max Qty\n30,8,Jelly,1,3", "\"Min Qty\""),
-        ("HP,ATK\n900/30,8", "\"900/30\" is read as a division"),
         ("HP (Hard),ATK\n30,8", "without effect: \"Hard\""),
         (",Melee\nHP,ATK\n30,8", "without effect: \"Melee\""),
     ] {
         assert_notice(&means(run(table, ""), plain), notice);
     }
     run("Drop,,,\nItem,Count,HP,ATK\nJelly,1,30,8", "").refuses(&["\"Count\" may count the monsters"]);
+    run("HP,ATK\n900/30,8", "").refuses(&["a pair of numbers or a division"]);
     assert_eq!(means(run("HP (int),ATK (공격력)\n30,8", ""), plain).err, "");
 }
 

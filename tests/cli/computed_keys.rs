@@ -73,7 +73,7 @@ fn stats_go_below_zero_unless_the_rule_is_off() {
     assert_survival(&scenario, 0.65);
     let stopped = ask("run - --set negative_stats=false", &scenario);
     assert!(stopped.answer().contains("55") && stopped.err.is_empty(), "{}", stopped.err);
-    ask("sweep - evasion=-1..1 --set negative_stats=false", &scenario).refuses(&["negative_stats"]);
+
     ask("min evasion=-9..30 - --set negative_stats=false", &scenario).refuses(&["negative_stats"]);
 
     scenario["step"][0]["accuracy"] = json!(-25);

@@ -41,7 +41,7 @@ fn each_flag_that_a_refusal_names_mends_the_table() {
     for (file, fixes) in [
         ("hidden-row.xlsx", &["--hidden-rows use", "--hidden-rows skip"][..]),
         ("damage-column-skips-defense.csv --set defense=10", &["--column attack=DMG", "--column damage=DMG"]),
-        ("armour-class-unread.csv", &["--set rules.hit_formula=\"if(d20 + acc >= eva, 1, 0)\""]),
+        ("armour-class-unread.csv", &["--set rules.hit_formula=\"if(d20 + acc >= eva, 1, 0)\" --column attack=Damage"]),
         (
             "shares-or-percents.csv",
             &["--column hit_chance=\"{Hit Rate}%\"", "--column hit_chance=\"{Hit Rate} * 100%\""],
@@ -64,6 +64,10 @@ fn a_column_is_about_its_key_if_any_cell_suits_that() {
     assert_notice(&run("HP,ATK,Armor\n20,4,hide\n20,4,plate"), "not used: \"Armor\"");
     run("HP,ATK,Armor\n20,4,2\n20,4,plate").refuses(&["cell C3", "--column defense="]);
     run("HP,ATK,Armor\n20,4,12 (hide").refuses(&["cell C2"]);
+    run("Name,HP,ATK\nRat,20,high").refuses(&["\"ATK\" is not read as `attack`"]);
+    let of_vars = "HP,ATK,Armor\n20,4,hide";
+    assert_eq!(onehp(&format!("run - --json {HERO} --set hide=5"), of_vars).json()["hp"], 38);
+    assert_eq!(onehp(&format!("min hide - --json {HERO}"), of_vars).json()["value"], 0);
     assert_eq!(run("Name,do\nPit,hero.hp -= 7").json()["hp"], 43);
 }
 

@@ -121,8 +121,9 @@ fn encodings() {
     table(&unmarked, "").refuses(&["--encoding"]);
     assert_eq!(name(&unmarked, "--encoding utf-16le"), "쥐");
     // So few letters can be guessed wrongly, which must not cost the column.
-    let short = encoding_rs::GBK.encode("HP,ATK,防御\n200,60,100").0;
+    let short = encoding_rs::GBK.encode("HP,ATK,防\n200,60,100").0;
     table(&short, "").refuses(&["--encoding"]);
+    let short = encoding_rs::GBK.encode("HP,ATK,防御\n200,60,100").0;
     assert_eq!(table(&short, "--encoding gbk").json()["hp"], 9000 - 9 * 30);
     table(b"name,damage\n\xc1\xe3,5\n", "--encoding utf-8").refuses(&["line 2 is not UTF-8"]);
     table(b"[[step]]\n\nname = '\xc1\xe3'", "").refuses(&["line 3 is not UTF-8"]);
@@ -284,7 +285,7 @@ fn an_error_names_the_cell_and_its_text() {
         ("10월 14일", "is a date"),
         ("10/14", "is a date"),
         ("(10-14)", "10..14"),
-        ("lvl", "there is no var"),
+        ("2 * lvl", "there is no var"),
         ("5/(d2-1)", "zero"),
     ] {
         table(format!("Traps\n\nname,damage\nPit,{cell}\n"), "").refuses(&[

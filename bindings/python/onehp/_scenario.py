@@ -303,7 +303,7 @@ class Scenario:
 
 
 def of_source(source: Source, settings: dict[str, str]) -> Scenario:
-    return Scenario.__new__(Scenario)._begin(source, source.draft(), settings)
+    return Scenario.__new__(Scenario)._begin(source, source.draft(settings), settings)
 
 
 def _with_step(keys: Mapping[str, Any]) -> dict[str, Any]:

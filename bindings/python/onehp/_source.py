@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -78,8 +78,9 @@ class Source:
         files[NO_FILE] = json.dumps(as_json(keys), indent=1, ensure_ascii=False).encode()
         return cls(NO_FILE, files=files, folder=folder)
 
-    def draft(self) -> _native.Draft:
-        return _native.Draft(self.path, self.read, self.options)
+    def draft(self, set_keys: Iterable[str] = ()) -> _native.Draft:
+        """`set_keys` are about to get their values, so a table may read them as vars."""
+        return _native.Draft(self.path, self.read, self.options, list(set_keys))
 
     def read(self, path: str) -> bytes:
         if path not in self.files:

@@ -66,9 +66,16 @@ impl Draft {
     const MAX_FILE_BYTES: u64 = Loader::MAX_FILE_BYTES;
 
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, read: Py<PyAny>, options: TableOptions) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        read: Py<PyAny>,
+        options: TableOptions,
+        set_keys: Vec<String>,
+    ) -> PyResult<Self> {
         let mut reader = Reader { read, raised: None };
-        let draft = py.detach(|| options.loader()?.load(path, &mut reader));
+        let draft =
+            py.detach(|| set_keys.into_iter().fold(options.loader()?, Loader::expect_var).load(path, &mut reader));
         draft.map(Self).map_err(|error| reader.raised.unwrap_or_else(|| exception(py, error)))
     }
 

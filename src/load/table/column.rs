@@ -27,6 +27,8 @@ pub struct Column {
     pub content: Option<Content>,
     /// Whether the user said what it holds.
     pub is_chosen: bool,
+    /// Whether none of its cells suits the key that its title names.
+    pub is_unsuited: bool,
 }
 
 /// How well a name fits a column, from the worst to the best.
@@ -44,7 +46,15 @@ impl Column {
     pub fn titled(cell: Cell) -> Self {
         let title = Title::parse(cell.text);
         let text = composed(cell.text).into_owned();
-        Self { index: cell.column, name: text.clone(), text, content: title.content, title, is_chosen: false }
+        Self {
+            index: cell.column,
+            name: text.clone(),
+            text,
+            content: title.content,
+            title,
+            is_chosen: false,
+            is_unsuited: false,
+        }
     }
 
     /// Takes the key of the first of `choices` that names this column, or else that of its title.

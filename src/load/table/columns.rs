@@ -35,6 +35,7 @@ impl Columns {
                 .or(column.title.range_end.map(|end| end.key))
                 .is_some_and(|key| evidence.rules_out(column, key))
             {
+                column.is_unsuited = true;
                 column.content = None;
                 column.title.range_end = None;
             }
@@ -174,6 +175,19 @@ impl Columns {
     pub fn unused(&self) -> impl Iterator<Item = &Column> {
         let is_read = |column: &Column| self.readers().any(|reader| reader.column.index == column.index);
         self.all.iter().filter(move |column| column.content != Some(Content::Id) && !is_read(column))
+    }
+
+    /// The error for the first unused column whose title names a key that `is_needed`, and whose cells do not suit that.
+    pub fn blame_unsuited(&self, is_needed: impl Fn(Key) -> bool) -> Option<Error> {
+        let column = self.unused().find(|column| column.is_unsuited && column.title.key().is_some_and(&is_needed))?;
+        let (key, name) = (column.title.key()?.name(), quoted(&column.name));
+        let help = Message::from("write numbers there, give each var a value, or name another column with ")
+            + Setting::Column
+            + format!(" {key}=HEADER");
+        Some(
+            Error::invalid(format!("{name} is not read as `{key}`, since none of its cells is an amount"))
+                .with_advice(help),
+        )
     }
 
     /// The first filled cell of `row` that `key` comes from.

@@ -77,7 +77,7 @@ impl Table {
         }
 
         let Headings { columns, next_row } = Headings::read(grid, header, choices);
-        let evidence = Evidence { sheet, first_row: next_row, role, draft };
+        let evidence = Evidence { sheet, first_row: next_row, role, draft, expected_vars: &request.expected_vars };
         let mut columns = Columns::assign(columns, evidence, choices).map_err(at_header)?;
         let filters =
             if role == Role::Monsters { Vec::new() } else { Filter::find_all(&request.filters, &columns.all)? };
@@ -98,7 +98,10 @@ impl Table {
         }
         body.leave_out_the_unseen(&mut rows, request.hidden_rows, role, notices);
         if rows.is_empty() {
-            return Err(at_header(Error::invalid("the table has no rows of values under its header")));
+            let error = columns.blame_unsuited(|_| true);
+            return Err(at_header(
+                error.unwrap_or_else(|| Error::invalid("the table has no rows of values under its header")),
+            ));
         }
         Review { sheet, header: header_row, columns: &columns, rows: &rows, choices, filters: &filters, evidence }
             .report(notices);
@@ -201,7 +204,12 @@ impl Table {
         if self.columns.unused().next().is_none() {
             return Ok(());
         }
-        let Some(key) = self.missing_key().map(Key::name) else { return Ok(()) };
+        let Some(key) = self.missing_key() else { return Ok(()) };
+        let deals_blows = |other| key != Key::Hp && matches!(other, Key::Attack | Key::Damage);
+        if let Some(error) = self.columns.blame_unsuited(deals_blows) {
+            return Err(self.error_at_header(error));
+        }
+        let key = key.name();
         let unused = self.columns.unused().map(|column| quoted(&column.name));
         let help = Message::from("name it with ")
             + Setting::Column

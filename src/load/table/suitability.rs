@@ -23,6 +23,7 @@ pub struct Evidence<'a> {
     pub first_row: usize,
     pub role: Role,
     pub draft: &'a Draft,
+    pub expected_vars: &'a [String],
 }
 
 impl<'a> Evidence<'a> {
@@ -72,7 +73,10 @@ impl<'a> Evidence<'a> {
 
     /// Whether `text` is an amount whose words have a meaning, or a product of some that the caller may yet set.
     fn is_amount(self, text: &str) -> bool {
-        let is_known = |name: &Name| !matches!(name, Name::Var(word) if !self.draft.names(word));
+        let is_known = |name: &Name| match name {
+            Name::Var(word) => self.draft.names(word) || self.expected_vars.iter().any(|var| **var == **word),
+            _ => true,
+        };
         text.parse::<Amount>().is_ok_and(|amount| {
             text.contains(['*', '(']) && !text.contains(" (") || amount.names().iter().all(is_known)
         })

@@ -83,9 +83,17 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
     let formula = "\"if(d20 + acc >= eva, 1, 0)\"";
     let fix = match scenario.draft.column_of(key).filter(|_| owner != Owner::Hero) {
         Some(column) => {
+            let damage =
+                scenario.draft.column_of(Key::Damage).filter(|_| scenario.draft.column_of(Key::Attack).is_none());
+            let and_use_it = match damage {
+                Some(damage) => Message::from(" ") + Setting::Column + " " + as_argument("attack", &damage.header),
+                None => "".into(),
+            };
             Message::from("for a roll to hit pass ")
                 + Setting::Set
-                + format!(" rules.hit_formula={formula}, and for a percentage ")
+                + format!(" rules.hit_formula={formula}")
+                + and_use_it
+                + ", and for a percentage "
                 + Setting::Column
                 + " "
                 + as_argument(chance.name(), &column.header)
