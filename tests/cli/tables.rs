@@ -380,7 +380,9 @@ fn summaries_under_other_names_and_above_the_rows() {
     {
         assert_eq!(table(format!("{HEADER}{text}"), "").json()["hp"], LEFT, "{text}");
     }
-    assert_notice(&table(format!("{HEADER}{ROWS}Everything,4450,500,75"), ""), "sum up the rows above: 6");
+    table(format!("{HEADER}{ROWS}Everything,4450,500,75"), "").refuses(&["sums up those above", "row 6", "brackets"]);
+assert_eq!(table(format!("{HEADER}{ROWS}Everything,(4450),500,75"), "").json()["outcome"], "dies");
+assert_notice(&table("name,hp,atk\na,10,1\nb,20,2\nc,30,3", ""), "sum up the rows above: 4");
 }
 
 #[test]

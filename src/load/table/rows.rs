@@ -171,12 +171,10 @@ impl<'a> Body<'a> {
         for (notable, rows) in notable_rows {
             match notable {
                 Notable::StaleTotal => notices.doubt(self.unclear_total(rows[0])),
-                Notable::StepThatAddsUp if self.sheet.may_be_garbled(self.columns.label_of(rows[0])) => {
-                    let error = Error::invalid(
-                        "this row sums up those above it, and its label is not known as that of a total",
-                    );
-                    notices.doubt(self.sheet.error_at(rows[0], error));
-                }
+                Notable::StepThatAddsUp if self.may_be_a_total(rows[0], steps.len()) => {
+let error = Error::invalid("this row sums up those above it, and its label is not known as that of a total")
+.with_help("call it Total, or delete it; if it is a step, put one of its numbers in brackets");
+notices.doubt(self.sheet.error_at(rows[0], error)); }
                 _ => self.notify(notices, notable.fate(), &rows),
             }
         }
@@ -302,7 +300,16 @@ impl<'a> Body<'a> {
         others.filter_map(|other| field_counts.get(other)).any(|&fields| fields < field_counts[index])
     }
 
-    fn unclear_total(self, row: Row) -> Error {
+    /// Whether `row`, which has the sums of those above, is likelier a total than one of so many `steps`.
+fn may_be_a_total(self, row: Row, steps: usize) -> bool {
+/// In `10, 20, 30` the third is the sum of two by chance.
+const FEW_STEPS: usize = 3;
+let grid = &self.sheet.grid;
+let is_last = row.number() == grid.row(grid.row_count() - 1).number();
+(is_last && steps > FEW_STEPS) || self.sheet.may_be_garbled(self.columns.label_of(row))
+}
+
+fn unclear_total(self, row: Row) -> Error {
         let label = quoted(self.columns.label_of(row));
         let error = Error::invalid(format!("{label} could be a total or a step: it does not add up"))
             .with_help("correct a total or delete it; give a step another name");

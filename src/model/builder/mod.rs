@@ -83,7 +83,7 @@ impl Hero {
 
     combat_setters!();
     setters! {
-        /// HP at the start, cut to max HP.
+        /// HP at the start, at most max HP.
         hp(impl Into<Amount>) => set_amount StartHp;
         /// Absorbs damage before HP does.
         shield(impl Into<Amount>) => set_amount Shield;
