@@ -6,7 +6,7 @@ use super::amount::{Amount, Defines, Definitions, Vocabulary};
 
 use super::expect::Expect;
 use super::fields::Fields;
-use super::key::Key;
+use super::key::{Key, Scope};
 use super::locator::{Locator, Override, locate, location_of};
 use super::monsters::Monsters;
 use super::parameter::Parameter;
@@ -235,10 +235,12 @@ impl Draft {
     /// Adds to an `error` about a key that a column's title gave that the column may be about something else.
     pub(crate) fn blame_column(&self, error: Error) -> Error {
         let Some(Place::Step(_, Some(name))) = error.diagnostic().place() else { return error };
-        let is_guessed =
-            |column: &&SourceColumn| column.key.name() == *name && column.key != Key::Hp && !column.is_chosen;
-        let Some(column) = self.columns.iter().find(is_guessed) else { return error };
-        let problem = format!("if {} is not about `{name}`, pass ", quoted(&column.header));
+        // Beside a pack it is the `hp` that is refused, whose column is seldom about anything else.
+        let key = if *name == Key::Hp.name() { Some(Key::Pack) } else { Key::named(Scope::Step, name) };
+        let Some(column) = key.and_then(|key| self.column_of(key)).filter(|column| !column.is_chosen) else {
+            return error;
+        };
+        let problem = format!("if {} is not about `{}`, pass ", quoted(&column.header), column.key.name());
         error.with_advice_last(Message::from(problem) + Setting::Column + format!(" {}=", column.key.name()))
     }
 

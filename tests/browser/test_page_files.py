@@ -79,6 +79,50 @@ def test_a_column_is_read_as_the_user_says(user, tmp_path):
     assert_same(user.json(), command_json("run", file, "--column=attack=Rage", *columns))
 
 
+def test_hidden_rows_are_asked_about(user):
+    file = DATA / "tables/marks.xlsx"
+    user.open_files(file)
+    user.page.get_by_label("Sheet").select_option("Hidden")
+    expect(user.alert).to_contain_text("hidden or filtered out")
+    user.page.get_by_label("Hidden rows").select_option("skip")
+    assert_same(user.json(), command_json("run", file, "--sheet=Hidden", "--hidden-rows=skip", *WITH_THE_HERO))
+
+
+@pytest.mark.parametrize(
+    ("table", "header", "key", "flag"),
+    [
+        ("Name,HP,ATK,defnse\nRat,40,9,5", "defnse", "defense", "defense=defnse"),
+        ("Name,HP,ATK,defnse\nRat,40,9,5", "defnse", "", "defense="),
+        ("Name,HP,ATK,Drop,Qty\nRat,40,9,Fur,2", "Qty", "count", "count=Qty"),
+        ("Name,HP,DMG\nRat,40,9", "DMG", "damage", "damage=DMG"),
+    ],
+)
+def test_a_column_in_doubt_is_settled_before_its_rows_can_be_edited(user, tmp_path, table, header, key, flag):
+    file = tmp_path / "doubt.csv"
+    file.write_text(table)
+    user.open_files(file)
+    expect(user.field(f"Read {header} as")).to_have_value("?")
+    user.field("Name, step 1").fill("Mouse")
+    expect(user.field("Messages")).to_contain_text(header)
+    user.field(f"Read {header} as").select_option(key)
+    assert_same(user.json(), command_json("run", file, f"--column={flag}", *WITH_THE_HERO))
+
+
+def test_a_slip_opens_whole_and_is_marked(user):
+    user.open_text('hero.max_hp = 30\nstep = [{ damage = 1 }, { damage = "10-14+8" }]')
+    expect(user.alert).to_contain_text("10..14")
+    expect(user.field("Damage, step 2")).to_have_attribute("aria-invalid", "true")
+    user.field("Damage, step 2").fill("10..14+8")
+    expect(user.answer).to_contain_text("Survives for certain, with 9 HP")
+
+
+def test_an_order_that_is_broken_can_still_be_planned(user):
+    user.open_text('hero.max_hp = 9\nstep = [{ heal = 1, after = "b" }, { name = "b", damage = 5 }]')
+    expect(user.alert).to_contain_text("must come after")
+    user.tab("Best order")
+    expect(user.panel).to_contain_text("ends with 5 HP")
+
+
 def test_a_scenario_opens_with_its_table_or_before_it(user):
     expected = command_json("run", EXAMPLES / "stage.toml")
     user.open_files(EXAMPLES / "stage.toml")

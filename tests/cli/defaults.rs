@@ -63,6 +63,8 @@ fn each_flag_that_a_refusal_names_mends_the_table() {
 fn a_column_is_about_its_key_if_any_cell_suits_that() {
     assert_notice(&run("HP,ATK,Armor\n20,4,hide\n20,4,plate"), "not used: \"Armor\"");
     run("HP,ATK,Armor\n20,4,2\n20,4,plate").refuses(&["cell C3", "--column defense="]);
+    run("HP,ATK,First\n20,4,Chapter 1").refuses(&["--column first="]);
+    run("HP,ATK,Pack\n20,4,3").refuses(&["--column pack="]);
     run("HP,ATK,Armor\n20,4,12 (hide").refuses(&["cell C2"]);
     run("Name,HP,ATK\nRat,20,high").refuses(&["\"ATK\" is not read as `attack`"]);
     let of_vars = "HP,ATK,Armor\n20,4,hide";

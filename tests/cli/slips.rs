@@ -70,8 +70,14 @@ fn a_slash_list_is_told_from_a_division() {
 
 #[test]
 fn several_dice_touch_a_comparison_only_in_a_condition_that_can_go_both_ways() {
-    for damage in ["5d6>=5", "2 * (5d6>4)", "if(5d6>=5, 3, 0)", "(level)d10>7"] {
-        assert_slip(&trap(damage), &["cs>="]);
+    for (damage, counted) in [
+        ("5d6>=5", "5d6cs>=5"),
+        ("2 * (5d6<3)", "2 * (5d6cs<3)"),
+        ("if(5d6>=5, 3, 0)", "if(5d6cs>=5, 3, 0)"),
+        ("(level)d10>level", "(level)d10cs>(level)"),
+    ] {
+        assert_slip(&trap(damage), &[counted]);
+        assert_sound("run -", &trap(counted));
     }
     for damage in ["if(2d6>=7, 3, 0)", "d20>=11", "2d20kh>=11"] {
         assert_sound("run -", &trap(damage));

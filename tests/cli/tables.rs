@@ -120,6 +120,9 @@ fn encodings() {
     let unmarked: Vec<u8> = text("쥐").encode_utf16().flat_map(u16::to_le_bytes).collect();
     table(&unmarked, "").refuses(&["--encoding"]);
     assert_eq!(name(&unmarked, "--encoding utf-16le"), "쥐");
+    let with_total = encoding_rs::GBK.encode("name,damage\n狼,20\n狼,30\n合计,50").0;
+    table(&with_total, "").refuses(&["--encoding", "row 4"]);
+    assert_eq!(table(&with_total, "--encoding gbk").json()["hp"], 9000 - 50);
     // So few letters can be guessed wrongly, which must not cost the column.
     let short = encoding_rs::GBK.encode("HP,ATK,防\n200,60,100").0;
     table(&short, "").refuses(&["--encoding"]);
@@ -381,8 +384,8 @@ fn summaries_under_other_names_and_above_the_rows() {
         assert_eq!(table(format!("{HEADER}{text}"), "").json()["hp"], LEFT, "{text}");
     }
     table(format!("{HEADER}{ROWS}Everything,4450,500,75"), "").refuses(&["sums up those above", "row 6", "brackets"]);
-assert_eq!(table(format!("{HEADER}{ROWS}Everything,(4450),500,75"), "").json()["outcome"], "dies");
-assert_notice(&table("name,hp,atk\na,10,1\nb,20,2\nc,30,3", ""), "sum up the rows above: 4");
+    assert_eq!(table(format!("{HEADER}{ROWS}Everything,(4450),(500),(75)"), "").json()["outcome"], "dies");
+    assert_notice(&table("name,hp,atk\na,10,1\nb,20,2\nc,30,3", ""), "sum up the rows above: 4");
 }
 
 #[test]

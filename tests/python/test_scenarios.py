@@ -5,6 +5,7 @@ import json
 import pickle
 import shutil
 import warnings
+from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
 
@@ -88,8 +89,61 @@ def test_a_float_is_the_number_that_was_meant():
     duel = onehp.Scenario(hero={"max_hp": 10, "attack": 10, "interval": 2 / 3}, steps=[{"hp": 30, "attack": 5}])
     assert duel.run().hp == duel.set(interval="2/3").run().hp == 5
     rows = [{"at": 0.1, "reduce": 0.1, "lasts": 5.0}, {"at": 1.0, "damage": 100.0}]
-    for steps in (pd.DataFrame(rows).astype("float32"), pl.DataFrame(rows).cast(pl.Float32)):
-        assert onehp.Scenario(hero=HERO, steps=steps).run().hp == 310
+    for pandas_type, polars_type in [("float32", pl.Float32), ("float16", pl.Float16)]:
+        for steps in (pd.DataFrame(rows).astype(pandas_type), pl.DataFrame(rows).cast(polars_type)):
+            scenario = onehp.Scenario(hero=HERO, steps=steps)
+            assert (scenario.run().hp, scenario.to_dict()["step"][0]["reduce"]) == (310, "10%")
+
+
+@pytest.mark.parametrize(
+    "time", [np.timedelta64(1_125_000_000, "ns"), np.timedelta64(1125, "ms"), timedelta(seconds=1.125)]
+)
+def test_a_span_of_time_is_its_seconds(time):
+    rows = [{"damage": 1, "wait": time}, {"damage": 1, "wait": None}]
+    as_polars = pl.DataFrame({"damage": [1, 1], "wait": [timedelta(seconds=1.125), None]})
+    for steps in (rows, pd.DataFrame(rows), as_polars):
+        assert onehp.Scenario(hero=HERO, steps=steps).to_dict()["step"] == [{"wait": 1.125, "damage": 1}, {"damage": 1}]
+
+
+def test_a_text_or_a_dict_reads_only_inside_the_folder_that_it_is_given(tmp_path, monkeypatch):
+    tables = tmp_path / "tables"
+    tables.mkdir()
+    (tables / "traps.csv").write_text("name,damage\nPit,7")
+    secret = tmp_path / "secret.csv"
+    secret.write_text("password,damage\nhunter2,hunter3")
+    (tables / "link.csv").symlink_to(secret)
+    monkeypatch.chdir(tables)
+
+    def from_text(name, **folder):
+        return onehp.loads(json.dumps({"hero": HERO, "steps_file": name}), **folder)
+
+    def from_dict(name, **folder):
+        return onehp.Scenario({"hero": HERO, "steps_file": name}, **folder)
+
+    for read in (from_text, from_dict):
+        assert pickle.loads(pickle.dumps(read("traps.csv", folder=tables))).run().hp == 393
+        with pytest.raises(onehp.InvalidError, match="`folder`"):
+            read("traps.csv")
+        for name in (str(secret), "../secret.csv", "..\\secret.csv", "link.csv", "../missing.csv"):
+            with pytest.raises(onehp.InvalidError, match="outside `folder`") as raised:
+                read(name, folder=tables)
+            assert "hunter" not in str(raised.value)
+        with pytest.raises(onehp.InvalidError):
+            read("a\0b.csv", folder=tables)
+
+
+def test_a_slip_opens_with_a_notice_and_gets_no_answer():
+    with pytest.warns(onehp.Notice, match="dash"):
+        scenario = onehp.loads('hero.max_hp = 99\nstep = [{ damage = "10-14+8" }]')
+    assert "10-14+8" in scenario.to_toml()
+    with pytest.raises(onehp.InvalidError, match=r"10\.\.14"):
+        scenario.run()
+
+
+def test_hidden_rows_and_a_column_of_vars():
+    marked = onehp.load(DATA / "tables/marks.xlsx", sheet="Hidden", hidden_rows="skip", set=HERO)
+    assert [step["name"] for step in marked.run().steps] == ["Rat", "Bat"]
+    assert onehp.loads("name,damage\nPit,depth", set={"max_hp": 9, "depth": 4}).run().hp == 5
 
 
 def test_rows_and_columns_of_a_frame_are_chosen():
@@ -120,8 +174,8 @@ def test_monsters_come_from_a_frame():
     ],
 )
 def test_numbers_of_any_type(value, hp):
-    assert onehp.Scenario(hero={"max_hp": value}).run().hp == hp
-    assert onehp.Scenario(hero={"max_hp": 1}).set(max_hp=value).run().hp == hp
+    assert onehp.Scenario(hero={"max_hp": value}, steps=[{}]).run().hp == hp
+    assert onehp.Scenario(hero={"max_hp": 1}, steps=[{}]).set(max_hp=value).run().hp == hp
 
 
 def test_a_tiny_chance_keeps_its_digits():

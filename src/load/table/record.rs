@@ -137,9 +137,10 @@ impl<'a> Record<'a> {
                 Raw::from(text)
             };
             let is_prose = !text.contains(char::is_numeric);
+            let may_be_about_else = is_prose || text.starts_with(char::is_alphabetic);
             let blame = |error, draft: &Draft| {
                 let error = self.table.sheet.blame_encoding(self.refusal_of(entry, error));
-                if is_prose { draft.blame_column(error) } else { error }
+                if may_be_about_else { draft.blame_column(error) } else { error }
             };
             fields.set(key, &raw).map_err(|error| blame(error, draft))?;
             if key == Key::HitChance && text == "0" {

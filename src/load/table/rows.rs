@@ -14,7 +14,7 @@ use super::notices::{TableNotices, listed};
 use super::numbers::is_number;
 use super::role::Role;
 use super::sheet::Sheet;
-use super::totals::{TotalFinder, Verdict, figures_of};
+use super::totals::{Figure, TotalFinder, Verdict, figures_of};
 use super::words;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::limits;
@@ -112,6 +112,13 @@ impl Sorter<'_> {
         })
     }
 
+    /// Whether the last row, whose label may be `Total` or `Average` in another encoding, has the figures of one.
+    fn may_be_a_garbled_total(&self, index: usize, figures: &[Figure]) -> bool {
+        let Body { sheet, columns, .. } = self.body;
+        let is_last = index + 1 == sheet.grid.row_count();
+        is_last && sheet.may_be_garbled(columns.label_of(sheet.grid.row(index))) && self.totals.would_add_up(figures)
+    }
+
     /// Tells a step from a header and from a total.
     fn sort_by_figures(&mut self, index: usize) -> Result<Sorted> {
         let body = self.body;
@@ -128,7 +135,9 @@ impl Sorter<'_> {
             Verdict::Total => return Ok(Sorted::LeftOut(Some(Notable::Total))),
             Verdict::Unclear => Some(Notable::StaleTotal),
             Verdict::StepLabelledAsTotal => Some(Notable::StepLabelledAsTotal),
-            Verdict::Step if self.totals.are_exact_sums(&figures) => Some(Notable::StepThatAddsUp),
+            Verdict::Step if self.totals.are_exact_sums(&figures) || self.may_be_a_garbled_total(index, &figures) => {
+                Some(Notable::StepThatAddsUp)
+            }
             Verdict::Step => None,
         };
         self.totals.add_step(row, &figures);
@@ -172,9 +181,12 @@ impl<'a> Body<'a> {
             match notable {
                 Notable::StaleTotal => notices.doubt(self.unclear_total(rows[0])),
                 Notable::StepThatAddsUp if self.may_be_a_total(rows[0], steps.len()) => {
-let error = Error::invalid("this row sums up those above it, and its label is not known as that of a total")
-.with_help("call it Total, or delete it; if it is a step, put one of its numbers in brackets");
-notices.doubt(self.sheet.error_at(rows[0], error)); }
+                    let error = Error::invalid(
+                        "this row sums up those above it, and its label is not known as that of a total",
+                    )
+                    .with_help("call it Total, or delete it; if it is a step, put its numbers in brackets");
+                    notices.doubt(self.sheet.blame_encoding(self.sheet.error_at(rows[0], error)));
+                }
                 _ => self.notify(notices, notable.fate(), &rows),
             }
         }
@@ -301,15 +313,15 @@ notices.doubt(self.sheet.error_at(rows[0], error)); }
     }
 
     /// Whether `row`, which has the sums of those above, is likelier a total than one of so many `steps`.
-fn may_be_a_total(self, row: Row, steps: usize) -> bool {
-/// In `10, 20, 30` the third is the sum of two by chance.
-const FEW_STEPS: usize = 3;
-let grid = &self.sheet.grid;
-let is_last = row.number() == grid.row(grid.row_count() - 1).number();
-(is_last && steps > FEW_STEPS) || self.sheet.may_be_garbled(self.columns.label_of(row))
-}
+    fn may_be_a_total(self, row: Row, steps: usize) -> bool {
+        /// In `10, 20, 30` the third is the sum of two by chance.
+        const FEW_STEPS: usize = 3;
+        let grid = &self.sheet.grid;
+        let is_last = row.number() == grid.row(grid.row_count() - 1).number();
+        (is_last && steps > FEW_STEPS) || self.sheet.may_be_garbled(self.columns.label_of(row))
+    }
 
-fn unclear_total(self, row: Row) -> Error {
+    fn unclear_total(self, row: Row) -> Error {
         let label = quoted(self.columns.label_of(row));
         let error = Error::invalid(format!("{label} could be a total or a step: it does not add up"))
             .with_help("correct a total or delete it; give a step another name");

@@ -55,8 +55,10 @@ pub fn survey(draft: &Draft, request: TableRequest) -> Vec<TableSurvey> {
             sheet: None,
             columns: Vec::new(),
         };
-        if let Ok(sheet) = opener.open(file, role, &mut TableNotices::default()) {
-            survey.sheet = sheet.grid.sheet_name.clone();
+        let mut notices = TableNotices::default();
+        if let Ok(sheet) = opener.open(file, role, &mut notices) {
+            // A sheet that is in doubt is still to be chosen.
+            survey.sheet = sheet.grid.sheet_name.clone().filter(|_| notices.doubts.is_empty());
             let by_titles = columns_by_titles(&sheet.grid, &request.columns);
             let table = Table::lay_out(sheet, role, &request, draft, TableNotices::default());
             survey.columns = table.map_or(by_titles, |table| columns_as_read(&table));

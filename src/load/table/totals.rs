@@ -121,6 +121,15 @@ impl<'a> TotalFinder<'a> {
         self.are_exactly(figures, |column| column.sum)
     }
 
+    /// Whether a row with these `figures` would be taken for a total of several steps, if it had such a label.
+    pub fn would_add_up(&self, figures: &[Figure]) -> bool {
+        // Rows that are all alike are each the average of the others.
+        let varies = |figure: &Figure| self.whole_table.of(figure).smallest < self.whole_table.of(figure).largest;
+        let agrees =
+            if figures.iter().any(varies) { ColumnSummary::has_sum_or_average } else { ColumnSummary::has_sum };
+        self.step_count > 1 && self.agrees_with_rows_above(figures, agrees)
+    }
+
     /// Whether the row at `index` is the first of the table, and sums up all the others.
     fn is_total_of_rows_below(&self, index: usize, figures: &[Figure]) -> bool {
         if self.step_count > 0 || self.last_total.is_some() {
@@ -168,8 +177,7 @@ impl<'a> TotalFinder<'a> {
 
     /// Decides about a row that is labelled just `Total`, `Average` or the like.
     fn examine_labelled(&self, row: Row, figures: &[Figure]) -> Verdict {
-        let has_sum_or_average = |column: &ColumnSummary, value| column.has_sum(value) || column.has_average(value);
-        if self.agrees_with_rows_above(figures, has_sum_or_average) || self.has_only_formulas(row) {
+        if self.agrees_with_rows_above(figures, ColumnSummary::has_sum_or_average) || self.has_only_formulas(row) {
             return Verdict::Total;
         }
         Verdict::Unclear
@@ -240,6 +248,10 @@ impl ColumnSummary {
 
     fn has_sum(&self, value: f64) -> bool {
         (value - self.sum).abs() < SUM_TOLERANCE
+    }
+
+    fn has_sum_or_average(&self, value: f64) -> bool {
+        self.has_sum(value) || self.has_average(value)
     }
 
     fn has_average(&self, value: f64) -> bool {

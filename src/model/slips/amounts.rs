@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::forms::{has_zero, is_plain_sum, slash_list};
+use super::forms::{has_zero, is_plain_sum, respelled_comparison, slash_list};
 use super::{Findings, MAX_REMARKS, SlipFinder};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Holder, Result, Section};
@@ -165,8 +165,13 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let problem = "compares the total of several dice, where other rollers count successes";
-        Err(Error::invalid(format!("{} {problem}", quoted(&amount.to_string())))
-            .with_help("to count the dice write `5d6cs>=5`, and to compare their total `5d6 >= 5`, with spaces"))
+        let text = amount.to_string();
+        let [counted, totalled] = respelled_comparison(&text).unwrap_or(["5d6cs>=5".into(), "5d6 >= 5".into()]);
+        Err(Error::invalid(format!("{} {problem}", quoted(&text))).with_help(format!(
+            "to count the dice write {}, and to compare their total {}, with spaces",
+            quoted(&counted),
+            quoted(&totalled)
+        )))
     }
 
     /// A chance is clamped, so `1d6 - 7` never holds and `50 + level` always does.

@@ -1,7 +1,7 @@
 //! The forms by which an amount shows a slip, whatever the values of its names.
 
 use crate::math::Rational;
-use crate::model::amount::{Amount, Expr};
+use crate::model::amount::{Amount, Expr, is_name};
 
 impl Expr {
     /// Whether it has a minus before all of it, as `-curse`, `0 - 1d6` and `-2 * level` have.
@@ -57,6 +57,17 @@ impl Expr {
         let has_conditions = matches!(self, Self::Not(_) | Self::And(_) | Self::Or(_));
         self.for_each_part(|part| part.visit_dice_comparisons(has_conditions, visit));
     }
+}
+
+/// `5d6>=5` as `5d6cs>=5` and as `5d6 >= 5`, if `text` has just one comparison, and that has `<` or `>`.
+pub fn respelled_comparison(text: &str) -> Option<[String; 2]> {
+    let sign_start = text.find(['<', '>']).filter(|&start| text.rfind(['<', '>']) == Some(start))?;
+    let (dice, rest) = text.split_at(sign_start);
+    let (sign, target) = rest.split_at(if rest[1..].starts_with('=') { 2 } else { 1 });
+    let target = target.trim_start();
+    let is_plain = target.starts_with(|first: char| first.is_ascii_digit() || first == '(');
+    let counted = if is_plain { format!("{dice}cs{sign}{target}") } else { format!("{dice}cs{sign}({target})") };
+    (!dice.ends_with(' ') && (is_plain || is_name(target))).then(|| [counted, format!("{dice} {sign} {target}")])
 }
 
 /// Whether `text` only adds up whole numbers, dice and ranges. Most amounts do, and hide no slip.

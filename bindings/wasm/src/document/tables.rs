@@ -86,12 +86,23 @@ pub fn write_in(document: &mut DocumentMut, work: &Work) -> Result<(), Error> {
     if document.contains_key("map") {
         return Err(invalid("the tiles of this map come from a table").with_help("change the table, and open it again"));
     }
+    let work = &Work { text: document.to_string(), ..work.clone() };
+    refuse_doubts(work)?;
     let mut steps = DocumentMut::new();
-    steps.insert("step", steps_as_read(&Work { text: document.to_string(), ..work.clone() })?);
+    steps.insert("step", steps_as_read(work)?);
     remove(document, &["steps_file", "monsters_file", "monsters_sheet"])?;
     remove(document, &KEYS_OF_READING)?;
     *document = parse(&format!("{}\n{steps}", document.to_string().trim_end()))?;
     Ok(())
+}
+
+/// Once its rows are written in, nothing would tell that a table was read by a guess.
+fn refuse_doubts(work: &Work) -> Result<(), Error> {
+    let draft = work.draft()?;
+    let Err(error) = draft.clone().build() else { return Ok(()) };
+    let is_in_text = error.diagnostic().location().is_some_and(|location| location.span().is_some());
+    let is_slip = draft.show()?.diagnostics().iter().any(|notice| notice.summary() == error.diagnostic().summary());
+    if is_slip && !is_in_text { Err(error) } else { Ok(()) }
 }
 
 /// Takes out keys at the top of the file, and leaves the comments around them.
