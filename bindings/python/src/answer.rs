@@ -11,7 +11,6 @@ use crate::diagnostics::{KEYWORDS, exception, notices};
 #[pyclass(frozen, module = "onehp._native")]
 pub struct Answer(Box<Found>);
 
-#[expect(clippy::large_enum_variant, reason = "all of it is in one box")]
 enum Found {
     Run(Run),
     Trace(Trace),

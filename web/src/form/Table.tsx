@@ -94,7 +94,8 @@ export function Table({ reading, readings }: Props): JSX.Element {
 
 /** What becomes of the rows that a workbook hides or filters out. It is a key of the scenario. */
 function HiddenRows(): JSX.Element {
-  const chosen = outline.last?.rest.hidden_rows ?? null;
+  const written = outline.last?.rest.hidden_rows;
+  const chosen = typeof written === "string" ? written : null;
   const choose = (choice: string | undefined): void => apply([setOrClear(["hidden_rows"], choice ?? "")]);
   return <Choice label="Hidden rows" none="Ask" options={["use", "skip"]} chosen={chosen} onChoose={choose} />;
 }
