@@ -235,9 +235,12 @@ impl Draft {
     /// Adds to an `error` about a key that a column's title gave that the column may be about something else.
     pub(crate) fn blame_column(&self, error: Error) -> Error {
         let Some(Place::Step(_, Some(name))) = error.diagnostic().place() else { return error };
-        // Beside a pack it is the `hp` that is refused, whose column is seldom about anything else.
-        let key = if *name == Key::Hp.name() { Some(Key::Pack) } else { Key::named(Scope::Step, name) };
-        let Some(column) = key.and_then(|key| self.column_of(key)).filter(|column| !column.is_chosen) else {
+        // Beside a pack or a time it is the `hp` that is refused, whose column is seldom about anything else.
+        let column = match Key::named(Scope::Step, name) {
+            Some(Key::Hp) => self.column_of(Key::Pack).or(self.column_of(Key::At)),
+            key => key.and_then(|key| self.column_of(key)),
+        };
+        let Some(column) = column.filter(|column| !column.is_chosen) else {
             return error;
         };
         let problem = format!("if {} is not about `{}`, pass ", quoted(&column.header), column.key.name());

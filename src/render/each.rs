@@ -23,7 +23,8 @@ impl Answer for Each {
             headline += "The hero starts each with the starting counters, and nothing that other steps give.\n";
         }
         if self.steps.iter().any(|alone| alone.is_skipped) {
-            headline += "A step is skipped, and not counted, if its `while` does not hold for that hero.\n";
+            headline +=
+                "A step is skipped, and not counted, if its `times` is 0 or its `while` does not hold for that hero.\n";
         }
         format!("{headline}\n{table}")
     }

@@ -8,6 +8,7 @@ use crate::diagnostic::{Naming, Setting};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::Parameter;
+use crate::rules::Stuck;
 use crate::solve::min::Obstacle;
 use crate::text::printable;
 
@@ -78,7 +79,8 @@ fn headline(least: &Least, naming: Naming) -> String {
             format!("No {key}{range} is certain: {why}. Try {} 99%.", naming.of(Setting::Chance))
         }
         (None, true, Some(Obstacle::Stuck(step, why))) => {
-            format!("No {key}{range} {goal}: the hero is stuck at {}.", words::stuck(&least.scenario, step, why))
+            let fate = if why == Stuck::CannotHurt { "cannot get past" } else { "is stuck at" };
+            format!("No {key}{range} {goal}: the hero {fate} {}.", words::stuck(&least.scenario, step, why))
         }
         (None, true, None) => format!("No {key}{range} {goal}."),
         (None, false, _) => format!("No {key} was found that {goal}, but that is not proved."),

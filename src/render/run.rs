@@ -231,6 +231,8 @@ pub fn remark(run: &RunResult, index: usize, worst: Option<usize>) -> Option<&'s
     let row = &run.steps[index];
     if row.stuck {
         Some("stuck")
+    } else if !run.rolled && run.unhurt_step == Some(row.step) {
+        Some("dies")
     } else if worst != Some(index) {
         None
     } else if run.rolled {

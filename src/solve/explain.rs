@@ -61,6 +61,7 @@ pub struct StepDetails {
 #[derive(Clone, Debug)]
 pub enum ActionDetails {
     None,
+    NoMonster,
     Stuck(Stuck),
     Blows { hits: RollSummary },
     Fight(Box<FightDetails>),
@@ -175,10 +176,12 @@ fn step_details(scenario: &Scenario, step: usize, workspace: &mut Workspace) -> 
         hero_blow = Some(blow_details(resolver.hero_blow(step, gains, workspace)?, &Rational::ONE)?);
     }
     let mut enemy_blow = None;
-    if (fields.has(Key::Attack) || fields.has(Key::Damage)) && effect.stuck().is_none() {
+    if (fields.has(Key::Attack) || fields.has(Key::Damage)) && !lacks_an_item {
         enemy_blow = Some(blow_details(resolver.step_blow(step, gains, workspace)?, &kept)?);
     }
     let action = match &effect.action {
+        Action::None if fields.has(Key::Hp) => ActionDetails::NoMonster,
+        Action::None if enemy_blow.is_some() => ActionDetails::Blows { hits: RollSummary::of(&Roll::ZERO) },
         Action::None => ActionDetails::None,
         Action::Stuck(why) => ActionDetails::Stuck(*why),
         Action::Unwinnable(_) => ActionDetails::Stuck(Stuck::CannotHurt),

@@ -4,12 +4,12 @@
 //! also tell whether the hero dies or fights for ever. That mostly follows from the monster's blows and the hero's
 //! regeneration alone, however much HP there is. Otherwise the referee plays the fight.
 
-use super::result::{Detail, RunResult};
+use super::result::{Detail, RunResult, StepResult};
 use super::scripted;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
-use crate::model::{Amount, Key, Owner, Scenario};
+use crate::model::{Amount, Key, Owner, Parameter, Scenario};
 use crate::rules::{Action, Order, Schedule, Stuck};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +40,7 @@ pub fn play_out(
             count_the_stuck_as_dead(&mut run);
             Ok(run)
         }
+        Some(Ending::Open) if outlasts_it_under_a_cap(&run, scenario, order, control) => Ok(run),
         Some(_) => Ok(scripted::run(scenario, order, detail, None, control)?.unwrap_or(run)),
     }
 }
@@ -73,6 +74,25 @@ fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Contro
         }));
     }
     control.check().map(|()| None)
+}
+
+/// Unlimited HP can rise for ever, and so cannot be played to the end. But without potions more HP never hurts, so
+/// whoever gets as far with a cap, and never dies there, never dies without one.
+fn outlasts_it_under_a_cap(run: &RunResult, scenario: &Scenario, order: Order, control: &Control) -> bool {
+    /// The cap is so many times the HP that most heroes have had, so that it seldom matters before the fight.
+    const HEADROOM: i64 = 2;
+    /// The relative error that a chance may have.
+    const ERROR_BOUND: f64 = 1e-9;
+    if !scenario.unlimited() || scenario.has_potions() || run.stuck_at.is_none() {
+        return false;
+    }
+    let highest = run.steps.iter().filter_map(|row| row.hp).map(|hp| hp.p90).fold(run.start_hp, i64::max);
+    let capped = scenario.with_parameter(&Parameter::Hero(Key::MaxHp), highest.saturating_mul(HEADROOM));
+    let played = capped.and_then(|capped| scripted::run(&capped, order, Detail::default(), None, control));
+    let is_safe_where_stuck = |(capped, plain): (&StepResult, &StepResult)| !plain.stuck || !capped.may_die;
+    // More deaths before the fight could hide those in it.
+    let loses_no_more = |played: &RunResult| played.stuck >= run.stuck * (1.0 - ERROR_BOUND);
+    matches!(played, Ok(Some(played)) if loses_no_more(&played) && played.steps.iter().zip(&run.steps).all(is_safe_where_stuck))
 }
 
 fn count_the_stuck_as_dead(run: &mut RunResult) {

@@ -74,6 +74,50 @@ fn a_column_is_about_its_key_if_any_cell_suits_that() {
 }
 
 #[test]
+fn a_cell_that_would_be_lost_or_turned_around_is_refused() {
+    run("Name,HP,ATK,Damage\nRat,20,4,\nPit,,,half").refuses(&["\"half\"", "cell D3"]);
+    run("Name,HP,ATK,Count\nRat,20,4,none\nOrc,20,4,1").refuses(&["count", "cell D2"]);
+    run("Name,HP,ATK,Dodge\nRat,20,4,0.5\nOrc,20,4,1").refuses(&["1% or 100%"]);
+    run("Name,HP,ATK,on_turn\nRat,20,4,hp += 2").refuses(&["monster.hp"]);
+    run("Name,HP,ATK,Time\nRat,20,4,5").refuses(&["--column at="]);
+    for orc in [json!({ "hp": 20, "atack": 4 }), json!({ "hp": 20, "attack": { "dice": "2d6" } })] {
+        run(json!([{ "hp": 20, "attack": 4 }, orc]).to_string()).refuses(&["no `attack`"]);
+    }
+}
+
+#[test]
+fn other_stats_are_not_taken_for_misspelt_keys() {
+    assert_eq!(run("HP,ATK,MDEF,Heat,Head\n20,4,1,2,3").json()["hp"], 46);
+}
+
+#[test]
+fn a_template_takes_cells_as_they_come() {
+    let with = |table: &str, column: &str| onehp(&format!("run - --json {HERO} --column '{column}'"), table).json();
+    assert_eq!(with("damage,a,b\n8,2,5", "damage={damage}+{a}-{b}")["hp"], 45);
+    assert_eq!(with("damage,Hit\n8,100%\n4,100", "hit_chance={Hit}%")["hp"], 38);
+}
+
+#[test]
+fn unlimited_hp_that_rises_in_a_fight_that_cannot_be_won_is_stuck() {
+    let hero = "--set max_hp=unlimited --set hp=20 --set attack=1 --set regen.amount=10";
+    let outcome = |keys: &str| {
+        onehp(&format!("run - --json {hero}"), format!("step = [{{ hp = 5, defense = 9, {keys} }}]")).json()["outcome"]
+            .clone()
+    };
+    assert_eq!([outcome("attack = 8"), outcome("attack = '1..10'")], ["stuck", "stuck"]);
+    assert_eq!([outcome("attack = 11"), outcome("attack = 25, interval = 3, first = true")], ["dies", "dies"]);
+}
+
+#[test]
+fn an_explanation_shows_losses_and_zeros() {
+    let steps = "step = [{ gain_attack = -3 }, { hp = 9, attack = 1, count = 0 }, { damage = 5, hits = 0 }, { hp = 9, attack = 2, defense = 7 }]";
+    for (step, part) in [(2, "10 - 3 lost"), (2, "won at once"), (3, "strikes 0"), (4, "The monster's blow")] {
+        let ran = onehp(&format!("run - {HERO} --explain {step}"), steps);
+        assert!(ran.answer().contains(part) && !ran.out.contains("Stuck"), "{}", ran.out);
+    }
+}
+
+#[test]
 fn a_json_list_is_a_table() {
     let list = json!([null, { "name": "Rat", "stats": { "hp": 20 }, "params": [4, 0] }]).to_string();
     let ran = onehp(&format!("run - --json {HERO} --column hp=stats.hp --column attack=params.0"), list);
@@ -102,7 +146,7 @@ fn a_fight_that_cannot_be_won_ends_alike_with_and_without_a_script_elsewhere() {
 #[test]
 fn a_written_order_keeps_the_only_reader_of_a_stat() {
     let file = "hero = { max_hp = 9, evasion = 1 }\n\
-                step = [{ damage = 1 }, { attack = 5, hit_formula = 'eva / 1', optional = true }]";
+                step = [{ damage = 1 }, { attack = 5, hit_formula = 'eva > 0', optional = true }]";
     let folder = tempfile::tempdir().unwrap();
     onehp_in(folder.path(), "plan - --write best.toml", file).answer();
     assert_eq!(onehp_in(folder.path(), "run best.toml --json", "").json()["hp"], 8);

@@ -38,7 +38,7 @@ fn an_amount_that_is_always_0() {
 
 #[test]
 fn a_dash_between_numbers_is_a_slip_whatever_follows() {
-    for damage in ["10-14+2", "10-14+8", "10-14 + level", "d6 + 10-14"] {
+    for damage in ["10-14+2", "10-14+8", "10-14 + level", "d6 + 10-14", "level+10-14", "8+10-14", "10-14*level"] {
         assert_slip(&trap(damage), &["`10..14`"]);
     }
 }
@@ -52,7 +52,9 @@ fn the_advice_on_an_amount_is_no_slip_itself() {
 
 #[test]
 fn what_a_value_happens_to_bring_about_is_no_slip() {
-    for damage in ["0", "0%", "0..0", "1d4-3", "level - 1", "level / 16", "1%", "d20+2-5"] {
+    for damage in
+        ["0", "0%", "0..0", "1d4-3", "level - 1", "level / 16", "1%", "d20+2-5", "30-5*level", "2 - 5 * level"]
+    {
         assert_sound("run -", &trap(damage));
     }
 }
@@ -72,6 +74,7 @@ fn a_slash_list_is_told_from_a_division() {
 fn several_dice_touch_a_comparison_only_in_a_condition_that_can_go_both_ways() {
     for (damage, counted) in [
         ("5d6>=5", "5d6cs>=5"),
+        ("5d6==6", "5d6cs==6"),
         ("2 * (5d6<3)", "2 * (5d6cs<3)"),
         ("if(5d6>=5, 3, 0)", "if(5d6cs>=5, 3, 0)"),
         ("(level)d10>level", "(level)d10cs>(level)"),
@@ -88,10 +91,18 @@ fn several_dice_touch_a_comparison_only_in_a_condition_that_can_go_both_ways() {
 fn a_chance_that_counts_in_percent() {
     let with_chance = |chance: &str| with_step(json!({ "attack": 5, "hit_chance": chance }));
     assert_slip(&with_chance("70%-90%"), &["(70..90) * 1%"]);
-    for chance in ["70..90", "50 + level", "75 + acc - eva"] {
+    for chance in ["70..90", "50 + level", "75 + acc - eva", "acc / 2"] {
         assert_slip(&with_chance(chance), &[&format!("({chance}) * 1%")]);
     }
-    for chance in ["(70..90) * 1%", "50% + level * 1%", "2/3", "d20 >= 5", "(level - 1) * 10%", "0%"] {
+    for chance in ["75% + acc - eva", "5% + level"] {
+        assert_slip(&with_chance(chance), &["adds points to a percentage"]);
+    }
+    let [halved, scaled] = ["level / 2", "level / 10"].map(|chance| with_chance(chance).to_string());
+    onehp("run - --set level=20", halved).refuses(&["(level / 2) * 1%"]);
+    onehp("run - --set level=20", scaled).answer();
+    for chance in
+        ["(2 + acc - eva) / 4", "(70..90) * 1%", "50% + level * 1%", "2/3", "d20 >= 5", "(level - 1) * 10%", "0%"]
+    {
         assert_sound("run -", &with_chance(chance));
     }
 }
@@ -140,6 +151,14 @@ fn damage_skips_accuracy_and_the_formulas() {
 fn a_stat_that_any_amount_reads_is_read() {
     assert_slip(&with_step(json!({ "hp": 4, "attack": 2, "evasion": 3 })), &["no formula reads `eva`"]);
     assert_sound("run -", &with_step(json!({ "hp": 4, "damage": "monster.evasion", "evasion": 3 })));
+}
+
+#[test]
+fn a_move_named_attack_must_say_what_it_does() {
+    let with_move = |listed: Value| with_step(json!({ "hp": 9, "attack": 1, "move": [listed] }));
+    assert_slip(&with_move(json!({ "name": "Attack", "weight": 3 })), &["do = \"attack\""]);
+    assert_sound("run -", &with_move(json!({ "name": "Attack", "do": "attack" })));
+    assert_sound("run -", &with_move(json!({ "name": "attack", "when": false })));
 }
 
 #[test]

@@ -64,7 +64,7 @@ def test_a_frame_is_read_as_its_sheet(read):
             {"damage": 3},
             {"heal": 2},
         ],
-        [{"name": "Troll", "hp": 60, "attack": 9, "first": True, "on_turn": "monster.hp += 2", "counters": "rage: 1"}],
+        [{"name": "Imp", "hp": 60, "attack": 9, "first": True, "on_turn": "hit monster.rage", "counters": "rage: 1"}],
         [{"name": "a", "do": "hero.hp -= 1", "while": "hero.hp > 390"}, {"name": "b", "after_any": "a", "goal": True}],
         [{"name": "a, b", "gives": {"key": 1, "gold": 5}}, {"name": "c", "takes": {"key": 1}, "after": ["a, b"]}],
         [{"do": "hero.hp -= 1; hero.hp -= 2"}, {"do": "hero.hp -= 3; hero.hp -= 4"}],
@@ -79,7 +79,8 @@ def test_a_frame_of_dicts_is_those_dicts(frame, steps):
 
 def test_a_column_with_the_name_of_any_key_gives_that_key():
     keys = json.loads(command("schema").stdout)["properties"]["columns"]["properties"]
-    for key in keys:
+    # Without a map, a tile is about something else.
+    for key in keys.keys() - {"tile"}:
         frame = pd.DataFrame([{"name": "a", "damage": 1, key: "1"}])
         with contextlib.suppress(onehp.InvalidError):
             assert "not used" not in str(onehp.Scenario(hero=HERO, steps=frame).notices), key
@@ -101,8 +102,9 @@ def test_a_float_is_the_number_that_was_meant():
 def test_a_span_of_time_is_its_seconds(time):
     rows = [{"damage": 1, "wait": time}, {"damage": 1, "wait": None}]
     as_polars = pl.DataFrame({"damage": [1, 1], "wait": [timedelta(seconds=1.125), None]})
+    expected = [{"wait": "1.125", "damage": 1}, {"damage": 1}]
     for steps in (rows, pd.DataFrame(rows), as_polars):
-        assert onehp.Scenario(hero=HERO, steps=steps).to_dict()["step"] == [{"wait": 1.125, "damage": 1}, {"damage": 1}]
+        assert onehp.Scenario(hero=HERO, steps=steps).to_dict()["step"] == expected
 
 
 def test_a_text_or_a_dict_reads_only_inside_the_folder_that_it_is_given(tmp_path, monkeypatch):

@@ -125,6 +125,12 @@ impl ColumnReader {
         check_has_value(cell)?;
         // A step or a monster may well be called `None`.
         let is_name = matches!(self.key.kind(), Kind::Text | Kind::Names) && !cell.text.eq_ignore_ascii_case("n/a");
+        // Where an empty cell means one or always, `none` is its opposite.
+        if matches!(self.key, Key::Count | Key::Hits | Key::Times | Key::HitChance)
+            && cell.text.eq_ignore_ascii_case("none")
+        {
+            return Ok(Some(CellValue { cell, text: "0".into(), is_zero: true, notice: None }));
+        }
         if words::is_dash(cell.text) || (!is_name && words::is_blank(cell.text)) {
             return Ok(None);
         }

@@ -110,11 +110,11 @@ fn doubtful_scale<'a>(reader: &ColumnReader, cells: impl Iterator<Item = Cell<'a
     let is_in_doubt = match largest.cmp(&Rational::ONE) {
         Ordering::Less => false,
         // Blows often always land, but they are seldom always critical or dodged.
-        Ordering::Equal => least == largest && matches!(reader.key, Key::CritChance | Key::DodgeChance),
+        Ordering::Equal => reader.key == Key::DodgeChance || (reader.key == Key::CritChance && least == largest),
         // A share may overshoot 1 a little, and hardly a blow lands less than once in a hundred.
         Ordering::Greater => *largest < Rational::int(2) || (reader.key == Key::HitChance && *least <= Rational::ONE),
     };
-    is_in_doubt.then(|| largest.clone())
+    is_in_doubt.then(|| if *largest < Rational::int(2) { largest } else { least }.clone())
 }
 
 /// Decides between `0.05` and `5` for a chance, or between `1.5` and `150` for `crit_damage`.

@@ -14,6 +14,7 @@ use super::remarks::{self, Meaning, Unit};
 use super::sheet::Sheet;
 use super::source::{Form, Source};
 use super::suitability::Evidence;
+use super::titles::Title;
 use super::vocabulary::nearly_named;
 use super::words;
 use crate::diagnostic::{Error, Location, Message, Setting};
@@ -45,6 +46,7 @@ impl<'a> Review<'a> {
     pub fn report(&self, notices: &mut TableNotices) {
         notices.doubts.extend(self.doubt_about_encoding());
         notices.doubts.extend(self.columns.unused().filter_map(|column| self.doubt_about_unused(column)));
+        notices.doubts.extend(self.columns.unused().filter_map(|column| self.doubt_about_entry(column)));
         self.report_remarks(notices);
         for source in &self.columns.sources {
             notices.doubts.extend(self.doubt_about_count(source));
@@ -97,6 +99,17 @@ impl<'a> Review<'a> {
             && self.columns.lack(key, self.evidence.role, self.choices)
             && has_figures();
         is_in_doubt.then(|| self.may_be_key(column, key, format!("is not used, and is nearly `{}`", key.name())))
+    }
+
+    /// An entry of a JSON list that has a key misspelt or nested, and so seems to lack it.
+    fn doubt_about_entry(&self, column: &Column) -> Option<Error> {
+        let outer = column.text.split_once('.').and_then(|(outer, _)| Title::parse(outer).key());
+        let key = outer
+            .or(nearly_named(&column.title.stem))
+            .filter(|&key| self.sheet.grid.is_list && self.columns.has(key))?;
+        let row = self.rows().find(|&row| row.get(column.index).is_some() && self.columns.cell(row, key).is_none())?;
+        let error = Error::invalid(format!("this entry has {}, and no `{}`", quoted(&column.name), key.name()));
+        Some(self.sheet.error_at(row, error.with_help("give it that key as the other entries have it")))
     }
 
     /// A count that may be that of the drops beside it, or that a template has multiplied in already.

@@ -96,7 +96,13 @@ impl Table {
         for filter in &filters {
             filter.apply(sheet, &mut rows, notices)?;
         }
+        let had_rows = !rows.is_empty();
         body.leave_out_the_unseen(&mut rows, request.hidden_rows, role, notices);
+        if had_rows && rows.is_empty() {
+            return Err(at_header(Error::invalid(
+                "every row under the header is struck through, or hidden and skipped",
+            )));
+        }
         if rows.is_empty() {
             let error = columns.blame_unsuited(|_| true);
             return Err(at_header(

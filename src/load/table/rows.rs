@@ -189,6 +189,9 @@ impl<'a> Body<'a> {
                 }
                 _ => self.notify(notices, notable.fate(), &rows),
             }
+            if notable == Notable::Heading {
+                notices.doubts.extend(rows.iter().find_map(|&row| self.step_in_words(row)));
+            }
         }
         Ok(steps)
     }
@@ -319,6 +322,18 @@ impl<'a> Body<'a> {
         let grid = &self.sheet.grid;
         let is_last = row.number() == grid.row(grid.row_count() - 1).number();
         (is_last && steps > FEW_STEPS) || self.sheet.may_be_garbled(self.columns.label_of(row))
+    }
+
+    /// The doubt about a `row` that seems to have only a name, since its one figure is a word such as `half`.
+    fn step_in_words(self, row: Row) -> Option<Error> {
+        let mut unsuited = self.columns.unused().filter(|column| column.is_unsuited);
+        let (key, cell) = unsuited.find_map(|column| {
+            let key = column.title.key().filter(|&key| matches!(key.kind(), Kind::Hp { .. }) || key == Key::Attack)?;
+            Some((key.name(), row.get(column.index).filter(|cell| !words::is_blank(cell.text))?))
+        })?;
+        let error = Error::invalid(format!("{} is no amount for `{key}`, and its row has no other", quoted(cell.text)));
+        let help = "write a number or a share such as 50%; if the row is only a heading, empty the cell";
+        Some(error.with_help(help).located(Some(self.sheet.cell_location(row, Some(cell)))))
     }
 
     fn unclear_total(self, row: Row) -> Error {

@@ -140,6 +140,9 @@ impl Source {
         let mut operands = Vec::new();
         for (slot, (value, reader)) in values.iter().zip(&self.readers).enumerate() {
             let mut operand = as_operand(value)?;
+            if template.adds_percent_sign(slot) && operand.ends_with('%') {
+                operand.pop();
+            }
             // 25% under `Heal` is a share of max HP alone, and so it is in `{Heal} * 2`.
             let measures_hp = self.key.kind().reads_max_hp() && reader.key.kind().reads_max_hp();
             if measures_hp && operand.ends_with('%') && !template.has_base_for(slot) {

@@ -58,12 +58,14 @@ impl<'a> Evidence<'a> {
             Kind::Flag => is_yes_or_no || words::is_zero_or_no(text) || matches!(text, "1" | "1.0"),
             Kind::FlagOrShare if is_yes_or_no => true,
             Kind::Script => {
-                reads_state || text.starts_with("hit ") && has_digit || Value::read(key, &text.into()).is_ok()
+                let is_like_a_statement =
+                    text.starts_with("hit ") && has_digit || text.contains("+=") || text.contains("-=");
+                reads_state || is_like_a_statement || Value::read(key, &text.into()).is_ok()
             }
             Kind::Condition => reads_state || is_yes_or_no || self.is_amount(text),
             Kind::Pack => self.role == Role::StepsWithMonsters || words::starts_with_digit(text),
             Kind::Names | Kind::Items if self.sheet.grid.row_count() > MAX_ROWS_COMPARED => true,
-            Kind::Names => words::listed_names(text).any(|name| self.is_nearly_a_step(name, column)),
+            Kind::Names => words::listed_names(text).chain([text]).any(|name| self.is_nearly_a_step(name, column)),
             _ if key == Key::Tile => !self.draft.floors.is_empty(),
             _ if key == Key::Counters => has_digit || words::listed_names(text).any(|name| self.is_a_counter(name)),
             _ if holds_numbers(key) => has_digit || check_has_value(cell).is_err() || self.is_amount(text),

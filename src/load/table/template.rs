@@ -91,6 +91,10 @@ impl Template {
         rests.any(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
     }
 
+    pub fn adds_percent_sign(&self, slot: usize) -> bool {
+        self.after(slot).starts_with('%')
+    }
+
     /// Whether a percentage in `slot` has something to be a share of: another cell, or `max_hp`.
     pub fn has_base_for(&self, slot: usize) -> bool {
         let follows_cell = slot > 0 && self.before(slot).contains('*');
@@ -124,7 +128,8 @@ impl Template {
         let touches_cell = slot > 0 && self.before(slot).is_empty();
         // Without them, `10 - 14` would be taken for a range.
         let follows_minus = self.before(slot).ends_with(" - ") && !self.after(slot).starts_with('%');
-        let is_in_difference = follows_minus || self.after(slot).starts_with(" - ");
+        let is_subtracted_from = self.after(slot).starts_with(" - ") || (slot > 0 && self.after(slot).starts_with('-'));
+        let is_in_difference = follows_minus || is_subtracted_from;
         !is_plain
             || touches_cell
             || is_in_difference

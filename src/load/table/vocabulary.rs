@@ -101,6 +101,9 @@ const RANGED_KEYS: [Key; 10] = [
 /// A shorter title is one letter away from too many other words.
 const MIN_CHARS_TO_BE_MISSPELT: usize = 4;
 
+/// `MDEF` and `MATK` are stats of their own.
+const MAGIC: &str = "m";
+
 static KNOWN_TITLES: LazyLock<FxHashMap<String, Content>> = LazyLock::new(|| {
     let names =
         Key::all_in(Scope::Step).filter(|&key| key != Key::Move).map(|key| (normalized(key.name()), Content::Key(key)));
@@ -129,12 +132,16 @@ pub fn look_up(title: &str) -> Option<Content> {
     stems.find_map(|stem| KNOWN_TITLES.get(stem)).copied()
 }
 
-/// The key whose title a [`normalized`] one nearly is, as `defnse` and `pdef` are. `tower` is not nearly `power`.
+/// The key whose title a [`normalized`] one nearly is, as `defnse` and `pdef` are. `tower` is not nearly `power`,
+/// nor is `heat` nearly `heal`: in so short a word, another letter makes another word.
 pub fn nearly_named(title: &str) -> Option<Key> {
     let is_near = |known: &str| {
         // With its sign, `attack+` is no word that `attack2` could be a slip for.
         known.bytes().all(|byte| byte.is_ascii_alphabetic())
-            && (title.ends_with(known) || title.get(..1) == known.get(..1))
+            && (title.strip_suffix(known).is_some_and(|lead| lead != MAGIC) || title.get(..1) == known.get(..1))
+            && (title.len() != known.len()
+                || known.len() > MIN_CHARS_TO_BE_MISSPELT
+                || title.chars().all(|letter| known.contains(letter)))
             && is_slip_for(title, known)
     };
     let near = KNOWN_TITLES.iter().filter(|(known, _)| title.len() >= MIN_CHARS_TO_BE_MISSPELT && is_near(known));

@@ -12,11 +12,11 @@ const TYPES: &str = "int uint integer long ulong short ushort byte i u f float s
     num numeric string str text varchar bool boolean enum list array dice formula type unit units time points pts \
 cs sc client server both \
     정수 실수 숫자 문자 문자열";
-const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean median overall summe gesamt \
+const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean median overall all summe gesamt \
     totale somme итого всего σ 合計 合计 总计 平均 전체 중앙값 합계 총합 총합계 총계 소계 계 합 평균";
 const MORE_TOTALS: &str = "averages means sums 평균값 평균치 平均值 平均値 总和 總和 總計 小计 小計";
 const STATISTICS: &str = "min max minimum maximum median count 최소 최대 최솟값 최댓값 중앙값";
-const YES: &str = "true t yes y on o ○ ◯ ✓ ✔ ☑ ✅ v 예 네 참 있음 유 ja wahr oui vrai sí verdadero 是 有 はい あり";
+const YES: &str = "true t yes y on o ○ ◯ ✓ ✔ √ ☑ ✅ v 예 네 참 있음 유 ja wahr oui vrai sí verdadero 是 有 はい あり";
 const NO: &str = "false f no n off ✗ ✘ ☐ ❌ 아니오 아니요 거짓 없음 무 nein falsch non faux falso 否 无 無 いいえ なし";
 /// What people and programs write for a value that they do not have.
 const NO_VALUES: &str = "n/a n.a. na nan null none <na>";

@@ -42,7 +42,7 @@ impl Amount {
             // The settler has held it to the key as the plain number that it is.
             Expr::Number(_) if self.named_number().is_some() => Ok(self),
             Expr::Number(number) => check_number(number, key).map(|()| self),
-            Expr::Percent(share) if *share < Rational::ZERO => Err(negative(text, kind)),
+            Expr::Percent(share) if *share < Rational::ZERO && !key.may_be_negative() => Err(negative(text, kind)),
             percent @ Expr::Percent(_) if kind.reads_max_hp() => {
                 let of_max_hp = Expr::product(percent.clone(), Expr::Name(Name::MaxHp));
                 Ok(Self::of_parsed(text, Parsed::plain(of_max_hp)))

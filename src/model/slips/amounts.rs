@@ -25,7 +25,9 @@ const MAX_COSTLY_AMOUNTS: usize = 20;
 const LEAST_SUSPECT_CHANCE: Rational = Rational::int(2);
 /// What stands in for the stats of a blow, as attack and accuracy and then as defense and evasion: each side the
 /// stronger in turn.
-const TRIAL_STATS: [[i64; 2]; 2] = [[10, 1], [1, 10]];
+const TRIAL_STATS: [[i64; 2]; 2] = [[TRIAL_RATING, 1], [1, TRIAL_RATING]];
+/// A modest level or stat, at which a sound chance is not yet far past 100%.
+const TRIAL_RATING: i64 = 10;
 
 /// What becomes of an amount's value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -183,12 +185,26 @@ impl<'a> Checker<'a> {
         let is_in_points = match expr {
             Expr::Number(number) => *number > Rational::ONE,
             _ if expr.is_always_whole() => highest.iter().any(is_suspect),
-            // With a fraction in it, it must be as high where each var is 1, so that no value is the cause.
+            // With a fraction in it, it must be as high at a small value of each var too, so that no value is the cause.
+            _ if amount.names().iter().all(|name| matches!(name, Name::Var(_))) => {
+                let trial = if amount.to_string().contains('%') { 1 } else { TRIAL_RATING };
+                let vars = amount.names().iter().map(|name| (name.as_str().into(), trial)).collect();
+                highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &vars, TRIAL_STATS[0]))
+            }
+            // `eva / 2` is a rating, whereas `acc / eva` and `(2 + acc - eva) / 4` weigh one stat against another.
+            _ if matches!(amount.names(), [Name::Stat(_)]) && !amount.to_string().contains('%') => {
+                highest.iter().flatten().any(|most| *most >= Rational::int(TRIAL_RATING / 2))
+            }
             _ => {
                 let ones = amount.names().iter().map(|name| (name.as_str().into(), 1)).collect();
                 highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &ones, TRIAL_STATS[0]))
             }
         };
+        if expr.adds_points_to_a_percentage() {
+            let problem =
+                format!("{} adds points to a percentage, and as a chance each is 100%", quoted(&amount.to_string()));
+            return Err(Error::invalid(problem).with_help("say what a point is worth, as in `75% + (acc - eva) * 1%`"));
+        }
         if is_in_points {
             return Err(chance_in_points(amount));
         }

@@ -1,7 +1,7 @@
 //! The forms by which an amount shows a slip, whatever the values of its names.
 
 use crate::math::Rational;
-use crate::model::amount::{Amount, Expr, is_name};
+use crate::model::amount::{Amount, Expr, Name, is_name};
 
 impl Expr {
     /// Whether it has a minus before all of it, as `-curse`, `0 - 1d6` and `-2 * level` have.
@@ -41,6 +41,13 @@ impl Expr {
         }
     }
 
+    /// Whether it adds a bare var or stat to a percentage, as `75% + acc - eva` does. Each point is then 100%.
+    pub(super) fn adds_points_to_a_percentage(&self) -> bool {
+        let Self::Sum(terms) = self else { return false };
+        terms.iter().any(|term| matches!(term.expr, Self::Percent(_)))
+            && terms.iter().any(|term| matches!(term.expr, Self::Name(Name::Var(_) | Name::Stat(_))))
+    }
+
     /// Shows `visit` each comparison that touches several dice, also in a define, and whether it is a condition.
     pub(super) fn visit_dice_comparisons<'a>(&'a self, is_condition: bool, visit: &mut impl FnMut(&'a Self, bool)) {
         match self {
@@ -59,15 +66,16 @@ impl Expr {
     }
 }
 
-/// `5d6>=5` as `5d6cs>=5` and as `5d6 >= 5`, if `text` has just one comparison, and that has `<` or `>`.
+/// `5d6>=5` as `5d6cs>=5` and as `5d6 >= 5`, if `text` has just one comparison.
 pub fn respelled_comparison(text: &str) -> Option<[String; 2]> {
-    let sign_start = text.find(['<', '>']).filter(|&start| text.rfind(['<', '>']) == Some(start))?;
-    let (dice, rest) = text.split_at(sign_start);
-    let (sign, target) = rest.split_at(if rest[1..].starts_with('=') { 2 } else { 1 });
+    let is_sign = |character| ['<', '=', '>'].contains(&character);
+    let (dice, rest) = text.split_at(text.find(is_sign)?);
+    let (sign, target) = rest.split_at(rest.find(|character| !is_sign(character))?);
     let target = target.trim_start();
     let is_plain = target.starts_with(|first: char| first.is_ascii_digit() || first == '(');
     let counted = if is_plain { format!("{dice}cs{sign}{target}") } else { format!("{dice}cs{sign}({target})") };
-    (!dice.ends_with(' ') && (is_plain || is_name(target))).then(|| [counted, format!("{dice} {sign} {target}")])
+    (!dice.ends_with([' ', '!']) && !target.contains(is_sign) && (is_plain || is_name(target)))
+        .then(|| [counted, format!("{dice} {sign} {target}")])
 }
 
 /// Whether `text` only adds up whole numbers, dice and ranges. Most amounts do, and hide no slip.

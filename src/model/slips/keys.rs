@@ -22,6 +22,7 @@ pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
         hit_formula_of_rules_skipped(scenario),
         defenses_skipped_by_column(scenario),
         shield_that_outlasts(scenario),
+        attack_that_does_nothing(scenario),
     ];
     found.into_iter().flatten().collect()
 }
@@ -193,4 +194,17 @@ fn shield_that_outlasts(scenario: &SlipFinder) -> Option<Error> {
         "for a shield that stays, give it a step of its own; to end it, add a step at that time with do = \"hero.shield = 0\"",
     );
     Some(error.at(owner.place(Key::Lasts)))
+}
+
+/// With a `when` that is never true, such a move only switches the usual attack off.
+fn attack_that_does_nothing(scenario: &SlipFinder) -> Option<Error> {
+    let is_idle = |listed: &Fields| {
+        let is_closed = |key| listed.amount(key).is_some_and(|condition| condition.as_whole() == Some(0));
+        listed.is_named_attack() && !listed.has(Key::Do) && !is_closed(Key::When) && !is_closed(Key::Needs)
+    };
+    let (owner, index) =
+        scenario.owners().find_map(|(owner, fields)| Some((owner, fields.moves().iter().position(is_idle)?)))?;
+    let error = Error::invalid("this move replaces the usual attack, and without a `do` it does nothing")
+        .with_help("to attack, give it do = \"attack\"; to wait, give it another name");
+    Some(error.at(owner.move_place(index, Key::Name)))
 }

@@ -9,7 +9,7 @@ use crate::answer::{Answer, Explanation, Run};
 use crate::diagnostic::{Diagnostic, Naming};
 use crate::math::{Chance, Rational};
 use crate::model::{Fields, Key, Scenario, seconds};
-use crate::rules::StatGains;
+use crate::rules::{StatGains, Stuck};
 use crate::solve::explain::{ActionDetails, AttackRate, BlowDetails, Details, FightDetails, RollSummary, StepDetails};
 use crate::solve::result::RunResult;
 use crate::text::{printable, shortened};
@@ -42,7 +42,8 @@ fn plain_lines(scenario: &Scenario, run: &RunResult, details: &StepDetails) -> V
     lines.extend(both_blows(scenario, details));
     lines.extend(action(scenario, details));
     if let Some(attack) = details.cheaper_at {
-        lines.push(format!("It gets cheaper at attack {attack}."));
+        let gains = if details.gains_before.attack < 0 { ", losses included" } else { "" };
+        lines.push(format!("It gets cheaper at attack {attack}{gains}."));
     }
     lines.extend(aftermath(&scenario.steps()[details.step], details));
     lines.push(conclusion(run, details.step));
@@ -158,13 +159,21 @@ impl Exchange<'_> {
 }
 
 fn stat(name: &str, value: &str, gained: i64) -> String {
-    if gained > 0 { format!("{name} = {value} + {gained} gained") } else { format!("{name} = {value}") }
+    match gained {
+        0 => format!("{name} = {value}"),
+        1.. => format!("{name} = {value} + {gained} gained"),
+        _ => format!("{name} = {value} - {} lost", -gained),
+    }
 }
 
 fn action(scenario: &Scenario, details: &StepDetails) -> Vec<String> {
     match &details.action {
+        ActionDetails::NoMonster => vec!["Its `count` is 0, so the fight is won at once.".to_owned()],
+        ActionDetails::Stuck(Stuck::CannotHurt) => vec!["No blow of the hero's can hurt it.".to_owned()],
         ActionDetails::Stuck(why) => vec![format!("Stuck at {}.", words::stuck(scenario, details.step, *why))],
-        ActionDetails::Blows { hits } if hits.high > 1 => vec![format!("It strikes {} such blows.", roll(*hits))],
+        ActionDetails::Blows { hits } if hits.high != 1 || hits.low == 0 => {
+            vec![format!("It strikes {} such blows.", roll(*hits))]
+        }
         ActionDetails::Fight(details) => fight(details),
         ActionDetails::Blows { .. } | ActionDetails::None => Vec::new(),
     }

@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Notes a slip if a sum, which has been read from `start`, takes a number from a smaller one as `10-14+8` does.
-    /// Further on in a sum, only spacing tells `d6 + 10-14` from the bonus and the penalty of `d20+2-5`.
+    /// Further on in a sum it has no spaces, and beside a d20 it needs one before it: `d20+2-5` is a bonus and a penalty.
     pub(super) fn check_for_dashed_range(&mut self, terms: &[Term], start: Scanner<'a>) {
         let text = self.read_since(start);
         // A number in brackets is no end of a range.
@@ -54,9 +54,18 @@ impl<'a> Parser<'a> {
             let [Term { subtracted: false, expr: low }, Term { subtracted: true, expr: high }] = pair else { continue };
             let range = match (low, high) {
                 (Expr::Number(low), Expr::Number(high)) if low < high => {
-                    let is_set_apart = || text.contains(&format!(" {low}-{high}"));
+                    let lead = if self.text.to_lowercase().contains("d20") { " " } else { "" };
+                    let is_set_apart = || text.contains(&format!("{lead}{low}-{high}"));
                     let is_suspect = if index == 0 { is_bare && !text.starts_with("0 ") } else { is_set_apart() };
                     is_suspect.then(|| (format!("{low}..{high}"), (low - high).to_string()))
+                }
+                (Expr::Number(low), Expr::Product(factors)) if index == 0 && text.starts_with(&format!("{low}-")) => {
+                    match &factors[0].expr {
+                        Expr::Number(high) if *low > Rational::ONE && low < high => {
+                            Some((format!("{low}..{high}"), format!("{low} - {high}")))
+                        }
+                        _ => None,
+                    }
                 }
                 (Expr::Percent(low), Expr::Percent(high)) if low < high && index == 0 && is_bare => {
                     let range = format!("({}..{}) * 1%", to_percent(low), to_percent(high));
