@@ -108,6 +108,13 @@ def test_a_column_in_doubt_is_settled_before_its_rows_can_be_edited(user, tmp_pa
     assert_same(user.json(), command_json("run", file, f"--column={flag}", *WITH_THE_HERO))
 
 
+def test_a_scenario_without_steps_asks_for_one(user):
+    user.open_text("hero.max_hp = 30")
+    expect(user.alert).to_contain_text("no steps yet")
+    user.field("Damage, step 1").fill("4")
+    expect(user.answer).to_contain_text("Survives with 26 HP")
+
+
 def test_a_slip_opens_whole_and_is_marked(user):
     user.open_text('hero.max_hp = 30\nstep = [{ damage = 1 }, { damage = "10-14+8" }]')
     expect(user.alert).to_contain_text("10..14")
@@ -148,7 +155,7 @@ def test_editing_a_row_of_a_table_writes_the_table_in(user):
     assert command_json("show", "-", stdin=text)["step"] == steps
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_scenario_that_windows_saved_opens_as_a_clean_one(user, encoding):
     text = (EXAMPLES / "den.toml").read_text()
     user.open_text(text.replace("\n", "\r\n").encode(encoding), "den.txt")

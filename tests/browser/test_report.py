@@ -63,7 +63,7 @@ ODD_SCENARIOS = {
         "step": [{"damage": 7, "times": 2}],
     },
     "dies-at-once": {"hero": {"max_hp": 5, "hp": 0}, "step": [{"damage": 1}]},
-    "no-steps": {"hero": {"max_hp": 5}},
+    "no-occurrence": {"hero": {"max_hp": 5}, "step": [{"damage": 1, "times": 0}]},
     "stuck": {"hero": {"max_hp": 30, "attack": 2}, "step": [{"damage": 4}, {"hp": 9, "attack": 3, "defense": 5}]},
     "unlimited": {"hero": {"max_hp": "unlimited", "hp": 9}, "step": [{"damage": 12}, {"heal": 20}, {"damage": 5}]},
     "huge": {"hero": {"max_hp": 10**18}, "step": [{"name": "W" * 300, "damage": "2d6"}, {"damage": 10**17}]},

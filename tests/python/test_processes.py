@@ -35,7 +35,7 @@ threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     {question}
 except KeyboardInterrupt:
-    print(onehp.Scenario(hero={{"max_hp": 7}}).run().hp)
+    print(onehp.Scenario(hero={{"max_hp": 8}}, steps=[{{"damage": 1}}]).run().hp)
 """
     ran = subprocess.run(
         [sys.executable, "-c", program], cwd=DATA, capture_output=True, text=True, timeout=PATIENCE, check=False

@@ -81,7 +81,7 @@ def test_a_column_with_the_name_of_any_key_gives_that_key():
     keys = json.loads(command("schema").stdout)["properties"]["columns"]["properties"]
     # Without a map, a tile is about something else.
     for key in keys.keys() - {"tile"}:
-        frame = pd.DataFrame([{"name": "a", "damage": 1, key: "1"}])
+        frame = pd.DataFrame([{"name": "a", "damage": 1, key: "hit 1" if key.startswith(("on_", "do")) else "1"}])
         with contextlib.suppress(onehp.InvalidError):
             assert "not used" not in str(onehp.Scenario(hero=HERO, steps=frame).notices), key
 

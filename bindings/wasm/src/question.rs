@@ -1,13 +1,13 @@
 //! The questions that the page asks of a scenario.
 
 use onehp::answer::Answer;
-use onehp::{Control, Diagnostic, Error, Min, Plan, Run, Scenario};
+use onehp::{Control, Diagnostic, Error, ErrorKind, Min, Plan, Run, Scenario};
 use serde::{Deserialize, Serialize};
 
 use crate::host::Deadline;
-use crate::invalid;
 use crate::remark::{LABELS, Remark};
 use crate::work::Work;
+use crate::{document, invalid};
 
 /// A search for an order may never end by itself, so it always has a time limit. This is the command's.
 const SECONDS_OF_A_PLAN: f64 = 10.0;
@@ -120,9 +120,18 @@ impl Asked<'_> {
             return self.plan();
         }
         let control = self.control(estimate);
-        let run = self.scenario.run_with(&control)?;
+        let run = self.scenario.run_with(&control).map_err(|error| self.soften(error))?;
         let html = charts.then(|| run.to_html(LABELS, &control)).transpose()?;
         Ok(Reply { html, figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
+    }
+
+    /// A new scenario has no steps, which is no mistake of its author's.
+    fn soften(&self, error: Error) -> Error {
+        if !document::lacks_steps(&self.work.text) {
+            return error;
+        }
+        Error::new(ErrorKind::Unsupported, "there are no steps yet")
+            .with_help("type one into the grid, or drop a table on this page")
     }
 
     fn report(&self, estimate: bool) -> Result<Reply, Error> {

@@ -94,7 +94,7 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
                 + Setting::Set
                 + format!(" rules.hit_formula={formula}")
                 + and_use_it
-                + ", and for a percentage "
+                + " (a scenario has that formula under [rules]), and for a percentage "
                 + Setting::Column
                 + " "
                 + as_argument(chance.name(), &column.header)

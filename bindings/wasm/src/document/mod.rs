@@ -17,7 +17,7 @@ use std::borrow::Cow;
 
 pub use edit::{Edit, edit};
 use onehp::Error;
-pub use outline::outline;
+pub use outline::{lacks_steps, outline};
 use serde::Deserialize;
 pub use tables::{named_tables, tables};
 use toml_edit::{DocumentMut, Item};

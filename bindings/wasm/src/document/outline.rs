@@ -57,6 +57,11 @@ pub fn outline(text: &str) -> Result<Outline, Error> {
     })
 }
 
+/// Whether the scenario lists no step, and names no table of them.
+pub fn lacks_steps(text: &str) -> bool {
+    outline(text).is_ok_and(|outline| outline.steps.is_empty() && !outline.tables.contains_key("steps"))
+}
+
 fn rest_of(top: &Table) -> IndexMap<String, String> {
     let as_text = |item: &Item| item.clone().into_value().map(|value| as_typed(&value)).unwrap_or_default();
     let others = top.iter().filter(|(key, _)| !["name", "hero", "vars", "step"].contains(key));
