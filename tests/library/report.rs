@@ -136,6 +136,14 @@ fn a_run_that_is_stopped_gives_no_report() {
     assert_eq!(error.kind(), ErrorKind::Stopped);
 }
 
+#[test]
+fn the_notices_of_the_run_say_where_they_stand() {
+    let file = "step = [{ at = 1, damage = 1 }]\n[hero]\nmax_hp = 10\nregen.amount = '5%'";
+    let report = scenario(file).report(&Control::new()).unwrap();
+    let [notice] = report.diagnostics() else { panic!("expected one notice: {:?}", report.diagnostics()) };
+    assert_eq!(notice.location().unwrap().line(), Some(4));
+}
+
 #[cfg(feature = "report")]
 #[test]
 fn the_page_has_the_verdict_and_is_titled_after_its_first_source() {
