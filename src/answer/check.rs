@@ -38,18 +38,18 @@ impl Draft {
         if self.expect != Expect::default() {
             return self.build().map(Some);
         }
-        self.build_with_any_hero(Slips::Marked)?;
+        self.build_with_any_hero()?;
         Ok(None)
     }
 
     /// Checks it with stand-ins for the keys that a hero must have.
-    pub(super) fn build_with_any_hero(mut self, slips: Slips) -> Result<Scenario> {
+    pub(super) fn build_with_any_hero(mut self) -> Result<Scenario> {
         for key in [Key::MaxHp, Key::Attack] {
             if !self.hero.has(key) {
                 self.supply(&Parameter::Hero(key), 1)?;
             }
         }
-        self.into_scenario(slips)
+        self.into_scenario(Slips::Marked)
     }
 }
 

@@ -15,7 +15,6 @@ use crate::math::Rational;
 use crate::model::{Draft, Parameter, Raw, Scenario, share};
 use crate::solve::min::{Evidence, Min, MinResult, min, min_with_evidence};
 use crate::solve::plan::{Goal, plan};
-
 use crate::text::quoted;
 
 impl Scenario {

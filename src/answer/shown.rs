@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Result;
-use crate::model::{Draft, Scenario, Slips};
+use crate::model::{Draft, Scenario};
 
 impl Draft {
     /// The scenario as it was read, with its tables and the values that were set written in.
@@ -26,7 +26,7 @@ impl Draft {
     ///
     /// As for `build`.
     pub fn show(self) -> Result<Shown> {
-        Ok(Shown { scenario: self.build_with_any_hero(Slips::Marked)?.without_supplied() })
+        Ok(Shown { scenario: self.build_with_any_hero()?.without_supplied() })
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::amount::{Amount, Defines, Definitions, Vocabulary};
-
 use super::expect::Expect;
 use super::fields::Fields;
 use super::key::{Key, Scope};
@@ -222,11 +221,7 @@ impl Draft {
             notice.set_location(location_of(&self.locators, notice));
         }
 
-        let name_step = |slip: Error| match slip.diagnostic().place().and_then(Place::step) {
-            Some(step) => steps.in_step(step, slip),
-            None => slip,
-        };
-        let mut slips = slips.into_iter().map(|slip| self.locate(name_step(slip)));
+        let mut slips = slips.into_iter().map(|slip| self.locate(steps.in_its_step(slip)));
         let refused = if treatment == Slips::Refused { slips.next() } else { None };
         notices.extend(slips.map(Error::into_notice));
         (notices, refused)

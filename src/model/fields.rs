@@ -274,4 +274,14 @@ impl Fields {
             _ => self.count(Key::Times).unwrap_or(1),
         }
     }
+
+    /// Whether a step never happens, as with `times = 0`.
+    pub fn is_absent(&self) -> bool {
+        self.occurrences() == 0
+    }
+
+    /// Whether its blows interrupt the hero's regeneration, as they do unless it says otherwise.
+    pub fn interrupts(&self) -> bool {
+        self.flag(Key::Interrupts).unwrap_or(true)
+    }
 }

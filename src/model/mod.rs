@@ -17,7 +17,6 @@
 mod affects;
 mod amount;
 mod builder;
-
 mod checks;
 mod conflict;
 mod counters;
@@ -53,7 +52,7 @@ pub(crate) use affects::Affects;
 pub use amount::Amount;
 pub(crate) use amount::{
     AmountForm, Cases, Comparison, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces, FormulaStats, Header,
-    Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName,
+    Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, is_name,
 };
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
 pub(crate) use counters::Counters;
@@ -75,7 +74,6 @@ pub(crate) use raw::Raw;
 pub use scenario::Scenario;
 pub(crate) use script::{Assignment, Script, ScriptAmount, Statement};
 pub(crate) use share::share;
-
 pub(crate) use steps::{ItemCount, Links};
 pub(crate) use time::{Millis, clock, parse_time, seconds};
 pub(crate) use value::{Value, not_a_list_of_moves, read_amount};

@@ -15,7 +15,6 @@ use super::owner::Owner;
 use super::parameter::Parameter;
 use super::raw::Raw;
 use super::settler::Settler;
-
 use super::steps::{Links, Steps};
 use super::value::Value;
 use super::vars::Vars;
@@ -128,7 +127,7 @@ impl Scenario {
     /// a step still keeps those that come after it behind those that it comes after.
     pub(crate) fn with_absent_steps_emptied(&self) -> Result<Self> {
         let mut list = self.steps.list.clone();
-        for step in list.iter_mut().filter(|step| step.occurrences() == 0) {
+        for step in list.iter_mut().filter(|step| step.is_absent()) {
             let mut emptied = Fields::default();
             for key in [Key::Name, Key::After, Key::AfterAny, Key::Goal] {
                 if let Some(value) = step.remove(key) {
@@ -335,6 +334,11 @@ impl Scenario {
     /// Says of `error` that it is about the step at this index.
     pub(crate) fn in_step(&self, step: usize, error: Error) -> Error {
         self.steps.in_step(step, error)
+    }
+
+    /// Names the step that `error` stands in, if it stands in one.
+    pub(super) fn in_its_step(&self, error: Error) -> Error {
+        self.steps.in_its_step(error)
     }
 
     /// Adds to `error` where in the scenario's files it stands.

@@ -6,7 +6,6 @@ use super::amount::Vocabulary;
 use super::fields::Fields;
 use super::items::fit_counts;
 use super::key::Key;
-
 use super::value::Value;
 use crate::diagnostic::{Result, Section};
 

@@ -109,7 +109,7 @@ impl<'a> Skips<'a> {
     pub fn has(&self, index: usize) -> bool {
         let row = &self.run.steps[index];
         let step = &self.scenario.steps()[row.step];
-        row.reached == 0 && index < self.passed_until && (step.has(Key::While) || step.occurrences() == 0)
+        row.reached == 0 && index < self.passed_until && (step.has(Key::While) || step.is_absent())
     }
 }
 

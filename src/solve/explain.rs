@@ -210,7 +210,7 @@ fn first_occurrence(
     schedule: &mut Schedule,
     workspace: &mut Workspace,
 ) -> Result<Occurrence> {
-    if scenario.steps()[step].occurrences() == 0 {
+    if scenario.steps()[step].is_absent() {
         return Err(Error::unsupported(format!("{} never happens: its `times` comes to 0", scenario.mention(step))));
     }
     let mut last_step = 0;

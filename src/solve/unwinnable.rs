@@ -6,6 +6,7 @@
 
 use super::result::{Detail, RunResult, StepResult};
 use super::scripted;
+use super::target::TOLERANCE;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
@@ -60,7 +61,7 @@ fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Contro
         let resolver = &mut schedule.resolver;
         let monster = resolver.monster_attack(step, occurrence.stats, &occurrence.kept, workspace).map_err(in_step)?;
         let count = resolver.count(Owner::Step(step), Key::Count, workspace)?;
-        let interrupts = scenario.steps()[step].flag(Key::Interrupts) != Some(false);
+        let interrupts = scenario.steps()[step].interrupts();
 
         // Sooner or later a hero with a cap meets a long enough run of the hardest blows.
         let is_worn_down = match &occurrence.effect.healing.regen {
@@ -81,8 +82,6 @@ fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Contro
 fn outlasts_it_under_a_cap(run: &RunResult, scenario: &Scenario, order: Order, control: &Control) -> bool {
     /// The cap is so many times the HP that most heroes have had, so that it seldom matters before the fight.
     const HEADROOM: i64 = 2;
-    /// The relative error that a chance may have.
-    const ERROR_BOUND: f64 = 1e-9;
     if !scenario.unlimited() || scenario.has_potions() || run.stuck_at.is_none() {
         return false;
     }
@@ -91,7 +90,7 @@ fn outlasts_it_under_a_cap(run: &RunResult, scenario: &Scenario, order: Order, c
     let played = capped.and_then(|capped| scripted::run(&capped, order, Detail::default(), None, control));
     let is_safe_where_stuck = |(capped, plain): (&StepResult, &StepResult)| !plain.stuck || !capped.may_die;
     // More deaths before the fight could hide those in it.
-    let loses_no_more = |played: &RunResult| played.stuck >= run.stuck * (1.0 - ERROR_BOUND);
+    let loses_no_more = |played: &RunResult| played.stuck >= run.stuck * (1.0 - TOLERANCE);
     matches!(played, Ok(Some(played)) if loses_no_more(&played) && played.steps.iter().zip(&run.steps).all(is_safe_where_stuck))
 }
 

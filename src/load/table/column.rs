@@ -89,6 +89,11 @@ impl Column {
         if let Some(Content::Key(key)) = self.content { Some(key) } else { None }
     }
 
+    /// Its [`key`](Self::key), or the one that it gives an end of a range of, as `Min Damage` does.
+    pub fn key_or_range_key(&self) -> Option<Key> {
+        self.key().or(self.title.range_end.map(|end| end.key))
+    }
+
     /// Whether it is `Monster`, `Enemy ID` or the like.
     pub fn refers_to_monsters(&self) -> bool {
         const MONSTER_WORDS: [&str; 8] = ["monster", "enemy", "mob", "몬스터", "怪物", "敌人", "敵", "モンスター"];

@@ -30,11 +30,7 @@ impl Columns {
     pub fn assign(mut all: Vec<Column>, evidence: Evidence, choices: &[ColumnChoice]) -> Result<Self> {
         let role = evidence.role;
         for column in all.iter_mut().filter(|column| !column.is_chosen) {
-            if column
-                .key()
-                .or(column.title.range_end.map(|end| end.key))
-                .is_some_and(|key| evidence.rules_out(column, key))
-            {
+            if column.key_or_range_key().is_some_and(|key| evidence.rules_out(column, key)) {
                 column.is_unsuited = true;
                 column.content = None;
                 column.title.range_end = None;
@@ -224,7 +220,6 @@ impl Columns {
 /// What the meaning of one column depends on.
 struct Context<'a> {
     evidence: Evidence<'a>,
-    role: Role,
     /// The keys that the titles name by themselves, or that templates give.
     titled_keys: Vec<Key>,
     /// The index of the first column like `Enemy ID` that the user has not chosen for some key.
@@ -233,40 +228,41 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(columns: &[Column], evidence: Evidence<'a>, choices: &[ColumnChoice]) -> Self {
-        let key_of = |column: &Column| column.key().or(column.title.range_end.map(|end| end.key));
-        let mut titled_keys: Vec<Key> = columns.iter().filter_map(key_of).collect();
+        let mut titled_keys: Vec<Key> = columns.iter().filter_map(Column::key_or_range_key).collect();
         let templates = choices.iter().filter(|choice| column::can_fill(columns, choice));
         titled_keys.extend(templates.map(|choice| choice.key));
         let reference = columns.iter().find(|column| !column.is_chosen && column.refers_to_monsters());
         let monster_reference = reference.map(|column| column.index);
-        Self { evidence, role: evidence.role, titled_keys, monster_reference }
+        Self { evidence, titled_keys, monster_reference }
     }
 
     /// What `column` holds in this table, or none if it is not used.
     fn content_of(&self, column: &Column) -> Option<Content> {
         let content = if column.is_chosen { column.content? } else { self.reinterpreted(column)? };
+        let role = self.evidence.role;
         let suits_role = match content {
-            Content::Key(key) => self.role.gives(key),
-            Content::Id => self.role == Role::Monsters,
+            Content::Key(key) => role.gives(key),
+            Content::Id => role == Role::Monsters,
         };
         suits_role.then_some(content)
     }
 
     /// What the title of `column` means beside the other columns.
     fn reinterpreted(&self, column: &Column) -> Option<Content> {
+        let role = self.evidence.role;
         let has = |key| self.titled_keys.contains(&key);
         let has_stats = has(Key::Hp) || has(Key::Attack) || has(Key::Damage);
         // Steps without stats must get them from the monsters, so `Enemy Name` stands in for `Monster`.
-        let needs_reference = self.role == Role::StepsWithMonsters && !has_stats && !has(Key::Monster);
+        let needs_reference = role == Role::StepsWithMonsters && !has_stats && !has(Key::Monster);
         if needs_reference && self.monster_reference == Some(column.index) {
             return Some(Content::Key(Key::Monster));
         }
         let Some(titled_key) = column.key() else { return column.content };
         let key = match titled_key {
             // Where `Monster` has no other table to refer to, it names the row.
-            Key::Monster if self.role == Role::Monsters && has(Key::Name) => return Some(Content::Id),
-            Key::Monster if self.role == Role::Monsters => Key::Name,
-            Key::Monster if self.role == Role::Steps && has_stats && !has(Key::Name) => Key::Name,
+            Key::Monster if role == Role::Monsters && has(Key::Name) => return Some(Content::Id),
+            Key::Monster if role == Role::Monsters => Key::Name,
+            Key::Monster if role == Role::Steps && has_stats && !has(Key::Name) => Key::Name,
             Key::Accuracy if self.is_in_percent(column) => Key::HitChance,
             Key::Evasion if self.is_in_percent(column) => Key::DodgeChance,
             // Without a reduction, `Duration` is that of something else.

@@ -103,10 +103,11 @@ impl<'a> Review<'a> {
 
     /// An entry of a JSON list that has a key misspelt or nested, and so seems to lack it.
     fn doubt_about_entry(&self, column: &Column) -> Option<Error> {
+        if !self.sheet.grid.is_list {
+            return None;
+        }
         let outer = column.text.split_once('.').and_then(|(outer, _)| Title::parse(outer).key());
-        let key = outer
-            .or(nearly_named(&column.title.stem))
-            .filter(|&key| self.sheet.grid.is_list && self.columns.has(key))?;
+        let key = outer.or(nearly_named(&column.title.stem)).filter(|&key| self.columns.has(key))?;
         let row = self.rows().find(|&row| row.get(column.index).is_some() && self.columns.cell(row, key).is_none())?;
         let error = Error::invalid(format!("this entry has {}, and no `{}`", quoted(&column.name), key.name()));
         Some(self.sheet.error_at(row, error.with_help("give it that key as the other entries have it")))

@@ -53,7 +53,6 @@ mod survey;
 mod template;
 mod titles;
 mod totals;
-
 mod vocabulary;
 mod words;
 mod workbook;

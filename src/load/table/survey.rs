@@ -14,7 +14,6 @@ use super::source::Source;
 use super::vocabulary::nearly_named;
 use super::workbook;
 use crate::diagnostic::{Error, Location};
-
 use crate::load::kind::is_workbook;
 use crate::load::request::{ColumnChoice, TableRequest};
 use crate::model::{Draft, Key};

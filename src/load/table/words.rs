@@ -10,7 +10,7 @@ use super::numbers::ascii_folded;
 // Each list is parted by spaces.
 const TYPES: &str = "int uint integer long ulong short ushort byte i u f float single double decimal real number \
     num numeric string str text varchar bool boolean enum list array dice formula type unit units time points pts \
-cs sc client server both \
+    cs sc client server both \
     정수 실수 숫자 문자 문자열";
 const TOTALS: &str = "total totals subtotal grandtotal sum average avg mean median overall all summe gesamt \
     totale somme итого всего σ 合計 合计 总计 平均 전체 중앙값 합계 총합 총합계 총계 소계 계 합 평균";

@@ -39,7 +39,8 @@ use parse::Parsed;
 pub(super) use slip::Slip;
 pub(crate) use state::{Property, Side, StateName};
 pub(super) use vocabulary::{Defines, LetNames, Locals, Vars, Vocabulary, unknown_var};
-pub(super) use words::{continues_name, first_token, has_a_meaning, is_keyword, is_name, starts_name};
+pub(crate) use words::is_name;
+pub(super) use words::{continues_name, first_token, has_a_meaning, is_keyword, starts_name};
 
 use super::share::to_percent;
 use crate::diagnostic::{Error, Result};

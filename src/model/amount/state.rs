@@ -131,11 +131,6 @@ impl Property {
 }
 
 impl StateName {
-    /// Whether an amount can read the counter of that name. An item such as `yellow key` is one that none can.
-    pub fn can_name_counter(name: &str) -> bool {
-        super::words::is_name(name)
-    }
-
     pub fn new(side: Side, property: Property) -> Self {
         let text = format!("{}.{}", side.name(), property.name()).into();
         Self { side, property, text }

@@ -2,7 +2,6 @@
 
 use crate::diagnostic::{Error, Holder, Result, Section};
 use crate::model::amount::Amount;
-
 use crate::model::fields::Fields;
 use crate::model::key::{Key, Scope};
 use crate::model::pack::check_pack_size;

@@ -97,14 +97,6 @@ impl Scenario {
             _ => Ok(()),
         }
     }
-
-    /// Names the step of the place that `error` is about, if that is in one.
-    fn in_its_step(&self, error: Error) -> Error {
-        match error.diagnostic().place().and_then(Place::step) {
-            Some(step) => self.in_step(step, error),
-            None => error,
-        }
-    }
 }
 
 /// Advice on a key that the hero lacks. `example` is the key with a value.

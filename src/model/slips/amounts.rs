@@ -182,33 +182,32 @@ impl<'a> Checker<'a> {
         let highest = TRIAL_STATS.map(|stats| self.highest_at(amount, vars, stats));
         let is_suspect =
             |highest: &Option<Rational>| highest.as_ref().is_some_and(|most| *most >= LEAST_SUSPECT_CHANCE);
+        let mut is_suspect_with_all_at = |trial: i64| {
+            let vars = amount.names().iter().map(|name| (name.as_str().into(), trial)).collect();
+            highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &vars, TRIAL_STATS[0]))
+        };
+        let text = amount.to_string();
+        let has_percent = text.contains('%');
         let is_in_points = match expr {
             Expr::Number(number) => *number > Rational::ONE,
             _ if expr.is_always_whole() => highest.iter().any(is_suspect),
             // With a fraction in it, it must be as high at a small value of each var too, so that no value is the cause.
             _ if amount.names().iter().all(|name| matches!(name, Name::Var(_))) => {
-                let trial = if amount.to_string().contains('%') { 1 } else { TRIAL_RATING };
-                let vars = amount.names().iter().map(|name| (name.as_str().into(), trial)).collect();
-                highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &vars, TRIAL_STATS[0]))
+                is_suspect_with_all_at(if has_percent { 1 } else { TRIAL_RATING })
             }
             // `eva / 2` is a rating, whereas `acc / eva` and `(2 + acc - eva) / 4` weigh one stat against another.
-            _ if matches!(amount.names(), [Name::Stat(_)]) && !amount.to_string().contains('%') => {
+            _ if matches!(amount.names(), [Name::Stat(_)]) && !has_percent => {
                 highest.iter().flatten().any(|most| *most >= Rational::int(TRIAL_RATING / 2))
             }
-            _ => {
-                let ones = amount.names().iter().map(|name| (name.as_str().into(), 1)).collect();
-                highest.iter().all(is_suspect) && is_suspect(&self.highest_at(amount, &ones, TRIAL_STATS[0]))
-            }
+            _ => is_suspect_with_all_at(1),
         };
         if expr.adds_points_to_a_percentage() {
-            let problem =
-                format!("{} adds points to a percentage, and as a chance each is 100%", quoted(&amount.to_string()));
+            let problem = format!("{} adds points to a percentage, and as a chance each is 100%", quoted(&text));
             return Err(Error::invalid(problem).with_help("say what a point is worth, as in `75% + (acc - eva) * 1%`"));
         }
         if is_in_points {
             return Err(chance_in_points(amount));
         }
-        let text = amount.to_string();
         let is_never = highest[0].as_ref().is_some_and(|most| *most <= Rational::ZERO);
         if is_never && amount.names().is_empty() && !has_zero(&text) && !is_filled_in {
             return Err(

@@ -48,18 +48,16 @@ impl SlipFinder<'_> {
     /// How to make `attack` of the steps' `damage`.
     fn how_to_use_formulas(&self) -> Message {
         match self.draft.column_of(Key::Damage) {
-            Some(column) => Message::from("pass ") + Setting::Column + " " + as_argument("attack", &column.header),
+            Some(column) => Message::from("pass ") + column_as(Key::Attack, &column.header),
             None => "write `attack` in place of `damage`".into(),
         }
     }
 }
 
-fn as_argument(key: &str, header: &str) -> String {
-    if header.chars().all(char::is_alphanumeric) {
-        format!("{key}={header}")
-    } else {
-        format!("{key}={}", quoted(header))
-    }
+/// The setting that reads the column under `header` as `key`.
+fn column_as(key: Key, header: &str) -> Message {
+    let header = if header.chars().all(char::is_alphanumeric) { header.to_owned() } else { quoted(header) };
+    Message::from(Setting::Column) + format!(" {}={header}", key.name())
 }
 
 fn potions_without_rules(scenario: &SlipFinder) -> Option<Error> {
@@ -87,7 +85,7 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
             let damage =
                 scenario.draft.column_of(Key::Damage).filter(|_| scenario.draft.column_of(Key::Attack).is_none());
             let and_use_it = match damage {
-                Some(damage) => Message::from(" ") + Setting::Column + " " + as_argument("attack", &damage.header),
+                Some(damage) => Message::from(" ") + column_as(Key::Attack, &damage.header),
                 None => "".into(),
             };
             Message::from("for a roll to hit pass ")
@@ -95,9 +93,7 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
                 + format!(" rules.hit_formula={formula}")
                 + and_use_it
                 + " (a scenario has that formula under [rules]), and for a percentage "
-                + Setting::Column
-                + " "
-                + as_argument(chance.name(), &column.header)
+                + column_as(chance, &column.header)
                 + "; or "
                 + scenario.how_to_drop(key)
         }
@@ -152,7 +148,7 @@ fn hit_formula_of_rules_skipped(scenario: &SlipFinder) -> Option<Error> {
         is_set(step, Key::Damage) && !says_how_it_hits && (step.has(Key::Hp) || !is_used)
     })?;
     let as_it_is = match scenario.draft.column_of(Key::Damage) {
-        Some(column) => Message::from("pass ") + Setting::Column + " " + as_argument("damage", &column.header),
+        Some(column) => Message::from("pass ") + column_as(Key::Damage, &column.header),
         None => "give it hit_chance = 1".into(),
     };
     let fix =
@@ -181,9 +177,7 @@ fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
     let fix = Message::from("for blows that it lessens, ")
         + scenario.how_to_use_formulas()
         + "; for those that it does not, "
-        + Setting::Column
-        + " "
-        + as_argument("damage", &column.header);
+        + column_as(Key::Damage, &column.header);
     let problem = format!("{} is read as `damage`, which skips the hero's {skipped}", quoted(&column.header));
     Some(Error::invalid(problem).with_advice(fix).at(owner.place(Key::Damage)))
 }

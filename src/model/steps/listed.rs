@@ -43,7 +43,7 @@ impl Scenario {
             }
         }
         let step = (self.listed_steps().end..self.steps().len())
-            .find(|&step| !self.is_optional(step) && self.steps()[step].occurrences() > 0)?;
+            .find(|&step| !self.is_optional(step) && !self.steps()[step].is_absent())?;
         let problem = "this is not optional, and is listed after the goal, with which the run ends".to_owned();
         fault(step, Key::Optional, problem, "list it before the goal")
     }

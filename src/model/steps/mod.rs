@@ -16,7 +16,7 @@ use super::key::Key;
 use super::owner::Owner;
 use super::readings::Spot;
 use super::vars::{Vars, with_its_vars};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Place, Result};
 use crate::limits;
 use crate::text::quoted;
 
@@ -92,6 +92,14 @@ impl Steps {
     /// Says of `error` that it is about the step at `index`.
     pub fn in_step(&self, index: usize, error: Error) -> Error {
         error.in_step(index, self.list[index].text(Key::Name))
+    }
+
+    /// Names the step that `error` stands in, if it stands in one.
+    pub fn in_its_step(&self, error: Error) -> Error {
+        match error.diagnostic().place().and_then(Place::step) {
+            Some(step) => self.in_step(step, error),
+            None => error,
+        }
     }
 
     /// Every step after those that it needs, and otherwise as listed.

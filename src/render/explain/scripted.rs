@@ -179,7 +179,7 @@ fn entry(label: &str, text: &str) -> String {
 
 fn outcome(scenario: &Scenario, run: &RunResult, step: usize) -> Vec<String> {
     if Skips::of(scenario, run).has(step) {
-        let is_absent = scenario.steps()[step].occurrences() == 0;
+        let is_absent = scenario.steps()[step].is_absent();
         let cause =
             if is_absent { "its `times` comes to 0" } else { "its `while` does not hold when the hero gets there" };
         return vec![format!("It never happens: {cause}.")];

@@ -99,8 +99,8 @@ impl<'s> Referee<'s> {
         let on_hurt = self.reaction(game, assault, victim, Key::OnHurt);
         let on_hit = self.reaction(game, assault, assault.attacker, Key::OnHit);
         let may_drink = is_on_hero && game.potions > 0;
-        let interrupts = self.scenario.fields_of(self.owner(game, assault.attacker)).flag(Key::Interrupts);
-        let regen = self.healing(game)?.regen_reset_by(is_on_hero && interrupts != Some(false)).copied();
+        let interrupts = self.scenario.fields_of(self.owner(game, assault.attacker)).interrupts();
+        let regen = self.healing(game)?.regen_reset_by(is_on_hero && interrupts).copied();
 
         if shield > 0 || on_hurt.is_some() || on_hit.is_some() || may_drink || regen.is_some() {
             let split = self.splits.at(&damage, Absorption::capacity(shield))?;

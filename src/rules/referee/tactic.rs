@@ -2,7 +2,7 @@
 
 use super::Referee;
 use super::game::{Game, MonsterHp};
-use crate::model::{Side, StateName};
+use crate::model::{Side, is_name};
 
 /// One part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,8 @@ impl Referee<'_> {
         let mut parts = vec![Visible::HeroHp, Visible::MonsterHp];
         for side in [Side::Hero, Side::Monster] {
             let names = self.counters.names(side);
-            let indices = (0..names.len()).filter(|&index| StateName::can_name_counter(names[index]));
+            // No condition can read an item such as `yellow key`.
+            let indices = (0..names.len()).filter(|&index| is_name(names[index]));
             let indices = indices.filter(|&index| !self.counters.is_forgotten(side, index));
             parts.extend(indices.map(|index| Visible::Counter(side, index)));
         }

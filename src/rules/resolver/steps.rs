@@ -4,7 +4,7 @@ use super::{NO_MAX_HP, Resolver};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Chance, Rational, Workspace};
-use crate::model::{Amount, Fields, Key, Owner, Value};
+use crate::model::{Amount, Key, Owner, Value};
 use crate::rules::effect::{Action, Effect, Stuck};
 use crate::rules::fight::{Attack, Fight};
 use crate::rules::roll::Roll;
@@ -37,7 +37,7 @@ impl Resolver<'_> {
                 Action::None
             } else {
                 let blow = self.step_damage(step, stats, kept, workspace)?;
-                Action::Blows { blow, hits, interrupts: interrupts(fields) }
+                Action::Blows { blow, hits, interrupts: fields.interrupts() }
             }
         } else {
             Action::None
@@ -131,7 +131,7 @@ impl Resolver<'_> {
             hp: self.roll(Owner::Step(step), Key::Hp, NO_MAX_HP, workspace)?.at_least(1)?,
             count: count.clone(),
             first: fields.chance(Key::First).unwrap_or(Chance::NEVER),
-            interrupts: interrupts(fields),
+            interrupts: fields.interrupts(),
             hero,
             monster: self.monster_attack(step, stats, kept, workspace)?,
         })))
@@ -219,11 +219,6 @@ pub fn checked_interval(interval: Rational) -> Result<Rational> {
         return Err(Error::overflow("this interval"));
     }
     Ok(interval)
-}
-
-#[inline]
-fn interrupts(step: &Fields) -> bool {
-    step.flag(Key::Interrupts).unwrap_or(true)
 }
 
 /// `gains`, so many `times`. A stat stops just past the limit, where [`StatGains::plus`] refuses it.

@@ -31,9 +31,7 @@ impl BoundedTrend {
     pub fn of(amount: &Amount, names: &dyn Fn(&Name) -> Self) -> Self {
         match amount.form() {
             AmountForm::Expr(expr) => Walk { names, arguments: &[] }.of(expr),
-            _ => {
-                amount.as_whole().map_or(Self::unbounded(Trend::Flat), |whole| Self::between(Trend::Flat, whole, whole))
-            }
+            AmountForm::Whole(whole) => Self::between(Trend::Flat, whole, whole),
         }
     }
 }

@@ -62,12 +62,13 @@ pub(crate) fn plan(scenario: &Scenario, goal: Goal, control: &Control) -> Result
     refuse_unplannable(scenario)?;
     refuse_too_long(scenario)?;
     let mut plan = PlanResult::new(scenario);
-    let is_absent = |step: &Fields| step.occurrences() == 0;
-    let emptied = scenario.steps().iter().any(is_absent).then(|| scenario.with_absent_steps_emptied()).transpose()?;
+
+    let emptied =
+        scenario.steps().iter().any(Fields::is_absent).then(|| scenario.with_absent_steps_emptied()).transpose()?;
     let route = emptied.as_ref().unwrap_or(scenario);
     unless_stopped(improve(&mut plan, route, goal, control)).map_err(|error| scenario.locate(error))?;
     if let Some(best) = &mut plan.best {
-        best.steps.retain(|&step| !scenario.is_junction(step) && !is_absent(&scenario.steps()[step]));
+        best.steps.retain(|&step| !scenario.is_junction(step) && !scenario.steps()[step].is_absent());
     }
     Ok(plan)
 }

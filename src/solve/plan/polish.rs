@@ -33,7 +33,7 @@ pub fn polish(plan: &mut PlanResult, route: &Route) -> Result<()> {
     let groups = groups_of(route, &control)?;
     let budget = MemoryBudget::new(limits::STATES / STATES_PER_LOCAL_STATE, 0);
     let found: Vec<_> = best.steps.iter().map(|&step| groups.group_of_step[step]).collect();
-    let is_absent = |step: usize| plan.route.steps()[step].occurrences() == 0 && !route.required[step];
+    let is_absent = |step: usize| plan.route.steps()[step].is_absent() && !route.required[step];
     let is_junction = |step: usize| scenario.is_junction(step) || is_absent(step);
     let mut polisher = Polisher {
         walker: Walker::new(route, &groups, &budget, &control)?,

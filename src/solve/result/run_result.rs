@@ -106,7 +106,7 @@ impl RunResult {
             hp => StepResult { alive: 1.0, hp: Some(HpSummary::exactly(hp)), ..StepResult::default() },
         };
         for row in &mut self.steps {
-            if scenario.steps()[row.step].occurrences() == 0 {
+            if scenario.steps()[row.step].is_absent() {
                 let StepResult { alive, may_be_dead, hp, potions, shield, .. } = before;
                 *row = StepResult { step: row.step, alive, may_be_dead, hp, potions, shield, ..StepResult::default() };
             }
