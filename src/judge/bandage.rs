@@ -1,7 +1,8 @@
 //! Programmers 250137: a timeline with regeneration that a blow resets.
 //!
 //! The input is the three arguments of the problem's function, `[t, x, y]`, `health` and
-//! `[[time, damage], …]`. Commas are optional.
+//! `[[time, damage], …]`. Commas are optional. What the site prints around an input is passed over: the header and
+//! the result of a row of its table of samples, and the labels and the outcome of a test.
 
 use std::ops::RangeInclusive;
 
@@ -21,6 +22,13 @@ const HEALTH: RangeInclusive<i64> = 1..=1000;
 const SECOND: RangeInclusive<i64> = 1..=1000;
 const DAMAGE: RangeInclusive<i64> = 1..=100;
 const ATTACKS: RangeInclusive<usize> = 1..=100;
+
+/// The headings of the table of samples, and the labels of a test before its input.
+const WORDS_BEFORE: [&str; 7] = ["입출력", "예", "bandage", "health", "attacks", "result", "입력값"];
+/// It has a number after it.
+const TEST_LABEL: &str = "테스트";
+/// The site's own bracket after a label, its twin in Unicode, and what people type for it.
+const LABEL_ENDS: [&str; 3] = ["\u{3009}", "\u{232a}", ">"];
 
 /// The answer if the hero dies.
 const DEAD: i64 = -1;
@@ -46,6 +54,7 @@ pub struct Attack {
 
 impl Bandage {
     pub fn read(scanner: &mut Scanner) -> Result<Self> {
+        skip_what_comes_before(scanner);
         scanner.expect(b'[', "before t, x and y")?;
         let streak = scanner.number(STREAK, || "t".to_owned())?;
         if streak == 0 {
@@ -60,6 +69,11 @@ impl Bandage {
         let health = scanner.number(HEALTH, || "health".to_owned())?;
         scanner.skip(b',');
         let attacks = read_attacks(scanner)?;
+        skip_the_result(scanner);
+        if scanner.skip_word(&["[", TEST_LABEL, "입력값"]) {
+            let error = Error::invalid("a second input starts here").with_help("give one input at a time");
+            return Err(scanner.at_last_token(error));
+        }
         Ok(Self { streak, heal_per_second, bonus, health, attacks })
     }
 
@@ -135,4 +149,25 @@ fn read_attacks(scanner: &mut Scanner) -> Result<Vec<Attack>> {
         scanner.note_out_of_bounds(|| format!("there are {} attacks, not 1 to 100", attacks.len()));
     }
     Ok(attacks)
+}
+
+fn skip_what_comes_before(scanner: &mut Scanner) {
+    loop {
+        if scanner.skip_word(&[TEST_LABEL]) {
+            scanner.skip_number();
+        } else if !scanner.skip_word(&WORDS_BEFORE) && !scanner.skip_word(&LABEL_ENDS) {
+            return;
+        }
+    }
+}
+
+/// The result of a sample or the value that a test expects, and then the line that tells how the test went.
+fn skip_the_result(scanner: &mut Scanner) {
+    if scanner.skip_word(&["기댓값"]) {
+        scanner.skip_word(&LABEL_ENDS);
+    }
+    scanner.skip_number();
+    if scanner.skip_word(&["실행"]) {
+        scanner.skip_line();
+    }
 }

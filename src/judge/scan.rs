@@ -12,6 +12,9 @@ const LONGEST_TOKEN: usize = 100;
 /// The bytes after an error's place that its excerpt may need. A line can be far longer.
 const EXCERPT_REACH: usize = 400;
 
+/// Spaces that have no width, which Unicode does not count as white space.
+const INVISIBLE_SPACES: [char; 2] = ['\u{200b}', '\u{feff}'];
+
 /// `bytes` as text: UTF-8, unless a byte order mark says otherwise. Windows PowerShell saves what is
 /// redirected as UTF-16.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
@@ -42,8 +45,8 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn start_token(&mut self) {
-        while self.bytes.get(self.position).is_some_and(u8::is_ascii_whitespace) {
-            self.position += 1;
+        while let Some(length) = space_length(&self.bytes[self.position..]) {
+            self.position += length;
         }
         self.token_start = self.position;
     }
@@ -61,6 +64,30 @@ impl<'a> Scanner<'a> {
             self.position += 1;
         }
         found
+    }
+
+    /// Passes the first of `words` that comes next, and says whether one did.
+    pub fn skip_word(&mut self, words: &[&str]) -> bool {
+        self.start_token();
+        let found = words.iter().find(|word| self.bytes[self.position..].starts_with(word.as_bytes()));
+        self.position += found.map_or(0, |word| word.len());
+        found.is_some()
+    }
+
+    /// Passes a whole number of either sign, if one comes next.
+    pub fn skip_number(&mut self) {
+        self.start_token();
+        let rest = &self.bytes[self.position..];
+        let sign = usize::from(rest.starts_with(b"-"));
+        let digits = rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if digits > 0 {
+            self.position += sign + digits;
+        }
+    }
+
+    /// Passes what is left of the line.
+    pub fn skip_line(&mut self) {
+        self.position += self.bytes[self.position..].iter().take_while(|&&byte| byte != b'\n').count();
     }
 
     /// Passes `symbol`, which must come next. `role` says where it belongs.
@@ -123,7 +150,7 @@ impl<'a> Scanner<'a> {
             self.position += 1;
         }
         let has_digits = self.position > self.token_start;
-        let has_only_digits = self.bytes.get(self.position).is_none_or(|&byte| ends_token(byte));
+        let has_only_digits = ends_token(&self.bytes[self.position..]);
         if !has_digits || !has_only_digits {
             return Err(self.unexpected(&format!("{}, a whole number from 0 up", describe())));
         }
@@ -144,7 +171,7 @@ impl<'a> Scanner<'a> {
     /// A word or one symbol; empty at the end of the input.
     fn last_token(&self) -> &[u8] {
         let rest = &self.bytes[self.token_start..];
-        let word_length = rest.iter().take(LONGEST_TOKEN).take_while(|&&byte| !ends_token(byte)).count();
+        let word_length = (0..LONGEST_TOKEN).take_while(|&length| !ends_token(&rest[length..])).count();
         &rest[..word_length.max(1).min(rest.len())]
     }
 
@@ -176,6 +203,19 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn ends_token(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']')
+/// Whether a token ends where `rest` begins.
+fn ends_token(rest: &[u8]) -> bool {
+    matches!(rest, [] | [b',' | b'[' | b']', ..]) || space_length(rest).is_some()
+}
+
+/// The bytes of the space that `rest` starts with, if it does. Text that is copied from a web page has many kinds.
+#[inline]
+fn space_length(rest: &[u8]) -> Option<usize> {
+    let first = rest.first()?;
+    if first.is_ascii() {
+        return first.is_ascii_whitespace().then_some(1);
+    }
+    let first_bytes = &rest[..rest.len().min(char::MAX.len_utf8())];
+    let character = first_bytes.utf8_chunks().next()?.valid().chars().next()?;
+    (character.is_whitespace() || INVISIBLE_SPACES.contains(&character)).then_some(character.len_utf8())
 }

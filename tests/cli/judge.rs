@@ -25,6 +25,36 @@ fn bandage_samples_and_edges() {
 }
 
 #[test]
+fn a_bandage_is_read_as_the_site_prints_it() {
+    let row = "[5, 1, 5]\t30\t[[2, 10], [9, 15], [10, 5], [11, 5]]";
+    for input in [
+        format!("{row}\t5"),
+        format!("{row}\t-1\n"),
+        format!("입출력 예\nbandage\thealth\tattacks\tresult\n{row}\t5"),
+        format!("입력값 〉\t{BANDAGE}"),
+        format!(
+            "테스트 1\r\n입력값 〉\t{BANDAGE}\r\n기댓값 〉\t5\r\n실행 결과 〉\t실행한 결괏값 4이 기댓값 5과 다릅니다.\r\n"
+        ),
+    ] {
+        assert_eq!(solve("bandage", &input), "5\n", "{input}");
+    }
+    for two in [format!("{row}\t5\n{row}\t5"), format!("입력값 〉 {BANDAGE}\n테스트 2\n입력값 〉 {BANDAGE}")]
+    {
+        onehp("judge solve bandage", &two).refuses(&["a second input", ":2:1"]);
+    }
+    onehp("judge solve bandage", &format!("{row} 5 6")).refuses(&["the end of the input"]);
+}
+
+#[test]
+fn any_kind_of_space_parts_numbers() {
+    for space in ["\u{a0}", "\u{202f}", "\u{3000}", "\u{200b} "] {
+        assert_eq!(solve("bandage", &BANDAGE.replace(' ', space)), "5\n");
+        assert_eq!(solve("dungeon", &DUNGEON.replace(' ', space)), "49\n");
+        assert_eq!(solve("battle-royale", &"1 0 2\n1 ".replace(' ', space)), "-1\n");
+    }
+}
+
+#[test]
 fn dungeon_samples_and_the_largest_answer() {
     assert_eq!(solve("dungeon", DUNGEON), "49\n");
     assert_eq!(solve("16434", "\u{feff}1 1\r\n1 1000000 1000000\r\n"), "999999000001\n");
