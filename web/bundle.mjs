@@ -45,7 +45,7 @@ function examples() {
 
 /** @returns {Buffer} With xz it is a quarter smaller than with gzip, which is all that every browser can unpack itself. */
 function packedEngine() {
-  const options = ["--stdout", "--check=crc32", "--lzma2=preset=9e,dict=8M,pb=0"];
+  const options = ["--stdout", "--check=crc32", "--lzma2=preset=9e,dict=8M,pb=0,lc=4,nice=128,depth=1000"];
   return execFileSync("xz", [...options, "generated/engine_bg.wasm"], { maxBuffer: Infinity });
 }
 

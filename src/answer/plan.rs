@@ -6,7 +6,7 @@ use super::step_number;
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::model::Scenario;
-use crate::solve::plan::{Goal, PlanResult, plan};
+use crate::solve::plan::{Goal, PlanResult, plan_onward};
 use crate::solve::result::RunResult;
 use crate::solve::review::{Review, review, run_in_advance};
 
@@ -32,7 +32,17 @@ impl Scenario {
     ///
     /// As for `plan`.
     pub fn plan_with(&self, control: &Control) -> Result<Plan, Error> {
-        Ok(Plan::new(plan(self, Goal::Best, control)?, control))
+        self.plan_onward(&[], control)
+    }
+
+    /// [`plan_with`](Self::plan_with), going on from an order that an `earlier` search of this scenario
+    /// [has told of](Control::on_best_order). The answer is no worse than that order. One that does not fit is passed over.
+    ///
+    /// # Errors
+    ///
+    /// As for `plan`.
+    pub fn plan_onward(&self, earlier: &[usize], control: &Control) -> Result<Plan, Error> {
+        Ok(Plan::new(plan_onward(self, Goal::Best, earlier, control)?, control))
     }
 }
 
@@ -76,8 +86,8 @@ impl Plan {
         self.result.bound()
     }
 
-    /// The route with its steps in that order, which [`Scenario::run`] takes to the same HP. `None`
-    /// if there is no order.
+    /// The route with its steps in that order, which [`Scenario::run`] takes to the same HP. Each step keeps, as
+    /// `after`, those that opened the way to it. `None` if there is no order.
     ///
     /// # Errors
     ///

@@ -37,7 +37,7 @@ fn schema() -> Json {
         ("vars", described(vars, "Named whole numbers that any amount may read.")),
         ("define", described(defines, "Named amounts that any other may use: `power`, or \"swing(d, bonus)\".")),
         ("rules", described(table(keys(Scope::Rules, "")), "What holds for every fighter.")),
-        ("expect", described(expect(), "What `onehp check` requires.")),
+        ("expect", described(expect(), "What a check of the scenario requires.")),
         ("steps_file", text("A table with a row for each step, relative to this file.")),
         ("monsters_file", text("A table of monsters that steps name with `monster`, relative to this file.")),
         ("steps_sheet", described(sheet.clone(), "The sheet of `steps_file`, by name or by number from 1.")),

@@ -38,10 +38,13 @@ pub struct Control {
     should_stop: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     time_left: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    order_listener: Option<Arc<OrderListener>>,
     max_states: usize,
     max_work: u64,
     allows_estimates: bool,
 }
+
+type OrderListener = dyn Fn(&[usize]) + Send + Sync;
 
 impl Control {
     /// No time limit, no progress, and the default limit on memory.
@@ -50,6 +53,7 @@ impl Control {
             should_stop: None,
             time_left: None,
             listener: None,
+            order_listener: None,
             max_states: limits::STATES,
             max_work: u64::MAX,
             allows_estimates: false,
@@ -89,6 +93,14 @@ impl Control {
     #[must_use]
     pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// Calls `listener` with the best order so far, before each [`Progress::Plan`] that has one and when the search ends.
+    /// It is for a caller that may lose the search, and gives that order to [`plan_onward`](crate::Scenario::plan_onward).
+    #[must_use]
+    pub fn on_best_order(mut self, listener: impl Fn(&[usize]) + Send + Sync + 'static) -> Self {
+        self.order_listener = Some(Arc::new(listener));
         self
     }
 
@@ -133,7 +145,7 @@ impl Control {
 
     /// The same limits, for an inner calculation whose progress would only confuse.
     pub(crate) fn quiet(&self) -> Self {
-        Self { listener: None, ..self.clone() }
+        Self { listener: None, order_listener: None, ..self.clone() }
     }
 
     /// The same, but it also stops once `share` (above 0, at most 1) of the time that is left has passed.
@@ -164,6 +176,12 @@ impl Control {
     pub(crate) fn report(&self, progress: Progress) {
         if let Some(listener) = &self.listener {
             listener(progress);
+        }
+    }
+
+    pub(crate) fn report_order(&self, order: Option<&[usize]>) {
+        if let (Some(listener), Some(order)) = (&self.order_listener, order) {
+            listener(order);
         }
     }
 }

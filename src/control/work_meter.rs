@@ -1,7 +1,7 @@
 //! Keeps one calculation within the limits on work and memory, and lets the caller stop it.
 
 use super::Control;
-use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::diagnostic::{Error, Message, Result, advice};
 use crate::limits;
 
 /// Counts the work of one calculation against the limits, and polls the caller's stop.
@@ -93,9 +93,8 @@ impl WorkMeter {
             return Ok(());
         }
         let cause = format!("the calculation is past the limit of {:.0e} operations", limit as f64);
-        let advice = Message::from("use narrower rolls, shorter fights or a coarser unit of HP; ")
-            + Setting::MaxStates
-            + " raises the limit in proportion";
+        let advice = Message::from("use narrower rolls, shorter fights or a coarser unit of HP")
+            + advice::or_raise_the_limit(", with which this limit grows");
         Err(Error::too_large(cause).with_advice(advice))
     }
 
@@ -128,9 +127,8 @@ impl WorkMeter {
             return Ok(());
         }
         let cause = format!("the hero could be in {:.1e} states, past the limit of {limit}", states as f64);
-        let advice = Message::from("use narrower rolls or a coarser unit of HP, or raise ")
-            + Setting::MaxStates
-            + " (8 bytes a state)";
+        let advice = Message::from("use narrower rolls or a coarser unit of HP")
+            + advice::or_raise_the_limit(" (8 bytes a state)");
         Err(Error::too_large(cause).with_advice(advice))
     }
 }

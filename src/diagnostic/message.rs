@@ -2,7 +2,8 @@
 //!
 //! Advice often names something that the user can change, such as the limit on states. What that is
 //! called depends on the front end: a flag, a keyword or a button. So a [`Message`] holds the
-//! [`Setting`] itself, and the front end's [`Naming`] spells it.
+//! [`Setting`] itself, and the front end's [`Naming`] spells it. Where a form needs another sentence than a
+//! caller who passes arguments, the message holds both.
 
 use std::fmt;
 use std::ops::Add;
@@ -22,16 +23,36 @@ use std::ops::Add;
 /// assert!(error.named(slashes).to_string().ends_with("or pass /set max_hp=100"));
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Naming(fn(&str) -> String);
+pub struct Naming {
+    spell: fn(&str) -> String,
+    is_for_a_form: bool,
+}
 
 impl Naming {
     /// Spells each setting with `spell`.
     pub const fn new(spell: fn(&str) -> String) -> Self {
-        Self(spell)
+        Self { spell, is_for_a_form: false }
+    }
+
+    /// The same for a front end whose settings are fields and drop-downs, so that no advice is to pass a value or to
+    /// run a command.
+    #[must_use]
+    pub const fn for_a_form(self) -> Self {
+        Self { is_for_a_form: true, ..self }
     }
 
     pub(crate) fn of(self, setting: Setting) -> String {
-        self.0(setting.name())
+        (self.spell)(setting.name())
+    }
+
+    /// `message`, as this front end says it.
+    pub(crate) fn say(self, message: &Message) -> String {
+        let say_part = |part: &Part| match part {
+            Part::Text(text) => text.clone(),
+            Part::Setting(setting) => self.of(*setting),
+            Part::Either { usual, in_a_form } => self.say(if self.is_for_a_form { in_a_form } else { usual }),
+        };
+        message.0.iter().map(say_part).collect()
     }
 }
 
@@ -56,6 +77,7 @@ pub(crate) enum Setting {
     MaxStates,
     Maximize,
     Measure,
+    Range,
     Set,
     Sheet,
     TimeLimit,
@@ -80,6 +102,7 @@ impl Setting {
             Self::MaxStates => "max_states",
             Self::Maximize => "maximize",
             Self::Measure => "measure",
+            Self::Range => "range",
             Self::Set => "set",
             Self::Sheet => "sheet",
             Self::TimeLimit => "time_limit",
@@ -98,16 +121,18 @@ pub(crate) struct Message(Vec<Part>);
 enum Part {
     Text(String),
     Setting(Setting),
+    Either { usual: Message, in_a_form: Message },
 }
 
 impl Message {
+    /// This, or for a front end that is a form, `in_a_form`.
+    pub fn or_in_a_form(self, in_a_form: impl Into<Self>) -> Self {
+        Self(vec![Part::Either { usual: self, in_a_form: in_a_form.into() }])
+    }
+
     /// Spells each setting for good.
     pub(super) fn rename(&mut self, naming: Naming) {
-        for part in &mut self.0 {
-            if let Part::Setting(setting) = *part {
-                *part = Part::Text(naming.of(setting));
-            }
-        }
+        *self = naming.say(self).into();
     }
 }
 
@@ -148,12 +173,6 @@ impl<More: Into<Message>> Add<More> for Setting {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in &self.0 {
-            match part {
-                Part::Text(text) => f.write_str(text)?,
-                Part::Setting(setting) => f.write_str(&Naming::default().of(*setting))?,
-            }
-        }
-        Ok(())
+        f.write_str(&Naming::default().say(self))
     }
 }

@@ -4,6 +4,7 @@
 //! code that knows which key was being read adds the [`Place`]; and the scenario, which remembers its
 //! files, turns that into a [`Location`].
 
+pub(crate) mod advice;
 mod error;
 mod location;
 mod message;

@@ -7,10 +7,11 @@ use encoding_rs::UTF_8;
 use super::document::{Document, TableKeys, TopText};
 use super::files::{Files, InputFile};
 use super::kind::{FileKind, Syntax, is_workbook};
+use super::proofread::Proofread;
 use super::request::{ChoiceOrigin, ColumnChoice, HiddenRows, RowFilter, TableRequest, check_fits_a_cell};
 use super::{encoding, table};
 use crate::diagnostic::{Error, Message, Result, Setting};
-use crate::model::{Draft, Key, Scope};
+use crate::model::{Draft, Key, Proofs, Scope};
 use crate::text::quoted;
 
 /// Reads a scenario file with the tables that it names, or a table whose rows are the steps.
@@ -49,6 +50,7 @@ pub struct Loader {
     encoding: Option<String>,
     hidden_rows: Option<HiddenRows>,
     expected_vars: Vec<String>,
+    is_proofreading: bool,
 }
 
 impl Loader {
@@ -126,6 +128,30 @@ impl Loader {
         Ok(draft)
     }
 
+    /// Reads the scenario at `path` as [`load`](Self::load) and [`Draft::build`] do, but goes on past a mistake. It is
+    /// for an editor, which marks them all and shows the rows of a table that has some.
+    ///
+    /// ```
+    /// use std::collections::HashMap;
+    ///
+    /// let text = "hero.max_hp = '9..2'\nstep = [{ damage = 1 }, { damage = '2d' }]";
+    /// let proofread = onehp::Loader::new().proofread("pit.toml", &mut HashMap::from([("pit.toml", text)]))?;
+    /// let keys: Vec<_> = proofread.mistakes.iter().filter_map(|error| error.diagnostic().key()).collect();
+    /// assert_eq!(keys, ["hero.max_hp", "damage"]);
+    /// # Ok::<(), onehp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// For a mistake past which nothing can be read, such as broken syntax or a table without a header.
+    pub fn proofread(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<Proofread> {
+        Ok(Proofread::of(self.proofreader().load(path, files)?))
+    }
+
+    fn proofreader(&self) -> Self {
+        Self { is_proofreading: true, ..self.clone() }
+    }
+
     /// Which column of each table [`load`](Self::load) reads as which key, even where it would then fail. It is for a
     /// front end that lets its user correct that.
     ///
@@ -135,14 +161,14 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// If the scenario file is not valid, or a file cannot be fetched.
+    /// If the scenario file has a mistake in more than a value, or a file cannot be fetched.
     #[cfg(feature = "tables")]
     pub fn survey_tables(
         &self,
         path: impl AsRef<Path>,
         files: &mut impl Files,
     ) -> Result<impl serde::Serialize + 'static> {
-        let (draft, request) = self.fetch(path.as_ref(), files)?;
+        let (draft, request) = self.proofreader().fetch(path.as_ref(), files)?;
         Ok(table::survey(&draft, request))
     }
 
@@ -203,13 +229,14 @@ impl Loader {
     fn read_scenario_and_steps(&self, path: &Path, files: &mut impl Files) -> Result<(Document, Option<InputFile>)> {
         let file = InputFile::read(path, files)?;
         let FileKind::Scenario(syntax) = FileKind::of(path, &file.bytes) else {
-            let document = match &self.hero {
+            let mut document = match &self.hero {
                 Some(hero_path) => read_hero(hero_path, files)?,
                 None => Document::default(),
             };
+            document.draft.proofs = self.is_proofreading.then(Proofs::default);
             return Ok((document, Some(file)));
         };
-        let mut document = read_document(file, syntax)?;
+        let mut document = read_document(file, syntax, self.is_proofreading.then(Proofs::default))?;
         if self.hero.is_some() {
             let message = Setting::Hero + format!(" is for a table, and {} is a scenario", files.name(path));
             return Err(Error::invalid(message).with_advice(Message::from("change its hero with ") + Setting::Set));
@@ -294,9 +321,9 @@ fn step_key(name: &str) -> Result<Key> {
     Err(Error::invalid(Setting::Column + format!(": {} is not a key of a step", quoted(name))).with_advice(help))
 }
 
-fn read_document(file: InputFile, syntax: Syntax) -> Result<Document> {
+fn read_document(file: InputFile, syntax: Syntax, proofs: Option<Proofs>) -> Result<Document> {
     let text = scenario_text(&file.bytes).map_err(|error| error.context(file.name.as_str()))?;
-    Document::read(&file.name, text, syntax)
+    Document::read(&file.name, text, syntax, proofs)
 }
 
 fn scenario_text(bytes: &[u8]) -> Result<String> {
@@ -332,7 +359,7 @@ fn read_hero(path: &Path, files: &mut impl Files) -> Result<Document> {
         let help = Message::from("write the hero under [hero] in a TOML file, or give its keys with ") + Setting::Set;
         return Err(Error::invalid(message).with_advice(help));
     };
-    let Document { mut draft, mut tables } = read_document(file, syntax)?;
+    let Document { mut draft, mut tables } = read_document(file, syntax, None)?;
     draft.name = None;
     draft.steps.clear();
     draft.floors.clear();

@@ -22,6 +22,7 @@ mod files;
 pub(crate) mod kind;
 mod loader;
 #[cfg_attr(not(feature = "tables"), expect(dead_code, reason = "only the table reader looks inside a request"))]
+mod proofread;
 mod request;
 mod write;
 
@@ -36,6 +37,7 @@ use without_tables as table;
 
 pub use files::Files;
 pub use loader::Loader;
+pub use proofread::Proofread;
 pub use request::HiddenRows;
 
 use crate::diagnostic::{Error, Result};
@@ -74,7 +76,7 @@ impl Scenario {
 }
 
 fn from_text(text: &str, syntax: Syntax) -> Result<Scenario> {
-    let Document { draft, tables } = Document::read("scenario", text.to_owned(), syntax)?;
+    let Document { draft, tables } = Document::read("scenario", text.to_owned(), syntax, None)?;
     let settings = [tables.steps_sheet, tables.monsters_sheet, tables.encoding, tables.hidden_rows];
     if let Some(table) = [tables.steps_file, tables.monsters_file].into_iter().chain(settings).flatten().next() {
         let error = Error::unsupported(

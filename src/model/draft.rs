@@ -9,13 +9,14 @@ use super::key::{Key, Scope};
 use super::locator::{Locator, Override, locate, location_of};
 use super::monsters::Monsters;
 use super::parameter::Parameter;
+use super::proofreading::Proofs;
 use super::raw::Raw;
 use super::scenario::{Scenario, Shared};
 use super::settler::Settler;
 use super::slips::{MAX_REMARKS, SlipFinder};
 use super::steps::Steps;
 use super::vars::{Vars, check_var};
-use crate::diagnostic::{Diagnostic, Error, Holder, Message, Place, Result, Setting};
+use crate::diagnostic::{Diagnostic, Error, Holder, Message, Place, Result, advice};
 use crate::limits;
 use crate::math::DiceCache;
 use crate::text::quoted;
@@ -45,8 +46,10 @@ pub struct Draft {
     pub(crate) varied: Vec<Parameter>,
     /// The keys that the steps or their monsters have from a table.
     pub(crate) columns: Vec<SourceColumn>,
+    /// Present while it is read to find all its mistakes, and not only the first.
+    pub(crate) proofs: Option<Proofs>,
     /// The slips that reading has shown, up to a few.
-    slips: Vec<Error>,
+    pub(super) slips: Vec<Error>,
     /// Words in cells, each with its error unless the caller goes on to make it a var.
     pub(crate) doubtful_words: Vec<(Box<str>, Error)>,
     /// The notices about a file or a table as a whole.
@@ -88,7 +91,7 @@ impl Draft {
 
     /// Notes a slip, for which the scenario gets no answer.
     pub(crate) fn slip(&mut self, slip: Error) {
-        if self.slips.len() < MAX_REMARKS {
+        if self.slips.len() < self.most_slips() {
             self.slips.push(slip);
         }
     }
@@ -238,12 +241,12 @@ impl Draft {
         let Some(column) = column.filter(|column| !column.is_chosen) else {
             return error;
         };
-        let problem = format!("if {} is not about `{}`, pass ", quoted(&column.header), column.key.name());
-        error.with_advice_last(Message::from(problem) + Setting::Column + format!(" {}=", column.key.name()))
+        let problem = format!("if {} is not about `{}`, ", quoted(&column.header), column.key.name());
+        error.with_advice_last(Message::from(problem) + advice::leave_out(column.key.name(), &column.header))
     }
 
     /// Reads the defines, and again each amount that depends on them or on the names of the vars.
-    fn settle(&mut self) -> Result<Defines> {
+    pub(super) fn settle(&mut self) -> Result<Defines> {
         let defines = self.definitions.settle(&self.vars)?;
         let mut settler = Settler::new(Vocabulary { vars: &self.vars, defines: &defines });
         settler.settle(&mut self.hero, &Holder::Hero.into())?;

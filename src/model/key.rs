@@ -193,13 +193,13 @@ keys! {
     Gives { name: "gives", used_by: Step, holds: Items, affects: Items,
         about: "Items that the step yields." }
     After { name: "after", used_by: Route, holds: Names, affects: Selection,
-        about: "For `plan`: the name, or names, of steps that must come first." }
+        about: "For the best order: the name, or names, of steps that must come first." }
     AfterAny { name: "after_any", used_by: Route, holds: Names, affects: Selection,
-        about: "For `plan`: the name, or names, of steps of which any one must come first." }
+        about: "For the best order: the name, or names, of steps of which any one must come first." }
     Goal { name: "goal", used_by: Route, holds: Flag, affects: Selection,
         about: "Whether the run ends with this step. Every other step is then optional, unless it says otherwise." }
     Optional { name: "optional", used_by: Step, holds: Flag, affects: Selection,
-        about: "For `plan` and `best`: whether the step may be left out." }
+        about: "For the best order and best play: whether the step may be left out." }
     NegativeStats { name: "negative_stats", used_by: Rules, holds: Flag, affects: StatFloor,
         about: "Whether defense, accuracy and evasion may go below 0. Default: true; with false they stop at 0." }
     Counters { name: "counters", used_by: Fighter, holds: Items, affects: Unknown,
@@ -225,7 +225,7 @@ keys! {
     Needs { name: "needs", used_by: Move, holds: Condition, affects: Unknown,
         about: "When the rules allow the move. Default: always." }
     When { name: "when", used_by: Move, holds: Condition, affects: Unknown,
-        about: "When its owner wants the move; false leaves it to `best`. Default: always." }
+        about: "When its owner wants the move; false leaves it to best play. Default: always." }
     Weight { name: "weight", used_by: Move, holds: Weight, affects: Unknown,
         about: "Open moves that have a weight are drawn by it; 0 closes the move." }
     Time { name: "time", used_by: Move, holds: Duration, affects: Unknown,

@@ -4,7 +4,7 @@ use super::apart::{self, Odds};
 use super::best::NOTHING_TO_CHOOSE;
 use super::{plan, words};
 use crate::answer::{Answer, Least};
-use crate::diagnostic::{Naming, Setting};
+use crate::diagnostic::{Message, Naming, Setting};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::Parameter;
@@ -29,7 +29,7 @@ impl Answer for Least {
             lines.extend(certainty_may_be_out_of_reach(self, naming));
         }
         if may_be_below_zero(self) {
-            lines.push(format!("No value below 0 was tried. For those, give a range, as in {}=-100..0.", key(self)));
+            lines.push(format!("No value below 0 was tried. For those, give {}.", a_range(self, "-100..0", naming)));
         }
         lines.extend(one_less(self));
         lines.extend(higher_values(self));
@@ -46,6 +46,12 @@ fn estimated(least: &Least, unit: i64, naming: Naming) -> String {
         _ => String::new(),
     };
     let headline = match least.value() {
+        Some(value) if least.result.is_unfinished() => {
+            format!("The search is unfinished: {key} of about {value} {goal}, but far less may be enough{now}.")
+        }
+        None if least.result.is_unfinished() => {
+            format!("The search is unfinished, and has yet to find a {key} that {goal}{now}.")
+        }
         Some(value) => format!("{key} of about {value} {goal}, but is not proved to be the least{now}."),
         None => format!("No {key} was found that {goal}, but that is not proved{now}."),
     };
@@ -53,13 +59,25 @@ fn estimated(least: &Least, unit: i64, naming: Naming) -> String {
     lines.extend(evidence.step.map(|step| format!("The hardest step is {}.", scenario.mention(step))));
     if least.result.was_stopped {
         let time_limit = naming.of(Setting::TimeLimit);
-        lines.push(format!("The search stopped early. Try a range, as in {key}=A..B, or a longer {time_limit}."));
+        lines.push(format!(
+            "The search stopped early. Try {}, or a longer {time_limit}.",
+            a_range(least, "A..B", naming)
+        ));
     }
     lines.join("\n") + "\n"
 }
 
 fn key(least: &Least) -> String {
     printable(least.result.parameter.name())
+}
+
+/// How to give the range `example`.
+fn a_range(least: &Least, example: &str, naming: Naming) -> String {
+    let in_a_form = Message::from(format!("{example} under ")) + Setting::Range;
+    format!(
+        "a range, as in {}",
+        naming.say(&Message::from(format!("{}={example}", key(least))).or_in_a_form(in_a_form))
+    )
 }
 
 fn headline(least: &Least, naming: Naming) -> String {
@@ -147,7 +165,7 @@ fn how_far_it_got(least: &Least, naming: Naming) -> String {
     let time_limit = naming.of(Setting::TimeLimit);
     let estimate =
         if least.query.suits_estimates() { format!(" {},", naming.of(Setting::Estimate)) } else { String::new() };
-    format!("The search stopped {when}. Try a range, as in {}=A..B,{estimate} or a longer {time_limit}.", key(least))
+    format!("The search stopped {when}. Try {},{estimate} or a longer {time_limit}.", a_range(least, "A..B", naming))
 }
 
 /// With scripts it is not looked into whether bad luck can beat any value, which is the likely reason for finding none.

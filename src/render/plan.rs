@@ -7,7 +7,7 @@ use super::table::{MAX_UNFOLDED_ROWS, cell, folded, table};
 use super::visits::Visit;
 use super::words;
 use crate::answer::{Answer, Plan};
-use crate::diagnostic::{ErrorKind, Naming, Setting};
+use crate::diagnostic::{ErrorKind, Message, Naming, Setting, advice};
 use crate::limits;
 use crate::model::{Key, Scenario};
 use crate::solve::plan::{Hopeless, PlanResult};
@@ -29,11 +29,12 @@ impl Answer for Plan {
             text += &(listed_order(&self.result) + "\n");
         }
         if !self.proved() {
-            let time_limit = naming.of(Setting::TimeLimit);
-            let max_states = naming.of(Setting::MaxStates);
-            text += &format!("A longer {time_limit} may do better, or a higher {max_states} if it stopped early.\n");
+            let more_memory = Message::from(", or a higher ") + Setting::MaxStates + " if it stopped early";
+            let advice =
+                Message::from("A longer ") + Setting::TimeLimit + " may do better" + more_memory.or_in_a_form("");
+            text += &naming.say(&(advice + ".\n"));
         } else if self.hp().is_none() {
-            text += &format!("`min` with {} finds what would be enough.\n", naming.of(Setting::AnyOrder));
+            text += &naming.say(&(advice::least_in_any_order() + "\n"));
         }
         text + &route(self)
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::{folded, table};
 use super::words;
-use crate::diagnostic::{Naming, Setting};
+use crate::diagnostic::{Message, Naming, Setting};
 use crate::model::{Owner, Scenario};
 use crate::solve::result::{FinalCounter, RunResult, StepResult};
 
@@ -139,9 +139,9 @@ pub fn not_followed(run: &RunResult, measured: Option<&str>, naming: Naming) -> 
     let unknown: Vec<_> =
         run.counters.iter().filter(|counter| counter.summary.is_none() && !is_measured(counter)).collect();
     let mut names: Vec<_> = unknown.iter().take(MAX_NAMED).map(|counter| words::label(&counter.name)).collect();
-    let how = format!("{} hero.{}", naming.of(Setting::Measure), names.first()?);
+    let how = Message::from(" Try ") + Setting::Measure + format!(" hero.{}.", names.first()?);
     if unknown.len() > MAX_NAMED {
         names.push(format!("and {} more", unknown.len() - MAX_NAMED));
     }
-    Some(format!("Not followed, to save time: {}. Try {how}.", names.join(", ")))
+    Some(format!("Not followed, to save time: {}.{}", names.join(", "), naming.say(&how.or_in_a_form(""))))
 }

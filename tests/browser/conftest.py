@@ -1,4 +1,4 @@
-"""Tests in Chromium, which must be on PATH: `cargo build && web/build && pytest tests/browser`.
+"""Tests in Chromium and one in Firefox, which must be on PATH: `cargo build && web/build && pytest tests/browser`.
 
 ONEHP names another binary than the debug build, and SCREENSHOTS a folder in which to keep a picture of every view.
 """

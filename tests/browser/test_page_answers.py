@@ -1,16 +1,15 @@
 """The page gives the command's answers."""
 
 import json
+import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
-from visitor import DATA, EXAMPLES, FOREST, PAGE, ROOT, assert_same, command, command_json, verdict
+from visitor import DATA, EXAMPLES, FOREST, ROOT, assert_same, command, command_json, verdict
 
-# Its exact answer takes minutes.
-SLOW = (DATA / "slow/regen-5m.json").read_text()
 # These pass 2^32, where an engine with 32-bit addresses could go wrong without a word.
 WIDE = [
     {"hero": {"max_hp": 10**18}, "step": [{"damage": "4294967296 * 3d6"}, {"damage": "10^17 * (1..10)"}]},
@@ -100,6 +99,17 @@ def test_the_best_order_is_drawn_on_its_map_and_opens_as_a_route(user):
     assert user.panel.locator(".tile.taken").count() == len(set(plan["order"]))
     user.button("Open in this order").click()
     expect(user.answer).to_have_text(f"Survives with {plan['hp']} HP.")
+    expect(user.panel.locator(".headline")).to_have_text(f"The best order ends with {plan['hp']} HP (proved).")
+
+
+def test_a_map_has_numbers_on_its_edges_and_one_for_each_visit(user):
+    user.open_text(
+        """map = "$@k"
+        hero = { max_hp = "unlimited", hp = 9, counters = "gold: 2" }
+        step = [{ tile = "$", times = 2, takes = "gold", heal = 1 }, { tile = "k", goal = true }]"""
+    )
+    expect(user.panel.locator(".ruler text")).to_have_text(["1", "2", "3", "1"])
+    expect(user.panel.locator(".turn")).to_have_text(["1×2", "2"])
 
 
 def test_a_route_is_planned_unless_it_has_chance(user):
@@ -126,43 +136,6 @@ def test_best_play_and_its_advice(user):
     assert_same(user.json()["survival"], best["advised"])
 
 
-def test_a_long_calculation_shows_progress_stops_and_offers_an_estimate(user):
-    user.open_text(SLOW)
-    expect(user.page.get_by_role("progressbar")).to_be_visible()
-    user.button("Stop").click()
-    expect(user.page.get_by_text("Stopped before there was an answer")).to_be_visible()
-    expect(user.page.get_by_role("progressbar")).to_have_count(0)
-    user.button("Estimate").click()
-    assert_same(user.json()["survival"], command_json("run", "-", "--estimate", stdin=SLOW)["survival"])
-    expect(user.page.locator(".main-answer")).to_contain_text("This is an estimate")
-
-
-def test_an_edit_cancels_the_work_under_way(user):
-    user.open_text(SLOW)
-    expect(user.page.get_by_role("progressbar")).to_be_visible()
-    user.field("Max HP").fill("1")
-    expect(user.answer).to_have_text(verdict(SLOW, "--set", "max_hp=1"))
-
-
-def test_a_stopped_search_keeps_the_best_so_far(user):
-    user.open_files(DATA / "slow/plan-regen-30.json")
-    user.tab("Best order")
-    expect(user.panel.locator(".headline")).to_contain_text("The best order found")
-    user.panel.get_by_role("button", name="Stop").click()
-    expect(user.panel).to_contain_text("This is the best so far")
-    assert user.json(user.panel)["proved"] is False
-
-
-def test_an_answer_that_is_out_of_date_looks_so(user):
-    expect(user.panel.locator("#course")).to_be_visible()
-    user.field("Attack").fill("2d")
-    expect(user.alert).to_contain_text("hero.attack")
-    expect(user.page.get_by_text("Out of date")).to_be_visible()
-    for part in (".main-answer", ".charts-panel"):
-        expect(user.page.locator(f"{part} > .dated")).to_have_css("opacity", "0.4")
-    expect(user.button("Copy answer")).to_be_disabled()
-
-
 def test_a_pinned_variant_stands_beside_the_next(user):
     before, after = (command_json("run", "-", f"--set=level={level}", stdin=FOREST) for level in (5, 7))
     user.button("Pin").click()
@@ -179,6 +152,22 @@ def test_a_pinned_variant_stands_beside_the_next(user):
     expect(user.field("level")).to_have_value("5")
 
 
+def test_a_comparison_names_each_changed_step_and_has_one_scale(user):
+    user.button("Pin").click()
+    user.field("Max HP").fill("400")
+    user.field("HP, step 4").fill("33")
+    user.field("Name, step 3").focus()
+    user.button("Delete").click()
+    changes = user.field("What has changed").get_by_role("listitem")
+    expect(changes).to_have_text(
+        [re.compile("^Hero, Max HP"), "Deleted: Campfire", re.compile("^Bandits, HP: .* → 33$")]
+    )
+    expect(user.field("Now").locator(".chart")).not_to_contain_text("Campfire")
+    pinned, now = (user.field(title).locator(".label.y").all_inner_texts() for title in ("Pinned", "Now"))
+    assert pinned == now
+    assert now[-1] == "400"
+
+
 def test_the_answer_is_copied_as_one_line_and_the_report_is_downloaded(user):
     user.button("Copy answer").click()
     expect(user.page.get_by_text("The answer is copied")).to_be_visible()
@@ -186,32 +175,3 @@ def test_the_answer_is_copied_as_one_line_and_the_report_is_downloaded(user):
     report = user.download_choice("Report").decode()
     assert f'<h1 id="answer">{verdict(FOREST)}</h1>' in report
     assert 'id="curves"' in report
-
-
-@pytest.mark.parametrize(
-    ("title", "problem", "text", "wrong"),
-    [
-        ("Bandage", "bandage", "[3, 2, 7], 20, [[1, 15], [5, 16], [8, 6]]", "3"),
-        ("Battle royale", "battle-royale", "2 1 10\n5\n5\n4\n", "-1 -2 1"),
-        ("Dungeon", "dungeon", "1 1\n1 1000000 1000000\n", "3566587329"),
-    ],
-)
-def test_a_contest_input_is_solved_and_an_output_verified(new_visitor, title, problem, text, wrong):
-    user = new_visitor(PAGE + "#contest")
-    user.tab(title)
-    user.page.get_by_label("Input:").fill(text)
-    right = command("judge", "solve", problem, stdin=text)
-    expect(user.answer).to_have_text("Answer: " + " ".join(right.split()))
-    assert user.field("Steps").inner_text().strip() in command("judge", "solve", problem, "--explain", stdin=text)
-
-    user.page.get_by_label("Your output").fill(wrong)
-    expect(user.field("Verdict")).to_contain_text("Wrong: ")
-    user.page.get_by_label("Your output").fill(right)
-    expect(user.field("Verdict")).to_have_text("Right.")
-    user.button("Open as a scenario").click()
-    expect(user.field("Max HP")).to_be_visible()
-    assert user.text() == command("judge", "convert", problem, stdin=text)
-
-    user.button("Contest problems").click()
-    user.page.get_by_label("Input:").fill("1\nx")
-    expect(user.alert).to_contain_text("line ")

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from visitor import EXAMPLES, FOREST, command_json, verdict
+from visitor import EXAMPLES, FOREST, command_json, names, verdict
 
 COMMENTED = """# About the file.
 [hero]
@@ -14,10 +14,6 @@ max_hp = 20  # Beside.
 name = "Pit"
 damage = 3 # Deep.
 """
-
-
-def names(user):
-    return [step["name"] for step in command_json("run", "-", stdin=user.text())["steps"]]
 
 
 def test_the_answer_follows_the_form_and_the_sliders(user):
@@ -193,8 +189,10 @@ def test_completion_knows_which_table_it_is_in(user):
 
 
 def test_broken_text_is_kept_and_has_no_form(user):
-    user.open_text("[hero\nmax_hp = 5")
+    user.open_files(("broken.toml", "[hero\nmax_hp = 5"))
+    user.button("Open it anyway").click()
     expect(user.alert).to_contain_text("Not valid TOML")
+    user.tab("Form")
     user.button("Show the text").click()
     expect(user.field("The scenario's text")).to_contain_text("[hero")
 
@@ -236,3 +234,72 @@ def test_a_sheet_of_5000_rows_is_scrolled_and_edited(user):
     assert user.page.get_by_role("grid").get_by_role("row").count() < 40
     user.field("Damage, step 5000").press_sequentially("1")
     expect(user.answer).to_have_text("Survives with 60 HP.")
+
+
+def test_a_double_click_deletes_one_thing(user):
+    user.field("Name, step 2").focus()
+    user.button("Delete").dblclick()
+    assert names(user) == ["Wolves", "Campfire", "Bandits", "Troll"]
+    user.example("Duel")
+    user.button("Delete size").dblclick(delay=150)
+    assert "size = 32" not in user.text().replace("# size", "")
+    expect(user.field("foe")).to_have_value("58")
+
+
+def test_comments_and_line_ends_stay_through_edits_of_the_form(user):
+    def file(var="spare = 1 # Unused.", flasks=2, steps=("Pit", "Well")):
+        rows = "".join(f'  # Above {name}.\n  {{ name = "{name}", damage = 1 }}, # Beside {name}.\n' for name in steps)
+        text = (
+            f"step = [\n{rows}]\n[vars]\n{var}\n[hero]\nmax_hp = 9\n[hero.counters]\n# Red.\nflasks = {flasks} # Few.\n"
+        )
+        return text.replace("\n", "\r\n")
+
+    user.open_text(file(steps=("Pit", "Rope", "Well")))
+    user.field("Counters").fill("")
+    user.field("Counters").press_sequentially("flasks = 3")
+    user.field("Name, step 2").focus()
+    user.button("Delete").click()
+    user.button("Move up").click()
+    user.button("Delete spare").click()
+    assert user.text() == file("# spare = 1 # Unused.", 3, ("Well", "Pit"))
+
+
+@pytest.mark.parametrize("typed", ["flasks = 3", "{ flasks = flasks + 1 }", '{ flasks = "3" } ', "flasks: 3 "])
+def test_counters_and_items_are_read_however_they_are_typed(user, typed):
+    duel = (EXAMPLES / "duel.toml").read_text()
+    user.example("Duel")
+    user.field("Counters").fill("")
+    user.field("Counters").press_sequentially(typed, delay=40)
+    expect(user.answer).to_have_text(verdict(duel, "--set=flasks=3"))
+    expect(user.field("Counters")).to_have_value(typed)
+
+    user.open_text('vars.flasks = 2\nhero.max_hp = 9\nstep = [{ gives = "a" }, { takes = "flasks: 3", damage = 1 }]')
+    user.field("Gives, step 1").fill(typed)
+    expect(user.answer).to_have_text("Survives with 8 HP.")
+
+
+def test_a_move_made_of_the_placeholders_spends_what_it_needs(user):
+    user.button("Add a move").click()
+    move = user.field("Move 1")
+    for field in [user.field("Counters"), *(move.get_by_label(label) for label in ("Name", "Needs", "When", "Do"))]:
+        field.fill(field.get_attribute("placeholder").removeprefix("e.g. "))
+    left = command_json("run", "-", "--measure=hero.bandages", stdin=user.text())["measure"]["mean"]
+    assert 0 < left < 3
+
+
+def test_a_flag_is_typed_as_a_spreadsheet_writes_it(user):
+    user.open_text("hero = { max_hp = 9, attack = 5 }\nstep = [{ hp = 5, damage = 2, first = false }]")
+    user.field("First, step 1").fill("TRUE")
+    expect(user.answer).to_have_text("Survives with 7 HP.")
+
+
+def test_every_mistake_is_marked_at_once(user):
+    wrong = {"Max HP": "2d", "HP, step 1": "lots", "Damage, step 2": "10-14+8", "Attack, step 4": "9..2"}
+    for label, typed in wrong.items():
+        user.field(label).fill(typed)
+    expect(user.page.locator("[aria-invalid=true]")).to_have_count(4)
+    for label in wrong:
+        expect(user.field(label)).to_have_attribute("aria-invalid", "true")
+    expect(user.field("Other mistakes").get_by_role("listitem")).to_have_count(3)
+    user.tab("Text")
+    expect(user.page.locator(".cm-lintRange-error")).to_have_count(4)

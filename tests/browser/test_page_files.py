@@ -1,8 +1,10 @@
 """Files that are opened or dropped."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
-from visitor import DATA, EXAMPLES, FOREST, assert_same, command_json, verdict
+from visitor import DATA, EXAMPLES, FOREST, assert_same, command_json
 
 MARKUP = "<img src=x onerror=alert(1)>"
 WITH_THE_HERO = ["--hero", EXAMPLES / "forest.toml"]
@@ -159,7 +161,8 @@ def test_editing_a_row_of_a_table_writes_the_table_in(user):
 def test_a_scenario_that_windows_saved_opens_as_a_clean_one(user, encoding):
     text = (EXAMPLES / "den.toml").read_text()
     user.open_text(text.replace("\n", "\r\n").encode(encoding), "den.txt")
-    assert user.text() == text
+    assert user.text() == text.replace("\n", "\r\n")
+    assert_same(user.json(), command_json("run", EXAMPLES / "den.toml"))
 
 
 def test_a_scenario_in_json_is_edited_in_the_form(user):
@@ -171,31 +174,23 @@ def test_a_scenario_in_json_is_edited_in_the_form(user):
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ([("cut.xlsx", (EXAMPLES / "monsters.xlsx").read_bytes()[:900])], "damaged"),
-        ([DATA / "tables/malformed.xls"], "malformed.xls may be damaged"),
-    ],
-)
-def test_a_damaged_workbook_gives_a_message_and_a_way_back(user, files, words):
-    user.open_files(*files)
-    expect(user.alert).to_contain_text(words)
-    user.button("Undo the last change").click()
-    expect(user.answer).to_have_text(verdict(FOREST))
-
-
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
         ([("empty.toml", "")], "it is empty"),
         ([("latin.toml", b"name = '\xe9'")], "not UTF-8"),
         ([("huge.csv", b"0" * 33_000_000)], "limit of 32 MB"),
         ([EXAMPLES / "den.toml", EXAMPLES / "crypt.toml"], "several scenarios"),
+        ([("cut.xlsx", (EXAMPLES / "monsters.xlsx").read_bytes()[:900])], "damaged"),
+        ([DATA / "tables/malformed.xls"], "malformed.xls may be damaged"),
+        ([("notes.md", "# Notes\n\nThe troll is too hard.\n")], "was not opened"),
+        ([("list.csv", "Milk,Eggs\nTea,Jam\n")], "was not opened"),
+        ([("half.toml", "[hero\nmax_hp = 5")], "because of line 1"),
     ],
-    ids=["empty", "not text", "huge", "two"],
+    ids=["empty", "not text", "huge", "two", "cut", "crash", "prose", "no figures", "broken"],
 )
 def test_what_cannot_be_opened_leaves_the_work_as_it_is(user, files, words):
     user.open_files(*files)
     expect(user.alert).to_contain_text(words)
     assert user.text() == FOREST
+    expect(user.saved_work().get_by_role("listitem")).to_have_count(0)
 
 
 def test_names_stay_text_from_a_file_or_a_paste(user):
@@ -208,6 +203,65 @@ def test_names_stay_text_from_a_file_or_a_paste(user):
     expect(user.field("What has changed")).to_contain_text(f"{MARKUP}2")
     user.field("Heal, step 1").fill(MARKUP)
     expect(user.alert).to_contain_text(MARKUP)
-    user.button("Examples").click()
-    expect(user.field("Saved scenarios")).to_contain_text(MARKUP)
+    expect(user.saved_work()).to_contain_text(MARKUP)
     assert user.page.locator("#app img").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "label", "choice"),
+    [("cells.xlsx", "Sheet", 2), ("korean-cp949.csv", "Encoding", 3)],
+)
+def test_the_command_gives_the_pages_answer_for_what_is_downloaded(user, tmp_path, file, label, choice):
+    user.open_files(DATA / "tables" / file)
+    user.page.get_by_label(label).select_option(index=choice)
+    (tmp_path / "a.toml").write_text(user.text())
+    assert ("steps_sheet = " if label == "Sheet" else 'encoding = "cp949"') in (tmp_path / "a.toml").read_text()
+    (tmp_path / file).write_bytes(user.download(user.button("Download it too").click))
+    assert_same(user.json(), command_json("run", tmp_path / "a.toml"))
+
+
+@pytest.mark.parametrize(("unused", "used"), [("HP", "Health"), ("Health", "HP")])
+def test_one_of_two_columns_that_mean_the_same_is_left_out(user, tmp_path, unused, used):
+    file = tmp_path / "twins.csv"
+    file.write_text("Name,HP,Health,ATK\nRat,20,60,9\n")
+    user.open_files(file)
+    user.field(f"Read {unused} as").select_option("")
+    assert_same(user.json(), command_json("run", file, f"--column=hp={used}", *WITH_THE_HERO))
+    expect(user.field(f"Read {used} as")).to_have_value("hp")
+
+
+def test_a_table_is_removed(user):
+    user.open_files(EXAMPLES / "monsters.csv", ("spare.csv", "Name,Damage\nPit,3\n"))
+    user.button("Remove spare.csv").click()
+    user.button("Remove the table of steps").click()
+    expect(user.alert).to_contain_text("no steps yet")
+    user.button("Download").click()
+    expect(user.page.get_by_role("dialog")).not_to_contain_text(".csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.toml", "step = [{ damage = 1 }]"),
+        ("a.toml", "hero.max_hp = 9\nstep = [{ hp = 1, damage = 1 }]"),
+        ("a.toml", 'hero.max_hp = 9\nstep = [{ heal = 1, after = "b" }, { name = "b", damage = 15 }]'),
+        ("a.toml", "hero.max_hp = 9\nstep = [{ dmg = 1 }]"),
+        ("a.csv", "Name,Vitality,Might\nRat,20,5"),
+        ("a.csv", "Name,Vitality,ATK,DEF\nRat,20,5,1"),
+        ("a.csv", "Name,HP,Health,ATK\nRat,20,30,5"),
+        ("a.csv", "Name,HP,ATK,defnse\nRat,40,9,5"),
+        ("a.csv", "Name,HP,DMG\nRat,40,9"),
+        ("a.csv", "Name,HP,ATK,Crit\nRat,40,9,1"),
+        ("a.csv", "Name,HP,ATK,To Hit\nRat,40,9,+6"),
+        ("a.xlsx", (DATA / "tables/marks.xlsx").read_bytes()),
+    ],
+    ids=range(12),
+)
+def test_a_message_speaks_of_fields_and_not_of_the_command(user, name, content):
+    user.open_files((name, content))
+    expect(user.alert).to_be_visible()
+    user.tab("Best order")
+    if "after" in str(content):
+        expect(user.panel).to_contain_text("would be enough")
+    shown = user.page.get_by_role("region", name="Results").inner_text()
+    assert not re.search(r"`|--[a-z]|\w=|\b(pass|min|plan|command|onehp schema|FILE|HEADER)\b", shown), shown

@@ -34,7 +34,7 @@ def views(user, is_phone):
 
     expect(user.answer).to_contain_text("Survives")
     yield "form"
-    for button in ("Examples", "Add a stat", "Download", "Copy link"):
+    for button in ("My work", "Examples", "Add a stat", "Download", "Copy link"):
         yield from dialog(button)
     user.tab("Text")
     yield "text"
@@ -88,6 +88,8 @@ def test_the_main_job_needs_no_pointer(user):
     tab_to(user.field("level, slider"))
     user.page.keyboard.press("ArrowRight")
     expect(user.answer).to_have_text(verdict(FOREST, "--set=level=6"))
+    tab_to(user.field("Name, step 1"))
+    user.page.keyboard.press("Escape")
     tab_to(user.page.get_by_role("tab", name="Charts"))
     user.page.keyboard.press("ArrowRight")
     expect(user.panel).to_contain_text("is the least that survives")

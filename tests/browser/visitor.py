@@ -16,6 +16,8 @@ PAGE = (ROOT / "web/dist/onehp.html").as_uri()
 EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests/data"
 FOREST = (EXAMPLES / "forest.toml").read_text()
+# Its exact answer takes minutes.
+SLOW = (DATA / "slow/regen-5m.json").read_text()
 
 
 def command(*words, stdin=""):
@@ -26,6 +28,10 @@ def command(*words, stdin=""):
 
 def command_json(*words, stdin=""):
     return json.loads(command(*words, "--json", stdin=stdin))
+
+
+def names(user):
+    return [step["name"] for step in command_json("run", "-", stdin=user.text())["steps"]]
 
 
 def verdict(text, *flags):
@@ -46,6 +52,11 @@ def assert_same(found, expected, where=""):
         assert found == pytest.approx(expected, rel=2e-9, abs=1e-280 if "distribution" not in where else 1e-12), where
     else:
         assert found == expected, where
+
+
+def unpacked(url):
+    """The work in a link."""
+    return json.loads(gzip.decompress(base64.urlsafe_b64decode(url.split("#v1=")[1] + "==")))
 
 
 def link(text="", packed=None):
@@ -94,6 +105,12 @@ class Visitor:
         card = self.page.get_by_role("dialog").get_by_role("button")
         card.filter(has=self.page.get_by_text(title, exact=True)).last.click()
 
+    def saved_work(self):
+        """Opens the list of it."""
+        self.button("My work").click()
+        expect(self.page.get_by_role("dialog")).to_be_visible()
+        return self.field("Saved scenarios")
+
     def example(self, title):
         self.button("Examples").click()
         self.choose(title)
@@ -125,6 +142,12 @@ class Visitor:
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
         self.field(label).focus()
         self.page.keyboard.press("Control+V")
+
+    def copy_link(self):
+        self.button("Copy link").click()
+        expect(self.page.get_by_role("dialog")).to_contain_text("Link copied")
+        self.page.keyboard.press("Escape")
+        return self.clipboard()
 
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")

@@ -63,3 +63,47 @@ fn progress_has_words_and_a_share() {
     let progress = last.lock().unwrap().unwrap();
     assert_eq!((progress.to_string().as_str(), progress.share()), ("run 0 of 1", Some(0.0)));
 }
+
+/// The step, from 1, and the key of each.
+fn mistakes(text: &str) -> Vec<String> {
+    let proofread = Loader::new().proofread("a.toml", &mut HashMap::from([("a.toml", text)])).unwrap();
+    let place = |error: &onehp::Error| {
+        let diagnostic = error.diagnostic();
+        assert!(diagnostic.location().is_some(), "{diagnostic}");
+        format!("{} {}", diagnostic.step().map_or(0, |index| index + 1), diagnostic.key().unwrap_or_default())
+    };
+    proofread.mistakes.iter().map(place).collect()
+}
+
+#[test]
+fn proofreading_finds_each_mistake_and_none_that_follows_from_one() {
+    assert!(mistakes(PIT).is_empty());
+    let of_each_kind = "vars.level = 'x'\nhero = { max_hp = '9..2', attack = 'level' }\nstep = [
+        { hp = '12x', defense = 1, attack = '2d' }, { damage = 'lots' }, { damage = '10-14+8' }, { hp = 5 },
+        { damage = 'lots' }, { heal = 'level' }]";
+    let mut found = mistakes(of_each_kind);
+    found.sort();
+    assert_eq!(
+        found,
+        ["0 hero.max_hp", "0 vars.level", "1 attack", "1 hp", "2 damage", "3 damage", "4 hp", "5 damage"]
+    );
+    let by_way_of_a_monster =
+        "hero.max_hp = 9\nmonsters.Rat = { hp = '1x', defense = 1 }\nstep = [{ monster = 'Rat' }]";
+    assert_eq!(mistakes(by_way_of_a_monster), ["0 monsters.Rat.hp"]);
+}
+
+#[test]
+fn a_search_goes_on_from_the_order_that_an_earlier_one_told_of() {
+    let tower = Scenario::from_toml(include_str!("../../examples/tower.toml")).unwrap();
+    let told = Arc::new(Mutex::new(Vec::new()));
+    let listener = told.clone();
+    let control = Control::new().on_best_order(move |order| *listener.lock().unwrap() = order.to_vec());
+    let best = tower.plan_with(&control).unwrap();
+
+    let stopped = Control::new().stop_when(|| true);
+    assert_eq!(tower.plan_with(&stopped).unwrap().hp(), None);
+    assert_eq!(tower.plan_onward(&told.lock().unwrap(), &stopped).unwrap().hp(), best.hp());
+    for unfit in [&[usize::MAX][..], &[0, 0]] {
+        assert_eq!(tower.plan_onward(unfit, &Control::new()).unwrap().hp(), best.hp());
+    }
+}

@@ -153,6 +153,8 @@ fn a_map_reads_back_from_its_steps_and_its_plan_runs() {
         ensure!(as_steps.hp() == plan.hp(), "{as_steps:?} is not {plan:?}");
         let run = plan.scenario()?.map(|planned| planned.run()).transpose()?;
         ensure!(run.as_ref().and_then(onehp::Run::hp) == plan.hp(), "{run:?} is not {plan:?}");
+        let again = plan.scenario()?.map(|planned| planned.plan()).transpose()?;
+        ensure!(again.as_ref().and_then(onehp::Plan::hp) == plan.hp(), "{again:?} goes through a wall of {plan:?}");
         Ok(())
     };
     hold(100, drawn, |scenario| check_map(scenario, check));

@@ -52,6 +52,8 @@ pub fn check_by(player: &impl Player, scenario: &Value) -> Checked {
     if let Some(planned) = plan.scenario()? {
         let hp = Scenario::from_toml(&planned.to_toml())?.run()?.hp();
         ensure!(hp.is_none() || hp == best, "the written order ends with {hp:?}, not {best:?}");
+        let again = Scenario::from_toml(&planned.to_toml())?.plan()?.hp();
+        ensure!(again <= best, "the written route can be planned to {again:?}, past {best:?}");
     }
     is_honest(&orders, player, &plan, best)
 }

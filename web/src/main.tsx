@@ -7,6 +7,7 @@ import { App } from "./shell/App";
 import { isStarted } from "./shell/view";
 import { openAtStart } from "./work/address";
 import { startAutosave } from "./work/saved";
+import { guardAgainstUnload } from "./work/unload";
 
 async function start(root: HTMLElement): Promise<void> {
   try {
@@ -16,6 +17,7 @@ async function start(root: HTMLElement): Promise<void> {
     return;
   }
   startAutosave();
+  guardAgainstUnload();
   isStarted.value = true;
   root.replaceChildren();
   render(<App />, root);

@@ -19,8 +19,10 @@ pub struct Submission {
 #[derive(Serialize)]
 pub struct Judgement {
     answer: String,
-    /// A sentence, a blank line and a table. If the user's order dies, they are about that.
+    /// Those of the answer: a sentence, a blank line and a table.
     steps: String,
+    /// The same for the user's order, if the hero dies in it.
+    fatal_steps: Option<String>,
     verdict: Option<Verdict>,
     notices: Vec<String>,
 }
@@ -43,10 +45,14 @@ impl Submission {
         let control = Deadline::after(None).control();
         let output = self.output.as_bytes();
         let verdict = (!self.output.trim().is_empty()).then(|| input.verify(output, &control)).transpose()?;
-        let explanation = input.explain_mistake(output, &control)?;
+        let explanation = input.explain(&control)?;
+        let steps = explanation.to_string();
+        let is_wrong = verdict.as_ref().is_some_and(|verdict| !verdict.passed());
+        let of_mistake = is_wrong.then(|| input.explain_mistake(output, &control)).transpose()?;
         Ok(Judgement {
             answer: explanation.solution().to_string(),
-            steps: explanation.to_string(),
+            fatal_steps: of_mistake.map(|mistake| mistake.to_string()).filter(|own| *own != steps),
+            steps,
             verdict: verdict.map(|verdict| Verdict { passed: verdict.passed(), text: verdict.to_string() }),
             notices: input.notice().into_iter().chain(explanation.notice()).map(str::to_owned).collect(),
         })

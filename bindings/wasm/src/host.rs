@@ -17,6 +17,9 @@ extern "C" {
     #[wasm_bindgen(js_namespace = host, js_name = tellProgress)]
     fn tell_progress(words: &str, share: Option<f64>);
 
+    #[wasm_bindgen(js_namespace = host, js_name = tellOrder)]
+    fn tell_order(order: &[usize]);
+
     #[wasm_bindgen(js_namespace = host, js_name = tellPanic)]
     fn tell_panic(message: &str);
 }
@@ -48,7 +51,7 @@ impl Deadline {
         self.elapsed() >= self.limit
     }
 
-    /// Stops a calculation at this deadline, and tells the page of its progress.
+    /// Stops a calculation at this deadline, and tells the page of its progress and of each better order.
     pub fn control(self) -> Control {
         let last_told = Mutex::new(self.start);
         let tell = move |progress: Progress| {
@@ -58,7 +61,15 @@ impl Deadline {
                 tell_progress(&progress.to_string(), progress.share());
             }
         };
-        let control = Control::new().on_progress(tell);
+        let last_order = Mutex::new(Vec::new());
+        let tell_if_new = move |order: &[usize]| {
+            let mut last_order = last_order.lock().unwrap_or_else(PoisonError::into_inner);
+            if *last_order != order {
+                *last_order = order.to_vec();
+                tell_order(order);
+            }
+        };
+        let control = Control::new().on_progress(tell).on_best_order(tell_if_new);
         if self.limit == Duration::MAX { control } else { control.time_limit(self.limit, move || self.elapsed()) }
     }
 }

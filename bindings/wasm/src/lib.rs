@@ -5,7 +5,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `work` | The scenario's text and its tables, as files for the library. |
-//! | `question`, `contest` | Ask the library. |
+//! | `question`, `review`, `contest` | Ask the library. |
 //! | `document` | Reads the text for the form, and changes it without losing its comments. |
 //! | `remark` | Errors and notices, with places that an editor can underline. |
 //! | `host` | The clock, and what is told to the page on the way. |
@@ -15,6 +15,7 @@ mod document;
 mod host;
 mod question;
 mod remark;
+mod review;
 mod work;
 
 use onehp::{Error, ErrorKind, Min, Scenario};
@@ -26,6 +27,7 @@ use contest::Submission;
 use document::Edit;
 use question::Question;
 use remark::Remark;
+use review::Review;
 use work::{File, Work};
 
 #[derive(Deserialize)]
@@ -40,8 +42,17 @@ enum Request {
     Outline {
         work: Work,
     },
-    Tables {
+    Review {
         work: Work,
+    },
+    /// The text of stored work, with the choices that were kept beside its tables.
+    Upgrade {
+        work: Work,
+    },
+    /// The charts of HP of two works, on the same scales.
+    Compare {
+        works: [Work; 2],
+        estimate: bool,
     },
     Edit {
         work: Work,
@@ -51,6 +62,9 @@ enum Request {
         work: Work,
         question: Question,
         seconds: Option<f64>,
+        /// The best order that an earlier search has told of.
+        #[serde(default)]
+        order: Vec<usize>,
     },
     Contest {
         submission: Submission,
@@ -77,9 +91,11 @@ impl Request {
             Self::Reference => json!({ "schema": Scenario::schema(), "least_keys": Vec::from_iter(Min::hero_keys()) }),
             Self::Open { file } => json!(file.scenario_text()?),
             Self::Outline { work } => json!(document::outline(&work.text)?),
-            Self::Tables { work } => json!(document::tables(work)?),
+            Self::Review { work } => json!(Review::of(work)),
+            Self::Upgrade { work } => json!(document::with_its_choices(work)),
+            Self::Compare { works, estimate } => json!(question::charts(works, *estimate)?),
             Self::Edit { work, edits } => json!(document::edit(work, edits)?),
-            Self::Question { work, question, seconds } => json!(question.answer(work, *seconds)?),
+            Self::Question { work, question, seconds, order } => json!(question.answer(work, *seconds, order)?),
             Self::Contest { submission } => json!(submission.judge()?),
             Self::Convert { submission } => json!(submission.to_toml()?),
         })
@@ -87,10 +103,8 @@ impl Request {
 
     fn work(&self) -> Option<&Work> {
         match self {
-            Self::Outline { work } | Self::Tables { work } | Self::Edit { work, .. } | Self::Question { work, .. } => {
-                Some(work)
-            }
-            Self::Reference | Self::Open { .. } | Self::Contest { .. } | Self::Convert { .. } => None,
+            Self::Outline { work } | Self::Edit { work, .. } | Self::Question { work, .. } => Some(work),
+            _ => None,
         }
     }
 }

@@ -15,10 +15,9 @@ const SECONDS_OF_A_PLAN: f64 = 10.0;
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Question {
-    /// The run as listed or, for a map, the best order. With `charts` a run has a page too, as a plan always has.
+    /// The run as listed or, for a map, the best order.
     Main {
         estimate: bool,
-        charts: bool,
     },
     Report {
         estimate: bool,
@@ -35,8 +34,6 @@ pub enum Question {
     Best {
         maximize: Option<String>,
     },
-    /// The scenario with its tables written in.
-    Show,
 }
 
 #[derive(Default, Serialize)]
@@ -83,11 +80,11 @@ impl Figures {
 }
 
 impl Question {
-    pub fn answer(&self, work: &Work, seconds: Option<f64>) -> Result<Reply, Error> {
+    pub fn answer(&self, work: &Work, seconds: Option<f64>, order: &[usize]) -> Result<Reply, Error> {
         let draft = work.draft()?;
-        let ask = |scenario| Asked { work, scenario, seconds };
+        let ask = |scenario| Asked { work, scenario, seconds, order };
         match self {
-            Self::Main { estimate, charts } => ask(draft.build()?).main(*estimate, *charts),
+            Self::Main { estimate } => ask(draft.build()?).main(*estimate),
             Self::Report { estimate } => ask(draft.build()?).report(*estimate),
             Self::Least { key, chance, any_order, best_play, estimate } => {
                 let mut query = key.parse::<Min>()?.any_order(*any_order).best_play(*best_play);
@@ -98,9 +95,14 @@ impl Question {
             }
             Self::Plan => ask(draft.build()?).plan(),
             Self::Best { maximize } => ask(draft.build()?).best(maximize.as_deref()),
-            Self::Show => Ok(Reply { text: draft.show()?.to_text(LABELS), is_complete: true, ..Reply::default() }),
         }
     }
+}
+
+/// Those of HP, on the same scales.
+pub fn charts([one, other]: &[Work; 2], estimate: bool) -> Result<[String; 2], Error> {
+    let control = Deadline::after(None).control().estimate(estimate);
+    one.draft()?.build()?.charts_beside(&other.draft()?.build()?, &control)
 }
 
 /// A scenario that is asked a question. The time limit starts once it has been read.
@@ -108,6 +110,8 @@ struct Asked<'a> {
     work: &'a Work,
     scenario: Scenario,
     seconds: Option<f64>,
+    /// From which a search for an order goes on.
+    order: &'a [usize],
 }
 
 impl Asked<'_> {
@@ -115,14 +119,12 @@ impl Asked<'_> {
         Deadline::after(self.seconds).control().estimate(estimate)
     }
 
-    fn main(&self, estimate: bool, charts: bool) -> Result<Reply, Error> {
+    fn main(&self, estimate: bool) -> Result<Reply, Error> {
         if self.scenario.is_map() {
             return self.plan();
         }
-        let control = self.control(estimate);
-        let run = self.scenario.run_with(&control).map_err(|error| self.soften(error))?;
-        let html = charts.then(|| run.to_html(LABELS, &control)).transpose()?;
-        Ok(Reply { html, figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
+        let run = self.scenario.run_with(&self.control(estimate)).map_err(|error| self.soften(error))?;
+        Ok(Reply { figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
     }
 
     /// A new scenario has no steps, which is no mistake of its author's.
@@ -155,9 +157,12 @@ impl Asked<'_> {
     }
 
     fn plan(&self) -> Result<Reply, Error> {
-        let plan = self.scenario.plan_with(&Deadline::after(self.seconds.or(Some(SECONDS_OF_A_PLAN))).control())?;
+        let plan = self
+            .scenario
+            .plan_onward(self.order, &Deadline::after(self.seconds.or(Some(SECONDS_OF_A_PLAN))).control())?;
         Ok(Reply {
-            html: plan.to_html(LABELS, &self.control(false)).ok(),
+            // One run of the order is quick, and is wanted also when the search had no time.
+            html: plan.to_html(LABELS, &Control::new()).ok(),
             figures: Some(Figures::of_plan(&plan)),
             rewritten: plan.scenario().ok().flatten().map(|planned| planned.to_toml()),
             is_complete: plan.proved(),

@@ -7,7 +7,7 @@ use crate::work::Work;
 
 const READ_AS: &str = "“Read as”";
 
-/// Calls a setting by the label of its control, or else by the command's flag.
+/// Calls a setting by the label of its control.
 pub const LABELS: Naming = Naming::new(|setting| {
     let label = match setting {
         "any_order" => "“In some order”",
@@ -17,13 +17,15 @@ pub const LABELS: Naming = Naming::new(|setting| {
         "estimate" => "“Estimate”",
         "hidden_rows" => "“Hidden rows”",
         "maximize" => "“Maximize”",
+        "range" => "“Values to try”",
         "sheet" => "“Sheet”",
         "time_limit" => "search",
-        "set" => "the command --set",
-        _ => return format!("--{} (in the command)", setting.replace('_', "-")),
+
+        _ => return setting.replace('_', " "),
     };
     label.to_owned()
-});
+})
+.for_a_form();
 
 #[derive(Serialize)]
 pub struct Remark {

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use onehp::{Draft, Error, Files, Loader};
-use serde::Deserialize;
+use onehp::{Draft, Error, Files, Loader, Proofread};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{document, invalid};
+use crate::invalid;
 
 /// A scenario's text, and the tables that it may name.
 #[derive(Clone, Default, Deserialize)]
@@ -23,11 +24,36 @@ pub struct Work {
 pub struct File {
     pub name: String,
     pub base64: String,
-    /// The sheets that the user has chosen in a workbook, by their role: `steps` or `monsters`.
+    /// These two are only in stored work, until it is upgraded. The sheets are by their role.
     #[serde(default)]
     pub sheets: HashMap<String, String>,
-    /// The encoding that the user has named for a text table.
     pub encoding: Option<String>,
+}
+
+/// How one table is read, as [`Loader::survey_tables`] tells it.
+#[derive(Deserialize, Serialize)]
+pub struct Reading {
+    file: String,
+    role: String,
+    sheets: Vec<String>,
+    sheet: Option<String>,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Column {
+    number: usize,
+    pub header: String,
+    pub keys: Vec<String>,
+    cells: Vec<String>,
+}
+
+impl Reading {
+    /// The headers of the columns that give `key`.
+    pub fn holders_of(&self, key: &str) -> impl Iterator<Item = &str> {
+        let holders = self.columns.iter().filter(move |column| column.keys.iter().any(|held| held == key));
+        holders.map(|column| column.header.as_str())
+    }
 }
 
 impl File {
@@ -35,10 +61,31 @@ impl File {
         BASE64_STANDARD.decode(&self.base64).map_err(|_| invalid(format!("{} is damaged", self.name)))
     }
 
-    /// Its text as an editor holds it, with plain line ends and no byte-order mark. `None` if it is a table.
+    /// `None` if it is a table. It fails for a table in which no choice of a sheet or of columns would find steps.
     pub fn scenario_text(&self) -> Result<Option<String>, Error> {
         let text = Loader::scenario_text(&self.name, &mut HashMap::from([(&self.name, self.bytes()?)]))?;
-        Ok(text.map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
+        if text.is_none() {
+            let has_a_figure = |cell: &String| cell.starts_with(|first: char| first.is_ascii_digit());
+            let is_of_use = |column: &Column| !column.keys.is_empty() || column.cells.iter().any(has_a_figure);
+            let is_a_table = |reading: &Reading| !reading.sheets.is_empty() || reading.columns.iter().any(is_of_use);
+            if !self.alone().readings()?.iter().any(is_a_table) {
+                self.alone().draft()?;
+            }
+        }
+        Ok(text.map(|text| text.trim_start_matches('\u{feff}').to_owned()))
+    }
+
+    pub fn is_workbook(&self) -> bool {
+        self.alone().readings().is_ok_and(|readings| readings.iter().any(|reading| !reading.sheets.is_empty()))
+    }
+
+    /// A scenario that has nothing but this table of steps.
+    fn alone(&self) -> Work {
+        Work {
+            name: self.name.clone(),
+            text: json!({ "steps_file": self.name }).to_string(),
+            tables: vec![self.clone()],
+        }
     }
 }
 
@@ -48,37 +95,28 @@ impl Work {
         format!("{}.toml", self.name)
     }
 
+    pub fn with_text(&self, text: String) -> Self {
+        Self { name: self.name.clone(), text, tables: self.tables.clone() }
+    }
+
     pub fn draft(&self) -> Result<Draft, Error> {
-        self.loader().load(self.file_name(), &mut Uploads(self))
+        Loader::new().load(self.file_name(), &mut Uploads(self))
+    }
+
+    pub fn proofread(&self) -> Result<Proofread, Error> {
+        Loader::new().proofread(self.file_name(), &mut Uploads(self))
     }
 
     /// Which column of each table is read as what.
-    pub fn columns(&self) -> Result<serde_json::Value, Error> {
-        Ok(serde_json::json!(self.loader().survey_tables(self.file_name(), &mut Uploads(self))?))
+    pub fn readings(&self) -> Result<Vec<Reading>, Error> {
+        let survey = Loader::new().survey_tables(self.file_name(), &mut Uploads(self))?;
+        serde_json::from_value(json!(survey)).map_err(|error| invalid(error.to_string()))
     }
 
     /// The table that a scenario means by `path`. A browser does not tell folders, so the name alone counts.
-    fn table(&self, path: &str) -> Option<&File> {
+    pub fn table(&self, path: &str) -> Option<&File> {
         let name = path.rsplit(['/', '\\']).next()?;
         self.tables.iter().find(|table| table.name == name)
-    }
-
-    /// It has the user's choices for those tables that the text names.
-    fn loader(&self) -> Loader {
-        let mut loader = Loader::new();
-        if self.tables.iter().all(|table| table.sheets.is_empty() && table.encoding.is_none()) {
-            return loader;
-        }
-        for (role, path) in document::named_tables(&self.text) {
-            let Some(table) = self.table(&path) else { continue };
-            if let Some(sheet) = table.sheets.get(role) {
-                loader = loader.sheet(sheet);
-            }
-            if let Some(encoding) = &table.encoding {
-                loader = loader.encoding(encoding);
-            }
-        }
-        loader
     }
 }
 

@@ -89,7 +89,7 @@ fn unknown(name: &str, owner: &str, likely: Option<&str>) -> Error {
         (Some(likely), Some(place)) => format!("did you mean `{likely}`? `{name}` goes {place}"),
         (Some(likely), None) => format!("did you mean `{likely}`?"),
         (None, Some(place)) => format!("`{name}` goes {place}"),
-        (None, None) => "docs/scenario.md and `onehp schema` list the keys".to_owned(),
+        (None, None) => "docs/scenario.md and the schema list the keys".to_owned(),
     };
     Error::invalid(format!("{} is not a key of {owner}", quoted(name))).with_help(help)
 }

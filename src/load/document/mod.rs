@@ -22,19 +22,20 @@ use source::{SourceFile, SourceText};
 use super::kind::Syntax;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
+use crate::model::Proofs;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 impl Document {
-    /// Reads `text`, which errors will call `name`.
-    pub(super) fn read(name: &str, mut text: String, syntax: Syntax) -> Result<Self> {
+    /// Reads `text`, which errors will call `name`. With `proofs`, it goes on past a value that cannot be read.
+    pub(super) fn read(name: &str, mut text: String, syntax: Syntax, proofs: Option<Proofs>) -> Result<Self> {
         if text.len() as u64 > limits::FILE_BYTES {
             return Err(Error::limit(format!("{name} is past the limit of 256 MB")));
         }
         if text.starts_with(BYTE_ORDER_MARK) {
             text.remove(0);
         }
-        let mut reader = Reader::new(SourceText { name, text: &text });
+        let mut reader = Reader::new(SourceText { name, text: &text }, proofs);
         match syntax {
             Syntax::Toml => toml::read(&mut reader)?,
             Syntax::Json => json::read(&mut reader)?,

@@ -7,7 +7,7 @@ use super::headings::Headings;
 use super::notices::listed;
 use super::numbers::composed;
 use super::role::Role;
-use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::diagnostic::{Error, Message, Result, Setting, advice};
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
 use crate::spelling::nearest;
@@ -48,7 +48,8 @@ pub fn by_content(grids: &[Grid], role: Role, choices: &[ColumnChoice]) -> Resul
         return Ok((only, None));
     }
     let sheets = listed(candidates.iter().map(|&index| mention(&grids[index])));
-    let help = Message::from("choose one, as in ") + Setting::Sheet + " " + quoted(name(&grids[candidates[0]]));
+    let usual = Message::from("choose one, as in ") + Setting::Sheet + " " + quoted(name(&grids[candidates[0]]));
+    let help = usual.or_in_a_form(Message::from("choose one under ") + Setting::Sheet);
     Ok((candidates[0], Some(Error::invalid(format!("several sheets could be meant: {sheets}")).with_advice(help))))
 }
 
@@ -63,11 +64,7 @@ fn name(grid: &Grid) -> &str {
 
 fn no_table(grids: &[Grid]) -> Error {
     let sheets = listed(grids.iter().map(mention));
-    let help = Message::from("choose a sheet with ")
-        + Setting::Sheet
-        + ", and name its columns as in "
-        + Setting::Column
-        + " hp=Vitality";
+    let help = Message::from("choose a sheet with ") + Setting::Sheet + ", and " + advice::name_the_columns();
     Error::invalid(format!("no visible sheet has a table that onehp knows, among {sheets}")).with_advice(help)
 }
 

@@ -11,7 +11,7 @@ use super::suitability::Evidence;
 use super::template::Template;
 use super::vocabulary::{Content, End, RangeEnd};
 use super::words;
-use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::diagnostic::{Error, Message, Result, Setting, advice};
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
 use crate::text::quoted;
@@ -177,9 +177,8 @@ impl Columns {
     pub fn blame_unsuited(&self, is_needed: impl Fn(Key) -> bool) -> Option<Error> {
         let column = self.unused().find(|column| column.is_unsuited && column.title.key().is_some_and(&is_needed))?;
         let (key, name) = (column.title.key()?.name(), quoted(&column.name));
-        let help = Message::from("write numbers there, give each var a value, or name another column with ")
-            + Setting::Column
-            + format!(" {key}=HEADER");
+        let help = Message::from("write numbers there, give each var a value, or if another one holds it, ")
+            + advice::name_a_column(key, "HEADER");
         Some(
             Error::invalid(format!("{name} is not read as `{key}`, since none of its cells is an amount"))
                 .with_advice(help),
@@ -302,9 +301,10 @@ fn shared_key(key: Key, first: &Column, second: &Column) -> Error {
     let help = if first.name == second.name {
         Message::from("rename or remove one of them")
     } else {
-        Message::from("choose one with ")
+        let usual = Message::from("choose one with ")
             + Setting::Column
-            + format!(" {key}={name}, or with {key} = {name} under [columns]")
+            + format!(" {key}={name}, or with {key} = {name} under [columns]");
+        usual.or_in_a_form(Message::from("set ") + Setting::Column + " of one of them to “Not used”")
     };
     Error::invalid(format!("columns {} and {} both mean `{key}`", first.mention(), second.mention())).with_advice(help)
 }

@@ -10,7 +10,7 @@ use super::numbers::{MarkMeaning, Notation, Spelling};
 use super::remarks::Unit;
 use super::sheet::Sheet;
 use super::words;
-use crate::diagnostic::{Error, Message, Setting};
+use crate::diagnostic::{Error, Message, advice};
 use crate::math::Rational;
 use crate::model::{Key, Kind};
 use crate::text::quoted;
@@ -44,11 +44,10 @@ pub fn infer_for_columns(sheet: &Sheet, header: Row, rows: &[u32], columns: &mut
         let location = sheet.cell_location(header, header.get(reader.column.index));
         if let Some(number) = doubtful_scale(reader, rows.clone().filter_map(|row| row.get(reader.column.index))) {
             let (key, slot) = (reader.key.name(), &reader.column.name);
-            let help = Message::from("write % in its header or its cells, or pass ")
-                + Setting::Column
-                + format!(" {key}=\"{{{slot}}}%\"; for shares of 1, ")
-                + Setting::Column
-                + format!(" {key}=\"{{{slot}}} * 100%\"");
+            let help = Message::from("write % in its header or its cells, or ")
+                + advice::use_template(key, &format!("{{{slot}}}%"))
+                + "; for shares of 1, "
+                + advice::use_template(key, &format!("{{{slot}}} * 100%"));
             let error = Error::invalid(format!(
                 "under {name}, {number} could be {number}% or {}%",
                 &number * &Rational::int(100)

@@ -54,9 +54,8 @@ fn refuse_other_formats(sample: &str) -> Result<()> {
     let controls = sample.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
     let start = sample.trim_start().to_lowercase();
     if controls > STRAY_CONTROLS + sample.len() / BYTES_PER_STRAY_CONTROL {
-        let help = Message::from("save it as CSV, xlsx, xls or ods; UTF-16 without a byte-order mark needs ")
-            + Setting::Encoding
-            + " utf-16";
+        let of_utf16 = Message::from("; UTF-16 without a byte-order mark needs ") + Setting::Encoding + " utf-16";
+        let help = Message::from("save it as CSV, xlsx, xls or ods") + of_utf16.or_in_a_form("");
         return Err(Error::invalid("it is neither text nor a workbook").with_advice(help));
     }
     if ["<?xml", "<html", "<!doctype", "<table"].iter().any(|tag| start.starts_with(tag)) {

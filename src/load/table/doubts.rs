@@ -17,7 +17,7 @@ use super::suitability::Evidence;
 use super::titles::Title;
 use super::vocabulary::nearly_named;
 use super::words;
-use crate::diagnostic::{Error, Location, Message, Setting};
+use crate::diagnostic::{Error, Location, Message, Setting, advice};
 use crate::load::request::ColumnChoice;
 use crate::math::Rational;
 use crate::model::Key;
@@ -81,10 +81,9 @@ impl<'a> Review<'a> {
             "read as {name} text, which is a guess, none of the headers such as {} is known",
             quoted(&first.name)
         );
-        let help = Message::from("if that reads rightly, pass ")
-            + Setting::Encoding
-            + format!(" {name}; if not, ")
-            + how_to_name_an_encoding();
+        let confirm = (Message::from("pass ") + Setting::Encoding + format!(" {name}"))
+            .or_in_a_form(Message::from("set ") + Setting::Encoding + format!(" to {}", name.to_lowercase()));
+        let help = Message::from("if that reads rightly, ") + confirm + "; if not, " + how_to_name_an_encoding();
         Some(Error::invalid(problem).with_advice(help).located(Some(self.title_location(first))))
     }
 
@@ -146,11 +145,10 @@ impl<'a> Review<'a> {
 
     fn may_be_key(&self, column: &Column, key: Key, problem: String) -> Error {
         let (key, name) = (key.name(), quoted(&column.name));
-        let help = Message::from(format!("if it is `{key}`, pass "))
-            + Setting::Column
-            + format!(" {key}={name}, and if not, ")
-            + Setting::Column
-            + format!(" {key}=");
+        let help = Message::from(format!("if it is `{key}`, "))
+            + advice::read_as(key, &column.name)
+            + ", and if not, "
+            + advice::leave_out(key, &column.name);
         Error::invalid(format!("column {name} {problem}")).with_advice(help).located(Some(self.title_location(column)))
     }
 
@@ -295,11 +293,10 @@ fn unknown_unit(source: &Source, reader: &ColumnReader, doubt: Doubt) -> Error {
     } else {
         format!("{{{name}}} * N")
     };
-    let help = Message::from("convert it with ")
-        + Setting::Column
-        + format!(" {key}=\"{template}\" and your own number for N, or take it as it is with ")
-        + Setting::Column
-        + format!(" {key}=\"{name}\"");
+    let help = Message::from("to convert it, ")
+        + advice::use_template(key, &template)
+        + " with your own number for N; to take it as it is, "
+        + advice::read_as(key, name);
     let message = format!("column {} counts in {}, which onehp cannot convert", quoted(name), quoted(&doubt.remark));
     Error::invalid(message).with_advice(help).located(Some(doubt.location))
 }

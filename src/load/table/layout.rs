@@ -17,7 +17,7 @@ use super::sheet::Sheet;
 use super::source::{Form, Source};
 use super::suitability::Evidence;
 use super::{conventions, subheaders, words};
-use crate::diagnostic::{Error, Location, Message, Result, Setting};
+use crate::diagnostic::{Error, Location, Result, advice};
 use crate::load::request::{ColumnChoice, TableRequest};
 use crate::model::{Draft, Key, Kind, SourceColumn, Use};
 use crate::text::quoted;
@@ -217,9 +217,7 @@ impl Table {
         }
         let key = key.name();
         let unused = self.columns.unused().map(|column| quoted(&column.name));
-        let help = Message::from("name it with ")
-            + Setting::Column
-            + format!(" {key}=HEADER, or under [columns]; not used are {}", listed(unused));
+        let help = advice::name_a_column(key, "HEADER") + format!("; not used are {}", listed(unused));
         let error =
             self.error_at_header(Error::invalid(format!("no column is known to hold `{key}`")).with_advice(help));
         Err(self.notices.doubts.first().cloned().unwrap_or_else(|| self.sheet.blame_encoding(error)))
@@ -260,7 +258,7 @@ fn no_header(sheet: &Sheet, choices: &[ColumnChoice]) -> Error {
         return Error::invalid(format!("{} is empty", sheet.label()));
     };
     let titles = listed(widest.cells().map(|cell| quoted(cell.text)));
-    let help = Message::from("name the columns as in ") + Setting::Column + " hp=Vitality, or under [columns]";
+    let help = advice::name_the_columns();
     let wanted =
         choices.iter().map(|choice| quoted(&choice.title)).next().unwrap_or_else(|| "hp, attack or damage".to_owned());
     let message = format!("found no header with a column such as {wanted}; this row has {titles}");

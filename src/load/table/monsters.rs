@@ -13,8 +13,8 @@ use super::layout::Table;
 use super::notices::listed;
 use super::numbers::composed;
 use super::record::Record;
-use crate::diagnostic::{Error, Location, Message, Place, Result, Setting};
-use crate::model::{Draft, Fields, Inheritances, Key, Locator};
+use crate::diagnostic::{Error, Location, Place, Result, advice};
+use crate::model::{self, Draft, Fields, Inheritances, Key, Locator};
 use crate::spelling::nearest;
 use crate::text::quoted;
 
@@ -38,7 +38,7 @@ impl MonsterTable {
     pub fn new(table: Table) -> Result<Self> {
         let id_columns: Vec<u16> = table.columns.ids().map(|column| column.index).collect();
         if !table.columns.has(Key::Name) && id_columns.is_empty() {
-            let help = Message::from("name it as in ") + Setting::Column + " name=Title, or under [columns]";
+            let help = advice::name_a_column("name", "Title");
             let error = Error::invalid("a table of monsters needs a column of names or ids").with_advice(help);
             return Err(table.sheet.blame_encoding(table.error_at_header(error)));
         }
@@ -63,17 +63,26 @@ impl MonsterTable {
     /// it lacks. A name that is under `[monsters]` is left for that.
     pub fn complete_steps(self, draft: &mut Draft) -> Result<()> {
         self.table.introduce_to(draft);
-        let mut stats_by_monster = FxHashMap::<usize, Fields>::default();
+        let mut stats_by_monster = FxHashMap::<usize, (Fields, model::Row)>::default();
         let mut inheritances = Inheritances::default();
         for (caller, name) in draft.calls_of_monsters() {
             let Some(step) = caller.section().step().filter(|_| !draft.monsters.contains_key(&*name)) else { continue };
             let found = self.find(&name, draft).map_err(|error| self.table.sheet.blame_encoding(error));
-            let monster = found.map_err(|error| draft.at_call_of_monster(caller, error))?;
-            let stats = match stats_by_monster.entry(monster) {
+            let monster = match found {
+                Ok(monster) => monster,
+                Err(error) => {
+                    draft.refuse_value(draft.at_call_of_monster(caller, error))?;
+                    continue;
+                }
+            };
+            let (stats, row) = match stats_by_monster.entry(monster) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(unread) => unread.insert(self.read_stats(monster, step, draft)?),
             };
             inheritances.pass_on(stats, monster, caller, draft);
+            if let Some(proofs) = &mut draft.proofs {
+                proofs.monsters.entry(name.into()).or_insert_with(|| row.clone());
+            }
         }
         draft.locators.push(Arc::new(InheritedCells { table: self.table, inheritances }));
         Ok(())
@@ -102,11 +111,12 @@ impl MonsterTable {
     }
 
     /// Reads the row of `monster`. Errors and notices name `step`, the first that calls it.
-    fn read_stats(&self, monster: usize, step: usize, draft: &mut Draft) -> Result<Fields> {
+    fn read_stats(&self, monster: usize, step: usize, draft: &mut Draft) -> Result<(Fields, model::Row)> {
         let mut record = Record::read(&self.table, self.table.row(monster), step, draft)?;
         drop_fillers(&mut record, RowContext::default(), draft);
         record.fill_empty_attack(draft);
-        record.to_fields(&FxHashSet::default(), draft)
+        let no_steps = FxHashSet::default();
+        Ok((record.to_fields(&no_steps, draft)?, record.to_row(&no_steps)))
     }
 }
 

@@ -32,7 +32,7 @@ impl TableNotices {
             diagnostic.set_location(Some(location.clone()));
             draft.add_notice(diagnostic);
         }
-        self.doubts.iter().for_each(|doubt| draft.slip(doubt.clone()));
+        self.doubts.iter().for_each(|doubt| draft.hidden_doubt(doubt.clone()));
     }
 }
 

@@ -100,7 +100,8 @@ impl<'a> Opener<'a> {
 }
 
 pub fn how_to_name_an_encoding() -> Message {
-    Message::from("save it as UTF-8, or name its encoding, as in ") + Setting::Encoding + " cp949"
+    let usual = Message::from("name its encoding, as in ") + Setting::Encoding + " cp949";
+    Message::from("save it as UTF-8, or ") + usual.or_in_a_form(Message::from("choose its ") + Setting::Encoding)
 }
 
 fn likely_encoding(bytes: &[u8]) -> &'static Encoding {

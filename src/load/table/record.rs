@@ -4,18 +4,20 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::cells::slashed_pair;
+use super::cells::{holds_numbers, slashed_pair};
 use super::grid::{Row, Strike};
 use super::layout::Table;
 use super::numbers::Expected;
 use super::source::{CellError, Form};
 use super::words;
 use crate::diagnostic::{Error, Location, Result};
-use crate::model::{Amount, Draft, Fields, Key, Kind, Name, Raw, Value};
+use crate::model::{self, Amount, Draft, Fields, Key, Kind, Name, Raw, Value};
 use crate::text::quoted;
 
 /// More different words than the vars that a caller would set by hand.
 const MAX_DOUBTFUL_WORDS: usize = 20;
+/// Takes the place of a figure that cannot be read, while proofreading. With it, the row is still of its kind.
+const STAND_IN: &str = "1";
 
 /// The keys of a row, each with its value as a scenario file would write it. They are not yet checked, so
 /// those that only fill a cell can still be dropped.
@@ -25,6 +27,8 @@ pub struct Record<'a> {
     /// The index of the step that the row is read for.
     step: usize,
     pub entries: Vec<Entry<'a>>,
+    /// The keys whose figures cannot be read or are in doubt, each with the text of its cell.
+    open_questions: Vec<(Key, &'a str)>,
 }
 
 pub struct Entry<'a> {
@@ -34,10 +38,19 @@ pub struct Entry<'a> {
     pub is_zero: bool,
 }
 
+impl Entry<'_> {
+    /// A cell of `after` is a list of names, unless all of it is one of the `step_names`.
+    fn names(&self, step_names: &FxHashSet<&str>) -> Option<Vec<&str>> {
+        let is_list = self.key.kind() == Kind::Names && !step_names.contains(&*self.text);
+        is_list.then(|| words::listed_names(&self.text).collect())
+    }
+}
+
 impl<'a> Record<'a> {
     /// Reads `row` of `table` for the step at index `step`. Notices about its cells go to `draft`.
     pub fn read(table: &'a Table, row: Row<'a>, step: usize, draft: &mut Draft) -> Result<Self> {
-        let mut record = Self { table, row, step, entries: Vec::with_capacity(table.columns.sources.len()) };
+        let entries = Vec::with_capacity(table.columns.sources.len());
+        let mut record = Self { table, row, step, entries, open_questions: Vec::new() };
         for source in &table.columns.sources {
             let key = source.key;
             let mut value = match source.value(row) {
@@ -55,7 +68,12 @@ impl<'a> Record<'a> {
                     continue;
                 }
                 Err(CellError { cell, error }) => {
-                    return Err(record.error_at(key, table.sheet.cell_location(row, Some(cell)), error));
+                    let error = record.error_at(key, table.sheet.cell_location(row, Some(cell)), error);
+                    draft.refuse_value(error.clone())?;
+                    record.question(key, error, draft);
+                    let text = if holds_numbers(key) { STAND_IN } else { cell.text };
+                    record.entries.push(Entry { key, text: text.into(), is_zero: false });
+                    continue;
                 }
             };
             // A 1 that is shown as 001 is named so, unless `after` may call it by its number.
@@ -83,7 +101,7 @@ impl<'a> Record<'a> {
     }
 
     /// A row that is all struck through has been left out. A name may be struck in part, as no figure rests on it.
-    fn check_strikes(&self, draft: &mut Draft) {
+    fn check_strikes(&mut self, draft: &mut Draft) {
         if self.table.sheet.grid.struck.is_empty() {
             return;
         }
@@ -98,12 +116,33 @@ impl<'a> Record<'a> {
     }
 
     /// Notes that the value of `key` is in doubt.
-    pub fn doubt(&self, key: Key, problem: String, fix: &str, draft: &mut Draft) {
-        draft.slip(self.error_at(
-            key,
-            self.table.location(self.row, Some(key)),
-            Error::invalid(problem).with_help(fix),
-        ));
+    pub fn doubt(&mut self, key: Key, problem: String, fix: &str, draft: &mut Draft) {
+        let location = self.table.location(self.row, Some(key));
+        let doubt = self.error_at(key, location, Error::invalid(problem).with_help(fix));
+        self.question(key, doubt, draft);
+    }
+
+    /// A question mark makes a mistake of a figure, and so can stand for `doubt` in a scenario file. In a name it cannot.
+    fn question(&mut self, key: Key, doubt: Error, draft: &mut Draft) {
+        if !holds_numbers(key) {
+            return draft.hidden_doubt(doubt);
+        }
+        self.open_questions.push((key, self.table.columns.cell(self.row, key).map_or("", |cell| cell.text)));
+        draft.slip(doubt);
+    }
+
+    /// For proofreading.
+    pub fn to_row(&self, step_names: &FxHashSet<&str>) -> model::Row {
+        let question = |key| self.open_questions.iter().find(|(other, _)| *other == key);
+        let mut row = model::Row::new();
+        for entry in self.entries.iter().filter(|entry| question(entry.key).is_none()) {
+            let texts = entry.names(step_names).unwrap_or_else(|| vec![&entry.text]);
+            row.push((entry.key, texts.into_iter().map(str::to_owned).collect()));
+        }
+        row.extend(self.open_questions.iter().map(|(key, text)| (*key, vec![format!("{text}?")])));
+        row.sort_by_key(|(key, _)| *key as usize);
+        row.dedup_by_key(|(key, _)| *key);
+        row
     }
 
     /// A monster with `hp` whose attack is empty is harmless.
@@ -124,17 +163,15 @@ impl<'a> Record<'a> {
         self.entries.iter().any(|entry| entry.key == key && !entry.is_zero)
     }
 
-    /// Checks each value as that of a scenario file is. A cell of `after` is a list of names, unless
-    /// all of it is one of the `step_names`.
+    /// Checks each value as that of a scenario file is.
     pub fn to_fields(&self, step_names: &FxHashSet<&str>, draft: &mut Draft) -> Result<Fields> {
         let mut fields = Fields::default();
         for entry in &self.entries {
             let key = entry.key;
             let text = &*entry.text;
-            let raw = if key.kind() == Kind::Names && !step_names.contains(text) {
-                Raw::List(words::listed_names(text).map(Raw::from).collect())
-            } else {
-                Raw::from(text)
+            let raw = match entry.names(step_names) {
+                Some(names) => Raw::List(names.into_iter().map(Raw::from).collect()),
+                None => Raw::from(text),
             };
             let is_prose = !text.contains(char::is_numeric);
             let may_be_about_else = is_prose || text.starts_with(char::is_alphabetic);
@@ -142,7 +179,13 @@ impl<'a> Record<'a> {
                 let error = self.table.sheet.blame_encoding(self.refusal_of(entry, error));
                 if may_be_about_else { draft.blame_column(error) } else { error }
             };
-            fields.set(key, &raw).map_err(|error| blame(error, draft))?;
+            if let Err(error) = fields.set(key, &raw) {
+                draft.refuse_value(blame(error, draft))?;
+                if holds_numbers(key) {
+                    fields.set(key, &STAND_IN.into()).ok();
+                }
+                continue;
+            }
             if key == Key::HitChance && text == "0" {
                 draft.notice_at(key.of_step(self.step), "0 means that it never hits");
             }

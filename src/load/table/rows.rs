@@ -223,6 +223,7 @@ impl<'a> Body<'a> {
                 + " use or "
                 + Setting::HiddenRows
                 + " skip, or write hidden_rows = \"use\" or \"skip\" in the scenario";
+            let help = help.or_in_a_form(Message::from("set ") + Setting::HiddenRows + " to use or skip");
             notices.doubt(self.sheet.error_at(
                 row,
                 Error::invalid("this row is hidden or filtered out, and may or may not be a step").with_advice(help),

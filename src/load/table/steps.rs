@@ -35,6 +35,9 @@ pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable
         record.fill_empty_attack(draft);
         let fields = record.to_fields(&step_names, draft)?;
         draft.push(fields)?;
+        if let Some(proofs) = &mut draft.proofs {
+            proofs.steps.push(record.to_row(&step_names));
+        }
     }
     draft.locators.push(Arc::new(StepRows(table)));
     Ok(())

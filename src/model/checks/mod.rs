@@ -101,5 +101,6 @@ impl Scenario {
 
 /// Advice on a key that the hero lacks. `example` is the key with a value.
 fn how_to_give(example: &str) -> Message {
-    Message::from("write it under [hero], or pass ") + Setting::Set + " " + example
+    let usual = Message::from("write it under [hero], or pass ") + Setting::Set + " " + example;
+    usual.or_in_a_form("fill in that field of the hero")
 }

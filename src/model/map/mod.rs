@@ -94,6 +94,11 @@ impl Scenario {
         self.map().is_some_and(|map| step >= map.positions.len())
     }
 
+    /// Whether `step` does nothing but keep other steps in order: a junction, or one that never happens.
+    pub(crate) fn is_passive(&self, step: usize) -> bool {
+        self.is_junction(step) || self.steps()[step].is_absent()
+    }
+
     /// The floor that `step` is on, going by a word such as `2F` or `B1F` in its name. The copies on a map have one,
     /// and keep it when they are written out.
     pub(crate) fn floor_of(&self, step: usize) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! Keys that do less than they seem to, because of the keys around them.
 
 use super::SlipFinder;
-use crate::diagnostic::{Error, Message, Setting};
+use crate::diagnostic::{Error, Message, Setting, advice};
 use crate::math::Rational;
 use crate::model::amount::{Name, Side, Stat};
 use crate::model::fields::Fields;
@@ -40,7 +40,7 @@ impl SlipFinder<'_> {
     /// How to do without the `key` of a step.
     fn how_to_drop(&self, key: Key) -> Message {
         match self.draft.column_of(key) {
-            Some(_) => Message::from("leave its column out with ") + Setting::Column + format!(" {}=", key.name()),
+            Some(column) => Message::from("to leave its column out, ") + advice::leave_out(key.name(), &column.header),
             None => "remove it".into(),
         }
     }
@@ -48,16 +48,10 @@ impl SlipFinder<'_> {
     /// How to make `attack` of the steps' `damage`.
     fn how_to_use_formulas(&self) -> Message {
         match self.draft.column_of(Key::Damage) {
-            Some(column) => Message::from("pass ") + column_as(Key::Attack, &column.header),
+            Some(column) => advice::read_as(Key::Attack.name(), &column.header),
             None => "write `attack` in place of `damage`".into(),
         }
     }
-}
-
-/// The setting that reads the column under `header` as `key`.
-fn column_as(key: Key, header: &str) -> Message {
-    let header = if header.chars().all(char::is_alphanumeric) { header.to_owned() } else { quoted(header) };
-    Message::from(Setting::Column) + format!(" {}={header}", key.name())
 }
 
 fn potions_without_rules(scenario: &SlipFinder) -> Option<Error> {
@@ -84,16 +78,16 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
         Some(column) => {
             let damage =
                 scenario.draft.column_of(Key::Damage).filter(|_| scenario.draft.column_of(Key::Attack).is_none());
-            let and_use_it = match damage {
-                Some(damage) => Message::from(" ") + column_as(Key::Attack, &damage.header),
-                None => "".into(),
-            };
-            Message::from("for a roll to hit pass ")
-                + Setting::Set
-                + format!(" rules.hit_formula={formula}")
-                + and_use_it
-                + " (a scenario has that formula under [rules]), and for a percentage "
-                + column_as(chance, &column.header)
+            let mut usual = Message::from("pass ") + Setting::Set + format!(" rules.hit_formula={formula}");
+            let mut in_a_form = Message::from(format!("write hit_formula = {formula} under [rules] in the text"));
+            if let Some(damage) = damage {
+                usual = usual + " " + advice::column_argument(Key::Attack.name(), &damage.header);
+                in_a_form = in_a_form + " and " + advice::read_as(Key::Attack.name(), &damage.header);
+            }
+            Message::from("for a roll to hit ")
+                + (usual + " (a scenario has that formula under [rules])").or_in_a_form(in_a_form)
+                + ", and for a percentage "
+                + advice::read_as(chance.name(), &column.header)
                 + "; or "
                 + scenario.how_to_drop(key)
         }
@@ -148,7 +142,7 @@ fn hit_formula_of_rules_skipped(scenario: &SlipFinder) -> Option<Error> {
         is_set(step, Key::Damage) && !says_how_it_hits && (step.has(Key::Hp) || !is_used)
     })?;
     let as_it_is = match scenario.draft.column_of(Key::Damage) {
-        Some(column) => Message::from("pass ") + column_as(Key::Damage, &column.header),
+        Some(column) => advice::read_as(Key::Damage.name(), &column.header),
         None => "give it hit_chance = 1".into(),
     };
     let fix =
@@ -158,7 +152,7 @@ fn hit_formula_of_rules_skipped(scenario: &SlipFinder) -> Option<Error> {
 }
 
 /// A sheet calls its monsters' blows `Damage` without meaning that nothing lessens them, unless it has attacks too.
-fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
+pub fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
     let draft = scenario.draft;
     let column =
         draft.column_of(Key::Damage).filter(|column| !column.is_chosen && draft.column_of(Key::Attack).is_none())?;
@@ -177,7 +171,7 @@ fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
     let fix = Message::from("for blows that it lessens, ")
         + scenario.how_to_use_formulas()
         + "; for those that it does not, "
-        + column_as(Key::Damage, &column.header);
+        + advice::read_as(Key::Damage.name(), &column.header);
     let problem = format!("{} is read as `damage`, which skips the hero's {skipped}", quoted(&column.header));
     Some(Error::invalid(problem).with_advice(fix).at(owner.place(Key::Damage)))
 }

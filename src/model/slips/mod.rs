@@ -51,6 +51,16 @@ impl<'a> SlipFinder<'a> {
         findings
     }
 
+    /// Those that hold whatever else the scenario has or lacks.
+    pub fn slips_of_single_values(&self) -> Vec<Error> {
+        [amounts::findings(self).slips, names::misread_names(self)].concat()
+    }
+
+    /// One that only a table has, and that the same values would not be in a scenario file.
+    pub fn slip_of_a_column(&self) -> Option<Error> {
+        keys::defenses_skipped_by_column(self)
+    }
+
     /// The steps and the entries of their packs.
     fn steps_and_monsters(&self) -> impl Iterator<Item = (Owner, &'a Fields)> + use<'a> {
         Owner::all_in_steps(&self.steps.list)

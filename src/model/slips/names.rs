@@ -14,15 +14,20 @@ use crate::text::quoted;
 const MAX_COMPARED: usize = 300;
 
 pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
+    let slips = misread_names(scenario);
+    if slips.is_empty() && !(scenario.steps.are_plain && scenario.draft.hero.is_plain()) {
+        return unread_counters(scenario);
+    }
+    slips
+}
+
+pub fn misread_names(scenario: &SlipFinder) -> Vec<Error> {
     let mut slips = Vec::new();
     for (owner, fields) in scenario.owners() {
         for key in [Key::Counters, Key::Takes, Key::Gives] {
             let found = fields.items(key).iter().filter_map(|item| slip_in_name(&item.name));
             slips.extend(found.take(MAX_REMARKS - slips.len()).map(|slip| slip.at(owner.place(key))));
         }
-    }
-    if slips.is_empty() && !(scenario.steps.are_plain && scenario.draft.hero.is_plain()) {
-        return unread_counters(scenario);
     }
     slips
 }

@@ -4,6 +4,9 @@ use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::model::key::Key;
 use crate::model::scenario::Scenario;
 
+/// How a form saves the best order.
+const OPEN_THE_BEST_ORDER: &str = "find the best order, and open the scenario in that order";
+
 impl Scenario {
     /// Refuses a question about the listed order, unless a plan could give that order.
     pub(crate) fn check_listed_order(&self) -> Result<()> {
@@ -12,7 +15,7 @@ impl Scenario {
             let advice =
                 Message::from("plan ") + Setting::Write + " FILE saves its best order, which any command takes";
             let error = Error::unsupported("this is a map, whose steps have no order until one is planned");
-            return Err(error.with_advice(advice));
+            return Err(error.with_advice(advice.or_in_a_form(OPEN_THE_BEST_ORDER)));
         }
         self.fault_in_listed_order().map_or(Ok(()), |fault| Err(self.locate(fault)))
     }
@@ -22,13 +25,14 @@ impl Scenario {
             return Ok(());
         }
         let advice = Message::from("add a [[step]], or give a table of steps with this file as ") + Setting::Hero;
-        Err(Error::invalid("the scenario has no steps").with_advice(advice))
+        Err(Error::invalid("the scenario has no steps").with_advice(advice.or_in_a_form("add one")))
     }
 
     /// The first link that the listed order breaks, or else the first step that it leaves out and must not.
     pub(crate) fn fault_in_listed_order(&self) -> Option<Error> {
         let fault = |step, key: Key, problem: String, fix: &str| {
-            let advice = Message::from(format!("{fix}, or let plan ")) + Setting::Write + " FILE save the best order";
+            let plan_it = Message::from("let plan ") + Setting::Write + " FILE save the best order";
+            let advice = Message::from(format!("{fix}, or ")) + plan_it.or_in_a_form(OPEN_THE_BEST_ORDER);
             Some(self.in_step(step, Error::unsupported(problem).with_advice(advice).at(key.of_step(step))))
         };
         for step in self.listed_steps() {

@@ -75,6 +75,11 @@ impl Steps {
         Ok(steps)
     }
 
+    /// Just the `list`, for looking at its values one by one.
+    pub fn unchecked(list: Vec<Fields>) -> Self {
+        Self { list, ..Self::default() }
+    }
+
     /// Whether they must be worked out and checked again when the var `name` changes.
     pub fn follow_from(&self, name: &str) -> bool {
         self.vars_derived_from.contains(name)

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use super::Referee;
 use super::game::Game;
-use crate::diagnostic::{Error, Message, Setting};
+use crate::diagnostic::{Error, Message, advice};
 use crate::model::Side;
 
 /// A part of the state with no more values than this is not to blame for their number.
@@ -59,7 +59,7 @@ impl<'s> Referee<'s> {
                 "use narrower rolls or a coarser unit of HP".to_owned(),
             ),
         };
-        let advice = Message::from(fix) + ", or raise " + Setting::MaxStates + " (8 bytes a state)";
+        let advice = Message::from(fix) + advice::or_raise_the_limit(" (8 bytes a state)");
         Error::too_large(format!("{problem}; {cause}")).with_advice(advice)
     }
 
@@ -73,7 +73,7 @@ impl<'s> Referee<'s> {
             ),
             None => ("with scripts each is played on its own".to_owned(), "shorten the step".to_owned()),
         };
-        let advice = Message::from(fix) + "; " + Setting::MaxStates + " raises the limit in proportion";
+        let advice = Message::from(fix) + advice::or_raise_the_limit(", with which this limit grows");
         Error::limit(format!("{problem}; {cause}")).with_advice(advice)
     }
 

@@ -134,7 +134,7 @@ pub fn refuse_steps_after_optional_ones(scenario: &Scenario) -> Result<()> {
             let problem = format!("this must come after {}, which best play may skip", scenario.mention(optional));
             let help = format!(
                 "let that step give a counter, and this one have `takes` or `while` in place of `{}`; \
-                 or ask `plan`, which chooses steps and their order",
+                 or plan the best order, which also chooses the steps",
                 key.name()
             );
             return Err(scenario.in_step(step, Error::unsupported(problem).with_help(help).at(key.of_step(step))));

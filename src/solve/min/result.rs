@@ -68,6 +68,11 @@ impl MinResult {
         self.proved
     }
 
+    /// Whether the search ended before its two sides met, so that the least may be far below the value.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.was_stopped || self.refusal.is_some() || self.undecided.is_some()
+    }
+
     /// Higher values that were seen to fail, since more is not always better. There may be others.
     pub fn fails_above(&self) -> &[RangeInclusive<i64>] {
         &self.fails_above

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use super::context::OddsContext;
 use super::hero_distribution::{GROUP_OVERHEAD, HeroDistribution, NonHpState};
 use crate::control::WorkMeter;
-use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::diagnostic::{Error, Message, Result, advice};
 use crate::math::{Mass, Workspace};
 
 /// The work of adding one vector to another, beside that on its weights.
@@ -170,6 +170,6 @@ impl Family {
 
 fn blame_the_shield(error: Error) -> Error {
     let cause = "what is left of the shield depends on the rolls, and here each value of it is followed with each HP";
-    let remedies = "keep the shield below the weakest blow, model it as a heal or as `reduce`, or raise ";
-    error.context(cause).with_advice(Message::from(remedies) + Setting::MaxStates)
+    let remedies = "keep the shield below the weakest blow, or model it as a heal or as `reduce`";
+    error.context(cause).with_advice(Message::from(remedies) + advice::or_raise_the_limit(""))
 }

@@ -17,7 +17,7 @@ use super::ranking::{Rank, Ranking, ranking_bonuses};
 use super::result::{PlanResult, SurvivingOrder};
 use super::route::Route;
 use super::trail::{LastStep, Trail};
-use crate::control::{Control, Progress};
+use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::solve::shortcuts::Role;
 
@@ -135,7 +135,7 @@ impl<'s> BeamSearch<'s> {
         let mut highest_cut_bound = 0;
         layer.insert(empty_order, &self.groups.nothing_done);
         while !layer.orders.is_empty() {
-            self.outcomes.meter().control().report(Progress::Plan { best: plan.hp(), bound: plan.bound });
+            plan.report_to(self.outcomes.meter().control());
             for (index, order) in layer.orders.iter().enumerate() {
                 if self.is_out_of_memory() || self.goal.is_met_by(plan) {
                     return Ok(PassEnd::Early);

@@ -8,6 +8,7 @@
 //! With scripts, what a step takes and gives may depend on when it is taken. So the items do not follow from what
 //! is done, and `done` ends with a word for each.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::grouping::{Grouping, group_steps};
@@ -291,6 +292,14 @@ impl StepGroups {
             }
         }
         (0..self.list.len()).find(|&group| self.list[group].required && !opens[group])
+    }
+
+    /// The order of groups that an order of `steps` stands for.
+    pub fn groups_of(&self, steps: &[usize]) -> Vec<usize> {
+        let members =
+            |(index, group): (usize, &StepGroup)| group.steps.clone().into_iter().map(move |step| (step, index));
+        let group_by_step: FxHashMap<usize, usize> = self.list.iter().enumerate().flat_map(members).collect();
+        steps.iter().filter_map(|step| group_by_step.get(step).copied()).collect()
     }
 
     /// The steps that an order of groups stands for. Each group gives out its copies as they are listed.

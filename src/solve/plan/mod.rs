@@ -35,6 +35,7 @@ mod search;
 mod survey;
 mod trail;
 mod walker;
+mod written;
 
 pub(crate) use goal::Goal;
 use groups::StepGroups;
@@ -59,6 +60,11 @@ use crate::rules::{Order, Resolver, StatGains};
 
 /// Searches until `goal` is met. When stopped or out of memory, it gives the best found, not proved.
 pub(crate) fn plan(scenario: &Scenario, goal: Goal, control: &Control) -> Result<PlanResult> {
+    plan_onward(scenario, goal, &[], control)
+}
+
+/// The same, from the best order of an `earlier` search. It is passed over unless it is allowed, and survives.
+pub(crate) fn plan_onward(scenario: &Scenario, goal: Goal, earlier: &[usize], control: &Control) -> Result<PlanResult> {
     refuse_unplannable(scenario)?;
     refuse_too_long(scenario)?;
     let mut plan = PlanResult::new(scenario);
@@ -66,10 +72,9 @@ pub(crate) fn plan(scenario: &Scenario, goal: Goal, control: &Control) -> Result
     let emptied =
         scenario.steps().iter().any(Fields::is_absent).then(|| scenario.with_absent_steps_emptied()).transpose()?;
     let route = emptied.as_ref().unwrap_or(scenario);
-    unless_stopped(improve(&mut plan, route, goal, control)).map_err(|error| scenario.locate(error))?;
-    if let Some(best) = &mut plan.best {
-        best.steps.retain(|&step| !scenario.is_junction(step) && !scenario.steps()[step].is_absent());
-    }
+    unless_stopped(improve(&mut plan, route, goal, earlier, control)).map_err(|error| scenario.locate(error))?;
+    control.report_order(plan.order());
+    plan.hide_passive_steps();
     Ok(plan)
 }
 
@@ -78,7 +83,7 @@ fn unless_stopped(result: Result<()>) -> Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::Stopped { Ok(()) } else { Err(error) })
 }
 
-fn improve(plan: &mut PlanResult, scenario: &Scenario, goal: Goal, given: &Control) -> Result<()> {
+fn improve(plan: &mut PlanResult, scenario: &Scenario, goal: Goal, earlier: &[usize], given: &Control) -> Result<()> {
     // A low limit on states shrinks the search. It must not also refuse a roll that decides nothing,
     // such as an attack of `50 + 2d6` against 40 HP.
     let states = given.state_limit();
@@ -89,6 +94,14 @@ fn improve(plan: &mut PlanResult, scenario: &Scenario, goal: Goal, given: &Contr
     } else {
         begin_scripted(plan, scenario, &control.with_grace())?
     };
+    if !earlier.is_empty()
+        && earlier.iter().all(|&step| step < scenario.steps().len())
+        && route.allows(earlier)
+        && let Some(hp) = replay(scenario, Order::Given(earlier), &control.with_grace())?.hp
+    {
+        plan.offer(SurvivingOrder { steps: earlier.to_vec(), hp });
+        plan.is_resumed = true;
+    }
     let replayed = plan.best.clone();
 
     // Even if it is already proved that no order survives, the reason is still worth finding.

@@ -1,11 +1,11 @@
 //! What a search for an order has found so far.
 
-use rustc_hash::FxHashSet;
-
 use super::hopeless::Hopeless;
+use super::written;
+use crate::control::{Control, Progress};
 use crate::diagnostic::Result;
 use crate::limits;
-use crate::model::{Fields, Key, Scenario, Value};
+use crate::model::Scenario;
 use crate::solve::result::RunResult;
 
 /// The order of a route that ends with the most HP.
@@ -17,6 +17,10 @@ pub struct PlanResult {
     /// With its steps as they were listed.
     pub(crate) route: Scenario,
     pub(super) best: Option<SurvivingOrder>,
+    /// The best order as the search had it, if that has passive steps.
+    with_passive_steps: Option<Vec<usize>>,
+    /// Whether the search goes on from an order of an earlier one.
+    pub(super) is_resumed: bool,
     pub(super) proved: bool,
     /// No order ends with more HP. It is 0 if none survives.
     pub(super) bound: i64,
@@ -39,6 +43,8 @@ impl PlanResult {
         Self {
             route: route.clone(),
             best: None,
+            with_passive_steps: None,
+            is_resumed: false,
             proved: false,
             bound: limits::AMOUNT,
             hopeless: None,
@@ -78,6 +84,20 @@ impl PlanResult {
         self.tighten_bound(0);
     }
 
+    pub(super) fn report_to(&self, control: &Control) {
+        control.report_order(self.order());
+        control.report(Progress::Plan { best: self.hp(), bound: self.bound });
+    }
+
+    /// Once the search has ended. No answer shows such steps.
+    pub(super) fn hide_passive_steps(&mut self) {
+        let Some(best) = &mut self.best else { return };
+        if best.steps.iter().any(|&step| self.route.is_passive(step)) {
+            self.with_passive_steps = Some(best.steps.clone());
+            best.steps.retain(|&step| !self.route.is_passive(step));
+        }
+    }
+
     /// The best order found, as indices into the steps (from 0), one for each occurrence. Optional
     /// steps may be missing. `None` if no order was found to survive.
     pub fn order(&self) -> Option<&[usize]> {
@@ -106,39 +126,7 @@ impl PlanResult {
     ///
     /// If the order, written out, has more than 1e6 steps.
     pub fn scenario(&self) -> Result<Option<Scenario>> {
-        let Some(order) = self.order() else { return Ok(None) };
-        // One step past the limit is enough for the error.
-        let repeats = order.chunk_by(|step, next| step == next).take(limits::STEPS + 1);
-        let mut steps: Vec<_> = repeats.map(|copies| self.written_step(copies[0], copies.len())).collect();
-        if steps.is_empty() {
-            // A scenario needs a step.
-            let mut nothing = Fields::default();
-            nothing.put(Key::Name, Value::Text("Nothing".into()));
-            steps.push(nothing);
-        }
-        let planned = self.route.with_steps(steps)?;
-        if planned.slips().is_empty() {
-            return Ok(Some(planned));
-        }
-        // A stat or a counter has lost its only reader. So the steps that are left out stay, and do not occur.
-        let taken: FxHashSet<_> = order.iter().collect();
-        let left_out =
-            (0..self.route.steps().len()).filter(|step| !taken.contains(step) && !self.route.is_junction(*step));
-        let steps = planned.steps().iter().cloned().chain(left_out.map(|step| self.written_step(step, 0)));
-        self.route.with_steps(steps.collect()).map(Some)
-    }
-
-    /// A step of the route as it stands in a fixed order, taken so many `times` in a row.
-    fn written_step(&self, step: usize, times: usize) -> Fields {
-        let mut fields = self.route.steps()[step].clone();
-        fields.put(Key::Name, Value::Text(self.route.label(step).into()));
-        // A name may stand on several steps of the order, so `after` could not tell them apart.
-        for key in [Key::After, Key::AfterAny, Key::Goal, Key::Optional, Key::Times] {
-            fields.remove(key);
-        }
-        if times != 1 {
-            fields.put(Key::Times, Value::Count(times as i64));
-        }
-        fields
+        let order = self.with_passive_steps.as_deref().or(self.order());
+        order.map(|order| written::in_order(&self.route, order)).transpose()
     }
 }

@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::beam::BeamSearch;
 use super::goal::Goal;
-use super::local::{Elites, LocalSearch, Showcase};
+use super::local::{Elite, Elites, LocalSearch, Showcase};
 use super::memory::{MemoryBudget, STATES_PER_LOCAL_STATE};
 use super::problem::Problem;
 use super::result::{PlanResult, SurvivingOrder};
-use crate::control::{Control, Effort, Progress};
+use crate::control::{Control, Effort};
 use crate::diagnostic::Result;
 use crate::parallel;
 
@@ -44,13 +44,17 @@ pub fn search(plan: &mut PlanResult, problem: &Problem, goal: Goal, states: usiz
     let local_budget = MemoryBudget::new(states / STATES_PER_LOCAL_STATE, occurrences);
     let showcase = Showcase::default();
     let (local_control, local_effort) = control.within_effort(u64::MAX);
+    let mut local = LocalSearch::new(problem, local_budget, 0, goal, &local_control)?;
+    if let (Some(local), Some(best), true) = (&mut local, &plan.best, plan.is_resumed) {
+        local.elites.add(&Elite { order: problem.groups.groups_of(&best.steps), hp: best.hp });
+    }
     let leader = Leader {
         problem,
         goal,
         share: if exact.has_tight_bound() { 1 } else { 1 + problem.groups.list.len() as u64 / GROUPS_PER_SHARE },
         exact: exact_goes_on.then_some(exact),
         exact_effort,
-        local: LocalSearch::new(problem, local_budget, 0, goal, &local_control)?,
+        local,
         local_effort,
         showcase: &showcase,
         control,
@@ -132,7 +136,7 @@ impl Leader<'_> {
             let run = local.next_run();
             offer_best(&local.elites, self.problem, plan);
             self.showcase.add(&local.elites);
-            self.control.report(Progress::Plan { best: plan.hp(), bound: plan.bound });
+            plan.report_to(self.control);
             run?;
         }
         Ok(())

@@ -1,19 +1,22 @@
 // The three contest problems: an input's answer and its steps, and a check of the user's own output.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
+import * as v from "valibot";
 
 import { Calculation } from "../engine/calculation";
 import type { Judgement, Submission } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { Fault } from "../results/Remarks";
 import { splitScreen } from "../results/screen";
-import { Dated, Working } from "../results/Status";
+import { Dated, Status } from "../results/Status";
 import { copy } from "../shell/export";
 import { warnOf } from "../shell/messages";
+import { keepThroughReload, keptThroughReload } from "../shell/reload";
 import { Tabs } from "../shell/Tabs";
 import { page } from "../shell/view";
 import { asOpened, open } from "../work/history";
+import { StepsTable } from "./StepsTable";
 
 const PROBLEMS = {
   bandage: {
@@ -39,26 +42,36 @@ type Problem = keyof typeof PROBLEMS;
 
 /** The longest answer that stands as a headline. An order of moves is longer. */
 const HEADLINE_CHARACTERS = 60;
+/** The answer to a battle royale that no order survives. */
+const NO_ORDER = "0";
 
 function example(problem: Problem): Submission {
   return { problem, input: EXAMPLE_FILES[`${problem}.txt`] ?? "", output: "" };
 }
 
-const chosen = signal<Problem>("bandage");
-const submissions = signal<Record<Problem, Submission>>({
-  bandage: example("bandage"),
-  "battle-royale": example("battle-royale"),
-  dungeon: example("dungeon"),
+const KEPT_NAME = "onehp contest";
+const KeptSchema = v.object({
+  chosen: v.picklist(Object.keys(PROBLEMS) as Problem[]),
+  submissions: v.record(v.string(), v.object({ problem: v.string(), input: v.string(), output: v.string() })),
 });
+const kept = keptThroughReload(KEPT_NAME, KeptSchema);
+
+const chosen = signal(kept?.chosen ?? "bandage");
+/** Those that the user has typed, by their problem. */
+const submissions = signal(kept?.submissions ?? {});
+const submission = computed(() => submissions.value[chosen.value] ?? example(chosen.value));
+keepThroughReload(KEPT_NAME, () =>
+  [submissions.value, { [chosen.value]: submission.value }].map((some) => ({
+    chosen: chosen.value,
+    submissions: some,
+  })),
+);
+
 const judgement = new Calculation({
-  request: () => ({ kind: "contest", submission: submissions.value[chosen.value] }),
+  subject: () => chosen.value,
+  request: () => ({ kind: "contest", submission: submission.value }),
   isNeeded: () => page.value === "contest",
 });
-
-function choose(problem: Problem): void {
-  chosen.value = problem;
-  judgement.forget();
-}
 
 async function openAsScenario(submission: Submission): Promise<void> {
   const reply = await ask({ kind: "convert", submission });
@@ -73,31 +86,34 @@ async function openAsScenario(submission: Submission): Promise<void> {
 export function Contest(): JSX.Element {
   const tabs = Object.entries(PROBLEMS).map(([name, { title }]): [Problem, string] => [name as Problem, title]);
   const { source, question, format } = PROBLEMS[chosen.value];
-  const submission = submissions.value[chosen.value];
+  const { input, output } = submission.value;
   const typeInto = (part: "input" | "output") => (event: { currentTarget: { value: string } }) => {
-    submissions.value = { ...submissions.value, [chosen.value]: { ...submission, [part]: event.currentTarget.value } };
+    submissions.value = {
+      ...submissions.value,
+      [chosen.value]: { ...submission.value, [part]: event.currentTarget.value },
+    };
   };
-  const activity = judgement.activity.value;
+
   return (
     <main class="contest">
-      <Tabs label="Problems" tabs={tabs} chosen={chosen.value} onChoose={choose}>
+      <Tabs label="Problems" tabs={tabs} chosen={chosen.value} onChoose={(problem) => (chosen.value = problem)}>
         <div class="submission">
           <h2>{source}</h2>
           <p class="lead">{question}</p>
           <label class="field">
             <span>Input: {format}</span>
-            <textarea rows={9} spellcheck={false} value={submission.input} onInput={typeInto("input")} />
+            <textarea rows={9} spellcheck={false} value={input} onInput={typeInto("input")} />
           </label>
           <label class="field">
             <span>Your output, to have it verified</span>
-            <textarea rows={4} spellcheck={false} value={submission.output} onInput={typeInto("output")} />
+            <textarea rows={4} spellcheck={false} value={output} onInput={typeInto("output")} />
           </label>
         </div>
         <section class="judgement" aria-label="Answer">
           {judgement.error && <Fault error={judgement.error} />}
-          {activity && <Working activity={activity} onStop={() => judgement.stop()} />}
+          <Status calculation={judgement} onStop={() => judgement.stop()} />
           <Dated calculation={judgement}>
-            {judgement.last && !judgement.error && <Judged judged={judgement.last} submission={submission} />}
+            {judgement.last && !judgement.error && !judgement.wasStopped && <Judged judged={judgement.last} />}
           </Dated>
         </section>
       </Tabs>
@@ -105,10 +121,10 @@ export function Contest(): JSX.Element {
   );
 }
 
-function Judged({ judged, submission }: { judged: Judgement; submission: Submission }): JSX.Element {
-  const { answer, steps, verdict, notices } = judged;
-  const [lead, table] = splitScreen(steps);
+function Judged({ judged }: { judged: Judgement }): JSX.Element {
+  const { answer, steps, fatal_steps, verdict, notices } = judged;
   const inOneLine = answer.trim().replaceAll("\n", " ");
+  const isLong = inOneLine.length > HEADLINE_CHARACTERS;
   const isStale = judgement.fresh === undefined;
   return (
     <>
@@ -119,31 +135,37 @@ function Judged({ judged, submission }: { judged: Judgement; submission: Submiss
       >
         {verdict?.text}
       </p>
+      {fatal_steps && <Steps screen={fatal_steps} label="Steps of your order" />}
       <h2 id="answer" class="verdict">
-        Answer:{" "}
-        {inOneLine.length > HEADLINE_CHARACTERS
-          ? `${inOneLine.slice(0, HEADLINE_CHARACTERS).replace(/\S*$/, "")}…`
-          : inOneLine}
+        {fatal_steps && answer.trim() !== NO_ORDER ? "A right order" : "Answer"}
+        {isLong ? "" : `: ${inOneLine}`}
       </h2>
-      <p class="lead">{lead}</p>
+      {isLong && <textarea class="long-answer" aria-label="The whole answer" rows={4} readOnly value={inOneLine} />}
       {notices.map((notice) => (
         <p key={notice} class="caption">
           <b>Notice:</b> {notice}
         </p>
       ))}
-      {table && (
-        <pre class="panel scroll" role="region" aria-label="Steps" tabIndex={0}>
-          {table}
-        </pre>
-      )}
+      <Steps screen={steps} label="Steps" />
       <div class="buttons">
         <button disabled={isStale} onClick={() => void copy(answer, "The answer is copied, as the judge expects it.")}>
           Copy answer
         </button>
-        <button disabled={isStale} onClick={() => void openAsScenario(submission)}>
+        <button disabled={isStale} onClick={() => void openAsScenario(submission.value)}>
           Open as a scenario
         </button>
       </div>
+    </>
+  );
+}
+
+/** `screen` is a sentence, a blank line and a table. */
+function Steps({ screen, label }: { screen: string; label: string }): JSX.Element {
+  const [lead, table] = splitScreen(screen);
+  return (
+    <>
+      <p class="lead">{lead}</p>
+      {table && <StepsTable text={table} label={label} />}
     </>
   );
 }

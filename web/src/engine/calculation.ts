@@ -1,155 +1,141 @@
 // Keeps the answer to one request up to date while that request changes.
+//
+// Every worker and every reply belongs to one job, and so to one version of one scenario. A job ends only when its
+// request changes or the user stops it. A reply to an earlier version is out of date, and one about another scenario is
+// never shown.
 
 import { batch, computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals";
 
-import type { Kind, Progress, Remark, Reply, Request, Value } from "./protocol";
-import { ask } from "./workers";
+import { Job, type Activity, type Method } from "./job";
+import type { Kind, Remark, Reply, Request, Value } from "./protocol";
 
 /** Work that is younger than this may finish before the next starts, so that a slider shows answers as it moves. */
 const GRACE_MILLISECONDS = 60;
+/** An error stays so long after a change. Mostly the next reply comes sooner, so typing does not make it blink. */
+const ERROR_LINGERS_MILLISECONDS = 400;
 
 export interface Recipe<K extends Kind> {
+  /** Which scenario or problem the request is about. */
+  subject: () => string;
   /** It is asked again whenever a signal that this reads changes. */
   request: () => Request<K> | undefined;
-  /** Nothing is worked out while this is false. */
+  /** No work is started while this is false. */
   isNeeded?: () => boolean;
   /** How long the request must stand still first. */
   delayMilliseconds?: () => number;
-  /** Asks once or more often, and calls `show` with each reply that is worth showing. */
-  rounds?: Rounds<K>;
+  /** For a request that is asked in rounds: how, with which time limits, and what can be saved after a Stop. */
+  rounds?: { method: Method<K>; seconds: number[]; afterStop: Method<K> };
 }
-
-export type Rounds<K extends Kind> = (
-  request: Request<K>,
-  ask: (request: Request<K>) => Promise<Reply<K>>,
-  show: (reply: Reply<K>) => void,
-) => Promise<void>;
-
-export interface Activity {
-  startedAt: number;
-  progress?: Progress;
-}
-
-/** Thrown through the rounds of a request that is no longer wanted. */
-class Superseded extends Error {}
 
 export class Calculation<K extends Kind> {
-  /** Present while the engine works. */
-  readonly activity = signal<Activity | undefined>(undefined);
-
   readonly #recipe: Recipe<K>;
-  readonly #wanted: ReadonlySignal<Request<K> | undefined>;
-  readonly #found = signal<{ request: Request<K>; value: Value<K> } | undefined>(undefined);
-  readonly #failed = signal<{ request: Request<K>; error: Remark } | undefined>(undefined);
-  readonly #stopped = signal<Request<K> | undefined>(undefined);
-  /** The last request that needs no more work. */
-  #settled: Request<K> | undefined;
-  /** Counts the starts, so that an earlier one can tell that it is superseded. */
-  #turn = 0;
-  #running:
-    { request: Request<K>; controller: AbortController; startedAt: number; finished: Promise<void> } | undefined;
+  readonly #job: ReadonlySignal<Job<K> | undefined>;
+  readonly #found = signal<{ job: Job<K>; value: Value<K> } | undefined>(undefined);
+  readonly #failed = signal<{ job: Job<K>; error: Remark } | undefined>(undefined);
+  /** The job that was started last. */
+  #started: { job: Job<K>; finished: Promise<void> } | undefined;
+  /** Settles once no earlier job has a worker. */
+  #handover = Promise.resolve();
 
   constructor(recipe: Recipe<K>) {
     this.#recipe = recipe;
-    this.#wanted = computed(recipe.request);
-    const needed = computed(() => ((recipe.isNeeded?.() ?? true) ? this.#wanted.value : undefined));
+    this.#job = computed(() => this.#newJob());
     effect(() => {
-      const request = needed.value;
-      untracked(() => void this.#start(request === this.#settled ? undefined : request, recipe.rounds));
+      const job = this.#job.value;
+      untracked(() => this.#endAllBut(job));
+    });
+    effect(() => {
+      const job = this.#job.value;
+      if ((recipe.isNeeded?.() ?? true) && job?.state.peek() === "new") untracked(() => this.#start(job));
     });
   }
 
-  /** The last answer, which may be to an earlier request. */
+  /** The last answer, which may be to an earlier version. */
   get last(): Value<K> | undefined {
-    return this.#found.value?.value;
+    const found = this.#found.value;
+    return found?.job.subject === this.#recipe.subject() ? found.value : undefined;
   }
 
   /** The answer to the request as it is now. */
   get fresh(): Value<K> | undefined {
-    return this.#found.value?.request === this.#wanted.value ? this.last : undefined;
+    return this.#found.value?.job === this.#job.value ? this.last : undefined;
   }
 
-  /** The last error, until the next reply. */
+  /** The error of the request as it is now, or for a moment that of the one before. */
   get error(): Remark | undefined {
-    return this.#failed.value?.error;
+    const failed = this.#failed.value;
+    return failed?.job.subject === this.#recipe.subject() ? failed.error : undefined;
   }
 
   /** Whether the request as it is now has had a reply. */
   get hasReplied(): boolean {
-    return this.fresh !== undefined || (this.error !== undefined && this.#failed.value?.request === this.#wanted.value);
+    return this.fresh !== undefined || (this.error !== undefined && this.#failed.value?.job === this.#job.value);
+  }
+
+  get activity(): Activity | undefined {
+    return this.#job.value?.activity.value;
   }
 
   get wasStopped(): boolean {
-    return this.#stopped.value !== undefined && this.#stopped.value === this.#wanted.value;
+    return this.#job.value?.state.value === "stopped";
   }
 
   /** Keeps what has been found so far. */
   stop(): void {
-    this.#settled = this.#stopped.value = this.#wanted.value;
-    void this.#start(undefined, undefined);
+    const job = this.#job.value;
+    if (job?.state.value !== "working") return;
+    const afterStop = this.#recipe.rounds?.afterStop ?? (() => Promise.resolve());
+    this.#started = { job, finished: job.run(afterStop, Promise.resolve(), "stopped") };
   }
 
-  askAgain(rounds: Rounds<K> | undefined = this.#recipe.rounds): void {
-    this.#stopped.value = undefined;
-    void this.#start(this.#wanted.value, rounds);
+  /** From where it was stopped, or with rounds of so many more `seconds`. */
+  goOn(seconds?: number[]): void {
+    const job = this.#job.value;
+    if (!job) return;
+    if (seconds) job.secondsLeft = [...seconds];
+    this.#start(job);
   }
 
-  /** Drops the last reply and any that is on its way, unless it is to the request as it is now. */
-  forget(): void {
-    if (this.#running?.request !== this.#wanted.peek()) this.#running?.controller.abort();
-    if (!untracked(() => this.hasReplied)) this.#found.value = this.#failed.value = undefined;
+  #newJob(): Job<K> | undefined {
+    const request = this.#recipe.request();
+    if (!request) return undefined;
+    const job: Job<K> = new Job(request, this.#recipe.subject(), (reply) => this.#show(job, reply));
+    job.secondsLeft = [...(this.#recipe.rounds?.seconds ?? [])];
+    return job;
   }
 
-  async #start(request: Request<K> | undefined, rounds: Rounds<K> | undefined): Promise<void> {
-    const turn = ++this.#turn;
-    const earlier = this.#running;
-    if (earlier) {
-      await Promise.race([earlier.finished, sleep(earlier.startedAt + GRACE_MILLISECONDS - performance.now())]);
-      earlier.controller.abort();
+  #endAllBut(job: Job<K> | undefined): void {
+    const earlier = this.#started;
+    if (!earlier || earlier.job === job) return;
+    this.#started = undefined;
+    const startedAt = earlier.job.activity.value?.startedAt;
+    if (startedAt === undefined) {
+      earlier.job.end();
+    } else {
+      const grace = sleep(startedAt + GRACE_MILLISECONDS - performance.now());
+      this.#handover = Promise.race([earlier.finished, grace]).then(() => earlier.job.end());
     }
-    const delay = request && this.#recipe.delayMilliseconds?.();
-    if (delay) await sleep(delay);
-    if (turn !== this.#turn) return;
-    this.activity.value = undefined;
-    if (!request) return;
-
-    const controller = new AbortController();
-    const finished = this.#work(request, rounds ?? askOnce, turn, controller.signal);
-    this.#running = { request, controller, startedAt: performance.now(), finished };
+    const forgetItsError = () => this.#failed.value?.job === earlier.job && (this.#failed.value = undefined);
+    setTimeout(forgetItsError, ERROR_LINGERS_MILLISECONDS);
   }
 
-  async #work(request: Request<K>, rounds: Rounds<K>, turn: number, signal: AbortSignal): Promise<void> {
-    const startedAt = performance.now();
-    this.activity.value = { startedAt };
-    const onProgress = (progress: Progress): void => {
-      this.activity.value = { startedAt, progress };
-    };
-    const askIfWanted = async (round: Request<K>): Promise<Reply<K>> => {
-      const reply = turn === this.#turn ? await ask(round, { signal, onProgress }) : undefined;
-      if (!reply || signal.aborted) throw new Superseded();
-      return reply;
-    };
-    try {
-      await rounds(request, askIfWanted, (reply) => this.#show(request, reply));
-    } catch (error) {
-      if (!(error instanceof Superseded)) throw error;
-    }
-    if (turn === this.#turn) {
-      this.#settled = request;
-      this.activity.value = undefined;
-    }
+  #start(job: Job<K>): void {
+    this.#endAllBut(job);
+    const delay = this.#recipe.delayMilliseconds?.();
+    const start = this.#handover.then(() => (delay ? sleep(delay) : undefined));
+    this.#started = { job, finished: job.run(this.#recipe.rounds?.method ?? askOnce, start, "done") };
   }
 
-  #show(request: Request<K>, reply: Reply<K>): void {
+  #show(job: Job<K>, reply: Reply<K>): void {
     batch(() => {
-      this.#failed.value = "error" in reply ? { request, error: reply.error } : undefined;
-      if ("value" in reply) this.#found.value = { request, value: reply.value };
+      if ("value" in reply) this.#found.value = { job, value: reply.value };
+      this.#failed.value = "error" in reply ? { job, error: reply.error } : undefined;
     });
   }
 }
 
-async function askOnce<K extends Kind>(...[request, ask, show]: Parameters<Rounds<K>>): Promise<void> {
-  show(await ask(request));
+async function askOnce<K extends Kind>(job: Job<K>): Promise<void> {
+  job.show(await job.ask(job.request));
 }
 
 function sleep(milliseconds: number): Promise<void> {

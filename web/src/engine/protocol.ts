@@ -1,6 +1,6 @@
 // What the page and the engine say to each other. bindings/wasm has the same types in Rust, and explains them.
 
-import type { TableFile, Work } from "../work/work";
+import type { StoredWork, TableFile, Work } from "../work/work";
 
 export type Path = (string | number)[];
 
@@ -10,15 +10,15 @@ export type Edit =
   | { kind: "insert" | "delete" | "swap"; path: Path; index: number }
   | { kind: "use_table"; file: string }
   | { kind: "read_as"; header: string; key: string | null }
-  | { kind: "write_in_table" };
+  | { kind: "remove_table"; role: Role }
+  | { kind: "write_in_steps" | "write_in_tables" };
 
 export type Question =
-  | { kind: "main"; estimate: boolean; charts: boolean }
+  | { kind: "main"; estimate: boolean }
   | { kind: "report"; estimate: boolean }
   | { kind: "least"; key: string; chance: string | null; any_order: boolean; best_play: boolean; estimate: boolean }
   | { kind: "plan" }
-  | { kind: "best"; maximize: string | null }
-  | { kind: "show" };
+  | { kind: "best"; maximize: string | null };
 
 export interface Submission {
   problem: string;
@@ -31,9 +31,11 @@ interface Exchanges {
   reference: [object, { schema: Schema; least_keys: string[] }];
   open: [{ file: TableFile }, string | null];
   outline: [{ work: Work }, Outline];
-  tables: [{ work: Work }, Tables];
+  review: [{ work: Work }, Review];
+  upgrade: [{ work: StoredWork }, string];
+  compare: [{ works: [Work, Work]; estimate: boolean }, [string, string]];
   edit: [{ work: Work; edits: Edit[] }, string];
-  question: [{ work: Work; question: Question; seconds?: number }, Answer];
+  question: [{ work: Work; question: Question; seconds?: number; order?: number[] }, Answer];
   contest: [{ submission: Submission }, Judgement];
   convert: [{ submission: Submission }, string];
 }
@@ -86,12 +88,15 @@ export interface Outline {
   steps: Fields[];
   has_map: boolean;
   tables: Partial<Record<Role, string>>;
+  columns: Fields;
+  filters: Fields;
   rest: Fields;
 }
 
 export type Role = "steps" | "monsters";
 
-export interface Tables {
+export interface Review {
+  mistakes: Remark[];
   readings: Reading[];
   steps: Fields[] | null;
 }
@@ -114,6 +119,7 @@ export interface Column {
 export interface Judgement {
   answer: string;
   steps: string;
+  fatal_steps: string | null;
   verdict: { passed: boolean; text: string } | null;
   notices: string[];
 }
@@ -133,7 +139,8 @@ export interface Progress {
 }
 
 /** To a worker. The first message it gets is the compiled engine. */
-export type Order = WebAssembly.Module | Request<Kind>;
+export type Task = WebAssembly.Module | Request<Kind>;
 
 /** From a worker. */
-export type News = { progress: Progress } | { reply: string; memoryBytes: number } | { crash: string };
+export type News =
+  { progress: Progress } | { order: number[] } | { reply: string; memoryBytes: number } | { crash: string };

@@ -1,7 +1,7 @@
 // A worker, which holds one copy of the engine and answers one request at a time.
 
 import { ask, initSync } from "../../generated/engine";
-import type { News, Order } from "./protocol";
+import type { News, Task } from "./protocol";
 
 let memory: WebAssembly.Memory | undefined;
 let panicMessage: string | undefined;
@@ -14,16 +14,17 @@ function tell(news: News): void {
 Object.assign(globalThis, {
   host: {
     tellProgress: (words: string, share: number | undefined) => tell({ progress: { words, share } }),
+    tellOrder: (order: Uint32Array) => tell({ order: [...order] }),
     tellPanic: (message: string) => (panicMessage = message),
   },
 });
 
-onmessage = ({ data: order }: MessageEvent<Order>) => {
+onmessage = ({ data: task }: MessageEvent<Task>) => {
   try {
-    if (order instanceof WebAssembly.Module) {
-      memory = initSync({ module: order }).memory;
+    if (task instanceof WebAssembly.Module) {
+      memory = initSync({ module: task }).memory;
     } else {
-      tell({ reply: ask(JSON.stringify(order, withWholeCharacters)), memoryBytes: memory?.buffer.byteLength ?? 0 });
+      tell({ reply: ask(JSON.stringify(task, withWholeCharacters)), memoryBytes: memory?.buffer.byteLength ?? 0 });
     }
   } catch (error) {
     tell({ crash: panicMessage ?? String(error) });

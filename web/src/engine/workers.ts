@@ -33,10 +33,13 @@ export interface Watch {
   /** Ends the work. The reply is then an error of the kind `stopped`. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** For the best order so far, from which another request can go on. */
+  onOrder?: (order: number[]) => void;
 }
 
 /** It fails only if the browser cannot run the engine at all. */
-export async function ask<K extends Kind>(request: Request<K>, { signal, onProgress }: Watch = {}): Promise<Reply<K>> {
+export async function ask<K extends Kind>(request: Request<K>, watch: Watch = {}): Promise<Reply<K>> {
+  const { signal, onProgress, onOrder } = watch;
   const module = await (engine ??= compile());
   if (signal?.aborted) return { error: STOPPED };
   const worker = idle.pop() ?? spawn(module);
@@ -58,6 +61,7 @@ export async function ask<K extends Kind>(request: Request<K>, { signal, onProgr
     };
     worker.onmessage = ({ data: news }: MessageEvent<News>) => {
       if ("progress" in news) onProgress?.(news.progress);
+      else if ("order" in news) onOrder?.(news.order);
       else if ("crash" in news) finish({ error: crash(news.crash, request) }, false);
       else finish(JSON.parse(news.reply) as Reply<K>, news.memoryBytes <= MAX_IDLE_BYTES);
     };
@@ -69,7 +73,7 @@ const NOWHERE = { help: null, step: null, key: null, place: null, span: null, as
 const STOPPED: Remark = { ...NOWHERE, kind: "stopped", summary: "stopped before there was an answer" };
 
 function crash(lastWords: string, request: Request<Kind>): Remark {
-  const tables = "work" in request ? request.work.tables : [];
+  const tables = "work" in request ? request.work.tables : "file" in request ? [request.file] : [];
   const workbook = tables.find((table) => !/\.(csv|tsv|txt)$/i.test(table.name));
   const help = workbook
     ? `${workbook.name} may be damaged; save it again as xlsx or CSV`

@@ -2,19 +2,20 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 import { schemaAt } from "../engine/reference";
-import { mainAnswer } from "../results/answers";
+
 import { sentencesOf } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { editorTab, sought } from "../shell/view";
 import { isEditing } from "../work/edits";
 import { openedId, work } from "../work/history";
-import { isOutlineFresh, namesTables, outline, steps, tables } from "../work/outline";
+import { isOutlineFresh, outline, steps } from "../work/outline";
 import { saveState } from "../work/saved";
-import { isAtFault } from "./fault";
+import { mistakeAt } from "./fault";
 import { Hero } from "./Hero";
 import { fieldId, focused, HINT_ID, Input } from "./Input";
+import { PasteQuestion } from "./PasteQuestion";
 import { Steps } from "./Steps";
-import { Table } from "./Table";
+import { Tables } from "./Tables";
 import { Vars } from "./Vars";
 
 const SAVE_STATES = {
@@ -29,7 +30,7 @@ export function Form(): JSX.Element {
   if (outline.error) return <Unreadable />;
   const shown = outline.last;
   if (!shown) return <></>;
-  const readings = namesTables.value ? (tables.last?.readings ?? []) : [];
+
   const rows = steps.value;
   return (
     <div key={openedId.value} class="form" aria-busy={isEditing.value}>
@@ -45,13 +46,12 @@ export function Form(): JSX.Element {
         </div>
         <Vars vars={shown.vars} />
         <Hero outline={shown} />
-        {readings.map((reading) => (
-          <Table key={reading.role} reading={reading} readings={readings} />
-        ))}
+        <Tables outline={shown} />
         {rows && <Steps steps={rows} hasMap={shown.has_map} />}
       </div>
       <Hint />
       <FocusSought />
+      <PasteQuestion />
     </div>
   );
 }
@@ -68,7 +68,7 @@ function Unreadable(): JSX.Element {
 /** What the focused field means, or what is wrong with it. */
 function Hint(): JSX.Element {
   const path = focused.value;
-  const error = path && isAtFault(path) ? mainAnswer.error : undefined;
+  const error = path && mistakeAt(path);
   const fault = error && sentencesOf(error).join(" ");
   const meaning = path && schemaAt(path[0] === "vars" ? ["vars"] : path)?.description;
   return (

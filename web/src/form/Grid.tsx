@@ -2,12 +2,13 @@
 
 import { useSignal, useSignalEffect, type Signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
 import { labelOf, schemaAt } from "../engine/reference";
 import { sought } from "../shell/view";
 import { ofSteps, setOrClear } from "../work/edits";
-import { isAtFault } from "./fault";
+import { mistakeAt } from "./fault";
 import { Input } from "./Input";
 import { InText } from "./InText";
 import { isSeveralCells, pasteCells } from "./paste";
@@ -20,6 +21,10 @@ const SPARE_ROWS = 6;
 /** The rows by which a column's width is judged. */
 const SAMPLED_ROWS = 100;
 const WIDEST_CHARACTERS = 40;
+/** The first column, of names, stays in view. So it must leave room for the others on a phone. */
+const WIDEST_NAME = "min(28ch, 30vw)";
+/** The padding and the border of a cell, and room for the cursor. */
+const CELL_MARGINS = "19px";
 
 const ROWS_BY_KEY: Record<string, number> = {
   ArrowUp: -1,
@@ -36,13 +41,19 @@ interface Props {
   current: Signal<number>;
 }
 
-export function Grid({ steps, keys, current }: Props): JSX.Element {
+/** `onLeave` is for the Escape key, since Tab leads on from row to row. */
+export function Grid({ steps, keys, current, onLeave }: Props & { onLeave: () => void }): JSX.Element {
+  const grid = useRef<HTMLDivElement>(null);
   const firstInView = useSignal(0);
   const currentRow = Math.min(current.value, steps.length);
   useSignalEffect(() => {
     const [table, row] = sought.value && "path" in sought.value ? sought.value.path : [];
     if (table === "step" && typeof row === "number") current.value = row;
   });
+
+  useLayoutEffect(() => {
+    if (grid.current) scrollToRow(grid.current, currentRow);
+  }, [currentRow]);
 
   const first = Math.max(0, firstInView.value - SPARE_ROWS);
   const last = Math.min(steps.length, firstInView.value + ROWS_IN_VIEW + SPARE_ROWS);
@@ -51,23 +62,29 @@ export function Grid({ steps, keys, current }: Props): JSX.Element {
   const rows = [...new Set([...inView, currentRow])].sort((one, other) => one - other);
 
   const style = {
-    "--columns": ["3em", ...keys.map((key) => columnWidth(key, steps))].join(" "),
+    "--name-width": `min(${leastWidth("name", steps)}, ${WIDEST_NAME})`,
+    "--columns": keys
+      .slice(1)
+      .map((key) => `minmax(${leastWidth(key, steps)}, ${characters(key, steps)}fr)`)
+      .join(" "),
     "--row": `${ROW_PIXELS}px`,
     "--rows-in-view": ROWS_IN_VIEW,
   };
   return (
     <div
+      ref={grid}
       class="steps"
       role="grid"
       aria-label="Steps"
       aria-rowcount={steps.length + 2}
       style={style}
+      onKeyDown={(event) => event.key === "Escape" && !event.isComposing && onLeave()}
       onScroll={(event) => (firstInView.value = Math.floor(event.currentTarget.scrollTop / ROW_PIXELS))}
     >
       <div class="row head" role="row" aria-rowindex={1}>
         <span role="columnheader">#</span>
         {keys.map((key) => (
-          <span key={key} role="columnheader" title={schemaAt(["step", key])?.description}>
+          <span key={key} role="columnheader" title={schemaAt(["step", key])?.description?.replaceAll("`", "")}>
             {labelOf(key)}
           </span>
         ))}
@@ -81,10 +98,19 @@ export function Grid({ steps, keys, current }: Props): JSX.Element {
   );
 }
 
-function columnWidth(key: string, steps: Fields[]): string {
+function characters(key: string, steps: Fields[]): number {
   const lengths = steps.slice(0, SAMPLED_ROWS).map((step) => String(step[key] ?? "").length);
-  const characters = Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 9 : 3, labelOf(key).length - 1, ...lengths));
-  return `minmax(calc(${characters}ch + 19px), ${characters}fr)`;
+  return Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 9 : 3, labelOf(key).length - 1, ...lengths));
+}
+
+function leastWidth(key: string, steps: Fields[]): string {
+  return `calc(${characters(key, steps)}ch + ${CELL_MARGINS})`;
+}
+
+/** By as little as it takes. The header covers the first row of the view. */
+function scrollToRow(grid: HTMLElement, row: number): void {
+  const top = row * ROW_PIXELS;
+  grid.scrollTop = Math.min(top, Math.max(grid.scrollTop, top + 2 * ROW_PIXELS - grid.clientHeight));
 }
 
 function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; isCurrent: boolean }): JSX.Element {
@@ -92,10 +118,11 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
   const onKeyDown = (event: KeyboardEvent, column: number): void => {
     const input = event.target instanceof HTMLInputElement ? event.target : undefined;
     if (event.isComposing || (event.key === "Enter" && !input)) return;
-    const nextRow = Math.max(0, Math.min(steps.length, row + (ROWS_BY_KEY[event.key] ?? 0)));
-    const nextKey = keys[column + sidewaysStep(event, input)];
-    if (nextKey === undefined || (nextRow === row && nextKey === keys[column])) return;
+    const [nextRow, nextColumn] = cellAfter(event, input, [row, column], [steps.length, keys.length - 1]);
+    const nextKey = keys[nextColumn];
+    if (nextKey === undefined || (nextRow === row && nextColumn === column)) return;
     event.preventDefault();
+
     sought.value = { path: ["step", nextRow, nextKey] };
   };
   const onPaste = (event: ClipboardEvent, column: number): void => {
@@ -106,7 +133,7 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
   };
   return (
     <div
-      class={`row${isCurrent ? " current" : ""}${isAtFault(["step", row]) ? " faulty" : ""}`}
+      class={`row${isCurrent ? " current" : ""}${mistakeAt(["step", row]) ? " faulty" : ""}`}
       role="row"
       aria-rowindex={row + 2}
       style={{ top: `${row * ROW_PIXELS}px` }}
@@ -126,6 +153,23 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
       ))}
     </div>
   );
+}
+
+type Position = [row: number, column: number];
+
+/** Where a key leads from `cell`. Tab goes on in the next row, and leaves the grid only at its first and its `last` cell. */
+function cellAfter(
+  event: KeyboardEvent,
+  input: HTMLInputElement | undefined,
+  cell: Position,
+  last: Position,
+): Position {
+  const [[row, column], [lastRow, lastColumn]] = [cell, last];
+  if (event.key !== "Tab") {
+    return [Math.max(0, Math.min(lastRow, row + (ROWS_BY_KEY[event.key] ?? 0))), column + sidewaysStep(event, input)];
+  }
+  if (event.shiftKey) return column === 0 && row > 0 ? [row - 1, lastColumn] : cell;
+  return column === lastColumn && row < lastRow ? [row + 1, 0] : cell;
 }
 
 /** An arrow leaves a cell only from that end of its text. */

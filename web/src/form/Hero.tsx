@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import type { Fields, Outline, Path } from "../engine/protocol";
 import { heroLabelOf, keysAt } from "../engine/reference";
+import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply } from "../work/edits";
 import { AddKey } from "./AddKey";
@@ -23,15 +24,18 @@ const USUAL_MOVE_KEYS: Record<string, string> = {
   name: "Bandage",
   needs: "hero.bandages",
   when: "hero.hp <= 10",
-  do: "hero.hp += 2d4",
+  do: "hero.bandages -= 1; hero.hp += 2d4",
 };
+/** A move mostly spends something, so a hero with moves has this field too. */
+const KEYS_BESIDE_MOVES: Record<string, string> = { counters: "bandages: 3" };
 const ADD_MOVE_ID = "add-move";
 const MOVES: Path = ["hero", "move"];
 /** A longer value gets a line of the form to itself. */
 const SHORT_CHARACTERS = 16;
 
 export function Hero({ outline }: { outline: Outline }): JSX.Element {
-  const [keys, showKey] = useShownKeys(Object.keys(USUAL_KEYS), Object.keys(outline.hero));
+  const present = Object.keys({ ...outline.hero, ...(outline.moves.length > 0 && KEYS_BESIDE_MOVES) });
+  const [keys, showKey] = useShownKeys(Object.keys(USUAL_KEYS), present);
   const addKey = (key: string): void => {
     showKey(key);
     sought.value = { path: ["hero", ...key.split(".")] };
@@ -77,9 +81,7 @@ function heroKeys(): string[] {
 function Move({ index, fields }: { index: number; fields: Fields }): JSX.Element {
   const [keys] = useShownKeys(Object.keys(USUAL_MOVE_KEYS), Object.keys(fields));
   const title = `Move ${index + 1}`;
-  const remove = (event: MouseEvent): void => {
-    // The second click of a double click would find the next move here.
-    if (event.detail > 1) return;
+  const remove = (): void => {
     apply([{ kind: "delete", path: MOVES, index }], { news: `Deleted move ${index + 1}.` });
     document.getElementById(ADD_MOVE_ID)?.focus();
   };
@@ -87,7 +89,7 @@ function Move({ index, fields }: { index: number; fields: Fields }): JSX.Element
     <div class="move" role="group" aria-label={title}>
       <div class="heading">
         <h3>{title}</h3>
-        <button class="quiet" aria-label={`Delete move ${index + 1}`} onClick={remove}>
+        <button class="quiet" aria-label={`Delete move ${index + 1}`} onClick={onFirstClick(remove)}>
           Delete
         </button>
       </div>
@@ -111,7 +113,7 @@ function LabelledField({ owner, name, value }: { owner: Path; name: string; valu
   const isScript = name === "do" || name.startsWith("on_");
   const isTall = isScript || String(value).includes("\n");
   const isLong = isTall || name.endsWith("_formula") || String(value).length > SHORT_CHARACTERS;
-  const example = (owner.length === 1 ? USUAL_KEYS : USUAL_MOVE_KEYS)[name];
+  const example = (owner.length === 1 ? { ...USUAL_KEYS, ...KEYS_BESIDE_MOVES } : USUAL_MOVE_KEYS)[name];
   return (
     <label class={isLong ? "field long" : "field"}>
       <span>{heroLabelOf(name)}</span>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import type { Edit, Path } from "../engine/protocol";
 import { endGesture, setOrClear, type, typedAt } from "../work/edits";
-import { isAtFault } from "./fault";
+import { mistakeAt } from "./fault";
 
 /** The path of the field that has the focus. */
 export const focused = signal<Path | undefined>(undefined);
@@ -34,7 +34,7 @@ export function Input({ path, value, label, placeholder, isTall, tabIndex, edits
     placeholder,
     tabIndex,
     "aria-label": label,
-    "aria-invalid": isAtFault(path),
+    "aria-invalid": mistakeAt(path) !== undefined,
     "aria-describedby": HINT_ID,
     autocomplete: "off",
     autocapitalize: "off" as const,

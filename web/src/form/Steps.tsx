@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
 import { keysAt } from "../engine/reference";
+import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply, ofSteps, typedStepCount } from "../work/edits";
 import { AddKey } from "./AddKey";
@@ -21,6 +22,7 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
   const count = Math.max(inText.length, typedStepCount.value);
   const steps = useMemo(() => Array.from({ length: count }, (_, index) => inText[index] ?? {}), [inText, count]);
   const current = useSignal(0);
+  const actions = useRef<HTMLDivElement>(null);
   const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step))), [steps]);
   const [shown, showKey] = useShownKeys(present.has("at") ? USUAL_KEYS_OF_A_TIMELINE : USUAL_KEYS, present);
   const known = keysAt(["step"]);
@@ -48,7 +50,7 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
     };
     // A button that is really disabled would drop the focus.
     return (
-      <button class="quiet" aria-disabled={!isPossible} onClick={act}>
+      <button class="quiet" aria-disabled={!isPossible} onClick={kind === "delete" ? onFirstClick(act) : act}>
         {title}
       </button>
     );
@@ -66,8 +68,8 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
           onAdd={addKey}
         />
       </div>
-      <Grid steps={steps} keys={keys} current={current} />
-      <div class="row-actions" role="group" aria-label="The current step">
+      <Grid steps={steps} keys={keys} current={current} onLeave={() => actions.current?.focus()} />
+      <div ref={actions} tabIndex={-1} class="row-actions" role="group" aria-label="The current step">
         <span class="caption">{isStep ? `Step ${row + 1} of ${steps.length}` : "New step"}</span>
         {rowButton("Insert", isStep, "insert", row, row)}
         {rowButton("Move up", isStep && row > 0, "swap", row - 1, row - 1)}
@@ -76,7 +78,7 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
       </div>
       <p class="caption">
         A step with HP is a fight; one with only Damage or Heal is a trap or a rest. Paste cells from a spreadsheet, or
-        a whole table with its header.
+        a whole table with its header. Escape leaves the grid.
       </p>
     </section>
   );

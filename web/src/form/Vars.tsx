@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
+import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply, endGesture, type, typedAt } from "../work/edits";
 import { Input } from "./Input";
@@ -72,7 +73,7 @@ function Var({ name, value }: { name: string; value: string }): JSX.Element {
       <button
         class="quiet"
         aria-label={`Delete ${name}`}
-        onClick={() => apply([{ kind: "clear", path }], { news: `Deleted ${name}.` })}
+        onClick={onFirstClick(() => apply([{ kind: "clear", path }], { news: `Deleted ${name}.` }))}
       >
         ✕
       </button>

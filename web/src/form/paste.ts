@@ -1,13 +1,19 @@
 // Cells that are pasted from a spreadsheet.
 
+import { signal } from "@preact/signals";
 import { tsvParseRows } from "d3-dsv";
 
 import { warn } from "../shell/messages";
 import { apply, ofSteps, setOrClear } from "../work/edits";
-import { countKnownTitles, pasteTable } from "../work/files";
+import { columnsOf, pasteTable } from "../work/files";
 
 /** One known title may be a step's name, such as "Heal". */
 const TITLES_OF_A_HEADER = 2;
+
+/** A paste whose first row may be a header or a step, and what to do in either case. */
+export const doubtfulPaste = signal<{ firstRow: string[]; asCells: () => void; asTable: () => void } | undefined>(
+  undefined,
+);
 
 export function isSeveralCells(text: string): boolean {
   return /[\t\r\n]/.test(text);
@@ -16,9 +22,32 @@ export function isSeveralCells(text: string): boolean {
 /** Pastes `text` with its first cell at `row` under the first of `keys`, unless it is a table with a header. */
 export async function pasteCells(text: string, row: number, keys: string[]): Promise<void> {
   const rows = tsvParseRows(text);
-  const mayHaveHeader = rows.length > 1;
-  if (mayHaveHeader && (await countKnownTitles(text)) >= TITLES_OF_A_HEADER) return pasteTable(text);
-  if (keys[0] === "name" && looksLikeHeader(rows)) return pasteTable(text);
+  const asCells = (): void => fillCells(rows, row, keys);
+  const kind = await kindOf(text, rows, keys[0] === "name");
+  if (kind === "cells") asCells();
+  else if (kind === "table") await pasteTable(text);
+  else doubtfulPaste.value = { firstRow: rows[0] ?? [], asCells, asTable: () => void pasteTable(text) };
+}
+
+async function kindOf(text: string, rows: string[][], isUnderName: boolean): Promise<"cells" | "table" | "either"> {
+  const [firstRow = [], ...others] = rows;
+  if (others.length === 0) return "cells";
+  const known = (await columnsOf(text)).filter((column) => column.keys.length > 0);
+  const hasAHeader = known.length >= TITLES_OF_A_HEADER && known.some((column) => column.cells.some(isFigure));
+  if (firstRow.some(isFigure)) return hasAHeader ? "either" : "cells";
+  if (hasAHeader) return "table";
+  // Under any other column, words over figures are vars.
+  const isOverFigures = (cell: string, column: number) =>
+    cell !== "" && others.some((cells) => isFigure(cells[column]));
+  return known.length > 0 || (isUnderName && firstRow.some(isOverFigures)) ? "either" : "cells";
+}
+
+/** A number or dice, and not a title that starts with a digit, such as "1st floor". */
+function isFigure(cell: string | undefined): boolean {
+  return /^\s*[-+]?\d[\d\s.,:%dD+*/~-]*$/.test(cell ?? "");
+}
+
+function fillCells(rows: string[][], row: number, keys: string[]): void {
   if (rows.some((cells) => cells.slice(keys.length).some((cell) => cell.trim() !== ""))) {
     warn("The pasted cells reach past the last column. Add columns, or copy the header too, which then names them.");
     return;
@@ -31,10 +60,4 @@ export async function pasteCells(text: string, row: number, keys: string[]): Pro
   // The engine is quickest with edits of one kind together.
   edits.sort((one, other) => other.kind.localeCompare(one.kind));
   apply(ofSteps(edits), { news: rows.length > 1 ? `Pasted ${rows.length} rows.` : undefined });
-}
-
-/** Whether the first row has only words, though the library knows none as a title, and numbers stand under them. */
-function looksLikeHeader([first = [], ...rest]: string[][]): boolean {
-  const isWords = (cell: string): boolean => /^[\p{L} _]+$/u.test(cell);
-  return first.length > 1 && first.every(isWords) && rest.some((cells) => cells.some((cell) => /^\d/.test(cell)));
 }

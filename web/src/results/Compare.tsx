@@ -1,34 +1,24 @@
 // A pinned variant, beside the scenario as it is now.
 
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 
-import type { Calculation } from "../engine/calculation";
 import type { Answer, Outline } from "../engine/protocol";
 import { tell } from "../shell/messages";
+import { Prose } from "../shell/Prose";
 import { resultTab } from "../shell/view";
-import { asOpened, change, open, opened, UNDO, work, type Opened } from "../work/history";
+import { asOpened, change, open, opened, UNDO, work } from "../work/history";
 import { outline, steps } from "../work/outline";
 import { isSameWork, titleOf } from "../work/work";
-import { chartsOf, mainAnswer } from "./answers";
+import { comparedCharts, mainAnswer, pinned, type Variant } from "./answers";
 import { changesBetween, differenceInWords } from "./difference";
 import { OddsBar } from "./OddsBar";
+import { Fault } from "./Remarks";
 import { openingOf } from "./screen";
-import { Sections } from "./Sections";
-import { Dated } from "./Status";
+import { Chart } from "./Sections";
+import { Dated, Status } from "./Status";
 
 /** More would no longer be a variant. */
 const MAX_CHANGES = 8;
-
-interface Variant {
-  opened: Opened;
-  answer: Answer;
-  outline: Outline | undefined;
-}
-
-export const pinned = signal<Variant | undefined>(undefined);
-const pinnedCharts = chartsOf(() => pinned.value?.opened.work);
-const presentCharts = chartsOf(() => work.value);
 
 function presentOutline(): Outline | undefined {
   return outline.last && { ...outline.last, steps: steps.value ?? [] };
@@ -63,19 +53,21 @@ export function Compare(): JSX.Element | null {
   const isUnchanged = isSameWork(variant.opened.work, work.value);
   return (
     <>
+      {comparedCharts.error && <Fault error={comparedCharts.error} />}
+      <Status calculation={comparedCharts} />
       <div class="variants">
         <section class="panel" aria-label="Pinned">
           <h3>
             Pinned <small>{titleOf(variant.opened.work)}</small>
           </h3>
-          <Summary answer={variant.answer} charts={pinnedCharts} />
+          <Summary answer={variant.answer} chart={comparedCharts.last?.[0]} />
         </section>
         <section class="panel" aria-label="Now">
           <h3>
             Now <small>{titleOf(work.value)}</small>
           </h3>
           <Dated calculation={mainAnswer}>
-            {mainAnswer.last && <Summary answer={mainAnswer.last} charts={presentCharts} />}
+            {mainAnswer.last && <Summary answer={mainAnswer.last} chart={comparedCharts.last?.[1]} />}
           </Dated>
         </section>
       </div>
@@ -97,14 +89,16 @@ export function Compare(): JSX.Element | null {
   );
 }
 
-function Summary({ answer, charts }: { answer: Answer; charts: Calculation<"question"> }): JSX.Element {
+function Summary({ answer, chart }: { answer: Answer; chart: string | undefined }): JSX.Element {
   const { verdict, evidence } = openingOf(answer);
   return (
     <>
       <p class="headline">{verdict}</p>
-      <p class="caption">{evidence}</p>
+      <p class="caption">
+        <Prose text={evidence} />
+      </p>
       {answer.figures && <OddsBar figures={answer.figures} />}
-      <Dated calculation={charts}>{charts.last && <Sections answer={charts.last} only="#course .chart" />}</Dated>
+      <Dated calculation={comparedCharts}>{chart && <Chart html={chart} />}</Dated>
     </>
   );
 }
@@ -115,8 +109,8 @@ function Changes({ variant }: { variant: Variant }): JSX.Element {
   if (changes.length === 0) return <p class="caption">Only comments, layout or a table of monsters.</p>;
   return (
     <ul class="changes">
-      {changes.slice(0, MAX_CHANGES).map((line) => (
-        <li key={line}>{line}</li>
+      {changes.slice(0, MAX_CHANGES).map((line, index) => (
+        <li key={index}>{line}</li>
       ))}
       {changes.length > MAX_CHANGES && <li>and {changes.length - MAX_CHANGES} more</li>}
     </ul>

@@ -4,16 +4,16 @@ import type { Answer } from "../engine/protocol";
 import { copy, download } from "../shell/export";
 import { sentence } from "../shell/messages";
 import { Prose } from "../shell/Prose";
-import { editorTab, isGalleryOpen, isNarrow } from "../shell/view";
+import { editorTab, gallery, isNarrow } from "../shell/view";
 import { isEditing } from "../work/edits";
 import { canUndo, undo, work } from "../work/history";
 import { titleOf } from "../work/work";
-import { isMap, mainAnswer, wantsEstimate } from "./answers";
-import { Difference, pin, pinned } from "./Compare";
+import { anyActivity, isMap, mainAnswer, pinned, stopAll, wantsEstimate } from "./answers";
+import { Difference, pin } from "./Compare";
 import { OddsBar } from "./OddsBar";
-import { Fault, Notices } from "./Remarks";
+import { Fault, Notices, OtherMistakes } from "./Remarks";
 import { openingOf } from "./screen";
-import { Dated, Status } from "./Status";
+import { Dated, Status, STOPPED, Working } from "./Status";
 
 /** Does the hero survive? */
 export function MainAnswer(): JSX.Element {
@@ -24,10 +24,11 @@ export function MainAnswer(): JSX.Element {
         <Fault error={error}>
           {canUndo.value && <button onClick={undo}>Undo the last change</button>}
           {(error.kind === "crash" || !canUndo.value) && (
-            <button onClick={() => (isGalleryOpen.value = true)}>Open another scenario</button>
+            <button onClick={() => (gallery.value = "saved")}>Open another scenario</button>
           )}
         </Fault>
       )}
+      <OtherMistakes />
       {answer && !mainAnswer.fresh && (error ?? mainAnswer.wasStopped) && (
         <p class="caption">Out of date: this is the answer before the last change.</p>
       )}
@@ -51,7 +52,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
     <>
       {!isNarrow.value && (
         <h2 id="answer" class="verdict" aria-live="polite">
-          {verdict}
+          <Prose text={verdict} />
         </h2>
       )}
       <p class="lead">
@@ -63,7 +64,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
 }
 
 function Actions({ answer }: { answer: Answer }): JSX.Element {
-  const isStale = mainAnswer.fresh === undefined;
+  const isStale = mainAnswer.fresh === undefined || isEditing.value;
   const { verdict, evidence } = openingOf(answer);
   const line = `${titleOf(work.value)}: ${verdict} ${evidence}`.trim();
   return (
@@ -95,15 +96,21 @@ export function JsonButton({ answer, question, isStale }: { answer: Answer; ques
 export function Headline(): JSX.Element {
   const { last: answer, error } = mainAnswer;
   const isStale = !mainAnswer.hasReplied || isEditing.value;
-  const verdict = answer ? openingOf(answer).verdict : "Calculating…";
+  const isStopped = mainAnswer.wasStopped && !mainAnswer.fresh;
+  const verdict = isStopped ? STOPPED : answer ? openingOf(answer).verdict : "Calculating…";
+  const activity = anyActivity.value;
   return (
-    <div
-      class={`headline-bar dated${isStale ? " stale" : ""}${error ? " faulty" : ""}`}
-      onClick={() => (editorTab.value = "results")}
-    >
-      <h2 id="answer" aria-live="polite" aria-busy={isStale}>
+    <div class={`headline-bar dated${isStale && !isStopped ? " stale" : ""}${error ? " faulty" : ""}`}>
+      <h2
+        id="answer"
+        aria-live="polite"
+        aria-busy={isStale && !isStopped}
+        onClick={() => (editorTab.value = "results")}
+      >
         <Prose text={error ? sentence(error.summary) : verdict} />
       </h2>
+      {editorTab.value !== "results" && activity && <Working activity={activity} onStop={stopAll} />}
+      {editorTab.value !== "results" && isStopped && <button onClick={() => mainAnswer.goOn()}>Start again</button>}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import type { Answer } from "../engine/protocol";
 import { heroLabelOf, leastKeys } from "../engine/reference";
 import { tell } from "../shell/messages";
 import { Prose } from "../shell/Prose";
+import { apply } from "../work/edits";
 import { asOpened, open, undo, work } from "../work/history";
 import { outline } from "../work/outline";
 import {
@@ -156,7 +157,9 @@ function Found({ calculation, command, canEstimate = false, rewrite }: FoundProp
       {answer && opening && !error && (
         <Dated calculation={calculation}>
           <div class="found">
-            <p class="headline">{opening.verdict}</p>
+            <p class="headline">
+              <Prose text={opening.verdict} />
+            </p>
             <p class="lead">
               <Prose text={opening.evidence} />
             </p>
@@ -184,7 +187,10 @@ function RewriteButton({
 }) {
   if (rewritten === null) return null;
   const act = (): void => {
+    const name = outline.last?.name;
     open(asOpened({ name: `${work.value.name}-${rewrite.suffix}`, text: rewritten, tables: [] }, true));
+    // The answer may be from before the scenario was renamed.
+    if (name) apply([{ kind: "set", path: ["name"], value: name }]);
     tell("This is a new scenario. The one before is unchanged.", { label: "Go back", act: undo });
   };
   return (

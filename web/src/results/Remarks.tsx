@@ -1,11 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Remark } from "../engine/protocol";
-import { pathOf } from "../form/fault";
+import { mistakes, pathOf, spanOf } from "../form/fault";
 import { sentence } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { editorTab, sought } from "../shell/view";
-import { outline } from "../work/outline";
+import { outline, steps } from "../work/outline";
+import { mainAnswer } from "./answers";
 
 /** An error, with what to do about it and where it stands. */
 export function Fault({ error, children }: { error: Remark; children?: ComponentChildren }): JSX.Element {
@@ -27,31 +28,46 @@ export function Fault({ error, children }: { error: Remark; children?: Component
   );
 }
 
+/** Those after the one that stands in place of the answer. */
+export function OtherMistakes(): JSX.Element | null {
+  const others = mainAnswer.error ? mistakes.value.filter(({ summary }) => summary !== mainAnswer.error?.summary) : [];
+  return <Remarks remarks={others} title="Other mistakes" label="Also:" />;
+}
+
 export function Notices({ notices }: { notices: Remark[] }): JSX.Element | null {
-  if (notices.length === 0) return null;
+  return <Remarks remarks={notices} title="Notices" label="Notice:" />;
+}
+
+function Remarks({ remarks, title, label }: { remarks: Remark[]; title: string; label: string }): JSX.Element | null {
+  if (remarks.length === 0) return null;
   return (
-    <ul class="notices" aria-label="Notices">
-      {notices.map((notice, index) => (
-        <li key={index}>
-          <b>Notice:</b> <Prose text={notice.summary} /> {notice.span && <Place remark={notice} />}
+    <ul class="notices" aria-label={title}>
+      {remarks.map((remark, index) => (
+        <li key={index} class={remark.kind ? "mistake" : undefined}>
+          <b>{label}</b> <Prose text={remark.summary} /> {(remark.span ?? remark.kind) && <Place remark={remark} />}
         </li>
       ))}
     </ul>
   );
 }
 
-/** Leads to the field or the line, or names the cell of a table. */
-function Place({ remark }: { remark: Remark }): JSX.Element | null {
-  const { span, place } = remark;
-  if (!span) return place === null ? null : <span class="caption">{place}</span>;
+/** Leads to the field or the line, and names the cell of a table. */
+function Place({ remark }: { remark: Remark }): JSX.Element {
+  const isInTheGrid = pathOf(remark)?.[0] === "step" && steps.value !== undefined && remark.place !== null;
   const show = (): void => {
-    const path = editorTab.value === "text" || outline.error ? undefined : pathOf(remark);
+    const span = spanOf(remark);
+    const path = span && (editorTab.value === "text" || outline.error) ? undefined : pathOf(remark);
     editorTab.value = path ? "form" : "text";
-    sought.value = path ? { path } : { span };
+    sought.value = path ? { path } : span && { span };
   };
   return (
-    <button class="link" onClick={show}>
-      Show me
-    </button>
+    <>
+      {!remark.span && remark.place !== null && <span class="caption">{remark.place}</span>}
+      {(remark.span ?? isInTheGrid) && (
+        <button class="link" onClick={show}>
+          Show me
+        </button>
+      )}
+    </>
   );
 }

@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { Prose } from "../shell/Prose";
 import { Tabs } from "../shell/Tabs";
 import { resultTab, type ResultTab } from "../shell/view";
-import { isBroken, isMap, mainAnswer, report } from "./answers";
-import { Compare, pinned } from "./Compare";
+import { CALCULATIONS, isBroken, isMap, mainAnswer, pinned, report } from "./answers";
+import { Compare } from "./Compare";
 import { MainAnswer } from "./MainAnswer";
 import { BestOrder, BestPlay, Least, MapOrder } from "./Questions";
 import { Fault } from "./Remarks";
@@ -32,7 +32,13 @@ export function Results(): JSX.Element {
   return (
     <section class="results" aria-label="Results">
       <MainAnswer />
-      <Tabs label="Questions" tabs={tabs} chosen={resultTab.value} onChoose={(tab) => (resultTab.value = tab)}>
+      <Tabs
+        label="Questions"
+        tabs={tabs}
+        isBusy={(tab) => tab !== resultTab.value && CALCULATIONS[tab].activity !== undefined}
+        chosen={resultTab.value}
+        onChoose={(tab) => (resultTab.value = tab)}
+      >
         <Panel />
       </Tabs>
     </section>
@@ -46,8 +52,10 @@ function Charts(): JSX.Element {
   const opening = answer && pageOf(answer)?.querySelector("header.planned") ? openingOf(answer) : undefined;
   return (
     <>
-      {report.error && !isBroken.value && !mainAnswer.error && <Fault error={report.error} />}
-      {mainAnswer.fresh && <Status calculation={report} canEstimate={false} />}
+      {report.error && report.error.kind !== "stopped" && !isBroken.value && !mainAnswer.error && (
+        <Fault error={report.error} />
+      )}
+      {mainAnswer.fresh && <Status calculation={report} canEstimate={report.error !== undefined} />}
       {answer && (
         <Dated calculation={report}>
           {opening && (

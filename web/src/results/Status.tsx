@@ -2,15 +2,18 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
-import type { Activity, Calculation } from "../engine/calculation";
+import type { Calculation } from "../engine/calculation";
+import type { Activity } from "../engine/job";
 import type { Kind } from "../engine/protocol";
-import { inRounds, LONGER_SECONDS } from "../engine/rounds";
+import { LONGER_SECONDS } from "../engine/rounds";
 import { isEditing } from "../work/edits";
-import { wantsEstimate } from "./answers";
+import { stopAll, wantsEstimate } from "./answers";
 
 /** Quicker work shows no progress, so that the page does not flicker as one types. */
 const QUIET_MILLISECONDS = 500;
 const TICK_MILLISECONDS = 250;
+
+export const STOPPED = "Stopped before there was an answer.";
 
 /** Shows its content as out of date unless `calculation` has answered the scenario as it is now. */
 export function Dated<K extends Kind>(props: {
@@ -25,9 +28,15 @@ export function Dated<K extends Kind>(props: {
   );
 }
 
+interface StatusProps {
+  calculation: Calculation<"question"> | Calculation<"compare"> | Calculation<"contest">;
+  canEstimate?: boolean;
+  onStop?: () => void;
+}
+
 /** Progress with a way to stop, or else a way to go on. */
-export function Status({ calculation, canEstimate }: { calculation: Calculation<"question">; canEstimate: boolean }) {
-  const activity = calculation.activity.value;
+export function Status({ calculation, canEstimate = false, onStop = stopAll }: StatusProps): JSX.Element | null {
+  const { activity, fresh, error } = calculation;
   const estimate = canEstimate && !wantsEstimate.value && (
     <button title="Count HP on a coarser grid, which takes about a second" onClick={() => (wantsEstimate.value = true)}>
       Estimate
@@ -35,7 +44,7 @@ export function Status({ calculation, canEstimate }: { calculation: Calculation<
   );
   if (activity) {
     return (
-      <Working activity={activity} onStop={() => calculation.stop()}>
+      <Working activity={activity} onStop={onStop}>
         {estimate}
       </Working>
     );
@@ -43,23 +52,27 @@ export function Status({ calculation, canEstimate }: { calculation: Calculation<
   if (calculation.wasStopped) {
     return (
       <div class="status">
-        <span>{calculation.fresh ? "Stopped. This is the best so far." : "Stopped before there was an answer."}</span>
-        <button onClick={() => calculation.askAgain()}>Start again</button>
+        <span>{fresh ? "Stopped. This is the best so far." : STOPPED}</span>
+        <button onClick={() => calculation.goOn()}>{fresh ? "Go on" : "Start again"}</button>
         {estimate}
       </div>
     );
   }
-  const ranOutOfTime = calculation.fresh?.is_complete === false || calculation.error?.kind === "stopped";
-  if (ranOutOfTime && calculation.hasReplied) {
+  const isIncomplete = fresh && "is_complete" in fresh && !fresh.is_complete;
+  if ((isIncomplete || error?.kind === "stopped") && calculation.hasReplied) {
     return (
       <div class="status">
-        <span>More time may give a better answer.</span>
-        <button onClick={() => calculation.askAgain(inRounds(LONGER_SECONDS))}>Search for a minute</button>
+        <span>
+          {isIncomplete ? "More time may give a better answer." : "The time ran out before this was worked out."}
+        </span>
+        <button onClick={() => calculation.goOn(LONGER_SECONDS)}>
+          {isIncomplete ? "Search for a minute" : "Give it a minute"}
+        </button>
         {estimate}
       </div>
     );
   }
-  return calculation.error?.kind === "limit" && estimate ? <div class="status">{estimate}</div> : null;
+  return error?.kind === "limit" && estimate ? <div class="status">{estimate}</div> : null;
 }
 
 interface WorkingProps {

@@ -1,14 +1,15 @@
-// The questions that the page asks of the open scenario. Each is worked out only while it is in view.
+// The questions that the page asks of the open scenario. Each starts once it is in view, and then goes on out of it.
 
 import { computed, effect, signal } from "@preact/signals";
 
 import { Calculation, type Recipe } from "../engine/calculation";
-import type { Question } from "../engine/protocol";
+import type { Answer, Kind, Outline, Question } from "../engine/protocol";
 import { leastKeys } from "../engine/reference";
-import { inRounds, USUAL_SECONDS } from "../engine/rounds";
+import { IN_ROUNDS } from "../engine/rounds";
 import { isStarted, showsResult, type ResultTab } from "../shell/view";
-import { openedId, work } from "../work/history";
-import { outline, tables } from "../work/outline";
+import { openedId, type Opened } from "../work/history";
+import { outline } from "../work/outline";
+import { version } from "../work/version";
 import type { Work } from "../work/work";
 
 /** What takes longer than the main answer waits for a pause in typing. */
@@ -29,28 +30,36 @@ export interface LeastQuery {
 export const leastChoices = signal<Partial<LeastQuery>>({});
 export const maximized = signal("");
 
-function asking(question: () => Question, of: () => Work | undefined = () => work.value): Recipe<"question"> {
-  const request: Recipe<"question">["request"] = () => {
-    const asked = of();
-    return asked && { kind: "question", work: asked, question: question() };
+function asking(question: () => Question): Recipe<"question"> {
+  return {
+    subject: () => openedId.value,
+    request: () => ({ kind: "question", work: version.value, question: question() }),
+    rounds: IN_ROUNDS,
   };
-  return { request, rounds: inRounds(USUAL_SECONDS) };
 }
 
-function inTab(tab: ResultTab, recipe: Recipe<"question">): Calculation<"question"> {
+function inTab<K extends Kind>(tab: ResultTab, recipe: Recipe<K>): Calculation<K> {
   const isNeeded = (): boolean => showsResult(tab) && !isBroken.value && (recipe.isNeeded?.() ?? true);
   return new Calculation({ ...recipe, isNeeded, delayMilliseconds: () => PAUSE_MILLISECONDS });
 }
 
 /** The run as listed or, for a map, the best order. */
 export const mainAnswer = new Calculation({
-  ...asking(() => ({ kind: "main", estimate: wantsEstimate.value, charts: false })),
+  ...asking(() => ({ kind: "main", estimate: wantsEstimate.value })),
   isNeeded: () => isStarted.value,
 });
 
+const freshAnswer = computed(() => mainAnswer.fresh);
 export const isMap = computed(() => mainAnswer.last?.figures?.is_plan ?? false);
 /** Whether the scenario itself is at fault, so that no question can be asked of it. */
 export const isBroken = computed(() => mainAnswer.error?.kind === "invalid" || mainAnswer.error?.kind === "crash");
+
+/** A var that is deleted is no longer chosen. */
+const chosenKey = computed(() =>
+  [...leastKeys.value, ...Object.keys(outline.last?.vars ?? {})].find((key) => key === leastChoices.value.key),
+);
+const hasUnlimitedHp = computed(() => outline.last?.hero.max_hp === "unlimited");
+const hasChance = computed(() => ![0, 1, undefined].includes(mainAnswer.last?.figures?.survival));
 
 /** What is not chosen suits the scenario: certainty is out of reach for most that have chance. */
 export const leastQuery = computed<LeastQuery>(() => ({
@@ -60,12 +69,6 @@ export const leastQuery = computed<LeastQuery>(() => ({
   ...leastChoices.value,
   key: chosenKey.value ?? (hasUnlimitedHp.value ? "hp" : "max_hp"),
 }));
-/** A var that is deleted is no longer chosen. */
-const chosenKey = computed(() =>
-  [...leastKeys.value, ...Object.keys(outline.last?.vars ?? {})].find((key) => key === leastChoices.value.key),
-);
-const hasUnlimitedHp = computed(() => outline.last?.hero.max_hp === "unlimited");
-const hasChance = computed(() => ![0, 1, undefined].includes(mainAnswer.last?.figures?.survival));
 
 export const report = inTab("charts", {
   ...asking(() => ({ kind: "report", estimate: wantsEstimate.value })),
@@ -94,18 +97,50 @@ export const bestPlay = inTab("play", {
   isNeeded: () => !isMap.value,
 });
 
-/** The charts of a variant, for a comparison. */
-export function chartsOf(variant: () => Work | undefined): Calculation<"question"> {
-  return inTab(
-    "compare",
-    asking(() => ({ kind: "main", estimate: wantsEstimate.value, charts: true }), variant),
-  );
+/** A scenario as it was when it was pinned. */
+export interface Variant {
+  opened: Opened;
+  answer: Answer;
+  outline: Outline | undefined;
 }
 
-// Nothing that was found or chosen for one scenario is shown for the next.
+export const pinned = signal<Variant | undefined>(undefined);
+
+/** Those of the pinned variant and of the present one. */
+export const comparedCharts = inTab("compare", {
+  subject: () => `${openedId.value} ${pinned.value?.opened.id}`,
+  request: () => {
+    const [variant, answer] = [pinned.value, freshAnswer.value];
+    const before = variant && workToChart(variant.opened.work, variant.answer);
+    const now = answer && workToChart(version.value, answer);
+    const estimate = !variant?.answer.figures?.is_exact || !answer?.figures?.is_exact;
+    return before && now && { kind: "compare", works: [before, now], estimate };
+  },
+});
+
+/** A map is charted in its best order, if it has one. */
+function workToChart(work: Work, { figures, rewritten }: Answer): Work | undefined {
+  if (!figures?.is_plan) return work;
+  return rewritten === null ? undefined : { ...work, text: rewritten, tables: [] };
+}
+
+/** By the tab that shows each. */
+export const CALCULATIONS = { charts: report, least, order: bestOrder, play: bestPlay, compare: comparedCharts };
+
+/** The work that is under way, in view or not. The main answer's comes first. */
+export const anyActivity = computed(
+  () => [mainAnswer, ...Object.values(CALCULATIONS)].find((one) => one.activity)?.activity,
+);
+
+/** Every Stop button ends all work, so that none goes on unseen. */
+export function stopAll(): void {
+  for (const calculation of [mainAnswer, ...Object.values(CALCULATIONS)]) calculation.stop();
+}
+
+// What was chosen for one scenario does not hold for the next.
 effect(() => {
   if (!openedId.value) return;
-  for (const calculation of [outline, tables, mainAnswer, report, least, bestOrder, bestPlay]) calculation.forget();
+
   leastChoices.value = {};
   maximized.value = "";
   wantsEstimate.value = false;

@@ -1,5 +1,7 @@
 // How two variants differ, in their answers and in their values.
 
+import { diffArrays } from "diff";
+
 import type { Fields, Figures, Outline } from "../engine/protocol";
 import { labelOf } from "../engine/reference";
 
@@ -11,6 +13,9 @@ const SIGNED = new Intl.NumberFormat("en", { signDisplay: "always", maximumFract
 const SIGNED_SMALL = new Intl.NumberFormat("en", { signDisplay: "always", maximumSignificantDigits: 1 });
 /** Even that would be a row of zeros below this. */
 const LEAST_SHOWN = 0.0001;
+
+/** With more rows gained and lost, it is another list, and matching them would be slow. */
+const MOST_CHANGED_ROWS = 500;
 
 /** Such as `+9.4 points of survival, +2.1 HP left`. */
 export function differenceInWords(before: Figures, now: Figures): string {
@@ -46,16 +51,76 @@ export function changesBetween(before: Outline, now: Outline): string[] {
   ];
 }
 
+/** A row that only one of two lists has as it is. */
+interface OddRow {
+  fields: Fields;
+  title: string;
+  /** The number of the stretch of such rows that it stands in. */
+  stretch: number;
+}
+
 function changedRows(before: Fields[], now: Fields[], noun: string): string[] {
-  // Rows are matched by their place, which says nothing once some are added or taken out.
-  if (before.length !== now.length) return [`Number of ${noun}s: ${before.length} → ${now.length}`];
-  const earlier = before.map((row) => JSON.stringify(row));
-  const later = now.map((row) => JSON.stringify(row));
-  const hasSameRows = earlier.toSorted().join() === later.toSorted().join();
-  if (hasSameRows && earlier.join() !== later.join()) return [`The order of the ${noun}s`];
-  return now.flatMap((row, index) =>
-    changedFields(before[index] ?? {}, row, (key) => `${row.name ?? `${noun} ${index + 1}`}, ${labelOf(key)}`),
-  );
+  const odd = oddRows(before, now, noun);
+  if (!odd) return [`Most of the ${noun}s: ${before.length} → ${now.length}`];
+  const lines: string[] = [];
+  let isReordered = false;
+  const twins = twinsOf(odd.lost, odd.gained);
+  for (const row of odd.gained) {
+    const twin = twins.get(row);
+    const changes = twin ? changedFields(twin.fields, row.fields, (key) => `${row.title}, ${labelOf(key)}`) : [];
+    isReordered ||= twin !== undefined && (changes.length === 0 || twin.stretch !== row.stretch);
+    lines.push(...(twin ? changes : [`Added: ${row.title}`]));
+  }
+  const matched = new Set(twins.values());
+  const deleted = odd.lost.filter((row) => !matched.has(row)).map((row) => `Deleted: ${row.title}`);
+  return [...(isReordered ? [`The order of the ${noun}s`] : []), ...deleted, ...lines];
+}
+
+function oddRows(before: Fields[], now: Fields[], noun: string): { lost: OddRow[]; gained: OddRow[] } | undefined {
+  const asTexts = (rows: Fields[]) => rows.map((row) => JSON.stringify(row, Object.keys(row).sort()));
+  const parts = diffArrays(asTexts(before), asTexts(now), { maxEditLength: MOST_CHANGED_ROWS });
+  if (!parts) return undefined;
+  const rowsOf = (rows: Fields[], side: "added" | "removed"): OddRow[] => {
+    const found: OddRow[] = [];
+    let [index, stretch] = [0, 0];
+    for (const part of parts) {
+      const isShared = !part.added && !part.removed;
+      for (const fields of part[side] ? rows.slice(index, index + part.count) : []) {
+        found.push({ fields, title: String(fields.name ?? `${noun} ${rows.indexOf(fields, index) + 1}`), stretch });
+      }
+      if (isShared || part[side]) index += part.count;
+      if (isShared) stretch += 1;
+    }
+    return found;
+  };
+  return { lost: rowsOf(before, "removed"), gained: rowsOf(now, "added") };
+}
+
+/** For each gained row, the lost one that it most likely was. The most alike are matched first. */
+function twinsOf(lost: OddRow[], gained: OddRow[]): Map<OddRow, OddRow> {
+  const pairs = gained.flatMap((row) => lost.map((old) => ({ row, old, likeness: likeness(old, row) })));
+  const twins = new Map<OddRow, OddRow>();
+  const taken = new Set<OddRow>();
+  for (const { row, old } of pairs
+    .filter((pair) => pair.likeness > 0)
+    .sort((one, other) => other.likeness - one.likeness)) {
+    if (twins.has(row) || taken.has(old)) continue;
+    twins.set(row, old);
+    taken.add(old);
+  }
+  return twins;
+}
+
+/** 0 for rows that are hardly the same.  A name counts for more than a place. */
+function likeness(old: OddRow, row: OddRow): number {
+  const keys = Object.keys({ ...old.fields, ...row.fields });
+  const shareAlike = keys.filter((key) => old.fields[key] === row.fields[key]).length / Math.max(keys.length, 1);
+  const hasSameName = row.fields.name !== undefined && old.fields.name === row.fields.name;
+  const hasOtherName = !hasSameName && row.fields.name !== undefined && old.fields.name !== undefined;
+  if (hasSameName || shareAlike === 1) return 2 + shareAlike;
+  // Under another name, it is the same row only if most of it is.
+  const isInItsPlace = old.stretch === row.stretch && (!hasOtherName || shareAlike >= 1 / 2);
+  return isInItsPlace ? 1 + shareAlike : 0;
 }
 
 function changedFields(before: Fields, now: Fields, nameOf: (key: string) => string): string[] {

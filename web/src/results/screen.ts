@@ -11,10 +11,14 @@ export interface Opening {
 
 const pages = new WeakMap<Answer, Document>();
 
-/** The library has escaped all text in its page, and a parsed page runs and loads nothing. */
+/** The library has escaped all text in its HTML, and a parsed page runs and loads nothing. */
+export function parsed(html: string): Document {
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
 export function pageOf(answer: Answer): Document | undefined {
   if (answer.html === null) return undefined;
-  const page = pages.get(answer) ?? new DOMParser().parseFromString(answer.html, "text/html");
+  const page = pages.get(answer) ?? parsed(answer.html);
   pages.set(answer, page);
   return page;
 }

@@ -7,15 +7,15 @@ import { Form } from "../form/Form";
 import { Headline } from "../results/MainAnswer";
 import { Results } from "../results/Results";
 import { TextEditor } from "../text/TextEditor";
-import { afterEdits } from "../work/edits";
+import { afterEdits, isEditing } from "../work/edits";
 import { redo, undo, work } from "../work/history";
 import { titleOf } from "../work/work";
 import { DropZone } from "./DropZone";
-import { Gallery } from "./Gallery";
+import { Examples, SavedWork } from "./Gallery";
 import { Tabs } from "./Tabs";
 import { Toast } from "./Toast";
 import { HistoryButtons, Toolbar } from "./Toolbar";
-import { editorTab, isGalleryOpen, isNarrow, page } from "./view";
+import { editorTab, gallery, isNarrow, page } from "./view";
 
 export function App(): JSX.Element {
   useSignalEffect(() => {
@@ -26,7 +26,8 @@ export function App(): JSX.Element {
     <div class={isNarrow.value ? "app narrow" : "app"}>
       <Toolbar />
       {page.value === "contest" ? <Contest /> : <Workspace />}
-      {isGalleryOpen.value && <Gallery />}
+      {gallery.value === "examples" && <Examples />}
+      {gallery.value === "saved" && <SavedWork />}
       <DropZone />
       <Toast />
     </div>
@@ -47,7 +48,7 @@ function Workspace(): JSX.Element {
         <HistoryButtons />
         <Tabs label="Views" tabs={tabs} chosen={tab} onChoose={(chosen) => (editorTab.value = chosen)}>
           {tab === "form" && <Form />}
-          {tab === "text" && <TextEditor />}
+          {tab === "text" && !isEditing.value && <TextEditor />}
           {tab === "results" && <Results />}
         </Tabs>
       </section>

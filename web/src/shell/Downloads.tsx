@@ -2,66 +2,86 @@ import { useSignal } from "@preact/signals";
 import { toUint8Array } from "js-base64";
 import type { JSX } from "preact";
 
-import type { Answer, Question } from "../engine/protocol";
-import { USUAL_SECONDS } from "../engine/rounds";
+import type { Question } from "../engine/protocol";
+import { FULL_SECONDS } from "../engine/rounds";
 import { ask } from "../engine/workers";
 import { wantsEstimate } from "../results/answers";
+import { afterEdits, standAlone } from "../work/edits";
 import { work } from "../work/history";
-import { namesTables } from "../work/outline";
+import { outline } from "../work/outline";
+import { fileContentOf, fileName, type TableFile } from "../work/work";
 import { Dialog } from "./Dialog";
 import { download } from "./export";
-import { warnOf } from "./messages";
+import { tell, warnOf } from "./messages";
 
-/** A button that offers the scenario, its report and its tables as files. */
+/** A button that offers the scenario, its tables and its report as files. */
 export function Downloads(): JSX.Element {
   const isOpen = useSignal(false);
   return (
     <>
-      <button onClick={() => (isOpen.value = true)}>Download</button>
+      <button onClick={() => afterEdits(() => (isOpen.value = true))}>Download</button>
       {isOpen.value && <Choices close={() => (isOpen.value = false)} />}
     </>
   );
 }
 
+function giveTable({ name, base64 }: TableFile): void {
+  download(name, toUint8Array(base64));
+}
+
 function Choices({ close }: { close: () => void }): JSX.Element {
-  const underWay = useSignal<Question["kind"] | undefined>(undefined);
+  const underWay = useSignal<string | undefined>(undefined);
   const { name, text, tables } = work.value;
-  const give = (file: string, content: BlobPart): void => {
-    download(file, content);
-    close();
-  };
-  const giveAnswer = async (file: string, question: Question, content: (answer: Answer) => string): Promise<void> => {
-    underWay.value = question.kind;
-    const reply = await ask({ kind: "question", work: work.value, question, seconds: USUAL_SECONDS.at(-1) });
-    if ("value" in reply) download(file, content(reply.value));
-    else warnOf(reply.error);
-    close();
-  };
-  const choice = (title: string, about: string, act: () => unknown): JSX.Element => (
-    <button class="choice" disabled={underWay.value !== undefined} onClick={act}>
-      <b>{title}</b>
-      <span>{about}</span>
-    </button>
-  );
+  const paths = [...new Set(Object.values(outline.last?.tables ?? {}))];
+  const pathOf = (table: TableFile) => paths.find((path) => fileName(path) === table.name);
+  const needed = tables.filter(pathOf);
   const scenarioFile = `${name}.${text.trimStart().startsWith("{") ? "json" : "toml"}`;
-  const report: Question = { kind: "report", estimate: wantsEstimate.value };
+  const need = `needs ${paths.join(" and ")} beside it`;
+
+  const giveScenario = (): void => {
+    download(scenarioFile, fileContentOf(work.value));
+    if (needed.length === 0) return;
+    const label = needed.length > 1 ? "Download them too" : "Download it too";
+    tell(`${scenarioFile} ${need}.`, { label, act: () => needed.forEach(giveTable) });
+  };
+  const giveStandAlone = async (): Promise<void> => {
+    const whole = await standAlone();
+    if (whole) download(`${name}-whole.toml`, fileContentOf(whole));
+  };
+  const giveReport = async (): Promise<void> => {
+    const question: Question = { kind: "report", estimate: wantsEstimate.value };
+    const reply = await ask({ kind: "question", work: work.value, question, seconds: FULL_SECONDS });
+    if ("value" in reply) download(`${name}.html`, reply.value.html ?? "");
+    else warnOf(reply.error);
+  };
+  const choice = (title: string, about: string, give: () => unknown): JSX.Element => {
+    const act = async (): Promise<void> => {
+      underWay.value = title;
+      await give();
+      close();
+    };
+    return (
+      <button class="choice" disabled={underWay.value !== undefined} onClick={() => void act()}>
+        <b>{title}</b>
+        <span>{underWay.value === title ? "Working it out…" : about}</span>
+      </button>
+    );
+  };
   return (
     <Dialog title="Download" onClose={close}>
-      {choice("Scenario", `${scenarioFile}, with its comments. The command runs it too.`, () =>
-        give(scenarioFile, text),
-      )}
-      {namesTables.value &&
-        choice("Scenario with its tables written in", "One file that needs no other.", () =>
-          giveAnswer(`${name}-whole.toml`, { kind: "show" }, (answer) => answer.text),
-        )}
       {choice(
-        "Report",
-        underWay.value === "report" ? "Working it out…" : "One HTML page with the charts, for the team.",
-        () => giveAnswer(`${name}.html`, report, (answer) => answer.html ?? ""),
+        "Scenario",
+        `${scenarioFile}, with its comments. The command runs it too${needed.length > 0 ? `, and ${need}` : ""}.`,
+        giveScenario,
       )}
       {tables.map((table) =>
-        choice(table.name, "The table, as it was opened.", () => give(table.name, toUint8Array(table.base64))),
+        choice(table.name, `The table, as it was opened.${pathOf(table) ? "" : " It is not used."}`, () =>
+          giveTable(table),
+        ),
       )}
+      {needed.length > 0 &&
+        choice("Scenario with its tables written in", "One file that needs no other.", giveStandAlone)}
+      {choice("Report", "One HTML page with the charts, for the team.", giveReport)}
     </Dialog>
   );
 }

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 
-import { showLink } from "../work/address";
-import { work } from "../work/history";
+import { linkTo } from "../work/address";
+import { standAlone } from "../work/edits";
 import { LinkError, toFragment } from "../work/link";
 import { Dialog } from "./Dialog";
 import { tryToCopy } from "./export";
@@ -16,8 +16,9 @@ export function Share(): JSX.Element {
   const shown = useSignal<{ link: string; isCopied: boolean } | undefined>(undefined);
   const share = async (): Promise<void> => {
     try {
-      const shared = work.value;
-      const link = showLink(shared, await toFragment(shared));
+      const shared = await standAlone();
+      if (!shared) return;
+      const link = linkTo(shared, await toFragment(shared));
       shown.value = { link, isCopied: await tryToCopy(link) };
     } catch (error) {
       if (!(error instanceof LinkError)) throw error;
@@ -34,7 +35,10 @@ export function Share(): JSX.Element {
           title={shown.value.isCopied ? "Link copied" : "Copy this link"}
           onClose={() => (shown.value = undefined)}
         >
-          <p>The link itself holds the whole scenario and its tables. Nothing is uploaded.</p>
+          <p>
+            The link itself holds the scenario’s text, with its comments. Of a table it holds only the cells that are
+            used, and no file. Nothing is uploaded.
+          </p>
           <input
             aria-label="Link"
             readOnly

@@ -5,6 +5,8 @@ interface Props<Tab extends string> {
   label: string;
   tabs: [Tab, string][];
   chosen: Tab;
+  /** Whether work goes on in a tab. */
+  isBusy?: (tab: Tab) => boolean;
   onChoose: (tab: Tab) => void;
   /** The panel of the chosen tab. */
   children: ComponentChildren;
@@ -12,7 +14,7 @@ interface Props<Tab extends string> {
 
 const STEPS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function Tabs<Tab extends string>({ label, tabs, chosen, onChoose, children }: Props<Tab>): JSX.Element {
+export function Tabs<Tab extends string>({ label, tabs, chosen, isBusy, onChoose, children }: Props<Tab>): JSX.Element {
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS_BY_KEY[event.key];
     const next = step && tabs.at((tabs.findIndex(([tab]) => tab === chosen) + step) % tabs.length);
@@ -28,6 +30,8 @@ export function Tabs<Tab extends string>({ label, tabs, chosen, onChoose, childr
             key={tab}
             id={`tab-${tab}`}
             role="tab"
+            class={isBusy?.(tab) ? "busy" : undefined}
+            title={isBusy?.(tab) ? "Still being worked out" : undefined}
             aria-selected={tab === chosen}
             tabIndex={tab === chosen ? 0 : -1}
             onClick={() => onChoose(tab)}

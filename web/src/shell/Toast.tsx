@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { dismiss, message } from "./messages";
+import { Prose } from "./Prose";
 
 /** Shows the latest message. */
 export function Toast(): JSX.Element {
@@ -13,7 +14,9 @@ export function Toast(): JSX.Element {
     <div role="status" aria-label="Messages">
       {shown && (
         <div class={shown.isWarning ? "toast warning" : "toast"} role={shown.isWarning ? "alert" : undefined}>
-          <p>{shown.text}</p>
+          <p>
+            <Prose text={shown.text} />
+          </p>
           {shown.action && <button onClick={act}>{shown.action.label}</button>}
           <button aria-label="Close the message" onClick={dismiss}>
             ✕

@@ -8,7 +8,7 @@ import { isSameWork } from "../work/work";
 import { Downloads } from "./Downloads";
 import { tell } from "./messages";
 import { Share } from "./Share";
-import { isGalleryOpen, page } from "./view";
+import { gallery, page } from "./view";
 
 const FILE_TYPES = ".toml,.json,.csv,.tsv,.tab,.txt,.xlsx,.xlsm,.xls,.ods";
 
@@ -25,7 +25,8 @@ export function Toolbar(): JSX.Element {
       <p class="tagline">Exact odds for a hero with capped hit points</p>
       {page.value === "scenario" && (
         <div class="actions">
-          <button onClick={() => (isGalleryOpen.value = true)}>Examples</button>
+          <button onClick={() => (gallery.value = "saved")}>My work</button>
+          <button onClick={() => (gallery.value = "examples")}>Examples</button>
           <OpenButton />
           <Downloads />
           <Share />
@@ -80,14 +81,14 @@ export function HistoryButtons(): JSX.Element {
       <button class="quiet" disabled={!canUndo.value} onClick={() => afterEdits(undo)}>
         Undo
       </button>
-      <button class="quiet" disabled={!canRedo.value} onClick={redo}>
+      <button class="quiet" disabled={!canRedo.value} onClick={() => afterEdits(redo)}>
         Redo
       </button>
       <button
         class="quiet"
         title="Back to the scenario as it was opened"
         disabled={isSameWork(work, original)}
-        onClick={reset}
+        onClick={() => afterEdits(reset)}
       >
         Reset
       </button>

@@ -27,12 +27,13 @@ export function dismiss(): void {
   message.value = undefined;
 }
 
-export function warn(text: string): void {
-  message.value = { text, isWarning: true };
+export function warn(text: string, action?: Message["action"]): void {
+  message.value = { text, isWarning: true, action };
 }
 
-export function warnOf(remark: Remark): void {
-  warn(sentencesOf(remark).join(" "));
+/** `lead` says what has come of it. */
+export function warnOf(remark: Remark, lead = "", action?: Message["action"]): void {
+  warn([lead, ...sentencesOf(remark)].join(" ").trim(), action);
 }
 
 /** What is wrong, and then how to mend it if the library says. */

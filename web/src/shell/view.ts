@@ -16,7 +16,8 @@ export const page = signal<"scenario" | "contest">("scenario");
 /** A narrow screen has the results as a third tab. */
 export const editorTab = signal<EditorTab | "results">("form");
 export const resultTab = signal<ResultTab>("charts");
-export const isGalleryOpen = signal(false);
+/** The list of scenarios that is open, if any. */
+export const gallery = signal<"saved" | "examples" | undefined>(undefined);
 
 const showsScenario = computed(() => isStarted.value && page.value === "scenario");
 

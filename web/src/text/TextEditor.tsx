@@ -13,10 +13,13 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Remark } from "../engine/protocol";
+import { mistakes, spanOf } from "../form/fault";
 import { mainAnswer } from "../results/answers";
 import { sentencesOf } from "../shell/messages";
+import { fillWithProse } from "../shell/Prose";
 import { sought } from "../shell/view";
 import { change, openedId, work } from "../work/history";
+import { review } from "../work/outline";
 import { help } from "./help";
 
 /** Typing that goes on within this time is undone as one. */
@@ -69,8 +72,10 @@ function mount(parent: HTMLElement): () => void {
     replaceText(view, shownText);
   });
   const underline = effect(() => {
-    if (!mainAnswer.hasReplied) return;
-    const remarks = mainAnswer.error ? [mainAnswer.error] : (mainAnswer.last?.notices ?? []);
+    if (!review.hasReplied) return;
+    const notices = mainAnswer.fresh?.notices ?? [];
+    const isSettled = mainAnswer.hasReplied || review.fresh?.mistakes.length;
+    const remarks = isSettled ? [...mistakes.value, ...notices] : [];
     view.dispatch(
       setDiagnostics(
         view.state,
@@ -109,10 +114,10 @@ function replaceText(view: EditorView, text: string): void {
 }
 
 function asDiagnostics(remark: Remark, length: number): Diagnostic[] {
-  const { kind, span } = remark;
+  const span = spanOf(remark);
   if (!span) return [];
   const message = sentencesOf(remark).join("\n");
-  return [
-    { from: Math.min(span[0], length), to: Math.min(span[1], length), severity: kind ? "error" : "warning", message },
-  ];
+  const renderMessage = () => fillWithProse(document.createElement("span"), message);
+  const severity = remark.kind ? "error" : "warning";
+  return [{ from: Math.min(span[0], length), to: Math.min(span[1], length), severity, message, renderMessage }];
 }

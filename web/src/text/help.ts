@@ -7,11 +7,10 @@ import {
   type CompletionResult,
 } from "@codemirror/autocomplete";
 import { hoverTooltip, type EditorView, type Tooltip } from "@codemirror/view";
-import { h, render } from "preact";
 
 import type { Path } from "../engine/protocol";
 import { keysAt, schemaAt } from "../engine/reference";
-import { Prose } from "../shell/Prose";
+import { fillWithProse } from "../shell/Prose";
 import { outline } from "../work/outline";
 import { placeAtEnd } from "./scan";
 
@@ -68,6 +67,5 @@ function description(path: Path): HTMLElement | null {
   if (text === undefined) return null;
   const dom = document.createElement("div");
   dom.className = "key-help";
-  render(h(Prose, { text }), dom);
-  return dom;
+  return fillWithProse(dom, text);
 }

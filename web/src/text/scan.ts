@@ -2,8 +2,10 @@
 
 import type { Path } from "../engine/protocol";
 
+const STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?/.source;
 /** Comments and strings are one token each, so that what they hold is passed over. */
-const TOKEN = /#.*|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|[\w$-]+|[\n[\]{}=,]/g;
+const TOKEN = new RegExp(String.raw`#.*|${STRING}|[\w$-]+|[\n[\]{}=,]`, "g");
+const STRING_OR_GAP = new RegExp(String.raw`(${STRING})|(?:#.*|[ \t\n])+`, "g");
 
 export interface Place {
   /** The table that it is in, with the keys so far. */
@@ -108,4 +110,9 @@ export function spanOfKey(text: string, path: Path): [number, number] {
     if (here === `${wanted}]` || here.startsWith(`${wanted},`)) return [index, index + token.trim().length];
   }
   return [0, 0];
+}
+
+/** Each run of comments and white space becomes one line end or one space. */
+export function withoutComments(text: string): string {
+  return text.replace(STRING_OR_GAP, (gap, string?: string) => string ?? (gap.includes("\n") ? "\n" : " "));
 }

@@ -1,13 +1,17 @@
-// What the page opens on, and how its address follows: a link, the contest problems, or else the latest work.
+// What the page opens on, and how its address follows: a link, the contest problems, what the tab had before a
+// reload, or else the latest work.
 
 import { effect } from "@preact/signals";
 
 import { warn } from "../shell/messages";
 import { page } from "../shell/view";
+import { apply, editsApplied } from "./edits";
 import { asOpened, open, opened, work, type Opened } from "./history";
 import { fromFragment, LinkError } from "./link";
-import { readSaved, resume, type Saved } from "./saved";
-import { isSameWork, type Work } from "./work";
+import { readSaved, resume, resumeTwin, type Saved } from "./saved";
+import { openBeforeReload } from "./unload";
+import { upgraded } from "./upgrade";
+import type { Work } from "./work";
 
 const CONTEST_FRAGMENT = "#contest";
 
@@ -20,7 +24,11 @@ export async function openAtStart(): Promise<void> {
     warn("Some saved work is damaged, or is from a later version of onehp. It has been left as it is.");
   }
   const latest = saved[0];
-  opened.value = (await openedByAddress(saved)) ?? (latest ? resume(latest) : opened.value);
+  const before = openBeforeReload(saved);
+  // A tab whose address still has its link has nothing else open, but for what was just typed.
+  const byAddress = await openedByAddress(saved);
+  opened.value = byAddress ?? before?.next ?? (latest ? resume(latest) : opened.value);
+  if (before?.edits.length) apply(before.edits);
 
   addEventListener("hashchange", () => void followAddress());
   effect(() => {
@@ -30,6 +38,7 @@ export async function openAtStart(): Promise<void> {
 }
 
 async function followAddress(): Promise<void> {
+  await editsApplied();
   const next = await openedByAddress((await readSaved()).saved);
   if (next) open(next);
   if (location.hash !== CONTEST_FRAGMENT) page.value = "scenario";
@@ -39,9 +48,8 @@ async function openedByAddress(saved: Saved[]): Promise<Opened | undefined> {
   if (location.hash === CONTEST_FRAGMENT) page.value = "contest";
   if (location.hash === CONTEST_FRAGMENT || location.hash === "") return undefined;
   try {
-    const inLink = await fromFragment(location.hash);
-    const twin = saved.find((candidate) => isSameWork(candidate.work, inLink));
-    const next = twin ? resume(twin) : asOpened(inLink, false);
+    const inLink = await upgraded(await fromFragment(location.hash));
+    const next = resumeTwin(inLink, saved) ?? asOpened(inLink, false);
     linked = next.work;
     return next;
   } catch (error) {
@@ -52,13 +60,19 @@ async function openedByAddress(saved: Saved[]): Promise<Opened | undefined> {
   }
 }
 
-/** Puts the link to `shared` in the address bar, and returns all of it. */
-export function showLink(shared: Work, fragment: string): string {
-  linked = shared;
-  setFragment(fragment);
-  return location.href;
+/** The whole link to `shared`. If that is the open work as it is, the address bar shows it too. */
+export function linkTo(shared: Work, fragment: string): string {
+  if (shared === work.value) {
+    linked = shared;
+    setFragment(fragment);
+  }
+  return withFragment(fragment);
+}
+
+function withFragment(fragment: string): string {
+  return (location.href.split("#")[0] ?? "") + fragment;
 }
 
 function setFragment(fragment: string): void {
-  if (location.hash !== fragment) history.replaceState(null, "", (location.href.split("#")[0] ?? "") + fragment);
+  if (location.hash !== fragment) history.replaceState(null, "", withFragment(fragment));
 }

@@ -2,13 +2,16 @@
 
 import { fromUint8Array } from "js-base64";
 
-import type { Edit, Outline } from "../engine/protocol";
+import type { Column, Edit, Outline } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { tell, warn, warnOf } from "../shell/messages";
 import { editorTab, page } from "../shell/view";
+import { editsApplied } from "./edits";
 import { BLANK } from "./examples";
 import { asOpened, change, open, UNDO, work } from "./history";
-import { fileName, MAX_BYTES, tableOfText, withTables, type TableFile, type Work } from "./work";
+import { outline as openOutline } from "./outline";
+import { readSaved, resumeTwin } from "./saved";
+import { fileName, MAX_BYTES, tableOfText, withTables, workOfFile, type TableFile, type Work } from "./work";
 
 const PASTED_TABLE = "pasted.csv";
 
@@ -20,11 +23,11 @@ export async function openFiles(files: File[]): Promise<void> {
     if (!content) return;
     const reply = await ask({ kind: "open", file: content });
     if ("error" in reply) {
-      warnOf(reply.error);
+      warnOf(reply.error, `${content.name} was not opened.`);
       return;
     }
     if (reply.value === null) tables.push(content);
-    else scenarios.push({ name: stem(content.name), text: reply.value, tables: [] });
+    else scenarios.push(workOfFile(stem(content.name), reply.value));
   }
 
   const [scenario, ...others] = scenarios;
@@ -32,9 +35,30 @@ export async function openFiles(files: File[]): Promise<void> {
     warn("Those are several scenarios. Open one at a time, with its tables.");
     return;
   }
-  page.value = "scenario";
-  if (scenario) open(asOpened(withTables(scenario, tables), true));
+  await editsApplied();
+  if (scenario) await openScenario(withTables(scenario, tables));
   else await addTables(tables);
+}
+
+/** A text with broken syntax may be no scenario at all, so it opens only at the user's wish. */
+async function openScenario(scenario: Work): Promise<void> {
+  const hasSoundSyntax = "value" in (await ask({ kind: "outline", work: scenario }));
+  const reply = hasSoundSyntax ? undefined : await ask({ kind: "review", work: scenario });
+  const mistake = reply && "value" in reply ? reply.value.mistakes[0] : undefined;
+  if (!mistake) return openAsSaved(scenario);
+  const mendIt = (): void => {
+    page.value = "scenario";
+    editorTab.value = "text";
+    open(asOpened(scenario, false));
+  };
+  const lead = `${scenario.name} was not opened${mistake.place ? `, because of ${mistake.place}` : ""}.`;
+  warnOf(mistake, lead, { label: "Open it anyway", act: mendIt });
+}
+
+async function openAsSaved(next: Work): Promise<void> {
+  const { saved } = await readSaved();
+  page.value = "scenario";
+  open(resumeTwin(next, saved) ?? asOpened(next, true));
 }
 
 async function read(file: File): Promise<TableFile | undefined> {
@@ -57,16 +81,12 @@ async function addTables(tables: TableFile[]): Promise<void> {
   const named = Object.values(outline?.tables ?? {}).map(fileName);
   if (!tables.some((table) => named.includes(table.name))) return startScenario(tables, outline);
 
-  // A new version of a table is read as the old one was.
-  const withChoices = (table: TableFile): TableFile => ({
-    ...work.value.tables.find((old) => old.name === table.name),
-    ...table,
-  });
-  change(withTables(work.value, tables.map(withChoices)));
+  page.value = "scenario";
+  change(withTables(work.value, tables));
   tell(`Read ${tables.map((table) => table.name).join(" and ")}.`, UNDO);
 }
 
-/** The first of `tables` has its steps. The open scenario lends its hero and monsters, if it has an `outline`. */
+/** The first of `tables` has its steps. The open scenario lends all else, if it has an `outline`. */
 async function startScenario(tables: TableFile[], outline: Outline | undefined): Promise<void> {
   const [first] = tables;
   if (!first) return;
@@ -76,26 +96,31 @@ async function startScenario(tables: TableFile[], outline: Outline | undefined):
   const base = withTables({ name, text, tables: monsters }, tables);
   const next = await withSteps(base, first, [{ kind: "set", path: ["name"], value: name }]);
   if (!next) return;
-  open(asOpened(next, true));
+  await openAsSaved(next);
   editorTab.value = "form";
   tell(`${first.name} is the table of steps of a new scenario, with ${outline ? "the same" : "a new"} hero.`, UNDO);
 }
 
-/** How many columns the library knows by their titles, if it reads `text` as a table. */
-export async function countKnownTitles(text: string): Promise<number> {
-  const alone = { name: "pasted", text: `steps_file = "${PASTED_TABLE}"`, tables: [tableOfText(PASTED_TABLE, text)] };
-  const reply = await ask({ kind: "tables", work: alone });
-  const columns = "value" in reply ? reply.value.readings.flatMap((reading) => reading.columns) : [];
-  return columns.filter((column) => column.keys.length > 0).length;
+/** The columns that the library would find, if it read `text` as the table of steps. */
+export async function columnsOf(text: string): Promise<Column[]> {
+  const scenario = JSON.stringify({ steps_file: PASTED_TABLE, columns: openOutline.last?.columns });
+  const reply = await ask({ kind: "review", work: { name: "pasted", text: scenario, tables: [pastedTable(text)] } });
+  return "value" in reply ? reply.value.readings.flatMap((reading) => reading.columns) : [];
+}
+
+/** With a byte-order mark it is read as UTF-8, whatever encoding the scenario names for another table. */
+function pastedTable(text: string): TableFile {
+  return tableOfText(PASTED_TABLE, `\ufeff${text}`);
 }
 
 /** Makes a table with a header the steps of the open scenario. */
 export async function pasteTable(text: string): Promise<void> {
-  const table = tableOfText(PASTED_TABLE, text);
+  await editsApplied();
+  const table = pastedTable(text);
   const next = await withSteps(withTables(work.value, [table]), table, []);
   if (!next) return;
   change(next);
-  tell("The pasted table has a header, so its rows have replaced the steps.", UNDO);
+  tell("The rows of the pasted table have replaced the steps.", UNDO);
 }
 
 async function withSteps(base: Work, table: TableFile, edits: Edit[]): Promise<Work | undefined> {

@@ -49,12 +49,6 @@ export function change(changed: Work, gesture?: string): void {
   advance({ ...opened.value, work: changed, isWorthSaving: true }, gesture);
 }
 
-/** The work as it was before `gesture`, if that made the last change, and otherwise as it is. */
-export function workBefore(gesture: string | undefined): Work {
-  const isUnderWay = gesture !== undefined && gesture === lastGesture;
-  return (isUnderWay ? past.value.at(-1)?.work : undefined) ?? work.value;
-}
-
 function advance(next: Opened, gesture: string | undefined): void {
   batch(() => {
     if (gesture === undefined || gesture !== lastGesture) {

@@ -6,7 +6,7 @@
 import { fromUint8Array, toUint8Array } from "js-base64";
 import * as v from "valibot";
 
-import { MAX_BYTES, WorkSchema, type Work } from "./work";
+import { MAX_BYTES, WorkSchema, type StoredWork, type Work } from "./work";
 
 const VERSION = 1;
 /** Chromium takes no address of more than 2 MB, and Firefox none of more than 1 MB. */
@@ -25,7 +25,7 @@ export async function toFragment(work: Work): Promise<string> {
   return fragment;
 }
 
-export async function fromFragment(fragment: string): Promise<Work> {
+export async function fromFragment(fragment: string): Promise<StoredWork> {
   const [, version, content] = /^#v(\d+)=([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > VERSION) throw new LinkError("This link was made by a later version of onehp.");
   try {

@@ -1,12 +1,14 @@
 // Autosave. Each scenario has a record of its own in the browser, so opening one never overwrites another.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { createStore, del, entries, update, type UseStore } from "idb-keyval";
 import * as v from "valibot";
 
 import { warn } from "../shell/messages";
+import { isEditing } from "./edits";
 import { newId, opened, type Opened } from "./history";
-import { WorkSchema } from "./work";
+import { upgraded } from "./upgrade";
+import { isSameWork, WorkSchema, type Work } from "./work";
 
 const RecordSchema = v.object({
   version: v.literal(1),
@@ -20,12 +22,21 @@ export interface Saved extends v.InferOutput<typeof RecordSchema> {
   key: string;
 }
 
-/** Whether the browser has the scenario as it is now. */
-export const saveState = signal<"untouched" | "saving" | "saved" | "failed">("untouched");
+/** Where a scenario is saved, and the time of that record when this tab last read or wrote it. */
+interface Slot {
+  key: string;
+  savedAt: number;
+}
+
+const stateOfText = signal<"untouched" | "saving" | "saved" | "failed">("untouched");
+/** Whether the browser has the scenario as it is now, with all that was typed. */
+export const saveState = computed(() => (isEditing.value ? "saving" : stateOfText.value));
 
 let store: UseStore | undefined;
-/** By its id, where each scenario is saved, and the time of that record when this tab last read or wrote it. */
-const slots = new Map<string, { key: string; savedAt: number }>();
+/** By the id of their scenario. */
+const slots = new Map<string, Slot>();
+/** What was opened just as its record has it. */
+const resumed = new WeakSet<Opened>();
 let writes = Promise.resolve();
 
 function records(): UseStore {
@@ -38,7 +49,8 @@ export async function readSaved(): Promise<{ saved: Saved[]; unreadable: number 
   const all = await (async () => entries<string, unknown>(records()))().catch(() => []);
   const saved: Saved[] = [];
   for (const [key, record] of all) {
-    if (v.is(RecordSchema, record)) saved.push({ ...record, key });
+    if (!v.is(RecordSchema, record)) continue;
+    saved.push({ ...record, key, work: await upgraded(record.work), original: await upgraded(record.original) });
   }
   saved.sort((one, other) => other.savedAt - one.savedAt);
   return { saved, unreadable: all.length - saved.length };
@@ -48,7 +60,25 @@ export async function readSaved(): Promise<{ saved: Saved[]; unreadable: number 
 export function resume({ key, savedAt, work, original }: Saved): Opened {
   const id = [...slots].find(([, slot]) => slot.key === key)?.[0] ?? newId();
   slots.set(id, { key, savedAt });
-  return { id, work, original, isWorthSaving: true };
+  const next = { id, work, original, isWorthSaving: true };
+  resumed.add(next);
+  return next;
+}
+
+/** `next` as a scenario to open that is ahead of its record, if it has one. */
+export function resumeUnsaved(next: Opened, slot: Slot | undefined): Opened {
+  if (slot) slots.set(next.id, slot);
+  return next;
+}
+
+/** The record that has just this `work`, so that opening it again makes no second one. */
+export function resumeTwin(work: Work, saved: Saved[]): Opened | undefined {
+  const twin = saved.find((candidate) => candidate.work.name === work.name && isSameWork(candidate.work, work));
+  return twin && resume(twin);
+}
+
+export function slotOf({ id }: Opened): Slot | undefined {
+  return slots.get(id);
 }
 
 export function isOpenNow(saved: Saved): boolean {
@@ -60,21 +90,21 @@ export async function deleteSaved(saved: Saved): Promise<void> {
 }
 
 export function startAutosave(): void {
-  let previous = opened.value;
+  let previous = resumed.has(opened.value) ? opened.value : undefined;
   let waiting: Opened | undefined;
-  saveState.value = previous.isWorthSaving ? "saved" : "untouched";
+  stateOfText.value = "saved";
   effect(() => {
     const now = opened.value;
     if (now === previous) return;
     previous = now;
-    saveState.value = now.isWorthSaving ? "saving" : "untouched";
+    stateOfText.value = now.isWorthSaving ? "saving" : "untouched";
     if (!now.isWorthSaving) return;
     waiting = now;
     writes = writes.then(async () => {
       // A later state of the same scenario is about to be written.
       if (waiting !== now && waiting?.id === now.id) return;
       const outcome = await write(now).then(() => "saved" as const, warnOfFailure);
-      if (opened.value === now) saveState.value = outcome;
+      if (opened.value === now) stateOfText.value = outcome;
     });
   });
 }

@@ -9,27 +9,40 @@ import * as v from "valibot";
 const TableFileSchema = v.object({
   name: v.string(),
   base64: v.string(),
-  /** The sheets that the user has chosen in a workbook. */
+  /** These two choices are keys of the text. Stored work may have them here, until it is upgraded. */
   sheets: v.optional(v.object({ steps: v.optional(v.string()), monsters: v.optional(v.string()) })),
-  /** The encoding that the user has named for a text table. */
+
   encoding: v.optional(v.string()),
 });
 
 export const WorkSchema = v.object({
   /** That of its file, without the extension. */
   name: v.string(),
+  /** Its lines end with a line feed alone. */
   text: v.string(),
+  /** Whether those of its file had a carriage return too. */
+  usesCrlf: v.optional(v.boolean()),
   tables: v.array(TableFileSchema),
 });
 
-export type TableFile = v.InferOutput<typeof TableFileSchema>;
-export type Work = v.InferOutput<typeof WorkSchema>;
+export type StoredWork = v.InferOutput<typeof WorkSchema>;
+export type TableFile = Pick<StoredWork["tables"][number], "name" | "base64">;
+export type Work = Omit<StoredWork, "tables"> & { tables: TableFile[] };
 
 /** A file or a link with more than this is better given to the command. */
 export const MAX_BYTES = 32e6;
 
 export function tableOfText(name: string, text: string): TableFile {
   return { name, base64: encode(text) };
+}
+
+/** A scenario as it stands in the file `name`, without its extension. */
+export function workOfFile(name: string, content: string): Work {
+  return { name, text: content.replaceAll("\r\n", "\n"), usesCrlf: content.includes("\r\n"), tables: [] };
+}
+
+export function fileContentOf({ text, usesCrlf }: Work): string {
+  return usesCrlf ? text.replaceAll("\n", "\r\n") : text;
 }
 
 /** `work` with `tables` too, each in place of any that has its name. */
@@ -44,7 +57,11 @@ export function fileName(path: string): string {
 }
 
 export function isSameWork(one: Work, other: Work): boolean {
-  return one.text === other.text && JSON.stringify(one.tables) === JSON.stringify(other.tables);
+  return (
+    one.text === other.text &&
+    !one.usesCrlf === !other.usesCrlf &&
+    JSON.stringify(one.tables) === JSON.stringify(other.tables)
+  );
 }
 
 /** What a list calls it. It is found without the engine, so that the list shows even work that crashes that. */

@@ -2,9 +2,9 @@
 
 use onehp::Error;
 use serde::Deserialize;
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
-use super::{Part, as_toml, bad_syntax, lists, parse, removal, tables, typed};
+use super::lists::List;
+use super::{Part, as_toml, removal, setting, tables, written_in};
 use crate::work::Work;
 
 #[derive(Deserialize)]
@@ -15,7 +15,7 @@ pub enum Edit {
         path: Vec<Part>,
         value: String,
     },
-    /// Takes a key out. The comments around it stay.
+    /// Takes a key out. Its comments stay.
     Clear {
         path: Vec<Part>,
     },
@@ -42,114 +42,59 @@ pub enum Edit {
         header: String,
         key: Option<String>,
     },
-    /// Writes the rows of the table of steps in as steps, if there is such a table.
-    WriteInTable,
+    /// Names no table of this role any more.
+    RemoveTable {
+        role: String,
+    },
+    /// Writes in the rows of the tables, if the steps come from one.
+    WriteInSteps,
+    /// Writes in the rows of any table, so that the scenario needs no other file.
+    WriteInTables,
 }
 
 /// The text of `work` after `edits`.
 pub fn edit(work: &Work, edits: &[Edit]) -> Result<String, Error> {
-    let mut text = as_toml(&work.text)?.into_owned();
-    // Clearing works on the text and all else on its tree, so each run of either is parsed once.
-    let is_clearing = |edit: &Edit| matches!(edit, Edit::Clear { .. });
-    for run in edits.chunk_by(|edit, next| is_clearing(edit) == is_clearing(next)) {
-        let cleared: Vec<&[Part]> = run.iter().filter_map(Edit::cleared_path).collect();
-        if !cleared.is_empty() {
-            text = removal::clear(&text, &cleared)?;
-            continue;
+    let mut work = Work { text: as_toml(&work.text)?.into_owned(), ..work.clone() };
+    // A paste has thousands of these, so each run of them is done at once.
+    let go_together = |edit: &Edit, next: &Edit| {
+        matches!((edit, next), (Edit::Set { .. }, Edit::Set { .. }) | (Edit::Clear { .. }, Edit::Clear { .. }))
+    };
+    for run in edits.chunk_by(go_together) {
+        if !work.text.is_empty() && !work.text.ends_with('\n') {
+            work.text.push('\n');
         }
-        let mut document = parse(&text)?;
-        for edit in run {
-            edit.apply(&mut document, work)?;
-        }
-        text = document.to_string();
+        work.text = apply(run, &work)?;
     }
-    Ok(text)
+    Ok(work.text)
+}
+
+fn apply(run: &[Edit], work: &Work) -> Result<String, Error> {
+    let text = &work.text;
+    let with_list =
+        |path, change: &dyn Fn(List) -> String| Ok(List::at(text, path)?.map_or_else(|| text.clone(), change));
+    match &run[0] {
+        Edit::Set { .. } => setting::set_typed(text, &run.iter().filter_map(Edit::typed_value).collect::<Vec<_>>()),
+        Edit::Clear { .. } => removal::clear(text, &run.iter().filter_map(Edit::cleared_path).collect::<Vec<_>>()),
+        Edit::Insert { path, index } => match List::at(text, path)? {
+            Some(list) => Ok(list.with_new_row(*index)),
+            None => setting::with_a_new_list(text, path),
+        },
+        Edit::Delete { path, index } => with_list(path, &|list| list.without(*index..index + 1)),
+        Edit::Swap { path, index } => with_list(path, &|list| list.swapped(*index)),
+        Edit::UseTable { file } => tables::use_table(work, file),
+        Edit::ReadAs { header, key } => tables::read_as(work, header, key.as_deref()),
+        Edit::RemoveTable { role } => tables::remove_table(work, role),
+        Edit::WriteInSteps if tables::named_table(text, "steps").is_none() => Ok(text.clone()),
+        Edit::WriteInSteps | Edit::WriteInTables => written_in::write_in(work),
+    }
 }
 
 impl Edit {
+    fn typed_value(&self) -> Option<(&[Part], &str)> {
+        if let Self::Set { path, value } = self { Some((path, value)) } else { None }
+    }
+
     fn cleared_path(&self) -> Option<&[Part]> {
         if let Self::Clear { path } = self { Some(path) } else { None }
-    }
-
-    fn apply(&self, document: &mut DocumentMut, work: &Work) -> Result<(), Error> {
-        match self {
-            Self::Set { path, value } => set(document, path, typed::value(path, value)),
-            Self::Insert { path, index } => lists::insert(reach_list(document, path)?, *index),
-            Self::Delete { path, index } => {
-                let loose_comments = lists::delete(reach_list(document, path)?, *index)?;
-                document.set_trailing(loose_comments + document.trailing().as_str().unwrap_or_default());
-                Ok(())
-            }
-            Self::Swap { path, index } => lists::swap(reach_list(document, path)?, *index),
-            Self::UseTable { file } => tables::use_table(document, file),
-            Self::ReadAs { header, key } => tables::read_as(document, work, header, key.as_deref()),
-            Self::WriteInTable => tables::write_in(document, work),
-            Self::Clear { .. } => Ok(()),
-        }
-    }
-}
-
-pub fn set(document: &mut DocumentMut, path: &[Part], mut value: Value) -> Result<(), Error> {
-    let Some((Part::Key(key), owner)) = path.split_last() else { return Err(bad_syntax()) };
-    let owner = reach(document, owner, path)?;
-    if let Some(old) = owner.as_table_like_mut().ok_or_else(bad_syntax)?.get_mut(key).and_then(Item::as_value_mut) {
-        // That holds the comment after it.
-        *value.decor_mut() = old.decor().clone();
-        *old = value;
-        return Ok(());
-    }
-    put(owner, key, value.into())
-}
-
-/// Adds a key to a table.
-fn put(owner: &mut Item, key: &str, item: Item) -> Result<(), Error> {
-    owner.as_table_like_mut().ok_or_else(bad_syntax)?.insert(key, item);
-    tidy(owner);
-    Ok(())
-}
-
-/// Evens out the spaces in a table of one line that has gained or lost a key.
-pub fn tidy(table: &mut Item) {
-    let Some(inline) = table.as_inline_table_mut() else { return };
-    if !Value::from(inline.clone()).decorated("", "").to_string().contains('\n') {
-        inline.fmt();
-    }
-}
-
-fn reach_list<'a>(document: &'a mut DocumentMut, path: &[Part]) -> Result<&'a mut Item, Error> {
-    reach(document, path, &[path, &[Part::Index(0)]].concat())
-}
-
-/// What `path` leads to. Whatever is missing is made, as a list or a table by how `whole_path` goes on from there.
-fn reach<'a>(document: &'a mut DocumentMut, path: &[Part], whole_path: &[Part]) -> Result<&'a mut Item, Error> {
-    let mut item = document.as_item_mut();
-    for (depth, part) in path.iter().enumerate() {
-        let next = match part {
-            Part::Key(key) => {
-                if item.get(key.as_str()).is_none() {
-                    let is_list = matches!(whole_path.get(depth + 1), Some(Part::Index(_)));
-                    put(item, key, empty(item, is_list, depth))?;
-                }
-                item.get_mut(key.as_str())
-            }
-            Part::Index(index) => {
-                while lists::len(item)? <= *index {
-                    lists::insert(item, lists::len(item)?)?;
-                }
-                item.get_mut(*index)
-            }
-        };
-        item = next.ok_or_else(bad_syntax)?;
-    }
-    Ok(item)
-}
-
-/// A new list or table for `owner`, written as the examples write theirs.
-fn empty(owner: &Item, is_list: bool, depth: usize) -> Item {
-    match (is_list, owner.is_table()) {
-        (true, true) => toml_edit::array(),
-        (true, false) => Value::Array(Default::default()).into(),
-        (false, _) if depth == 0 => Item::Table(Table::new()),
-        (false, _) => InlineTable::new().into(),
     }
 }

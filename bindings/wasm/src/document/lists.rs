@@ -1,133 +1,182 @@
 //! Rows of a list of tables, which is written as `[[step]]` or as `step = [{ … }]`.
+//!
+//! A row is moved or cut as text, with the comments above it and beside it. Those that a blank line parts from it stay.
+
+use std::ops::Range;
 
 use onehp::Error;
-use toml_edit::{Array, ArrayOfTables, Decor, InlineTable, Item, Table, Value};
+use toml_edit::{Array, Document, Item};
 
-use super::bad_syntax;
+use super::lines::{Change, changed, closing_comments, line_start, next_line, past_comma, rest_of_line};
+use super::sections::Sections;
+use super::{Part, bad_syntax, find};
 
-pub fn len(list: &Item) -> Result<usize, Error> {
-    list.as_array_of_tables().map(ArrayOfTables::len).or(list.as_array().map(Array::len)).ok_or_else(bad_syntax)
+pub struct List<'a> {
+    /// It ends with a line end.
+    text: &'a str,
+    rows: Vec<Row>,
+    form: Form,
 }
 
-/// Puts an empty row at `index`.
-pub fn insert(list: &mut Item, index: usize) -> Result<(), Error> {
-    let index = index.min(len(list)?);
-    match list {
-        Item::ArrayOfTables(tables) if index == tables.len() => tables.push(Table::new()),
-        Item::ArrayOfTables(tables) => {
-            let mut row = Table::new();
-            row.set_position(tables.get(index).and_then(Table::position));
-            rearrange(tables, |rows| {
-                rows.insert(index, row);
-                swap_loose_comments(rows, index);
-            });
-        }
-        Item::Value(Value::Array(rows)) => {
-            let last_prefix = rows.iter().last().map_or("", |row| prefix(row.decor()));
-            let indent = last_prefix.rfind('\n').map(|line_end| last_prefix[line_end..].to_owned());
-            let default = if index == 0 { "" } else { " " };
-            rows.insert_formatted(
-                index,
-                Value::from(InlineTable::new()).decorated(indent.as_deref().unwrap_or(default), ""),
-            );
-        }
-        _ => return Err(bad_syntax()),
-    }
-    Ok(())
+enum Form {
+    /// Each row starts with this line.
+    Headers(String),
+    /// The rows stand in these bytes, between the brackets.
+    Inline(Range<usize>),
 }
 
-/// Takes out the row at `index`, with the comments right above it. Any that a blank line parts from it go to the next
-/// row, or else are returned.
-pub fn delete(list: &mut Item, index: usize) -> Result<String, Error> {
-    if index >= len(list)? {
-        return Ok(String::new());
+/// Where a row stands in the text.
+struct Row {
+    /// With a header, this has the row's comments too.
+    body: Range<usize>,
+    /// Tables of the row that stand further on, after others.
+    strays: Vec<Range<usize>>,
+    /// The comment lines above an inline row, if it starts a line. It may be empty.
+    above: Option<Range<usize>>,
+    /// What follows an inline row and its comma, if it ends a line.
+    beside: Option<Range<usize>>,
+    /// That after an inline row, with the spaces after it. It may stand on a later line.
+    comma: Option<Range<usize>>,
+}
+
+impl<'a> List<'a> {
+    /// `None` if `text` has nothing at `path`.
+    pub fn at(text: &'a str, path: &[Part]) -> Result<Option<Self>, Error> {
+        let document = Document::parse(text).map_err(|_| bad_syntax())?;
+        let (rows, form) = match find(document.as_item(), path) {
+            None => return Ok(None),
+            Some(Item::ArrayOfTables(tables)) => {
+                let sections = Sections::new(text, document.as_table());
+                let rows = tables.iter().map(|table| Row::of_sections(sections.of_row(table))).collect();
+                let keys: Vec<&str> = path.iter().filter_map(Part::key).collect();
+                (rows, Form::Headers(format!("[[{}]]\n", keys.join("."))))
+            }
+            Some(item) => {
+                let array = item.as_array().ok_or_else(bad_syntax)?;
+                let span = array.span().ok_or_else(bad_syntax)?;
+                let within = span.start + 1..span.end - 1;
+                (inline_rows(text, array, within.clone()), Form::Inline(within))
+            }
+        };
+        Ok(Some(Self { text, rows, form }))
     }
-    match list {
-        Item::ArrayOfTables(tables) => {
-            let (loose, _) = tables.get(index).map(comments_above).unwrap_or_default();
-            tables.remove(index);
-            let Some(next) = tables.get_mut(index) else { return Ok(loose) };
-            let joined = loose + prefix(next.decor());
-            next.decor_mut().set_prefix(joined);
-        }
-        Item::Value(Value::Array(rows)) => {
-            // What stands before a row has the comment at the end of the line above, so that stays where it is.
-            let before = prefix(rows.remove(index).decor()).to_owned();
-            match rows.get_mut(index) {
-                Some(next) => next.decor_mut().set_prefix(before),
-                None if before.contains('#') => rows.set_trailing(before.trim_end_matches(' ')),
-                None => {}
+
+    /// The text with empty rows at the end of the list, as far as it has fewer than `count`.
+    pub fn grown_to(&self, count: usize) -> String {
+        let missing = count.saturating_sub(self.rows.len());
+        let at = |offset: usize, new: String| (offset..offset, new);
+        let changes = match (&self.form, self.rows.last()) {
+            _ if missing == 0 => vec![],
+            (Form::Headers(header), last) => {
+                let end = last.map_or(self.text.len(), |row| row.strays.last().unwrap_or(&row.body).end);
+                vec![at(end, format!("\n{header}").repeat(missing))]
+            }
+            (Form::Inline(within), None) => vec![at(within.start, vec!["{}"; missing].join(", "))],
+            (Form::Inline(_), Some(last)) => match (self.indent_of(last), &last.beside) {
+                (Some(indent), Some(beside)) if last.comma.as_ref().is_none_or(|comma| comma.start < beside.start) => {
+                    let comma = if last.comma.is_some() { "" } else { "," };
+                    let rows = format!("{indent}{{}},\n").repeat(missing);
+                    vec![at(last.body.end, comma.to_owned()), at(next_line(self.text, beside.end), rows)]
+                }
+                _ => vec![at(last.body.end, ", {}".repeat(missing))],
+            },
+        };
+        changed(self.text, changes)
+    }
+
+    /// The text with an empty row at `index`.
+    pub fn with_new_row(&self, index: usize) -> String {
+        let Some(row) = self.rows.get(index) else { return self.grown_to(self.rows.len() + 1) };
+        let start = row.above.as_ref().map_or(row.body.start, |above| above.start);
+        let new = match (&self.form, self.indent_of(row)) {
+            (Form::Headers(header), _) => format!("{header}\n"),
+            (Form::Inline(_), Some(indent)) => format!("{indent}{{}},\n"),
+            (Form::Inline(_), None) => "{}, ".to_owned(),
+        };
+        changed(self.text, vec![(start..start, new)])
+    }
+
+    /// The text without the rows at `indices`.
+    pub fn without(&self, indices: Range<usize>) -> String {
+        let rows = self.rows.iter().take(indices.end).skip(indices.start);
+        let cuts = rows.flat_map(|row| match self.form {
+            Form::Headers(_) => row.sections().map(|section| self.with_a_blank_line(section)).collect(),
+            Form::Inline(_) => self.inline_cuts(row),
+        });
+        changed(self.text, cuts.map(|cut| (cut, String::new())).collect())
+    }
+
+    /// The text with the row at `index` and the next in each other's place.
+    pub fn swapped(&self, index: usize) -> String {
+        let Some([first, second]) = self.rows.get(index..index + 2) else { return self.text.to_owned() };
+        let text_of = |range: &Range<usize>| self.text[range.clone()].to_owned();
+        let mut changes: Vec<Change> = Vec::new();
+        for (row, other) in [(first, second), (second, first)] {
+            changes.push((row.body.clone(), other.sections().map(text_of).collect()));
+            changes.extend(row.strays.iter().map(|stray| (stray.clone(), String::new())));
+            for (place, comments) in [(&row.above, &other.above), (&row.beside, &other.beside)] {
+                changes.extend(place.clone().zip(comments.as_ref().map(text_of)));
             }
         }
-        _ => return Err(bad_syntax()),
+        changed(self.text, changes)
     }
-    Ok(String::new())
-}
 
-/// Swaps the row at `index` with the next.
-pub fn swap(list: &mut Item, index: usize) -> Result<(), Error> {
-    if index + 1 >= len(list)? {
-        return Ok(());
+    /// That of an inline row that starts a line.
+    fn indent_of(&self, row: &Row) -> Option<&str> {
+        row.above.as_ref().map(|above| &self.text[above.end..row.body.start])
     }
-    match list {
-        Item::ArrayOfTables(tables) => rearrange(tables, |rows| {
-            rows.swap(index, index + 1);
-            swap_loose_comments(rows, index);
-        }),
-        Item::Value(Value::Array(rows)) => {
-            let (Some(first), Some(second)) = (rows.get(index).cloned(), rows.get(index + 1).cloned()) else {
-                return Ok(());
-            };
-            rows.replace(index, second);
-            rows.replace(index + 1, first);
+
+    fn with_a_blank_line(&self, section: &Range<usize>) -> Range<usize> {
+        if self.text[..section.start].ends_with("\n\n") {
+            return section.start - 1..section.end;
         }
-        _ => return Err(bad_syntax()),
+        section.start..section.end + usize::from(self.text[section.end..].starts_with('\n'))
     }
-    Ok(())
-}
 
-fn prefix(decor: &Decor) -> &str {
-    decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or("\n")
-}
-
-/// What stands above the header of `row`: up to its last blank line, and the rest. Only the rest is about the row.
-fn comments_above(row: &Table) -> (String, String) {
-    let above = prefix(row.decor());
-    let (loose, own) = above.split_at(above.rfind("\n\n").map_or(0, |blank_line| blank_line + 1));
-    (loose.to_owned(), own.to_owned())
-}
-
-/// Between the row at `index` and the next, so that those comments stay where they were when the rows have moved.
-fn swap_loose_comments(rows: &mut [Table], index: usize) {
-    let (first_loose, first_own) = comments_above(&rows[index]);
-    let (second_loose, second_own) = comments_above(&rows[index + 1]);
-    rows[index].decor_mut().set_prefix(second_loose + &first_own);
-    rows[index + 1].decor_mut().set_prefix(first_loose + &second_own);
-}
-
-/// Changes the order of `tables`. A file is written by the positions of its headers, so those are dealt out again.
-fn rearrange(tables: &mut ArrayOfTables, change: impl FnOnce(&mut Vec<Table>)) {
-    let mut rows: Vec<Table> = std::mem::take(tables).into_iter().collect();
-    change(&mut rows);
-    let mut positions = Vec::new();
-    for row in &mut rows {
-        for_each_header(row, &mut |table| positions.extend(table.position()));
+    fn inline_cuts(&self, row: &Row) -> Vec<Range<usize>> {
+        let itself = match (&row.above, &row.beside) {
+            (Some(above), Some(beside)) => above.start..next_line(self.text, beside.end),
+            (None, Some(beside)) => row.body.start..beside.end,
+            (_, None) => row.body.clone(),
+        };
+        [Some(itself), row.above.clone(), row.comma.clone()].into_iter().flatten().collect()
     }
-    positions.sort_unstable();
-    let mut positions = positions.into_iter();
-    for row in &mut rows {
-        for_each_header(row, &mut |table| table.set_position(positions.next()));
-    }
-    tables.extend(rows);
 }
 
-fn for_each_header(table: &mut Table, visit: &mut dyn FnMut(&mut Table)) {
-    visit(table);
-    for (_, item) in table.iter_mut() {
-        match item {
-            Item::Table(inner) if !inner.is_dotted() => for_each_header(inner, visit),
-            Item::ArrayOfTables(inner) => inner.iter_mut().for_each(|row| for_each_header(row, visit)),
-            _ => {}
-        }
+impl Row {
+    fn of_sections(mut sections: Vec<Range<usize>>) -> Self {
+        let body = sections.remove(0);
+        Self { body, strays: sections, above: None, beside: None, comma: None }
     }
+
+    fn sections(&self) -> impl Iterator<Item = &Range<usize>> {
+        std::iter::once(&self.body).chain(&self.strays)
+    }
+}
+
+fn inline_rows(text: &str, array: &Array, within: Range<usize>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut end_of_the_last = within.start;
+    for body in array.iter().filter_map(|value| value.span()) {
+        let before = &text[end_of_the_last..body.start];
+        let line = end_of_the_last + line_start(before, before.len());
+        let starts_a_line = before.contains('\n') && text[line..body.start].trim().is_empty();
+        let above = starts_a_line.then(|| line - closing_comments(&text[next_line(text, end_of_the_last)..line])..line);
+        let after_comma = past_comma(text, body.end).unwrap_or(body.end);
+        let beside = rest_of_line(text, after_comma);
+        end_of_the_last = body.end;
+        let comma = comma_at(text, body.end..within.end);
+        rows.push(Row { body, strays: Vec::new(), above, beside, comma });
+    }
+    rows
+}
+
+/// The comma with which `range` starts, but for comments and white space.
+fn comma_at(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let mut rest = text[range.clone()].trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    let after = rest.strip_prefix(',')?.trim_start_matches(' ');
+    Some(range.end - rest.len()..range.end - after.len())
 }

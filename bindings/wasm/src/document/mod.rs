@@ -5,22 +5,28 @@
 
 mod edit;
 mod json;
+mod lines;
 mod lists;
 mod outline;
 mod removal;
+mod sections;
+mod setting;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod upgrade;
+mod written_in;
 
 use std::borrow::Cow;
 
 pub use edit::{Edit, edit};
 use onehp::Error;
-pub use outline::{lacks_steps, outline};
+pub use outline::{Fields, lacks_steps, outline};
 use serde::Deserialize;
-pub use tables::{named_tables, tables};
 use toml_edit::{DocumentMut, Item};
+pub use upgrade::with_its_choices;
+pub use written_in::fields_of_row;
 
 use crate::invalid;
 
@@ -30,6 +36,18 @@ use crate::invalid;
 pub enum Part {
     Index(usize),
     Key(String),
+}
+
+impl Part {
+    fn key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
+impl From<&str> for Part {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
 }
 
 /// What `path` leads to from `item`, if that is there.

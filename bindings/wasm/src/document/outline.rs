@@ -20,6 +20,9 @@ pub struct Outline {
     has_map: bool,
     /// The paths of the tables that it names, by their role.
     tables: IndexMap<&'static str, String>,
+    /// The entries of `[columns]` and of `[where]`.
+    columns: Fields,
+    filters: Fields,
     /// The text of all that has no field, by its key, so that the page can tell whether it has changed.
     rest: IndexMap<String, String>,
 }
@@ -53,6 +56,8 @@ pub fn outline(text: &str) -> Result<Outline, Error> {
         steps: rows_of(document.get("step")),
         has_map: document.contains_key("map"),
         tables: tables::named_in(&document).collect(),
+        columns: fields_of(document.get("columns")),
+        filters: fields_of(document.get("where")),
         rest: rest_of(document.as_table()),
     })
 }
@@ -74,12 +79,12 @@ fn rest_of(top: &Table) -> IndexMap<String, String> {
 }
 
 /// The tables of a list, with headers or inline.
-pub fn rows_of(list: Option<&Item>) -> Vec<Fields> {
+fn rows_of(list: Option<&Item>) -> Vec<Fields> {
     let Some(list) = list else { return Vec::new() };
     (0..).map_while(|index| list.get(index)).map(|row| fields_of(Some(row))).collect()
 }
 
-fn fields_of(table: Option<&Item>) -> Fields {
+pub fn fields_of(table: Option<&Item>) -> Fields {
     let entries = table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
     entries.map(|(key, item)| (key.to_owned(), field(item))).collect()
 }

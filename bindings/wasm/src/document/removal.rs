@@ -1,57 +1,85 @@
 //! Takes keys out of the text.
 //!
-//! In a tree, the comments above a key and after it belong to that key and would go with it. So a key that has
-//! a line of its own is cut from the text instead.
+//! A key with a comment above it or beside it becomes a comment itself. So that comment is neither lost, nor taken to
+//! be about the next key.
 
 use std::ops::Range;
 
 use onehp::Error;
-use toml_edit::{Document, Item};
+use toml_edit::{Document, Item, Value};
 
+use super::lines::{Change, changed, closing_comments, line_start, next_line, past_comma, rest_of_line};
 use super::outline::HERO_GROUPS;
+use super::sections::{for_each_table, header_of, tables_of};
 use super::{Part, bad_syntax, find, parse};
 
 /// `text` without the keys at `paths`, as far as it has them.
-pub fn clear(text: &str, paths: &[&[Part]]) -> Result<String, Error> {
+pub fn clear(text: &str, paths: &[impl AsRef<[Part]>]) -> Result<String, Error> {
     let document = Document::parse(text).map_err(|_| bad_syntax())?;
     let root = document.as_item();
-    let mut cuts = Vec::new();
-    let mut others = Vec::new();
-    for path in paths.iter().filter(|path| find(root, path).is_some()).map(|path| with_emptied_group(root, path)) {
+    let mut lines = Vec::new();
+    let mut sharing_a_line = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref).filter(|path| find(root, path).is_some()) {
+        let path = with_emptied_group(root, path);
         match own_lines(text, root, path) {
-            Some(lines) => cuts.push(lines),
-            None => others.push(path),
+            Some(own) => lines.extend(own),
+            None => sharing_a_line.push(path),
         }
     }
-    cuts.sort_by_key(|cut| cut.start);
-    cuts.dedup();
-    let mut kept = String::new();
-    let mut start = 0;
-    for cut in cuts {
-        kept.push_str(&text[start..cut.start.max(start)]);
-        start = start.max(cut.end);
-    }
-    kept.push_str(&text[start..]);
-    if others.is_empty() { Ok(kept) } else { remove_from_tree(&kept, &others) }
+    let kept = changed(text, lines.into_iter().map(|lines| removal_of(text, lines)).collect());
+    if sharing_a_line.is_empty() { Ok(kept) } else { remove_from_tree(&kept, &sharing_a_line) }
 }
 
 /// A scenario may not have `potions = {}`, so the last key of such a group takes the group with it.
 fn with_emptied_group<'a>(root: &Item, path: &'a [Part]) -> &'a [Part] {
     let [_, Part::Key(group), _] = path else { return path };
     let members = find(root, &path[..2]).and_then(Item::as_table_like).map(|members| members.len());
-    let is_dotted = find(root, &path[..2]).and_then(Item::as_table_like).is_some_and(|members| members.is_dotted());
-    if HERO_GROUPS.contains(&group.as_str()) && members == Some(1) && !is_dotted { &path[..2] } else { path }
+    if HERO_GROUPS.contains(&group.as_str()) && members == Some(1) { &path[..2] } else { path }
 }
 
-/// From the start of the key's line to the end of its value, or to the comment or the line that follows that.
-/// `None` if it shares its line with other keys, or has a header.
-fn own_lines(text: &str, root: &Item, path: &[Part]) -> Option<Range<usize>> {
-    let owner = find(root, path.split_last()?.1)?;
-    let value = find(root, path)?.as_value().filter(|_| owner.is_table())?.span()?;
-    let start = text[..value.start].rfind('\n').map_or(0, |line_end| line_end + 1);
-    let rest = text[value.end..].trim_start_matches([' ', '\t', '\r']);
-    let rest = rest.strip_prefix('\n').unwrap_or(rest);
-    Some(start..text.len() - rest.len())
+/// The lines of one key or header.
+struct Lines {
+    range: Range<usize>,
+    has_comment: bool,
+}
+
+/// Those of the key at `path`, and of all that is under it. `None` if it shares its line with other keys.
+fn own_lines(text: &str, root: &Item, path: &[Part]) -> Option<Vec<Lines>> {
+    let item = find(root, path)?;
+    if let Some(value) = item.as_value() {
+        let span = value.span()?;
+        let is_inline = !find(root, path.split_last()?.1)?.is_table();
+        let comes_after_others = || text[line_start(text, span.start)..span.start].contains(['{', ',']);
+        return if is_inline && comes_after_others() { None } else { Some(vec![lines_of_value(text, value)?]) };
+    }
+    let mut lines = Vec::new();
+    for table in tables_of(item) {
+        for_each_table(table, &mut |table| {
+            lines.extend(header_of(table).map(|header| {
+                let range = line_start(text, header)..next_line(text, header);
+                Lines { has_comment: text[range.clone()].contains('#'), range }
+            }));
+            lines.extend(table.iter().filter_map(|(_, item)| lines_of_value(text, item.as_value()?)));
+        });
+    }
+    Some(lines)
+}
+
+/// `None` if more than a comment follows it.
+fn lines_of_value(text: &str, value: &Value) -> Option<Lines> {
+    let span = value.span()?;
+    let beside = rest_of_line(text, past_comma(text, span.end).unwrap_or(span.end))?;
+    let has_comment_within = !value.is_str() && text[span.clone()].contains('#');
+    let has_comment = has_comment_within || text[beside].contains('#');
+    Some(Lines { range: line_start(text, span.start)..next_line(text, span.end), has_comment })
+}
+
+fn removal_of(text: &str, Lines { range, has_comment }: Lines) -> Change {
+    let above = closing_comments(&text[..range.start]);
+    // What a file starts with is about all of it.
+    let has_comment_above = above > 0 && above < range.start;
+    let kept_lines = text[range.clone()].lines().filter(|_| has_comment || has_comment_above);
+    (range, kept_lines.map(|line| format!("# {}\n", line.trim_start())).collect())
 }
 
 fn remove_from_tree(text: &str, paths: &[&[Part]]) -> Result<String, Error> {
@@ -67,7 +95,7 @@ fn remove_from_tree(text: &str, paths: &[&[Part]]) -> Result<String, Error> {
         });
         let Some(owner) = owner else { continue };
         owner.as_table_like_mut().and_then(|table| table.remove(key));
-        super::edit::tidy(owner);
+        super::setting::tidy(owner);
     }
     Ok(document.to_string())
 }

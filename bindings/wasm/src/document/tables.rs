@@ -1,114 +1,96 @@
-//! The tables that a scenario's text names.
+//! What a scenario's text says about its tables.
 
 use onehp::Error;
-use onehp::answer::Answer;
-use serde::Serialize;
-use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item};
 
-use super::edit::set;
-use super::outline::{Fields, rows_of};
+use super::lists::List;
+use super::setting::set;
 use super::{Part, parse, removal};
 use crate::invalid;
-use crate::remark::LABELS;
-use crate::work::Work;
+use crate::work::{File, Reading, Work};
 
-/// The key that names the table of each role.
-const KEYS_BY_ROLE: [(&str, &str); 2] = [("steps", "steps_file"), ("monsters", "monsters_file")];
-/// The keys that say how tables are read, and that a new table of steps would be misread by.
-const KEYS_OF_READING: [&str; 5] = ["columns", "where", "steps_sheet", "encoding", "hidden_rows"];
-
-#[derive(Serialize)]
-pub struct Tables {
-    /// As [`onehp::Loader::survey_tables`] gives them.
-    readings: Json,
-    /// The rows of the table of steps as they are read. `None` if there is none, or it cannot be read.
-    steps: Option<Vec<Fields>>,
-}
-
-pub fn tables(work: &Work) -> Result<Tables, Error> {
-    let has_steps_file = parse(&work.text)?.contains_key("steps_file");
-    let steps = has_steps_file.then(|| steps_as_read(work).ok()).flatten();
-    Ok(Tables { readings: work.columns()?, steps: steps.map(|steps| rows_of(Some(&steps))) })
-}
+pub const ROLES: [&str; 2] = ["steps", "monsters"];
 
 /// The role and the path of each table, steps first.
-pub fn named_tables(text: &str) -> Vec<(&'static str, String)> {
-    parse(text).map(|document| named_in(&document).collect()).unwrap_or_default()
-}
-
 pub fn named_in(document: &DocumentMut) -> impl Iterator<Item = (&'static str, String)> {
-    KEYS_BY_ROLE.into_iter().filter_map(|(role, key)| Some((role, document.get(key)?.as_str()?.to_owned())))
+    ROLES.into_iter().filter_map(|role| Some((role, document.get(&format!("{role}_file"))?.as_str()?.to_owned())))
 }
 
-fn steps_as_read(work: &Work) -> Result<Item, Error> {
-    let mut shown = parse(&work.draft()?.show()?.to_text(LABELS))?;
-    Ok(shown.remove("step").unwrap_or_default())
+/// The path of the table that has this `role`.
+pub fn named_table(text: &str, role: &str) -> Option<String> {
+    // Most texts name none, and may be long.
+    let document = text.contains("_file").then(|| parse(text).ok())??;
+    named_in(&document).find_map(|(its_role, path)| (its_role == role).then_some(path))
 }
 
-pub fn use_table(document: &mut DocumentMut, file: &str) -> Result<(), Error> {
-    remove(document, &["step", "map", "expect"])?;
-    remove(document, &KEYS_OF_READING)?;
-    document["steps_file"] = toml_edit::value(file);
-    Ok(())
-}
-
-pub fn read_as(document: &mut DocumentMut, work: &Work, header: &str, key: Option<&str>) -> Result<(), Error> {
-    if let Some(choices) = document.get_mut("columns").and_then(Item::as_table_like_mut) {
-        let naming_it = choices.iter().filter(|(_, chosen)| chosen.as_str() == Some(header));
-        for withdrawn in naming_it.map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
-            choices.remove(&withdrawn);
-        }
+/// Takes the steps from `file`. What the scenario says of columns, rows and its expectations holds for that too.
+pub fn use_table(work: &Work, file: &str) -> Result<String, Error> {
+    let mut text = without_choices_for(work, "steps")?;
+    if parse(&text)?.get("step").is_some_and(Item::is_array_of_tables) {
+        text = List::at(&text, &["step".into()])?.map_or_else(String::new, |steps| steps.without(0..usize::MAX));
     }
-    let (keys, chosen) = match key {
-        Some(key) => (vec![key.to_owned()], header),
-        None => (keys_of_column(&Work { text: document.to_string(), ..work.clone() }, header)?, ""),
-    };
-    for key in keys {
-        set(document, &[Part::Key("columns".to_owned()), Part::Key(key)], chosen.into())?;
+    text = with_text(&without_keys(&text, &["step"])?, &["steps_file"], file)?;
+
+    let readings = work.with_text(text.clone()).readings().unwrap_or_default();
+    let has_tiles = readings.iter().any(|reading| reading.holders_of("tile").next().is_some());
+    if has_tiles { Ok(text) } else { without_keys(&text, &["map"]) }
+}
+
+pub fn remove_table(work: &Work, role: &str) -> Result<String, Error> {
+    let text = without_keys(&without_choices_for(work, role)?, &[&format!("{role}_file")])?;
+    if role == "steps" { without_keys(&text, &["where"]) } else { Ok(text) }
+}
+
+/// The text without the choices that were made for the very file that has `role`.
+fn without_choices_for(work: &Work, role: &str) -> Result<String, Error> {
+    let other_role = ROLES.into_iter().find(|&other| other != role).unwrap_or_default();
+    let other = named_table(&work.text, other_role).and_then(|path| work.table(&path));
+    let sheet = format!("{role}_sheet");
+    match other.map(File::is_workbook) {
+        Some(true) => without_keys(&work.text, &[&sheet, "encoding"]),
+        Some(false) => without_keys(&work.text, &[&sheet, "hidden_rows"]),
+        None => without_keys(&work.text, &[&sheet, "encoding", "hidden_rows"]),
     }
-    Ok(())
 }
 
-/// Those that the library reads from the column with this `header`, in any table.
-fn keys_of_column(work: &Work, header: &str) -> Result<Vec<String>, Error> {
-    let readings = work.columns()?;
-    let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
-    let columns = items(&readings).into_iter().flat_map(|table| items(&table["columns"]));
-    let keys = columns.filter(|column| column["header"] == header).flat_map(|column| items(&column["keys"]));
-    Ok(keys.filter_map(|key| key.as_str().map(str::to_owned)).collect())
-}
-
-pub fn write_in(document: &mut DocumentMut, work: &Work) -> Result<(), Error> {
-    if !document.contains_key("steps_file") {
-        return Ok(());
+/// Changes `[columns]` so that the column with this `header` holds `key`, or without one nothing.
+pub fn read_as(work: &Work, header: &str, key: Option<&str>) -> Result<String, Error> {
+    let document = parse(&work.text)?;
+    let choices = document.get("columns").and_then(Item::as_table_like).into_iter().flat_map(|choices| choices.iter());
+    let naming_it = choices.filter(|(_, chosen)| chosen.as_str() == Some(header));
+    let withdrawn: Vec<[Part; 2]> = naming_it.map(|(key, _)| ["columns".into(), key.into()]).collect();
+    let mut text = removal::clear(&work.text, &withdrawn)?;
+    if let Some(key) = key {
+        return with_text(&text, &["columns", key], header);
     }
-    if document.contains_key("map") {
-        return Err(invalid("the tiles of this map come from a table").with_help("change the table, and open it again"));
+
+    // `[columns]` can only say which column holds a key, so another that holds it now is named.
+    let before = work.readings()?;
+    for key in keys_of(&work.with_text(text.clone()).readings()?, header) {
+        let other = before.iter().flat_map(|reading| reading.holders_of(&key)).find(|&other| other != header);
+        text = with_text(&text, &["columns", &key], other.unwrap_or_default())?;
     }
-    let work = &Work { text: document.to_string(), ..work.clone() };
-    refuse_doubts(work)?;
-    let mut steps = DocumentMut::new();
-    steps.insert("step", steps_as_read(work)?);
-    remove(document, &["steps_file", "monsters_file", "monsters_sheet"])?;
-    remove(document, &KEYS_OF_READING)?;
-    *document = parse(&format!("{}\n{steps}", document.to_string().trim_end()))?;
-    Ok(())
+    let is_told_apart = |reading: &Reading| reading.columns.iter().filter(|column| column.header == header).count() < 2;
+    if !before.iter().all(is_told_apart) || !keys_of(&work.with_text(text.clone()).readings()?, header).is_empty() {
+        let error = invalid(format!("{header:?} cannot be left out alone, since another column means the same"));
+        return Err(error.with_help("rename or delete it in the table"));
+    }
+    Ok(text)
 }
 
-/// Once its rows are written in, nothing would tell that a table was read by a guess.
-fn refuse_doubts(work: &Work) -> Result<(), Error> {
-    let draft = work.draft()?;
-    let Err(error) = draft.clone().build() else { return Ok(()) };
-    let is_in_text = error.diagnostic().location().is_some_and(|location| location.span().is_some());
-    let is_slip = draft.show()?.diagnostics().iter().any(|notice| notice.summary() == error.diagnostic().summary());
-    if is_slip && !is_in_text { Err(error) } else { Ok(()) }
+/// Those that are read from the column with this `header`, in any table.
+fn keys_of(readings: &[Reading], header: &str) -> Vec<String> {
+    let columns = readings.iter().flat_map(|reading| &reading.columns);
+    columns.filter(|column| column.header == header).flat_map(|column| column.keys.clone()).collect()
 }
 
-/// Takes out keys at the top of the file, and leaves the comments around them.
-fn remove(document: &mut DocumentMut, keys: &[&str]) -> Result<(), Error> {
-    let paths: Vec<[Part; 1]> = keys.iter().map(|&key| [Part::Key(key.to_owned())]).collect();
-    let paths: Vec<&[Part]> = paths.iter().map(|path| &path[..]).collect();
-    *document = parse(&removal::clear(&document.to_string(), &paths)?)?;
-    Ok(())
+pub fn with_text(text: &str, keys: &[&str], value: &str) -> Result<String, Error> {
+    let mut document = parse(text)?;
+    set(&mut document, &keys.iter().map(|&key| key.into()).collect::<Vec<_>>(), value.into())?;
+    Ok(document.to_string())
+}
+
+/// They stand at the top of the file.
+pub fn without_keys(text: &str, keys: &[&str]) -> Result<String, Error> {
+    removal::clear(text, &keys.iter().map(|&key| [key.into()]).collect::<Vec<_>>())
 }

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value as Json, json};
 
-use super::{Edit, edit, outline};
+use super::{Edit, edit, outline, with_its_choices};
 use crate::work::{File, Work};
 
 fn edited_work(work: &Work, edits: Json) -> String {
@@ -35,7 +35,51 @@ fn outline_of(text: &str) -> Json {
 fn a_value_changes_between_its_comments() {
     let text = "# top\n[hero]\n# above\nmax_hp = 20  # beside\n";
     assert_eq!(edited(text, json!([set(json!(["hero", "max_hp"]), "2*level")])), text.replace("20", "\"2*level\""));
-    assert_eq!(edited(text, json!([clear(json!(["hero", "max_hp"]))])), "# top\n[hero]\n# above\n# beside\n");
+    assert_eq!(edited(text, json!([clear(json!(["hero", "max_hp"]))])), text.replace("max_hp", "# max_hp"));
+    assert_eq!(edited("# top\nname = 'a'\n[hero]\n", json!([clear(json!(["name"]))])), "# top\n[hero]\n");
+}
+
+#[test]
+fn the_comments_of_a_cleared_key_stay_with_its_step() {
+    let [a, b] = ["[[step]]\nheal = 1\n# Why.\ndamage = 3 # Deep.\n", "# Second.\n[[step]]\nheal = 2\n"];
+    let cleared = a.replace("damage", "# damage");
+    for gap in ["", "\n"] {
+        let text = edited(&format!("{a}{gap}{b}"), json!([clear(json!(["step", 0, "damage"]))]));
+        assert_eq!(edited(&text, json!([on_row("swap", 0)])), format!("{b}{gap}{cleared}"));
+        assert_eq!(edited(&text, json!([on_row("delete", 1)])), cleared);
+        let grown = edited(&cleared, json!([set(json!(["step", 1, "heal"]), "2")]));
+        assert_eq!(grown, format!("{cleared}\n[[step]]\nheal = 2\n"));
+    }
+}
+
+#[test]
+fn counters_with_a_header_keep_their_lines() {
+    let text = "[hero.counters] # All.\n# Red.\nflasks = 2 # Few.\nkeys = 1 # Gold.\nrope = 1\n";
+    let path = json!(["hero", "counters"]);
+    for typed in ["{ flasks = 3, keys = 1, rope = 1 }", "flasks: 3, keys, rope"] {
+        assert_eq!(edited(text, json!([set(path.clone(), typed)])), text.replace('2', "3"));
+    }
+    let fewer = "[hero.counters] # All.\n# Red.\nflasks = 2 # Few.\n# keys = 1 # Gold.\n";
+    assert_eq!(edited(text, json!([set(path.clone(), "flasks = 2")])), fewer);
+    assert_eq!(edited(fewer, json!([clear(path)])), fewer.replace("[hero", "# [hero").replace("flasks", "# flasks"));
+}
+
+#[test]
+fn items_and_flags_are_read_as_they_are_meant() {
+    for (key, typed, written) in [
+        ("gives", "flasks = 3", "{ flasks = 3 }"),
+        ("gives", "{ flasks = flasks }", "{ flasks = \"flasks\" }"),
+        ("gives", " { flasks = \"flasks\" } ", "{ flasks = \"flasks\" }"),
+        ("takes", "gold = max(1, level), yellow key", "{ gold = \"max(1, level)\", \"yellow key\" = 1 }"),
+        ("takes", "gold: (level >= 2)", "\"gold: (level >= 2)\""),
+        ("first", "TRUE", "true"),
+        ("optional", "No ", "false"),
+        ("name", "TRUE", "\"TRUE\""),
+        ("hp", " 5 ", "5"),
+        ("after", "['a', 'b'] ", "['a', 'b']"),
+    ] {
+        assert_eq!(edited("", json!([set(json!(["step", 0, key]), typed)])), format!("[[step]]\n{key} = {written}\n"));
+    }
 }
 
 #[test]
@@ -48,7 +92,6 @@ fn what_is_typed_is_what_the_form_then_shows() {
         "0x10",
         "nan",
         "true",
-        "5 ",
         "'a'",
         "a\"b\\",
         "{ a = 1 }",
@@ -104,17 +147,34 @@ fn comments_that_are_not_the_deleted_steps_stay() {
 }
 
 #[test]
+fn an_inline_step_moves_and_goes_with_its_comments() {
+    let [a, b, c] = ["  # Above a.\n  { hp = 1 }, # a\n", "  { hp = 2 },\n", "  # Above c.\n  { hp = 3 }, # c\n"];
+    let list = |rows: &[&str]| format!("step = [ # All.\n{}  # End.\n]\n", rows.concat());
+    let text = list(&[a, b, c]);
+    assert_eq!(edited(&text, json!([on_row("swap", 0)])), list(&[b, a, c]));
+    assert_eq!(edited(&text, json!([on_row("swap", 1)])), list(&[a, c, b]));
+    assert_eq!(edited(&text, json!([on_row("delete", 0)])), list(&[b, c]));
+    assert_eq!(edited(&text, json!([on_row("delete", 1)])), list(&[a, c]));
+    assert_eq!(edited(&text, json!([on_row("delete", 2)])), list(&[a, b]));
+    assert_eq!(edited(&text, json!([on_row("insert", 1)])), list(&[a, "  {},\n", b, c]));
+    assert_eq!(edited(&text, json!([on_row("insert", 3)])), list(&[a, b, c, "  {},\n"]));
+}
+
+#[test]
 fn rows_keep_their_values_through_any_edits() {
     let starts = [
         "",
         "step = []\n[hero]\n",
         "step = [{ name = 'a' }, { name = 'b' }]",
+        "step = [{ name = 'a' } # one, or so\n  , { name = 'b' }, { name = 'c' }\n,]",
+        "step = [\n  {\n    name = 'a', # one\n    hp = 1,\n  },\n  # two\n  { name = 'b' }]",
+        "map = '''\n#@#\n###'''\n[[step]] # one\nname = 'a' # x\ndo = '''\n# no comment'''\n[[step]]\n# y\nname = 'b'",
         "step = [\n  { name = 'a' }, # one\n  { name = 'b' } # two\n]",
         "[[step]]\nname = 'a'\n[hero]\n[[step.move]]\n[[step]]\nname = 'b'\ntakes.key = 1\n[step.gives]\nkey = 2\n[vars]",
         r#"{ "step": [{ "name": "a", "move": [{ "do": "end" }] }, { "name": "b" }] }"#,
     ];
     let mut random = fastrand::Rng::with_seed(17);
-    for start in starts.iter().cycle().take(120) {
+    for start in starts.iter().cycle().take(450) {
         let mut text = (*start).to_owned();
         let mut rows = outline_of(&text)["steps"].as_array().unwrap().clone();
         for turn in 0..12 {
@@ -147,26 +207,99 @@ fn json_keeps_its_digits_as_toml() {
     assert_eq!(text, "[hero]\nmax_hp = 999999999999999999\nhit_chance = 0.1234567890123456789012\n");
 }
 
+fn with_tables(text: &str, tables: &[(&str, &str)]) -> Work {
+    let file = |&(name, content): &(&str, &str)| File {
+        name: name.to_owned(),
+        base64: BASE64_STANDARD.encode(content),
+        ..File::default()
+    };
+    Work { name: "cave".to_owned(), text: text.to_owned(), tables: tables.iter().map(file).collect() }
+}
+
+fn written_in(work: &Work) -> Work {
+    with_tables(&edited_work(work, json!([{ "kind": "write_in_tables" }])), &[])
+}
+
+const HERO: &str = "[hero]\nmax_hp = 50\nattack = 9\n";
+
 #[test]
-fn a_table_that_is_written_in_gives_the_same_scenario() {
-    let base64 = BASE64_STANDARD.encode("Name,Vitality,ATK,Hit Rate\nRat,20,5,80\nWolf,40,9,75\n");
-    let table = File { name: "cave.csv".to_owned(), base64, ..File::default() };
-    let text = "# mine\nsteps_file = 'data/cave.csv'\n[hero]\nmax_hp = 50\nattack = 9\n[columns]\nhp = 'Vitality'\n";
-    let work = Work { name: "cave".to_owned(), text: text.to_owned(), tables: vec![table] };
-    let written_in = edited_work(&work, json!([{ "kind": "write_in_table" }]));
-    assert!(written_in.starts_with("# mine\n[hero]"), "{written_in}");
-    let alone = onehp::Scenario::from_toml(&written_in).unwrap();
-    assert_eq!(alone.to_toml(), work.draft().unwrap().build().unwrap().to_toml());
+fn tables_that_are_written_in_give_the_same_scenario_and_nothing_unused() {
+    let monsters = ("all.csv", "ID,Name,HP,ATK,Notes\n1,Rat,20,5,secret\n2,Wolf,40,9,\n3,secret,1,1,");
+    let cases = [
+        (
+            "steps_file = 'a.csv'\ncolumns.hp = 'Vitality'",
+            "Name,Vitality,ATK,Hit Rate,Notes\nRat,20,5,80,secret\nWolf,40,9,75,",
+        ),
+        ("steps_file = 'data/a.csv'\nwhere.Stage = 1", "Stage,Name,Damage,After\n1,1.10,3,\n1,yes,4,1.10\n2,secret,5,"),
+        ("steps_file = 'a.csv'\nmonsters_file = 'all.csv'", "Monster,Count,Pack\nRat,2,\n2,,\n,,\"Rat: 2, Wolf\""),
+        ("monsters_file = 'all.csv'\nstep = [{ monster = 'Wolf', hp = 9 }]", ""),
+        ("steps_file = 'a.csv'\nmap = '@ab'", "Name,Tile,Damage,Heal\nPit,a,3,0\nWell,b,0,2"),
+    ];
+    for (top, steps) in cases {
+        let work = with_tables(&format!("# mine\n{top}\n{HERO}"), &[("a.csv", steps), monsters]);
+        let alone = written_in(&work);
+        assert!(alone.text.starts_with("# mine\n") && !alone.text.contains("secret"), "{}", alone.text);
+        let [before, after] = [&work, &alone].map(|work| work.draft().unwrap().build().unwrap().to_toml());
+        assert_eq!(before, after);
+    }
+}
+
+#[test]
+fn a_cell_that_is_wrong_or_in_doubt_is_still_so_once_it_is_written_in() {
+    let steps = "Name,HP,ATK,Count\nA,12x,5,\nB,450/300,5,\nC,20,2024-10-14,\nD,20,5,0\nE,,5,\nF,20,5,\nG,20,lots,";
+    let work = with_tables(&format!("steps_file = 'a.csv'\n{HERO}"), &[("a.csv", steps)]);
+    let expected = [(0, "hp"), (1, "hp"), (2, "attack"), (3, "count"), (4, "hp"), (6, "attack")];
+    for work in [&work, &written_in(&work)] {
+        let mistakes = work.proofread().unwrap().mistakes;
+        let place = |error: &onehp::Error| (error.diagnostic().step().unwrap(), error.diagnostic().key().unwrap());
+        let mut places: Vec<_> = mistakes.iter().map(place).collect();
+        places.sort();
+        assert_eq!(places, expected.map(|(step, key)| (step, key.to_owned())), "{}", work.text);
+    }
+}
+
+#[test]
+fn a_table_is_not_written_in_while_a_column_is_in_doubt() {
+    for steps in ["Name,HP,DMG\nRat,12x,5", "Name,HP,ATK,defnse\nRat,12x,5,1"] {
+        let work = with_tables(&format!("steps_file = 'a.csv'\n{HERO}defense = 1"), &[("a.csv", steps)]);
+        assert!(edit(&work, &[Edit::WriteInSteps]).is_err_and(|error| error.to_string().contains("column")), "{steps}");
+    }
+}
+
+#[test]
+fn a_new_table_of_steps_keeps_what_the_scenario_says_of_tables() {
+    let kept = "[columns]\nhp = 'Vitality'\n[where]\nStage = 2\n[expect]\nhp = '>= 1'\n";
+    let work = with_tables(&format!("steps_file = 'a.csv'\nencoding = 'cp949'\n{kept}"), &[]);
+    let text = edited_work(&work, json!([{ "kind": "use_table", "file": "b.csv" }]));
+    assert_eq!(text, format!("steps_file = \"b.csv\"\n{kept}"));
 }
 
 #[test]
 fn a_column_holds_only_the_key_that_was_chosen_last() {
-    let base64 = BASE64_STANDARD.encode("Name,HP,ATK,DMG\nRat,20,5,1\n");
-    let table = File { name: "cave.csv".to_owned(), base64, ..File::default() };
-    let work = Work { name: "cave".to_owned(), text: "steps_file = 'cave.csv'\n".to_owned(), tables: vec![table] };
+    let work = with_tables("steps_file = 'cave.csv'\n", &[("cave.csv", "Name,HP,ATK,DMG\nRat,20,5,1\n")]);
     let read_as = |key: Option<&str>| json!({ "kind": "read_as", "header": "ATK", "key": key });
     let as_heal = edited_work(&work, json!([read_as(Some("defense")), read_as(Some("heal"))]));
     assert!(as_heal.ends_with("[columns]\nheal = \"ATK\"\n"), "{as_heal}");
     let unused = edited_work(&work, json!([read_as(Some("heal")), read_as(None)]));
     assert!(unused.ends_with("[columns]\nattack = \"\"\n"), "{unused}");
+}
+
+#[test]
+fn a_column_is_left_out_without_its_twin() {
+    let work = with_tables("steps_file = 'cave.csv'\n", &[("cave.csv", "Name,HP,Health,ATK\nRat,20,30,5\n")]);
+    let leave_out = |header: &str| json!({ "kind": "read_as", "header": header, "key": null });
+    assert!(edited_work(&work, json!([leave_out("HP")])).ends_with("hp = \"Health\"\n"));
+    assert!(edited_work(&work, json!([leave_out("Health")])).ends_with("hp = \"HP\"\n"));
+    assert!(edited_work(&work, json!([leave_out("HP"), leave_out("Health")])).ends_with("hp = \"\"\n"));
+}
+
+#[test]
+fn stored_choices_move_into_the_text_even_if_that_is_broken() {
+    let mut work = with_tables("steps_file = 'a.xlsx'\n", &[("a.xlsx", ""), ("unnamed.csv", "")]);
+    work.tables[0].sheets =
+        [("steps", "One"), ("monsters", "Two")].map(|(role, name)| (role.into(), name.into())).into();
+    work.tables[1].encoding = Some("cp949".to_owned());
+    assert_eq!(with_its_choices(&work), "steps_file = 'a.xlsx'\nsteps_sheet = \"One\"\n");
+    work.text.push_str("[hero");
+    assert_eq!(with_its_choices(&work), format!("steps_sheet = \"One\"\n{}", work.text));
 }

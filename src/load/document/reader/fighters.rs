@@ -49,7 +49,10 @@ impl Reader<'_> {
             },
             _ => entry.value.to_raw().and_then(|raw| self.known_values.set(fields, key, &raw)),
         };
-        checked.map_err(|error| self.at_value(entry, error.at(key.of(section))))
+        checked.or_else(|error| {
+            let error = self.at_value(entry, error.at(key.of(section)));
+            self.document.draft.refuse_value(error)
+        })
     }
 
     fn read_moves(&mut self, fighter: &mut Fields, nodes: &[Node], section: &Section) -> Result<()> {

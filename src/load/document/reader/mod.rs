@@ -8,7 +8,7 @@ use super::source::{SourceText, Span, Spans};
 use super::tree::{self, Entry, Item, Node};
 use crate::diagnostic::{Error, Holder, Place, Result};
 use crate::load::request::{ChoiceOrigin, ColumnChoice, RowFilter, check_fits_a_cell};
-use crate::model::{Definition, ExpectedRange, Fields, Header, Key, KnownValues, Raw, Scope, read_amount};
+use crate::model::{Definition, ExpectedRange, Fields, Header, Key, KnownValues, Proofs, Raw, Scope, read_amount};
 use crate::text::quoted;
 
 /// Puts a [`Document`] together from the parts that a parser hands it: [top-level
@@ -21,8 +21,10 @@ pub struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
-    pub fn new(source: SourceText<'t>) -> Self {
-        Self { source, document: Document::default(), spans: Spans::default(), known_values: KnownValues::default() }
+    pub fn new(source: SourceText<'t>, proofs: Option<Proofs>) -> Self {
+        let mut document = Document::default();
+        document.draft.proofs = proofs;
+        Self { source, document, spans: Spans::default(), known_values: KnownValues::default() }
     }
 
     /// The document, and where its values stand.
@@ -179,7 +181,9 @@ impl<'t> Reader<'t> {
     fn read_vars(&mut self, vars: &Node) -> Result<()> {
         for var in self.entries_of(vars, "`vars`")? {
             let place = Place::Var(var.key.to_string());
-            let value = self.value_of(var, |raw| raw.whole().map_err(|error| error.at(place.clone())))?;
+            let value = self.value_of(var, |raw| raw.whole().map_err(|error| error.at(place.clone())));
+            // With a value to stand in, what reads the var is no mistake of its own.
+            let value = value.or_else(|error| self.document.draft.refuse_value(error).map(|()| 1))?;
             self.spans.add(place, &var.value.span);
             self.document.draft.set_var(&var.key, value).map_err(|error| self.at_key(var, error))?;
         }

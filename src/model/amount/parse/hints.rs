@@ -43,6 +43,7 @@ pub fn for_unexpected(before: &str, rest: &str) -> &'static str {
         (_, '&') => "write `a and b`",
         (_, '|') => "write `a or b`, or `abs(x)`",
         (_, '!') => "write `not a`; exploding dice are `1d6!`, without a space",
+        (_, '?') if rest.trim_end() == "?" => "this figure is marked as in doubt; write what is meant, without the `?`",
         (_, '?') => "choose with `if(a >= b, x, y)`",
         (_, '√') => "a root is written `sqrt(x)`",
         (_, '·' | '⋅' | '∗') => MULTIPLY,

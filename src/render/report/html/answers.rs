@@ -1,12 +1,26 @@
 //! The page of a single answer: those sections of a report that are about it.
 
 use super::best_play::BestPlaySection;
-use super::{Page, subtitle, sweep, title};
+use super::{Page, course, subtitle, sweep, title};
 use crate::answer::{Answer, Best, Least, Plan, Run, Sweep};
 use crate::control::Control;
 use crate::diagnostic::{Naming, Result};
 use crate::model::Scenario;
 use crate::solve::report::Account;
+
+impl Scenario {
+    /// The report's chart of HP for this scenario and for `other`, on the same scales. Each is a fragment of HTML for a
+    /// page with the report's style sheet. It needs the feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// As for a [run](Self::run_with) of either.
+    pub fn charts_beside(&self, other: &Self, control: &Control) -> Result<[String; 2]> {
+        let own_run = Account::of_run_alone(self, control)?.run;
+        let other_run = Account::of_run_alone(other, control)?.run;
+        Ok(course::hp_charts_alike([(self, &own_run), (other, &other_run)]).map(|chart| chart.to_string()))
+    }
+}
 
 impl Run {
     /// The answer as an HTML page, with the report's charts of this run. It needs the feature `report`.

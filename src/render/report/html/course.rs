@@ -18,12 +18,23 @@ const RARE_DEATH: f64 = 0.05;
 
 /// HP along the listed order.
 pub fn hp_chart(scenario: &Scenario, run: &RunResult) -> Chart {
-    let frame = Frame::around(scenario, &[run]);
-    let plot = RunPlot { frame, run };
-    let mut chart = frame.empty_hp_chart(if run.rolled { "HP of the living" } else { "HP" });
+    let mut chart = hp_chart_in(Frame::around(scenario, &[run]), run);
     if !scenario.is_timeline() && scenario.occurrences() <= MAX_NAMED_OCCURRENCES {
         chart.categories = occurrence_names(scenario);
     }
+    chart
+}
+
+/// The same for two scenarios, on the same scales as far as they measure the same.
+pub fn hp_charts_alike(runs: [(&Scenario, &RunResult); 2]) -> [Chart; 2] {
+    let [one, other] = runs.map(|(scenario, run)| Frame::around(scenario, &[run]));
+    [hp_chart_in(one.widened_to(other), runs[0].1), hp_chart_in(other.widened_to(one), runs[1].1)]
+}
+
+fn hp_chart_in(frame: Frame, run: &RunResult) -> Chart {
+    let plot = RunPlot { frame, run };
+    let mut chart = frame.empty_hp_chart(if run.rolled { "HP of the living" } else { "HP" });
+
     if run.rolled {
         plot.draw_percentile_band(&mut chart);
     } else {
@@ -102,6 +113,12 @@ impl<'a> Frame<'a> {
             (2 * farthest).max(MAX_NAMED_OCCURRENCES as i64).min(scenario.occurrences() as i64)
         };
         Self { scenario, x_scale: Scale::new(0, end), hp_scale: Scale::from_zero_to(highest_hp) }
+    }
+
+    fn widened_to(self, other: Frame) -> Self {
+        let is_alike = self.scenario.is_timeline() == other.scenario.is_timeline();
+        let x_scale = if is_alike { self.x_scale.longer_of(other.x_scale) } else { self.x_scale };
+        Self { x_scale, hp_scale: self.hp_scale.longer_of(other.hp_scale), ..self }
     }
 
     fn x_axis(self) -> Axis {

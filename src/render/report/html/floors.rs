@@ -14,6 +14,8 @@ use crate::solve::report::Account;
 const MAX_CELLS: usize = 20_000;
 /// The most characters of the names of a tile's steps.
 const NAMES_LENGTH: usize = 80;
+/// More characters of numbers cannot be read on a tile. Its tooltip has them all.
+const TURNS_LENGTH: usize = 12;
 
 pub struct Floors {
     pub title: &'static str,
@@ -40,8 +42,16 @@ pub struct Tile {
     pub character: String,
     /// Shown when it is pointed at.
     pub title: String,
-    /// The number of the first step there, if the route takes any.
-    pub turn: Option<usize>,
+    /// The numbers of the steps there, if the route takes any: `7`, or `7,9` for two visits, or `7×3` for three in a row.
+    pub turns: String,
+}
+
+impl Tile {
+    /// Whether its numbers must be squeezed to fit.
+    pub fn is_crowded(&self) -> bool {
+        const DIGITS_THAT_FIT: usize = 4;
+        self.turns.chars().count() > DIGITS_THAT_FIT
+    }
 }
 
 impl Floors {
@@ -73,10 +83,11 @@ impl Floors {
         self.legend = map.legend.iter().map(described).collect();
 
         // Repeats in a row have one number, as in the table of steps.
-        let mut turns: HashMap<Position, Vec<usize>> = HashMap::new();
+        let mut turns: HashMap<Position, Vec<String>> = HashMap::new();
         for (index, repeats) in order.chunk_by(|step, next| step == next).enumerate() {
             if let Some(position) = map.position_of(repeats[0]) {
-                turns.entry(position).or_default().push(index + 1);
+                let times = if repeats.len() > 1 { format!("×{}", repeats.len()) } else { String::new() };
+                turns.entry(position).or_default().push(format!("{}{times}", index + 1));
             }
         }
         let trail = map.trail(order);
@@ -87,7 +98,7 @@ impl Floors {
         &self,
         map: &Map,
         floor: usize,
-        turns: &HashMap<Position, Vec<usize>>,
+        turns: &HashMap<Position, Vec<String>>,
         trail: &BTreeSet<[Position; 2]>,
     ) -> Drawing {
         let rows = &map.floors[floor];
@@ -111,7 +122,8 @@ impl Floors {
             let turns = turns.get(&position).map_or(&[][..], Vec::as_slice);
             let numbers: String = turns.iter().map(|turn| format!(" #{turn}")).collect();
             let title = format!("{name} ({position}){numbers}");
-            tiles.push(Tile { row, column, character: character.to_owned(), title, turn: turns.first().copied() });
+            let turns = excerpt(&turns.join(","), TURNS_LENGTH);
+            tiles.push(Tile { row, column, character: character.to_owned(), title, turns });
         }
         let on_this_floor = trail.iter().filter(|[from, to]| from.floor == floor && to.floor == floor);
         let line =

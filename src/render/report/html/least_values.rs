@@ -30,6 +30,7 @@ pub struct GoalRow {
     /// How far the value is from the present one, or that it is not proved.
     pub remark: String,
     pub is_proved: bool,
+    /// Whether it is near the least. Any other value that is not proved is only enough.
     pub is_estimate: bool,
 }
 
@@ -67,13 +68,20 @@ fn rows(sensitivity: &Sensitivity) -> Vec<GoalRow> {
         why_no_value: why_no_value(least),
         remark: remark(least, sensitivity),
         is_proved: least.is_proved(),
-        is_estimate: least.unit().is_some(),
+        is_estimate: is_finished_estimate(least),
     };
     sensitivity.least_values.iter().map(row).collect()
 }
 
+fn is_finished_estimate(least: &LeastValue) -> bool {
+    least.result.as_ref().is_ok_and(|found| found.unit.is_some() && !found.is_unfinished())
+}
+
 fn why_no_value(least: &LeastValue) -> &'static str {
     let Ok(found) = &least.result else { return "not available" };
+    if found.is_unfinished() {
+        return "not known";
+    }
     if !found.proved() {
         return "none found";
     }
@@ -85,7 +93,12 @@ fn why_no_value(least: &LeastValue) -> &'static str {
 fn remark(least: &LeastValue, sensitivity: &Sensitivity) -> String {
     let Ok(found) = &least.result else { return String::new() };
     if !found.proved() {
-        return if least.unit().is_some() { "estimate" } else { "not proved" }.to_owned();
+        let remark = match found.unit {
+            None => "not proved",
+            Some(_) if found.is_unfinished() => "search unfinished",
+            Some(_) => "estimate",
+        };
+        return remark.to_owned();
     }
     let Some(value) = found.value() else { return String::new() };
     if sensitivity.starts_search_below_zero(value) {

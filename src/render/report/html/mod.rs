@@ -35,7 +35,7 @@ use self::least_values::LeastValueCard;
 use self::step_table::{Line, StepTable};
 use self::story::StoryPanel;
 use crate::answer::Report;
-use crate::diagnostic::{Error, Naming, Result, Setting};
+use crate::diagnostic::{Error, Naming, Result, advice};
 use crate::model::Scenario;
 use crate::render::run::dies_here;
 use crate::render::{plan, words};
@@ -153,7 +153,7 @@ impl Page {
     /// `account` is that of the best order of `plan`.
     fn lead_with(&mut self, plan: &PlanResult, account: Option<&Account>, naming: Naming) {
         let listed = plan.route.map().is_none().then(|| plan::listed_order(plan));
-        let advice = format!("`min` with {} finds what would be enough.", naming.of(Setting::AnyOrder));
+        let advice = naming.say(&advice::least_in_any_order());
         let evidence = if account.is_some() { std::mem::take(&mut self.evidence) } else { advice };
         let sentences = plan::doubt(plan).into_iter().chain([evidence]).chain(listed);
         self.verdict = plan::headline(plan);

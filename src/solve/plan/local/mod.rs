@@ -16,8 +16,7 @@ mod tests;
 mod tour;
 
 use changes::Changes;
-use elites::Elite;
-pub use elites::{Elites, Showcase};
+pub use elites::{Elite, Elites, Showcase};
 use fastrand::Rng;
 use prices::Prices;
 use tour::{Log, Tour};

@@ -60,6 +60,11 @@ impl Scale {
         Self::new(0, (highest + step - 1) / step * step)
     }
 
+    /// Of two scales that start alike.
+    pub fn longer_of(self, other: Self) -> Self {
+        if self.high >= other.high { self } else { other }
+    }
+
     pub fn x(self, value: i64) -> f64 {
         100.0 * ((value - self.low) as f64 + self.margin) / self.span()
     }

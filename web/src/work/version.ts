@@ -1,0 +1,30 @@
+// The version of the open scenario that questions are asked of. A change that can alter no answer makes no new one.
+
+import { computed } from "@preact/signals";
+
+import { withoutComments } from "../text/scan";
+import { opened } from "./history";
+import type { Work } from "./work";
+
+/** The scenario's own name, which stands before any table. One that is not valid does change the answer. */
+const NAME_LINE = /^name ?= ?(?:"(?:\\["\\]|[^"\\\p{Cc}])*"|'[^'\p{Cc}]*')\n/mu;
+
+let latest: { id: string; meaning: string; work: Work } | undefined;
+
+/** The work as it was at the last change of more than its name, its comments and its layout. */
+export const version = computed<Work>(() => {
+  const { id, work } = opened.value;
+  const meaning = meaningOf(work.text);
+  if (latest?.id !== id || latest.work.tables !== work.tables || latest.meaning !== meaning) {
+    latest = { id, meaning, work };
+  }
+  return latest.work;
+});
+
+function meaningOf(text: string): string {
+  const isJson = text.trimStart().startsWith("{");
+  if (isJson) return text;
+  const bare = withoutComments(text + "\n").trimStart();
+  const [top = ""] = bare.split(/^\[/m, 1);
+  return top.replace(NAME_LINE, "") + bare.slice(top.length);
+}
