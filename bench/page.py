@@ -90,11 +90,11 @@ def rows(browser: Browser, command: Path) -> Iterator[list[object]]:
     for pause, manner in [(MILLISECONDS_BETWEEN_KEYS, "typing on"), (300, "while its charts are under way")]:
         yield row(f"from a key to the answer, adventuring day, {manner}", typed_into(page, "Max HP", pause)["answers"])
 
-    # Its run takes long enough to show the engine's own speed. A new name changes nothing in it.
+    # Its run takes long enough to show the engine's own speed. A step's new name starts it again, and changes no figure.
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("button", name="Ember Warden").click()
     page.get_by_role("tab", name="Best order").click()
-    in_page = typed_into(page, "Name of the scenario", 500)["answers"]
+    in_page = typed_into(page, "Name, step 1", 500)["answers"]
     by_command = [milliseconds_of([command, "run", ROOT / "examples/boss.toml"]) for _ in range(KEYSTROKES)]
     yield row("from a key to the answer, boss.toml", in_page)
     yield row("the command on the same file", by_command)

@@ -32,7 +32,7 @@ def test_the_page_answers_saves_links_and_reads_a_workbook(firefox):
 
     def await_text(selector, text):
         script = "return document.querySelector(arguments[0])?.textContent"
-        Wait(firefox, PATIENCE_SECONDS).until(lambda _: firefox.execute_script(script, [selector]) == text, text)
+        Wait(firefox, PATIENCE_SECONDS).until(lambda _: firefox.execute_script(script, [selector]) == text, message=text)
 
     firefox.navigate(PAGE)
     await_text("#answer", verdict(FOREST))
@@ -46,6 +46,7 @@ def test_the_page_answers_saves_links_and_reads_a_workbook(firefox):
     firefox.refresh()
     await_text("#answer", edited)
 
+    firefox.execute_script("arguments[0].hidden = false", [find("input[type=file]")])
     find("input[type=file]").send_keys(str(EXAMPLES / "monsters.xlsx"))
     of_workbook = command("run", EXAMPLES / "monsters.xlsx", "--hero", EXAMPLES / "forest.toml", "--set=defense=20")
     await_text("#answer", of_workbook.splitlines()[0])

@@ -42,7 +42,7 @@ fn a_bandage_is_read_as_the_site_prints_it() {
     {
         onehp("judge solve bandage", &two).refuses(&["a second input", ":2:1"]);
     }
-    onehp("judge solve bandage", &format!("{row} 5 6")).refuses(&["the end of the input"]);
+    onehp("judge solve bandage", format!("{row} 5 6")).refuses(&["the end of the input"]);
 }
 
 #[test]

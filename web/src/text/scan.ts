@@ -5,7 +5,8 @@ import type { Path } from "../engine/protocol";
 const STRING = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?/.source;
 /** Comments and strings are one token each, so that what they hold is passed over. */
 const TOKEN = new RegExp(String.raw`#.*|${STRING}|[\w$-]+|[\n[\]{}=,]`, "g");
-const STRING_OR_GAP = new RegExp(String.raw`(${STRING})|(?:#.*|[ \t\n])+`, "g");
+/** Strings and the spaces within a line are captured. What else it finds is a comment, or white space that ends a line. */
+const KEPT_OR_IDLE = new RegExp(String.raw`(${STRING}|[ \t]+(?![ \t#\n]))|[ \t]+|#.*|\n(?=[ \t]*[#\n])`, "g");
 
 export interface Place {
   /** The table that it is in, with the keys so far. */
@@ -112,7 +113,7 @@ export function spanOfKey(text: string, path: Path): [number, number] {
   return [0, 0];
 }
 
-/** Each run of comments and white space becomes one line end or one space. */
+/** And without blank lines, or spaces at the end of a line. */
 export function withoutComments(text: string): string {
-  return text.replace(STRING_OR_GAP, (gap, string?: string) => string ?? (gap.includes("\n") ? "\n" : " "));
+  return text.replace(KEPT_OR_IDLE, "$1");
 }

@@ -7,11 +7,11 @@ import { opened } from "./history";
 import type { Work } from "./work";
 
 /** The scenario's own name, which stands before any table. One that is not valid does change the answer. */
-const NAME_LINE = /^name ?= ?(?:"(?:\\["\\]|[^"\\\p{Cc}])*"|'[^'\p{Cc}]*')\n/mu;
+const NAME_LINE = /^name *= *(?:"(?:\\["\\]|[^"\\\p{Cc}])*"|'[^'\p{Cc}]*')\n/mu;
 
 let latest: { id: string; meaning: string; work: Work } | undefined;
 
-/** The work as it was at the last change of more than its name, its comments and its layout. */
+/** The work as it was at the last change of more than its name and its comments. */
 export const version = computed<Work>(() => {
   const { id, work } = opened.value;
   const meaning = meaningOf(work.text);

@@ -303,3 +303,23 @@ fn stored_choices_move_into_the_text_even_if_that_is_broken() {
     work.text.push_str("[hero");
     assert_eq!(with_its_choices(&work), format!("steps_sheet = \"One\"\n{}", work.text));
 }
+
+/// Each table of the project's tests, beside a hero who reads most stats.
+#[test]
+fn no_table_gets_another_answer_for_being_written_in() {
+    let data = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/data");
+    let paths = ["tables", "defaults"].into_iter().flat_map(|folder| data.join(folder).read_dir().unwrap());
+    let mut answered = 0;
+    for path in paths.map(|entry| entry.unwrap().path()) {
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        let text = format!("steps_file = '{name}'\n{HERO}defense = 1");
+        let table = File { name, base64: BASE64_STANDARD.encode(std::fs::read(&path).unwrap()), ..File::default() };
+        let work = Work { name: "cave".to_owned(), text, tables: vec![table] };
+        let as_built = |work: &Work| work.draft().and_then(onehp::Draft::build).ok().map(|built| built.to_toml());
+        let alone = edit(&work, &[Edit::WriteInTables]).ok().map(|text| with_tables(&text, &[]));
+        assert_eq!(alone.as_ref().and_then(as_built), as_built(&work), "{path:?}");
+        assert_eq!(work.proofread().is_ok_and(|read| read.mistakes.is_empty()), as_built(&work).is_some(), "{path:?}");
+        answered += usize::from(as_built(&work).is_some());
+    }
+    assert!(answered > 10);
+}
