@@ -40,7 +40,12 @@ impl<'a> Scanner<'a> {
             Some(_) => Cow::Owned(text(bytes).into_owned().into_bytes()),
             None => Cow::Borrowed(bytes),
         };
-        Self { name, bytes, position: 0, token_start: 0, notice: None }
+        let mut scanner = Self { name, bytes, position: 0, token_start: 0, notice: None };
+        // The heading of a sample on BOJ.
+        if scanner.skip_word(&["예제"]) {
+            scanner.skip_line();
+        }
+        scanner
     }
 
     #[inline]

@@ -32,7 +32,9 @@ def test_the_page_answers_saves_links_and_reads_a_workbook(firefox):
 
     def await_text(selector, text):
         script = "return document.querySelector(arguments[0])?.textContent"
-        Wait(firefox, PATIENCE_SECONDS).until(lambda _: firefox.execute_script(script, [selector]) == text, message=text)
+        Wait(firefox, PATIENCE_SECONDS).until(
+            lambda _: firefox.execute_script(script, [selector]) == text, message=text
+        )
 
     firefox.navigate(PAGE)
     await_text("#answer", verdict(FOREST))

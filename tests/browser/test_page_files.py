@@ -136,6 +136,8 @@ def test_a_scenario_opens_with_its_table_or_before_it(user):
     expected = command_json("run", EXAMPLES / "stage.toml")
     user.open_files(EXAMPLES / "stage.toml")
     expect(user.alert).to_contain_text("monsters.csv is not here")
+    user.button("Copy link").click()
+    expect(user.field("Messages")).to_contain_text("monsters.csv is not here")
     user.open_files(EXAMPLES / "monsters.csv")
     assert_same(user.json(), expected)
 
@@ -183,8 +185,10 @@ def test_a_scenario_in_json_is_edited_in_the_form(user):
         ([("notes.md", "# Notes\n\nThe troll is too hard.\n")], "was not opened"),
         ([("list.csv", "Milk,Eggs\nTea,Jam\n")], "was not opened"),
         ([("half.toml", "[hero\nmax_hp = 5")], "because of line 1"),
+        ([("package.json", '{"name": "a", "version": "1"}')], "was not opened"),
+        ([("header.csv", "Name,HP,ATK\n")], "was not opened"),
     ],
-    ids=["empty", "not text", "huge", "two", "cut", "crash", "prose", "no figures", "broken"],
+    ids=["empty", "not text", "huge", "two", "cut", "crash", "prose", "no figures", "broken", "other keys", "no rows"],
 )
 def test_what_cannot_be_opened_leaves_the_work_as_it_is(user, files, words):
     user.open_files(*files)

@@ -79,6 +79,22 @@ def test_a_moved_row_stays_in_view(user):
     assert is_uncovered(user.field("Name, step 22"))
 
 
+def test_edited_steps_still_follow_their_monsters_and_their_filter(user):
+    text = "steps_file = 'a.csv'\nmonsters_file = 'b.csv'\nhero = { max_hp = 99, attack = 10 }\nwhere.Stage = 1\n"
+    steps, monsters = "Stage,Monster\n1,Wolf\n2,Bear", "Name,HP,ATK\nWolf,20,9\nBear,20,30"
+    user.open_files(("a.toml", text), ("a.csv", steps), ("b.csv", monsters))
+    user.field("Monster, step 1").fill("Bear")
+    expect(user.answer).to_have_text("Survives with 69 HP.")
+    user.open_files(("a.csv", steps), ("b.csv", monsters.replace("20,9", "30,9")))
+    expect(user.answer).to_have_text("Survives with 81 HP.")
+
+
+def test_a_pasted_figure_with_a_point_may_be_thousands(user):
+    user.paste("HP, step 4", "1.000\n45\n")
+    expect(user.field("HP, step 4")).to_have_attribute("aria-invalid", "true")
+    expect(user.alert).to_contain_text("in doubt")
+
+
 @pytest.mark.parametrize("how", ["paste", "drop"])
 def test_a_new_table_is_read_as_the_scenario_says(user, tmp_path, how):
     changed = CAVE.replace("30,4", "32,4")

@@ -119,6 +119,7 @@ def test_a_search_goes_on_behind_another_tab(user):
     expect(user.panel.locator(".headline")).to_contain_text("The best order found")
     user.tab("Best play")
     expect(user.page.get_by_role("tab", name="Best order")).to_have_class("busy")
+    expect(user.page.locator(".status", has_text="In another tab").get_by_role("button", name="Stop")).to_be_visible()
     wait_until(user, "asked.some(task => task.question?.kind === 'plan' && task.seconds === 10)")
     user.tab("Best order")
     assert [seconds for seconds, _ in asked(user, "plan")] == [0.4, 2.5, 10]
@@ -165,6 +166,14 @@ def test_a_new_name_or_comment_does_not_start_the_run_again(user):
     assert 'long" one' in user.text()
     assert "# Slow." in user.text()
     assert asked(user, "main") == []
+
+
+def test_nor_does_a_new_name_that_turns_json_into_toml(user):
+    user.open_text(SLOW)
+    user.button("Stop").click()
+    user.field("Name of the scenario").fill("Long")
+    assert 'name = "Long"' in user.text()
+    expect(user.page.get_by_text("Stopped before there was an answer")).to_be_visible()
 
 
 def test_a_phone_has_progress_and_stop_above_the_form(new_visitor):

@@ -159,3 +159,38 @@ fn a_long_sum_of_dice_is_answered_or_refused() {
     assert!((mean_hp - (40_000.0 - 5000.0 * 3.5)).abs() < 1e-6, "{mean_hp}");
     run(sum(200_000)).refuses(&["limit"]);
 }
+
+#[test]
+fn a_count_after_a_name_is_refused_unless_it_is_part_of_the_name() {
+    let trade = |gives: &str, takes: &str| run(json!({ "step": [{ "gives": gives }, { "takes": takes }] }).to_string());
+    for gives in ["gold 5", "gold x5", "gold x 5", "gold×5", "gold：5"] {
+        trade(gives, "gold: 5").refuses(&["step 1", "with no count"]);
+    }
+    trade("gold: 5", "gold 5").refuses(&["step 2", "with no count"]);
+    trade("gold 9", "gold 5").refuses(&["with no count"]);
+    trade("\"gold\": 5", "gold").refuses(&["quotes"]);
+    run("hero.counters = 'flasks 3'\nstep = [{ heal = 'hero.flasks', do = 'hero.flasks -= 1' }]")
+        .refuses(&["no count"]);
+    trade("Key 1, Key 2", "Key 1").answer();
+}
+
+#[test]
+fn a_monster_of_a_table_needs_its_hp_unless_the_step_has_one() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("all.csv"), "Name,HP,ATK\nWolf,,9\nRat,5,1").unwrap();
+    let run = |steps: &str| {
+        std::fs::write(folder.path().join("a.toml"), format!("monsters_file = 'all.csv'\nstep = [{steps}]")).unwrap();
+        onehp_in(folder.path(), &format!("run a.toml {HERO}"), "")
+    };
+    run("{ monster = 'Wolf', hp = 5 }, { monster = 'Wolf' }").refuses(&["step 2", "its hp is empty", "row 2"]);
+    run("{ monster = 'Wolf', hp = 5 }").answer();
+    run("{ monster = 'Wolf', at = 1 }").answer();
+}
+
+#[test]
+fn a_row_that_is_filtered_out_is_not_said_to_be_a_step() {
+    let table = "Stage,Name,HP,ATK\n1,A,10,4\n1,C,5,1\n2,B,15,5";
+    let notices =
+        |stage| onehp(&format!("run - --json {HERO} --where Stage={stage}"), table).answer().contains("taken as");
+    assert_eq!([1, 2].map(notices), [false, true]);
+}

@@ -46,6 +46,11 @@ fn a_bandage_is_read_as_the_site_prints_it() {
 }
 
 #[test]
+fn a_sample_may_have_its_heading() {
+    assert_eq!(solve("dungeon", &format!("예제 입력 1 복사\n{DUNGEON}")), "49\n");
+}
+
+#[test]
 fn any_kind_of_space_parts_numbers() {
     for space in ["\u{a0}", "\u{202f}", "\u{3000}", "\u{200b} "] {
         assert_eq!(solve("bandage", &BANDAGE.replace(' ', space)), "5\n");

@@ -66,10 +66,15 @@ impl File {
         let text = Loader::scenario_text(&self.name, &mut HashMap::from([(&self.name, self.bytes()?)]))?;
         if text.is_none() {
             let has_a_figure = |cell: &String| cell.starts_with(|first: char| first.is_ascii_digit());
-            let is_of_use = |column: &Column| !column.keys.is_empty() || column.cells.iter().any(has_a_figure);
+            let is_of_use = |column: &Column| {
+                (!column.keys.is_empty() && !column.cells.is_empty()) || column.cells.iter().any(has_a_figure)
+            };
             let is_a_table = |reading: &Reading| !reading.sheets.is_empty() || reading.columns.iter().any(is_of_use);
-            if !self.alone().readings()?.iter().any(is_a_table) {
-                self.alone().draft()?;
+            let readings = self.alone().readings()?;
+            if !readings.iter().any(is_a_table) {
+                let is_text = readings.iter().any(|reading| !reading.columns.is_empty());
+                let as_no_table = |error: Error| error.with_help("a table has a header, and figures under it");
+                self.alone().draft().map_err(|error| if is_text { as_no_table(error) } else { error })?;
             }
         }
         Ok(text.map(|text| text.trim_start_matches('\u{feff}').to_owned()))

@@ -1,6 +1,6 @@
 //! From a key as it is written to the model's [`Key`], or to an error that suggests what was meant.
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Message, Result};
 use crate::model::{Key, Scope};
 use crate::spelling::nearest;
 use crate::text::quoted;
@@ -85,13 +85,17 @@ fn undotted(scope: Scope, name: &str) -> Option<Key> {
 
 /// The error for a key `name` that `owner` does not have. It may be a slip for `likely`, or be in the wrong table.
 fn unknown(name: &str, owner: &str, likely: Option<&str>) -> Error {
+    let error = Error::invalid(format!("{} is not a key of {owner}", quoted(name)));
     let help = match (likely, proper_place(name)) {
         (Some(likely), Some(place)) => format!("did you mean `{likely}`? `{name}` goes {place}"),
         (Some(likely), None) => format!("did you mean `{likely}`?"),
         (None, Some(place)) => format!("`{name}` goes {place}"),
-        (None, None) => "docs/scenario.md and the schema list the keys".to_owned(),
+        (None, None) => {
+            let advice = Message::from("docs/scenario.md and `onehp schema` list the keys");
+            return error.with_advice(advice.or_in_a_form("in the text, Ctrl+Space lists the keys"));
+        }
     };
-    Error::invalid(format!("{} is not a key of {owner}", quoted(name))).with_help(help)
+    error.with_help(help)
 }
 
 /// Where in a file the key `name` belongs, if anywhere.

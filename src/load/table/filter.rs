@@ -73,7 +73,7 @@ impl<'a> Filter<'a> {
         row.get(self.column.index).or_else(|| row.merged_over(self.column.index))
     }
 
-    fn keeps(&self, row: Row) -> bool {
+    pub fn keeps(&self, row: Row) -> bool {
         let Some(cell) = self.cell(row) else { return self.wanted.is_empty() };
         comparable(cell.text) == self.wanted || cell.shown.is_some_and(|shown| comparable(shown) == self.wanted)
     }

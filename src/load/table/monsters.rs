@@ -63,7 +63,7 @@ impl MonsterTable {
     /// it lacks. A name that is under `[monsters]` is left for that.
     pub fn complete_steps(self, draft: &mut Draft) -> Result<()> {
         self.table.introduce_to(draft);
-        let mut stats_by_monster = FxHashMap::<usize, (Fields, model::Row)>::default();
+        let mut stats_by_monster = FxHashMap::<(usize, bool), (Fields, model::Row)>::default();
         let mut inheritances = Inheritances::default();
         for (caller, name) in draft.calls_of_monsters() {
             let Some(step) = caller.section().step().filter(|_| !draft.monsters.contains_key(&*name)) else { continue };
@@ -75,13 +75,16 @@ impl MonsterTable {
                     continue;
                 }
             };
-            let (stats, row) = match stats_by_monster.entry(monster) {
+            let needs_hp = ![Key::Hp, Key::At, Key::Pack].into_iter().any(|key| draft.steps[step].has(key));
+            let (stats, row) = match stats_by_monster.entry((monster, needs_hp)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(unread) => unread.insert(self.read_stats(monster, step, draft)?),
+                Entry::Vacant(unread) => unread.insert(self.read_stats(monster, step, needs_hp, draft)?),
             };
             inheritances.pass_on(stats, monster, caller, draft);
-            if let Some(proofs) = &mut draft.proofs {
-                proofs.monsters.entry(name.into()).or_insert_with(|| row.clone());
+            if let Some(proofs) = &mut draft.proofs
+                && (needs_hp || !proofs.monsters.contains_key(&*name))
+            {
+                proofs.monsters.insert(name.into(), row.clone());
             }
         }
         draft.locators.push(Arc::new(InheritedCells { table: self.table, inheritances }));
@@ -111,8 +114,17 @@ impl MonsterTable {
     }
 
     /// Reads the row of `monster`. Errors and notices name `step`, the first that calls it.
-    fn read_stats(&self, monster: usize, step: usize, draft: &mut Draft) -> Result<(Fields, model::Row)> {
+    fn read_stats(
+        &self,
+        monster: usize,
+        step: usize,
+        needs_hp: bool,
+        draft: &mut Draft,
+    ) -> Result<(Fields, model::Row)> {
         let mut record = Record::read(&self.table, self.table.row(monster), step, draft)?;
+        if needs_hp {
+            record.check_empty_hp(draft);
+        }
         drop_fillers(&mut record, RowContext::default(), draft);
         record.fill_empty_attack(draft);
         let no_steps = FxHashSet::default();

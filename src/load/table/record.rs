@@ -145,6 +145,19 @@ impl<'a> Record<'a> {
         row
     }
 
+    /// An attack beside an empty `hp` may be a trap's, or a monster's whose `hp` was forgotten.
+    pub fn check_empty_hp(&mut self, draft: &mut Draft) {
+        let has_a_dash = self.table.columns.cell(self.row, Key::Hp).is_some_and(|cell| words::is_dash(cell.text));
+        if self.table.columns.has(Key::Hp)
+            && self.get(Key::Hp).is_none()
+            && !has_a_dash
+            && self.has_nonzero(Key::Attack)
+        {
+            let fix = "give a monster its hp; for a trap, which strikes once, write 0 or - there";
+            self.doubt(Key::Hp, "this row has an attack, and its hp is empty".to_owned(), fix, draft);
+        }
+    }
+
     /// A monster with `hp` whose attack is empty is harmless.
     pub fn fill_empty_attack(&mut self, draft: &mut Draft) {
         let ways_to_act = [Key::Attack, Key::Damage, Key::Monster].into_iter().chain(Key::TRIGGERS);

@@ -187,6 +187,14 @@ impl<'a> Body<'a> {
                     .with_help("call it Total, or delete it; if it is a step, put its numbers in brackets");
                     notices.doubt(self.sheet.blame_encoding(self.sheet.error_at(rows[0], error)));
                 }
+                // A row that a filter leaves out is not taken as a step.
+                _ if notable >= Notable::StepLabelledAsTotal => {
+                    let is_kept = |row: &&Row| self.filters.iter().all(|filter| filter.keeps(**row));
+                    let kept: Vec<Row> = rows.iter().filter(is_kept).copied().collect();
+                    if !kept.is_empty() {
+                        self.notify(notices, notable.fate(), &kept);
+                    }
+                }
                 _ => self.notify(notices, notable.fate(), &rows),
             }
             if notable == Notable::Heading {

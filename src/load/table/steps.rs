@@ -24,12 +24,8 @@ pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable
         let mut record = Record::read(&table, row, step, draft)?;
         record.entries.retain(|entry| !names_nothing(entry, &step_names, monsters));
         let calls_monster = record.has_nonzero(Key::Monster);
-        let has_empty_hp = table.columns.has(Key::Hp)
-            && record.get(Key::Hp).is_none()
-            && !table.columns.cell(row, Key::Hp).is_some_and(|cell| words::is_dash(cell.text));
-        if has_empty_hp && record.has_nonzero(Key::Attack) && !calls_monster && !is_on_timeline {
-            let fix = "give a monster its hp; for a trap, which strikes once, write 0 or - there";
-            record.doubt(Key::Hp, "this row has an attack, and its hp is empty".to_owned(), fix, draft);
+        if !calls_monster && !is_on_timeline {
+            record.check_empty_hp(draft);
         }
         drop_fillers(&mut record, RowContext { is_on_timeline, calls_monster }, draft);
         record.fill_empty_attack(draft);

@@ -14,7 +14,7 @@ use crate::text::quoted;
 const MAX_COMPARED: usize = 300;
 
 pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
-    let slips = misread_names(scenario);
+    let slips = [misread_names(scenario), counts_in_names(scenario)].concat();
     if slips.is_empty() && !(scenario.steps.are_plain && scenario.draft.hero.is_plain()) {
         return unread_counters(scenario);
     }
@@ -33,10 +33,12 @@ pub fn misread_names(scenario: &SlipFinder) -> Vec<Error> {
 }
 
 fn slip_in_name(name: &str) -> Option<Error> {
-    if name.contains(['=', '{', '}']) || name.starts_with(|first: char| first.is_ascii_digit()) {
+    if name.contains(['=', '{', '}', '：']) || name.starts_with(|first: char| first.is_ascii_digit()) {
+        return Some(name_without_a_count(name));
+    }
+    if name.len() > 1 && name.starts_with('"') && name.ends_with('"') {
         return Some(
-            Error::invalid(format!("{} is read as the name of one item, with no count", quoted(name)))
-                .with_help("a name comes first, and its count after a colon: \"flasks: 3, yellow key\""),
+            Error::invalid(format!("the quotes are read as a part of the name {name}")).with_help("leave them out"),
         );
     }
     let instead = match Property::built_in(&name.to_ascii_lowercase())? {
@@ -51,6 +53,46 @@ fn slip_in_name(name: &str) -> Option<Error> {
     let error =
         Error::invalid(format!("`{name}` is built in, and an item or a counter of that name would not change it"));
     Some(error.with_help(format!("to change it {instead}; or choose another name, such as `my_{name}`")))
+}
+
+fn name_without_a_count(name: &str) -> Error {
+    Error::invalid(format!("{} is read as the name of one item, with no count", quoted(name)))
+        .with_help("a name comes first, and its count after a colon: \"flasks: 3, yellow key\"")
+}
+
+/// `gold 5` may well be a name, as `Key 2` is. It is taken for a count unless just that is both given and taken, if
+/// `gold` is known: as an item or a counter of its own, or with another number on the other side of a trade.
+fn counts_in_names(scenario: &SlipFinder) -> Vec<Error> {
+    let items = |keys: &'static [Key]| {
+        let keyed =
+            scenario.owners().flat_map(move |(owner, fields)| keys.iter().map(move |&key| (owner, fields, key)));
+        keyed.flat_map(|(owner, fields, key)| fields.items(key).iter().map(move |item| (&*item.name, owner, key)))
+    };
+    if !items(&[Key::Counters, Key::Gives, Key::Takes]).any(|(name, ..)| without_a_number(name).is_some()) {
+        return Vec::new();
+    }
+    let sides: [&'static [Key]; 2] = [&[Key::Counters, Key::Gives], &[Key::Takes]];
+    let [given, taken] = sides.map(|keys| items(keys).map(|(name, ..)| name).collect::<BTreeSet<_>>());
+    let draft = scenario.draft;
+    let counters = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &draft.monsters);
+    let read: BTreeSet<&str> = counters.read.keys().map(|name| name.property.name()).collect();
+
+    let mut slips = Vec::new();
+    for (keys, own, other) in [(sides[0], &given, &taken), (sides[1], &taken, &given)] {
+        let unmatched: BTreeSet<&str> = other.difference(own).filter_map(|name| without_a_number(name)).collect();
+        let is_known = |stem: &str| [own, other, &read, &unmatched].iter().any(|names| names.contains(stem));
+        let found =
+            items(keys).filter(|(name, ..)| !other.contains(name) && without_a_number(name).is_some_and(is_known));
+        slips.extend(found.take(MAX_REMARKS).map(|(name, owner, key)| name_without_a_count(name).at(owner.place(key))));
+    }
+    slips
+}
+
+/// The `gold` of `gold 5` or `gold x5`.
+fn without_a_number(name: &str) -> Option<&str> {
+    let (stem, last_word) = name.rsplit_once([' ', '×', '*'])?;
+    let is_number = last_word.trim_start_matches(['x', 'X', '+']).parse::<u64>().is_ok();
+    is_number.then(|| stem.trim_end_matches(" x").trim_end())
 }
 
 fn unread_counters(scenario: &SlipFinder) -> Vec<Error> {

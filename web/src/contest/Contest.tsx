@@ -9,7 +9,7 @@ import type { Judgement, Submission } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { Fault } from "../results/Remarks";
 import { splitScreen } from "../results/screen";
-import { Dated, Status } from "../results/Status";
+import { Dated, Elsewhere, Status } from "../results/Status";
 import { copy } from "../shell/export";
 import { warnOf } from "../shell/messages";
 import { keepThroughReload, keptThroughReload } from "../shell/reload";
@@ -111,6 +111,7 @@ export function Contest(): JSX.Element {
         </div>
         <section class="judgement" aria-label="Answer">
           {judgement.error && <Fault error={judgement.error} />}
+          <Elsewhere inView={[]} />
           <Status calculation={judgement} onStop={() => judgement.stop()} />
           <Dated calculation={judgement}>
             {judgement.last && !judgement.error && !judgement.wasStopped && <Judged judged={judgement.last} />}

@@ -24,6 +24,8 @@ export class Job<K extends Kind> {
   secondsLeft: number[] = [];
   /** The best order that the engine has told of. */
   order: number[] | undefined;
+  /** That of the last reply. */
+  shownOrder: number[] | undefined;
 
   #controller = new AbortController();
 

@@ -26,6 +26,7 @@ async function askInRounds(job: Job<"question">): Promise<void> {
     job.secondsLeft.shift();
     if (ranOutOfTime && request.question.kind === "report" && job.secondsLeft.length > 0) continue;
     job.show(reply);
+    job.shownOrder = job.order;
     if ("error" in reply || reply.value.is_complete) return;
   }
 }
@@ -33,7 +34,7 @@ async function askInRounds(job: Job<"question">): Promise<void> {
 /** The progress line may have told of a better order than the last round gave. */
 async function showBestOrder(job: Job<"question">): Promise<void> {
   const isForAnOrder = ["main", "plan"].includes(job.request.question.kind);
-  if (!isForAnOrder || !job.order) return;
+  if (!isForAnOrder || job.order?.join() === job.shownOrder?.join()) return;
   const reply = await job.ask({ ...job.request, seconds: 0, order: job.order });
   if ("value" in reply) job.show(reply);
 }

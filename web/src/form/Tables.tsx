@@ -10,6 +10,7 @@ import { work } from "../work/history";
 import { review } from "../work/outline";
 import { fileName } from "../work/work";
 import { Columns } from "./Columns";
+import { mistakes } from "./fault";
 
 /** Those in which spreadsheet programs save CSV. The library knows more. */
 const ENCODINGS = [
@@ -73,8 +74,8 @@ function Table({ role, path, outline }: { role: Role; path: string; outline: Out
         </button>
       </div>
       {reading && <FileChoices reading={reading} written={outline.rest} />}
-      {reading && <Columns reading={reading} />}
       {role === Object.keys(outline.tables)[0] && <WrittenChoices outline={outline} readings={readings} />}
+      {reading && <Columns reading={reading} />}
       {reading && outline.tables.monsters === undefined && <MonsterOffers reading={reading} />}
     </section>
   );
@@ -114,6 +115,7 @@ function WrittenChoices({ outline, readings }: { outline: Outline; readings: Rea
       key={`${table} ${key}`}
       name={`the choice of ${key}`}
       words={words}
+      isFaulty={mistakes.value.some(({ summary }) => summary.startsWith(`[${table}]`) && summary.includes(key))}
       remove={() => apply([{ kind: "clear", path: [table, key] }], { news: `Removed the choice of ${key}.` })}
     />
   );
@@ -128,10 +130,17 @@ function WrittenChoices({ outline, readings }: { outline: Outline; readings: Rea
   );
 }
 
-function Removable({ name, words, remove }: { name: string; words: string; remove: () => void }): JSX.Element {
+interface RemovableProps {
+  name: string;
+  words: string;
+  isFaulty?: boolean;
+  remove: () => void;
+}
+
+function Removable({ name, words, isFaulty, remove }: RemovableProps): JSX.Element {
   return (
     <div class="heading removable">
-      <span class="caption">{words}</span>
+      <span class={isFaulty ? "caption faulty" : "caption"}>{words}</span>
       <button class="quiet" aria-label={`Remove ${name}`} onClick={onFirstClick(remove)}>
         Remove
       </button>

@@ -55,9 +55,14 @@ function fillCells(rows: string[][], row: number, keys: string[]): void {
   const edits = rows.flatMap((cells, offset) =>
     keys
       .slice(0, cells.length)
-      .map((key, column) => setOrClear(["step", row + offset, key], cells[column]?.trim() ?? "")),
+      .map((key, column) => setOrClear(["step", row + offset, key], asTyped(cells[column] ?? ""))),
   );
   // The engine is quickest with edits of one kind together.
   edits.sort((one, other) => other.kind.localeCompare(one.kind));
   apply(ofSteps(edits), { news: rows.length > 1 ? `Pasted ${rows.length} rows.` : undefined });
+}
+
+/** In many countries a spreadsheet writes a thousand as 1.000. The mark makes that a mistake to be mended, as in a table. */
+function asTyped(cell: string): string {
+  return cell.trim().replace(/^[1-9]\d{0,2}\.\d{3}$/, "$&?");
 }

@@ -10,7 +10,7 @@ import { BestOrder, BestPlay, Least, MapOrder } from "./Questions";
 import { Fault } from "./Remarks";
 import { openingOf, pageOf } from "./screen";
 import { Sections } from "./Sections";
-import { Dated, Status } from "./Status";
+import { Dated, Elsewhere, Status } from "./Status";
 
 const PANELS: Record<ResultTab, () => JSX.Element | null> = {
   charts: Charts,
@@ -32,6 +32,7 @@ export function Results(): JSX.Element {
   return (
     <section class="results" aria-label="Results">
       <MainAnswer />
+      <Elsewhere inView={[mainAnswer, CALCULATIONS[resultTab.value]]} />
       <Tabs
         label="Questions"
         tabs={tabs}

@@ -7,7 +7,7 @@ import type { Activity } from "../engine/job";
 import type { Kind } from "../engine/protocol";
 import { LONGER_SECONDS } from "../engine/rounds";
 import { isEditing } from "../work/edits";
-import { stopAll, wantsEstimate } from "./answers";
+import { anyActivity, stopAll, wantsEstimate } from "./answers";
 
 /** Quicker work shows no progress, so that the page does not flicker as one types. */
 const QUIET_MILLISECONDS = 500;
@@ -75,13 +75,20 @@ export function Status({ calculation, canEstimate = false, onStop = stopAll }: S
   return error?.kind === "limit" && estimate ? <div class="status">{estimate}</div> : null;
 }
 
+/** For work that goes on out of view, unless that `inView` has a Stop already. */
+export function Elsewhere({ inView }: { inView: { activity: Activity | undefined }[] }): JSX.Element | null {
+  const activity = inView.some((calculation) => calculation.activity) ? undefined : anyActivity.value;
+  return activity ? <Working activity={activity} where="In another tab: " onStop={stopAll} /> : null;
+}
+
 interface WorkingProps {
   activity: Activity;
+  where?: string;
   onStop: () => void;
   children?: ComponentChildren;
 }
 
-export function Working({ activity, onStop, children }: WorkingProps): JSX.Element | null {
+export function Working({ activity, where, onStop, children }: WorkingProps): JSX.Element | null {
   const now = useSignal(0);
   useEffect(() => {
     const timer = setInterval(() => (now.value = performance.now()), TICK_MILLISECONDS);
@@ -94,6 +101,7 @@ export function Working({ activity, onStop, children }: WorkingProps): JSX.Eleme
     <div class="status">
       {share ? <progress key="share" aria-label="Progress" value={share} /> : <progress aria-label="Progress" />}
       <span>
+        {where}
         {Math.floor(elapsed / 1000)} s · {activity.progress?.words ?? "calculating"}
       </span>
       <button onClick={onStop}>Stop</button>

@@ -9,7 +9,8 @@ import type { Edit, Path, Reply } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { tell, warnOf } from "../shell/messages";
 import { change, openedId, UNDO, work } from "./history";
-import { isOutlineFresh, stepsFile } from "./outline";
+import { isOutlineFresh, outline, review, stepsFile } from "./outline";
+import { meansTheSame } from "./version";
 import type { TableFile, Work } from "./work";
 
 interface Change {
@@ -22,6 +23,9 @@ interface Change {
 }
 
 const WRITE_IN_STEPS: Edit = { kind: "write_in_steps" };
+
+const TABLE_IN_DOUBT =
+  "The table’s rows cannot be edited here until this is settled, above the grid or in the table itself.";
 
 /** The first is with the engine. */
 const waiting: Change[] = [];
@@ -111,11 +115,13 @@ async function applyWaiting(): Promise<void> {
       waiting.length = 0;
     } else if ("error" in reply) {
       last = undefined;
-      warnOf(reply.error);
+      warnOf(reply.error, writesIn(next) ? TABLE_IN_DOUBT : "");
     } else {
-      const news = next.news ?? newsOfWritingIn(next);
+      const news = next.news ?? (writesIn(next) && `The rows of ${stepsFile.value} are now written into the scenario.`);
       if (reply.value !== before.text || next.tables) {
-        change({ ...before, text: reply.value, tables: next.tables ?? before.tables }, next.gesture);
+        const after = { ...before, text: reply.value, tables: next.tables ?? before.tables };
+        if (!next.tables && next.edits.every(isRenaming) && !review.last?.mistakes.length) meansTheSame(after, before);
+        change(after, next.gesture);
         if (news) tell(news, UNDO);
       }
       last = { gesture: next.gesture, start, result: work.value };
@@ -138,16 +144,19 @@ async function edited(before: Work, { edits, gesture }: Change): Promise<{ start
   return { start, reply: await ask({ kind: "edit", work: start, edits }) };
 }
 
-function newsOfWritingIn({ edits }: Change): string | undefined {
-  const isWrittenIn = stepsFile.value !== undefined && edits[0] === WRITE_IN_STEPS;
-  return isWrittenIn ? `The rows of ${stepsFile.value} are now written into the scenario.` : undefined;
+function writesIn({ edits }: Change): boolean {
+  return stepsFile.value !== undefined && edits[0] === WRITE_IN_STEPS;
+}
+
+function isRenaming(edit: Edit): boolean {
+  return edit.kind === "set" && edit.path.join() === "name";
 }
 
 /** The open scenario with just the used cells of its tables, written in. If that cannot be made, it says why. */
 export async function standAlone(): Promise<Work | undefined> {
   await applied;
   const whole = work.value;
-  if (whole.tables.length === 0) return whole;
+  if (whole.tables.length === 0 && Object.keys(outline.last?.tables ?? {}).length === 0) return whole;
   const reply = await ask({ kind: "edit", work: whole, edits: [{ kind: "write_in_tables" }] });
   if ("value" in reply) return { ...whole, text: reply.value, tables: [] };
   warnOf(reply.error, "It cannot yet be told which cells of the tables are used.");

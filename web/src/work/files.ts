@@ -40,10 +40,11 @@ export async function openFiles(files: File[]): Promise<void> {
   else await addTables(tables);
 }
 
-/** A text with broken syntax may be no scenario at all, so it opens only at the user's wish. */
+/** A text with broken syntax, or with nothing of a scenario, may well be none. So it opens only at the user's wish. */
 async function openScenario(scenario: Work): Promise<void> {
-  const hasSoundSyntax = "value" in (await ask({ kind: "outline", work: scenario }));
-  const reply = hasSoundSyntax ? undefined : await ask({ kind: "review", work: scenario });
+  const outline = await ask({ kind: "outline", work: scenario });
+  const reply =
+    "value" in outline && hasContent(outline.value) ? undefined : await ask({ kind: "review", work: scenario });
   const mistake = reply && "value" in reply ? reply.value.mistakes[0] : undefined;
   if (!mistake) return openAsSaved(scenario);
   const mendIt = (): void => {
@@ -53,6 +54,10 @@ async function openScenario(scenario: Work): Promise<void> {
   };
   const lead = `${scenario.name} was not opened${mistake.place ? `, because of ${mistake.place}` : ""}.`;
   warnOf(mistake, lead, { label: "Open it anyway", act: mendIt });
+}
+
+function hasContent({ hero, vars, steps, tables }: Outline): boolean {
+  return [hero, vars, steps, tables].some((part) => Object.keys(part).length > 0);
 }
 
 async function openAsSaved(next: Work): Promise<void> {
@@ -79,11 +84,14 @@ async function addTables(tables: TableFile[]): Promise<void> {
   const reply = await ask({ kind: "outline", work: work.value });
   const outline = "value" in reply ? reply.value : undefined;
   const named = Object.values(outline?.tables ?? {}).map(fileName);
-  if (!tables.some((table) => named.includes(table.name))) return startScenario(tables, outline);
+  const known = tables.filter((table) => named.includes(table.name));
+  const others = tables.filter((table) => !known.includes(table));
+  const hasNewSteps = others.length > 0 && !known.some(({ name }) => name === fileName(outline?.tables.steps ?? ""));
+  if (hasNewSteps) return startScenario([...others, ...known], outline);
 
   page.value = "scenario";
   change(withTables(work.value, tables));
-  tell(`Read ${tables.map((table) => table.name).join(" and ")}.`, UNDO);
+  tell(`Read ${known.map((table) => table.name).join(" and ")}.`, UNDO);
 }
 
 /** The first of `tables` has its steps. The open scenario lends all else, if it has an `outline`. */

@@ -46,7 +46,7 @@ pub enum Edit {
     RemoveTable {
         role: String,
     },
-    /// Writes in the rows of the tables, if the steps come from one.
+    /// Writes in the rows of the table of steps, if there is one.
     WriteInSteps,
     /// Writes in the rows of any table, so that the scenario needs no other file.
     WriteInTables,
@@ -84,8 +84,8 @@ fn apply(run: &[Edit], work: &Work) -> Result<String, Error> {
         Edit::UseTable { file } => tables::use_table(work, file),
         Edit::ReadAs { header, key } => tables::read_as(work, header, key.as_deref()),
         Edit::RemoveTable { role } => tables::remove_table(work, role),
-        Edit::WriteInSteps if tables::named_table(text, "steps").is_none() => Ok(text.clone()),
-        Edit::WriteInSteps | Edit::WriteInTables => written_in::write_in(work),
+        Edit::WriteInSteps => written_in::write_in_steps(work),
+        Edit::WriteInTables => written_in::write_in_tables(work),
     }
 }
 

@@ -10,6 +10,7 @@ mod lists;
 mod outline;
 mod removal;
 mod sections;
+mod set_aside;
 mod setting;
 mod tables;
 #[cfg(test)]

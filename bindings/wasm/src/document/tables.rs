@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, Item};
 
 use super::lists::List;
 use super::setting::set;
-use super::{Part, parse, removal};
+use super::{Part, parse, removal, set_aside};
 use crate::invalid;
 use crate::work::{File, Reading, Work};
 
@@ -25,7 +25,7 @@ pub fn named_table(text: &str, role: &str) -> Option<String> {
 
 /// Takes the steps from `file`. What the scenario says of columns, rows and its expectations holds for that too.
 pub fn use_table(work: &Work, file: &str) -> Result<String, Error> {
-    let mut text = without_choices_for(work, "steps")?;
+    let mut text = set_aside::take_back(&without_choices_for(work, "steps")?)?;
     if parse(&text)?.get("step").is_some_and(Item::is_array_of_tables) {
         text = List::at(&text, &["step".into()])?.map_or_else(String::new, |steps| steps.without(0..usize::MAX));
     }
@@ -38,7 +38,7 @@ pub fn use_table(work: &Work, file: &str) -> Result<String, Error> {
 
 pub fn remove_table(work: &Work, role: &str) -> Result<String, Error> {
     let text = without_keys(&without_choices_for(work, role)?, &[&format!("{role}_file")])?;
-    if role == "steps" { without_keys(&text, &["where"]) } else { Ok(text) }
+    if role == "steps" { set_aside::put_aside(&work.with_text(text)) } else { Ok(text) }
 }
 
 /// The text without the choices that were made for the very file that has `role`.

@@ -275,6 +275,22 @@ fn a_new_table_of_steps_keeps_what_the_scenario_says_of_tables() {
 }
 
 #[test]
+fn steps_that_are_written_in_keep_their_monsters_and_the_next_table_its_choices() {
+    let tables = [("a.csv", "Stage,Foe\n1,Rat\n2,Wolf"), ("all.csv", "Name,Vitality,ATK\nRat,20,5\nWolf,40,9")];
+    let choices = "[columns]\nmonster = 'Foe'\nhp = 'Vitality'\n[where]\nStage = 1\n";
+    let work = with_tables(&format!("steps_file = 'a.csv'\nmonsters_file = 'all.csv'\n{HERO}{choices}"), &tables);
+    let as_built = |work: &Work| work.draft().unwrap().build().unwrap().to_toml();
+    let after = |work: &Work, edit: Json| work.with_text(edited_work(work, json!([edit])));
+
+    let written = after(&work, json!({ "kind": "write_in_steps" }));
+    assert_eq!(as_built(&written), as_built(&work));
+    assert!(as_built(&after(&written, set(json!(["step", 0, "monster"]), "Wolf"))).contains("hp = 40"));
+    let again = after(&written, json!({ "kind": "use_table", "file": "a.csv" }));
+    assert_eq!(as_built(&again), as_built(&work));
+    assert!(!again.text.contains('#'), "{}", again.text);
+}
+
+#[test]
 fn a_column_holds_only_the_key_that_was_chosen_last() {
     let work = with_tables("steps_file = 'cave.csv'\n", &[("cave.csv", "Name,HP,ATK,DMG\nRat,20,5,1\n")]);
     let read_as = |key: Option<&str>| json!({ "kind": "read_as", "header": "ATK", "key": key });

@@ -23,7 +23,7 @@ pub fn value(path: &[Part], typed: &str) -> Value {
         return flag.into();
     }
     // The library itself reads `gold: 5, key`.
-    let is_like_a_table = trimmed.split(':').next().is_some_and(|start| start.contains(['{', '=']));
+    let is_like_a_table = trimmed.split(':').next().is_some_and(|start| start.contains(['{', '=', '"', '：']));
     if takes("object")
         && is_like_a_table
         && let Some(items) = items(trimmed)
@@ -70,7 +70,7 @@ pub fn items(typed: &str) -> Option<InlineTable> {
     let entries = typed.trim_start_matches('{').trim_end_matches('}').split(ends_entry);
     let mut items = InlineTable::new();
     for entry in entries.filter(|entry| !entry.trim().is_empty()) {
-        let (name, count) = entry.split_once(['=', ':']).unwrap_or((entry, "1"));
+        let (name, count) = entry.split_once(['=', ':', '：']).unwrap_or((entry, "1"));
         let (name, count) = (unquoted(name), unquoted(count));
         let count = plain_value(&count).filter(Value::is_integer).unwrap_or_else(|| count.into());
         if items.insert(&name, count).is_some() {
