@@ -21,8 +21,8 @@ mod encoding;
 mod files;
 pub(crate) mod kind;
 mod loader;
-#[cfg_attr(not(feature = "tables"), expect(dead_code, reason = "only the table reader looks inside a request"))]
 mod proofread;
+#[cfg_attr(not(feature = "tables"), expect(dead_code, reason = "only the table reader looks inside a request"))]
 mod request;
 mod write;
 
