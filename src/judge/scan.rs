@@ -209,6 +209,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// Whether a token ends where `rest` begins.
+#[inline]
 fn ends_token(rest: &[u8]) -> bool {
     matches!(rest, [] | [b',' | b'[' | b']', ..]) || space_length(rest).is_some()
 }
@@ -220,6 +221,11 @@ fn space_length(rest: &[u8]) -> Option<usize> {
     if first.is_ascii() {
         return first.is_ascii_whitespace().then_some(1);
     }
+    wide_space_length(rest)
+}
+
+#[cold]
+fn wide_space_length(rest: &[u8]) -> Option<usize> {
     let first_bytes = &rest[..rest.len().min(char::MAX.len_utf8())];
     let character = first_bytes.utf8_chunks().next()?.valid().chars().next()?;
     (character.is_whitespace() || INVISIBLE_SPACES.contains(&character)).then_some(character.len_utf8())

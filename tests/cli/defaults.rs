@@ -46,10 +46,10 @@ fn each_flag_that_a_refusal_names_mends_the_table() {
             "shares-or-percents.csv",
             &["--column hit_chance=\"{Hit Rate}%\"", "--column hit_chance=\"{Hit Rate} * 100%\""],
         ),
-        ("nearly-a-key.csv", &["--column defense=\"defnse\"", "--column defense="]),
+        ("nearly-a-key.csv", &["--column defense=defnse", "--column defense="]),
         ("unknown-factor.csv", &["--column damage=\"Damage (x2)\""]),
         ("two-sheets.xlsx", &["--sheet \"当前\""]),
-        ("quantity-after-drop.xlsx", &["--column count=\"Qty\"", "--column count="]),
+        ("quantity-after-drop.xlsx", &["--column count=Qty", "--column count="]),
     ] {
         on_case(&format!("run {file} {HERO}")).refuses(fixes);
         on_case(&format!("show {file} {HERO}")).answer();
