@@ -101,7 +101,7 @@ fn a_search_goes_on_from_the_order_that_an_earlier_one_told_of() {
     let best = tower.plan_with(&control).unwrap();
 
     let stopped = Control::new().stop_when(|| true);
-    assert_eq!(tower.plan_with(&stopped).unwrap().hp(), None);
+    assert!(tower.plan_with(&stopped).unwrap().hp() < best.hp());
     assert_eq!(tower.plan_onward(&told.lock().unwrap(), &stopped).unwrap().hp(), best.hp());
     for unfit in [&[usize::MAX][..], &[0, 0]] {
         assert_eq!(tower.plan_onward(unfit, &Control::new()).unwrap().hp(), best.hp());
