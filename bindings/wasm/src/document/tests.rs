@@ -72,6 +72,8 @@ fn items_and_flags_are_read_as_they_are_meant() {
         ("gives", " { flasks = \"flasks\" } ", "{ flasks = \"flasks\" }"),
         ("takes", "gold = max(1, level), yellow key", "{ gold = \"max(1, level)\", \"yellow key\" = 1 }"),
         ("takes", "gold: (level >= 2)", "\"gold: (level >= 2)\""),
+        ("gives", "\"flasks\": 3", "{ flasks = 3 }"),
+        ("gives", "flasks：3", "{ flasks = 3 }"),
         ("first", "TRUE", "true"),
         ("optional", "No ", "false"),
         ("name", "TRUE", "\"TRUE\""),

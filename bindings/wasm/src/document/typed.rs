@@ -23,7 +23,8 @@ pub fn value(path: &[Part], typed: &str) -> Value {
         return flag.into();
     }
     // The library itself reads `gold: 5, key`.
-    let is_like_a_table = trimmed.split(':').next().is_some_and(|start| start.contains(['{', '=', '"', '：']));
+    let first_name = trimmed.split(':').next().unwrap_or_default();
+    let is_like_a_table = first_name.starts_with('"') || first_name.contains(['{', '=', '：']);
     if takes("object")
         && is_like_a_table
         && let Some(items) = items(trimmed)
