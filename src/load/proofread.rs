@@ -3,13 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Error;
-use crate::model::{self, Draft};
-
-/// The keys of a row of a table, each with its value as a scenario file would write it. Only `after` and `after_any` may
-/// have several.
-///
-/// A figure that cannot be read, or is in doubt, has a `?` after it. So it is still a mistake in a scenario file.
-pub type Row = Vec<(&'static str, Vec<String>)>;
+use crate::model::{Draft, Row};
 
 /// A scenario's mistakes, and its tables as they were read. [`Loader::proofread`](super::Loader::proofread) makes it.
 #[derive(Clone, Debug)]
@@ -17,7 +11,8 @@ pub type Row = Vec<(&'static str, Vec<String>)>;
 pub struct Proofread {
     /// Empty just if the scenario can be built. Otherwise up to 200, and at most one for each value.
     pub mistakes: Vec<Error>,
-    /// The rows of the table of steps.
+    /// The rows of the table of steps: each key with its value as a scenario file would write it. Only `after` and
+    /// `after_any` may have several. A figure that cannot be read, or is in doubt, has a `?` after it.
     pub steps: Vec<Row>,
     /// The rows of the table of monsters that the steps call, by the names that they call.
     pub monsters: BTreeMap<String, Row>,
@@ -28,12 +23,7 @@ pub struct Proofread {
 impl Proofread {
     pub(super) fn of(mut draft: Draft) -> Self {
         let mut proofs = draft.proofs.take().unwrap_or_default();
-        let with_names = |row: model::Row| -> Row { row.into_iter().map(|(key, texts)| (key.name(), texts)).collect() };
-        Self {
-            mistakes: draft.mistakes(&mut proofs),
-            steps: proofs.steps.into_iter().map(with_names).collect(),
-            monsters: proofs.monsters.into_iter().map(|(name, row)| (name, with_names(row))).collect(),
-            hidden_doubt: proofs.hidden_doubt,
-        }
+        let mistakes = draft.mistakes(&mut proofs);
+        Self { mistakes, steps: proofs.steps, monsters: proofs.monsters, hidden_doubt: proofs.hidden_doubt }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::amount::Name;
 use super::conflict::Conflict;
 use super::draft::{Draft, Slips};
-use super::key::Key;
+
 use super::owner::Owner;
 use super::slips::{MAX_REMARKS, SlipFinder};
 use super::steps::Steps;
@@ -20,8 +20,8 @@ use crate::diagnostic::{Error, Result};
 /// More than anyone mends in one go. Each takes a pass over the file to find its line.
 const MAX_MISTAKES: usize = 200;
 
-/// The keys of a row of a table, each with its value as a scenario file would write it. Only names come as several.
-pub type Row = Vec<(Key, Vec<String>)>;
+/// The keys of a row of a table, each with its value as a scenario file would write it.
+pub type Row = Vec<(&'static str, Vec<String>)>;
 
 /// What a reader notes beside a draft that is being proofread.
 #[derive(Clone, Default)]
@@ -87,7 +87,8 @@ impl Draft {
         mistakes.retain(|error| seen.insert((step_of(error), error.diagnostic().key())));
         mistakes.truncate(MAX_MISTAKES);
         mistakes.sort_by_key(step_of);
-        mistakes.into_iter().map(|error| self.locate(self.in_its_step(error))).collect()
+        let steps = Steps::unchecked(std::mem::take(&mut self.steps));
+        mistakes.into_iter().map(|error| self.locate(steps.in_its_step(error))).collect()
     }
 
     fn with_slip_finder<T>(&mut self, find: impl FnOnce(&SlipFinder) -> T) -> T {
@@ -122,13 +123,6 @@ impl Draft {
             }
         }
         errors
-    }
-
-    fn in_its_step(&self, error: Error) -> Error {
-        match step_of(&error).and_then(|index| Some((index, self.steps.get(index)?))) {
-            Some((index, step)) => error.in_step(index, step.text(Key::Name)),
-            None => error,
-        }
     }
 }
 

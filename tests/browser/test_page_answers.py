@@ -111,6 +111,14 @@ def test_a_map_has_numbers_on_its_edges_and_one_for_each_visit(user):
     expect(user.panel.locator(".ruler text")).to_have_text(["1", "2", "3", "1"])
     expect(user.panel.locator(".turn")).to_have_text(["1×2", "2"])
 
+    user.open_text(
+        """map = "$@gDgDgDk"
+        hero = { max_hp = "unlimited", hp = 9 }
+        step = [{ tile = "$", times = 3, takes = "gold", gives = "key" }, { tile = "g", gives = "gold" },
+          { tile = "D", takes = "key" }, { tile = "k", goal = true }]"""
+    )
+    expect(user.panel.locator(".turn").first).to_have_text("2,5,8")
+
 
 def test_a_route_is_planned_unless_it_has_chance(user):
     user.tab("Best order")

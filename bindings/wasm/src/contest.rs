@@ -48,7 +48,9 @@ impl Submission {
         let explanation = input.explain(&control)?;
         let steps = explanation.to_string();
         let is_wrong = verdict.as_ref().is_some_and(|verdict| !verdict.passed());
-        let of_mistake = is_wrong.then(|| input.explain_mistake(output, &control)).transpose()?;
+        // Only an order has steps of its own.
+        let is_a_wrong_order = is_wrong && self.problem == Problem::BattleRoyale.name();
+        let of_mistake = is_a_wrong_order.then(|| input.explain_mistake(output, &control)).transpose()?;
         Ok(Judgement {
             answer: explanation.solution().to_string(),
             fatal_steps: of_mistake.map(|mistake| mistake.to_string()).filter(|own| *own != steps),

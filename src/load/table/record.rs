@@ -134,7 +134,7 @@ impl<'a> Record<'a> {
     /// For proofreading.
     pub fn to_row(&self, step_names: &FxHashSet<&str>) -> model::Row {
         let question = |key| self.open_questions.iter().find(|(other, _)| *other == key);
-        let mut row = model::Row::new();
+        let mut row: Vec<(Key, Vec<String>)> = Vec::new();
         for entry in self.entries.iter().filter(|entry| question(entry.key).is_none()) {
             let texts = entry.names(step_names).unwrap_or_else(|| vec![&entry.text]);
             row.push((entry.key, texts.into_iter().map(str::to_owned).collect()));
@@ -142,7 +142,7 @@ impl<'a> Record<'a> {
         row.extend(self.open_questions.iter().map(|(key, text)| (*key, vec![format!("{text}?")])));
         row.sort_by_key(|(key, _)| *key as usize);
         row.dedup_by_key(|(key, _)| *key);
-        row
+        row.into_iter().map(|(key, texts)| (key.name(), texts)).collect()
     }
 
     /// An attack beside an empty `hp` may be a trap's, or a monster's whose `hp` was forgotten.

@@ -20,7 +20,10 @@ struct Visit {
 /// `order` has the passive steps too.
 pub fn in_order(route: &Scenario, order: &[usize]) -> Result<Scenario> {
     let visits = visits(route, order);
-    let names = names(route, &visits);
+    let taken: FxHashSet<usize> = visits.iter().map(|visit| visit.step).collect();
+    let left_out: Vec<usize> =
+        (0..route.steps().len()).filter(|step| !taken.contains(step) && !route.is_junction(*step)).collect();
+    let names = names(route, &visits, &left_out);
     let written = |(visit, name): (&Visit, &String)| {
         let mut fields = written_step(route, visit.step, name, visit.times);
         if !visit.after.is_empty() {
@@ -41,9 +44,7 @@ pub fn in_order(route: &Scenario, order: &[usize]) -> Result<Scenario> {
         return Ok(planned);
     }
     // A stat or a counter has lost its only reader. So the steps that are left out stay, and do not occur.
-    let taken: FxHashSet<_> = visits.iter().map(|visit| visit.step).collect();
-    let left_out = (0..route.steps().len()).filter(|step| !taken.contains(step) && !route.is_junction(*step));
-    let absent = left_out.map(|step| written_step(route, step, &route.label(step), 0));
+    let absent = left_out.iter().map(|&step| written_step(route, step, &route.label(step), 0));
     route.with_steps(planned.steps().iter().cloned().chain(absent).collect())
 }
 
@@ -87,7 +88,7 @@ fn visits(route: &Scenario, order: &[usize]) -> Vec<Visit> {
 }
 
 /// Each visit has its step's name. If `after` calls it by a name that is not its alone, it gets a number: `Shop #2`.
-fn names(route: &Scenario, visits: &[Visit]) -> Vec<String> {
+fn names(route: &Scenario, visits: &[Visit], left_out: &[usize]) -> Vec<String> {
     let mut names: Vec<String> = visits.iter().map(|visit| route.label(visit.step)).collect();
     let mut called: Vec<usize> = visits.iter().flat_map(|visit| &visit.after).copied().collect();
     if called.is_empty() {
@@ -97,10 +98,9 @@ fn names(route: &Scenario, visits: &[Visit]) -> Vec<String> {
     called.dedup();
 
     // The steps that are left out may be written too.
-    let visited: FxHashSet<usize> = visits.iter().map(|visit| visit.step).collect();
-    let left_out = (0..route.steps().len()).filter(|step| !visited.contains(step)).map(|step| route.label(step));
+
     let mut bearers = FxHashMap::<String, usize>::default();
-    for name in names.iter().cloned().chain(left_out) {
+    for name in names.iter().cloned().chain(left_out.iter().map(|&step| route.label(step))) {
         *bearers.entry(name).or_default() += 1;
     }
     let mut last_numbers = FxHashMap::<String, usize>::default();

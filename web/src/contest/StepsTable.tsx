@@ -16,29 +16,20 @@ export function StepsTable({ text, label }: { text: string; label: string }): JS
   );
   // The library aligns words on the left.
   const classOf = (column: number) => (/^(step|event)?$/.test(header[column]?.trim() ?? "") ? "words" : undefined);
+  const rowOf = (cells: string[], Cell: "th" | "td", key?: number): JSX.Element => (
+    <tr key={key}>
+      {cells.map((cell, column) => (
+        <Cell key={column} class={classOf(column)}>
+          {cell.trim()}
+        </Cell>
+      ))}
+    </tr>
+  );
   return (
     <div class="panel scroll" role="region" aria-label={label} tabIndex={0}>
       <table>
-        <thead>
-          <tr>
-            {header.map((heading, column) => (
-              <th key={column} class={classOf(column)}>
-                {heading.trim()}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column} class={classOf(column)}>
-                  {cell.trim()}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        <thead>{rowOf(header, "th")}</thead>
+        <tbody>{rows.map((cells, row) => rowOf(cells, "td", row))}</tbody>
       </table>
       {note && <p class="caption">{note}</p>}
     </div>

@@ -43,9 +43,6 @@ export class Calculation<K extends Kind> {
     effect(() => {
       const job = this.#job.value;
       untracked(() => this.#endAllBut(job));
-    });
-    effect(() => {
-      const job = this.#job.value;
       if ((recipe.isNeeded?.() ?? true) && job?.state.peek() === "new") untracked(() => this.#start(job));
     });
   }
@@ -120,7 +117,6 @@ export class Calculation<K extends Kind> {
   }
 
   #start(job: Job<K>): void {
-    this.#endAllBut(job);
     const delay = this.#recipe.delayMilliseconds?.();
     const start = this.#handover.then(() => (delay ? sleep(delay) : undefined));
     this.#started = { job, finished: job.run(this.#recipe.rounds?.method ?? askOnce, start, "done") };

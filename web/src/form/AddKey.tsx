@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 
 import type { Path } from "../engine/protocol";
 import { labelOf, schemaAt } from "../engine/reference";
+import { Card } from "../shell/Card";
 import { Dialog } from "../shell/Dialog";
 import { Prose } from "../shell/Prose";
 
@@ -55,10 +56,9 @@ export function AddKey({ title, owner, keys, onAdd }: Props): JSX.Element {
           <ul class="gallery">
             {found.map((key) => (
               <li key={key}>
-                <button class="choice" onClick={() => add(key)}>
-                  <b>{labelOf(key)}</b>
+                <Card title={labelOf(key)} onChoose={() => add(key)}>
                   <Prose text={aboutOf(key)} />
-                </button>
+                </Card>
               </li>
             ))}
           </ul>

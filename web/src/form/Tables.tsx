@@ -8,7 +8,7 @@ import { onFirstClick } from "../shell/clicks";
 import { apply, setOrClear } from "../work/edits";
 import { work } from "../work/history";
 import { review } from "../work/outline";
-import { fileName } from "../work/work";
+import { fileName, isAmong } from "../work/work";
 import { Columns } from "./Columns";
 import { mistakes } from "./fault";
 
@@ -27,7 +27,7 @@ const ENCODINGS = [
 
 export function Tables({ outline }: { outline: Outline }): JSX.Element {
   const named = Object.entries(outline.tables) as [Role, string][];
-  const unused = work.value.tables.filter((table) => named.every(([, path]) => fileName(path) !== table.name));
+  const unused = work.value.tables.filter((table) => !isAmong(table, Object.values(outline.tables)));
   return (
     <>
       {named.map(([role, path]) => (

@@ -127,14 +127,14 @@ function workToChart(work: Work, { figures, rewritten }: Answer): Work | undefin
 /** By the tab that shows each. */
 export const CALCULATIONS = { charts: report, least, order: bestOrder, play: bestPlay, compare: comparedCharts };
 
+const ALL = [mainAnswer, ...Object.values(CALCULATIONS)];
+
 /** The work that is under way, in view or not. The main answer's comes first. */
-export const anyActivity = computed(
-  () => [mainAnswer, ...Object.values(CALCULATIONS)].find((one) => one.activity)?.activity,
-);
+export const anyActivity = computed(() => ALL.find((one) => one.activity)?.activity);
 
 /** Every Stop button ends all work, so that none goes on unseen. */
 export function stopAll(): void {
-  for (const calculation of [mainAnswer, ...Object.values(CALCULATIONS)]) calculation.stop();
+  for (const calculation of ALL) calculation.stop();
 }
 
 // What was chosen for one scenario does not hold for the next.

@@ -111,7 +111,7 @@ function twinsOf(lost: OddRow[], gained: OddRow[]): Map<OddRow, OddRow> {
   return twins;
 }
 
-/** 0 for rows that are hardly the same.  A name counts for more than a place. */
+/** 0 for rows that are hardly the same. A name counts for more than a place. */
 function likeness(old: OddRow, row: OddRow): number {
   const keys = Object.keys({ ...old.fields, ...row.fields });
   const shareAlike = keys.filter((key) => old.fields[key] === row.fields[key]).length / Math.max(keys.length, 1);

@@ -9,7 +9,8 @@ import { wantsEstimate } from "../results/answers";
 import { afterEdits, standAlone } from "../work/edits";
 import { work } from "../work/history";
 import { outline } from "../work/outline";
-import { fileContentOf, fileName, type TableFile } from "../work/work";
+import { fileContentOf, isAmong, isJson, type TableFile } from "../work/work";
+import { Card } from "./Card";
 import { Dialog } from "./Dialog";
 import { download } from "./export";
 import { tell, warnOf } from "./messages";
@@ -33,9 +34,8 @@ function Choices({ close }: { close: () => void }): JSX.Element {
   const underWay = useSignal<string | undefined>(undefined);
   const { name, text, tables } = work.value;
   const paths = [...new Set(Object.values(outline.last?.tables ?? {}))];
-  const pathOf = (table: TableFile) => paths.find((path) => fileName(path) === table.name);
-  const needed = tables.filter(pathOf);
-  const scenarioFile = `${name}.${text.trimStart().startsWith("{") ? "json" : "toml"}`;
+  const needed = tables.filter((table) => isAmong(table, paths));
+  const scenarioFile = `${name}.${isJson(text) ? "json" : "toml"}`;
   const need = `needs ${paths.join(" and ")} beside it`;
 
   const giveScenario = (): void => {
@@ -61,10 +61,9 @@ function Choices({ close }: { close: () => void }): JSX.Element {
       close();
     };
     return (
-      <button class="choice" disabled={underWay.value !== undefined} onClick={() => void act()}>
-        <b>{title}</b>
+      <Card title={title} isDisabled={underWay.value !== undefined} onChoose={() => void act()}>
         <span>{underWay.value === title ? "Working it out…" : about}</span>
-      </button>
+      </Card>
     );
   };
   return (
@@ -75,7 +74,7 @@ function Choices({ close }: { close: () => void }): JSX.Element {
         giveScenario,
       )}
       {tables.map((table) =>
-        choice(table.name, `The table, as it was opened.${pathOf(table) ? "" : " It is not used."}`, () =>
+        choice(table.name, `The table, as it was opened.${needed.includes(table) ? "" : " It is not used."}`, () =>
           giveTable(table),
         ),
       )}

@@ -10,6 +10,7 @@ import { BLANK, EXAMPLES } from "../work/examples";
 import { asOpened, open, openedId, type Opened } from "../work/history";
 import { deleteSaved, isOpenNow, readSaved, resume, type Saved } from "../work/saved";
 import { titleOf } from "../work/work";
+import { Card } from "./Card";
 import { onFirstClick } from "./clicks";
 import { Dialog } from "./Dialog";
 import { Prose } from "./Prose";
@@ -38,17 +39,15 @@ export function Examples(): JSX.Element {
       <ul class="gallery" aria-label="Examples">
         {EXAMPLES.map(({ work, about }) => (
           <li key={work.name}>
-            <button class="choice" onClick={() => choose(asOpened(work, false))}>
-              <b>{capitalized(titleOf(work))}</b>
+            <Card title={capitalized(titleOf(work))} onChoose={() => choose(asOpened(work, false))}>
               <Prose text={about} />
-            </button>
+            </Card>
           </li>
         ))}
         <li>
-          <button class="choice" onClick={() => choose(asOpened(BLANK, false))}>
-            <b>New scenario</b>
+          <Card title="New scenario" onChoose={() => choose(asOpened(BLANK, false))}>
             <span>Just a hero, and no steps yet.</span>
-          </button>
+          </Card>
         </li>
       </ul>
     </Dialog>
@@ -80,13 +79,12 @@ function SavedCard({ saved, onDelete }: { saved: Saved; onDelete: () => void }):
   const isOpen = isOpenNow(saved);
   return (
     <li class="saved">
-      <button class="choice" onClick={() => choose(resume(saved))}>
-        <b>{title}</b>
+      <Card title={title} onChoose={() => choose(resume(saved))}>
         <span>{isOpen ? "Open now" : TIME.format(saved.savedAt)}</span>
         {changesOf(saved).map((line, index) => (
           <code key={index}>{line}</code>
         ))}
-      </button>
+      </Card>
       {!isOpen && (
         <button
           class={isAsking.value ? "danger" : "quiet"}

@@ -11,7 +11,7 @@ import { BLANK } from "./examples";
 import { asOpened, change, open, UNDO, work } from "./history";
 import { outline as openOutline } from "./outline";
 import { readSaved, resumeTwin } from "./saved";
-import { fileName, MAX_BYTES, tableOfText, withTables, workOfFile, type TableFile, type Work } from "./work";
+import { isAmong, MAX_BYTES, tableOfText, withTables, workOfFile, type TableFile, type Work } from "./work";
 
 const PASTED_TABLE = "pasted.csv";
 
@@ -83,10 +83,9 @@ async function read(file: File): Promise<TableFile | undefined> {
 async function addTables(tables: TableFile[]): Promise<void> {
   const reply = await ask({ kind: "outline", work: work.value });
   const outline = "value" in reply ? reply.value : undefined;
-  const named = Object.values(outline?.tables ?? {}).map(fileName);
-  const known = tables.filter((table) => named.includes(table.name));
+  const known = tables.filter((table) => isAmong(table, Object.values(outline?.tables ?? {})));
   const others = tables.filter((table) => !known.includes(table));
-  const hasNewSteps = others.length > 0 && !known.some(({ name }) => name === fileName(outline?.tables.steps ?? ""));
+  const hasNewSteps = others.length > 0 && !known.some((table) => isAmong(table, [outline?.tables.steps]));
   if (hasNewSteps) return startScenario([...others, ...known], outline);
 
   page.value = "scenario";
@@ -99,7 +98,7 @@ async function startScenario(tables: TableFile[], outline: Outline | undefined):
   const [first] = tables;
   if (!first) return;
   const { text, tables: earlier } = outline ? work.value : BLANK;
-  const monsters = earlier.filter((table) => table.name === fileName(outline?.tables.monsters ?? ""));
+  const monsters = earlier.filter((table) => isAmong(table, [outline?.tables.monsters]));
   const name = stem(first.name);
   const base = withTables({ name, text, tables: monsters }, tables);
   const next = await withSteps(base, first, [{ kind: "set", path: ["name"], value: name }]);

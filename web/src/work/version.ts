@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 
 import { withoutComments } from "../text/scan";
 import { opened } from "./history";
-import type { Work } from "./work";
+import { isJson, type Work } from "./work";
 
 /** The scenario's own name, which stands before any table. One that is not valid does change the answer. */
 const NAME_LINE = /^name *= *(?:"(?:\\["\\]|[^"\\\p{Cc}])*"|'[^'\p{Cc}]*')\n/mu;
@@ -34,8 +34,7 @@ function meaningOf(work: Work): string {
 }
 
 function bareText(text: string): string {
-  const isJson = text.trimStart().startsWith("{");
-  if (isJson) return text;
+  if (isJson(text)) return text;
   const bare = withoutComments(text + "\n").trimStart();
   const [top = ""] = bare.split(/^\[/m, 1);
   return top.replace(NAME_LINE, "") + bare.slice(top.length);

@@ -56,6 +56,15 @@ export function fileName(path: string): string {
   return path.split(/[/\\]/).at(-1) ?? path;
 }
 
+/** Whether one of `paths` means `table`. */
+export function isAmong(table: TableFile, paths: (string | undefined)[]): boolean {
+  return paths.some((path) => fileName(path ?? "") === table.name);
+}
+
+export function isJson(text: string): boolean {
+  return text.trimStart().startsWith("{");
+}
+
 export function isSameWork(one: Work, other: Work): boolean {
   return (
     one.text === other.text &&

@@ -54,7 +54,7 @@ pub enum Edit {
 
 /// The text of `work` after `edits`.
 pub fn edit(work: &Work, edits: &[Edit]) -> Result<String, Error> {
-    let mut work = Work { text: as_toml(&work.text)?.into_owned(), ..work.clone() };
+    let mut work = work.with_text(as_toml(&work.text)?.into_owned());
     // A paste has thousands of these, so each run of them is done at once.
     let go_together = |edit: &Edit, next: &Edit| {
         matches!((edit, next), (Edit::Set { .. }, Edit::Set { .. }) | (Edit::Clear { .. }, Edit::Clear { .. }))

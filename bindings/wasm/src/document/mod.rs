@@ -25,7 +25,7 @@ pub use edit::{Edit, edit};
 use onehp::Error;
 pub use outline::{Fields, lacks_steps, outline};
 use serde::Deserialize;
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, TableLike};
 pub use upgrade::with_its_choices;
 pub use written_in::fields_of_row;
 
@@ -57,6 +57,11 @@ fn find<'a>(item: &'a Item, path: &[Part]) -> Option<&'a Item> {
         Part::Index(index) => item.get(*index),
         Part::Key(key) => item.get(key.as_str()),
     })
+}
+
+/// The keys and values of `table`, with a header or inline, if it is there.
+fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+    table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
 }
 
 /// `text` itself, unless it is JSON.

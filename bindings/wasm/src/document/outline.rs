@@ -5,7 +5,7 @@ use onehp::Error;
 use serde::Serialize;
 use toml_edit::{Item, Table, TableLike, Value};
 
-use super::{parse, tables};
+use super::{entries, parse, tables};
 
 /// The tables inside `[hero]` whose keys have fields of their own, such as `potions.heal`.
 pub const HERO_GROUPS: [&str; 2] = ["regen", "potions"];
@@ -85,8 +85,7 @@ fn rows_of(list: Option<&Item>) -> Vec<Fields> {
 }
 
 pub fn fields_of(table: Option<&Item>) -> Fields {
-    let entries = table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
-    entries.map(|(key, item)| (key.to_owned(), field(item))).collect()
+    entries(table).map(|(key, item)| (key.to_owned(), field(item))).collect()
 }
 
 fn field(item: &Item) -> Field {

@@ -13,7 +13,7 @@ use toml_edit::{Document, Item, Key};
 
 use super::lines::is_commented_key;
 use super::setting::set;
-use super::{Part, bad_syntax, parse, removal};
+use super::{Part, bad_syntax, entries, parse, removal};
 use crate::work::Work;
 
 const HEADING: &str = "# Set aside until the steps come from a table again:\n";
@@ -25,7 +25,7 @@ pub fn put_aside(work: &Work) -> Result<String, Error> {
         let value = item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default();
         lines += &format!("# {table}.{} = {value}\n", Key::new(key));
     };
-    entries(parse(&work.text)?.as_item(), "where").for_each(|(key, item)| note("where", key, item));
+    entries(parse(&work.text)?.get("where")).for_each(|(key, item)| note("where", key, item));
     let mut text = removal::clear(&work.text, &[[Part::from("where")]])?;
 
     // Which choices a table of monsters cannot follow is for the library to say.
@@ -33,7 +33,7 @@ pub fn put_aside(work: &Work) -> Result<String, Error> {
         let place = error.diagnostic().location().and_then(|location| location.span());
         let document = Document::parse(text.as_str()).map_err(|_| bad_syntax())?;
         let is_refused = |(_, item): &(&str, &Item)| item.span().is_some() && item.span() == place;
-        let Some((key, item)) = entries(document.as_item(), "columns").find(is_refused) else { break };
+        let Some((key, item)) = entries(document.get("columns")).find(is_refused) else { break };
         note("columns", key, &item.as_str().unwrap_or_default().into());
         text = removal::clear(&text, &[[Part::from("columns"), key.into()]])?;
     }
@@ -48,13 +48,9 @@ pub fn take_back(text: &str) -> Result<String, Error> {
     let kept = parse(&lines.lines().map(|line| line.trim_start().replacen('#', "", 1) + "\n").collect::<String>())?;
     let mut document = parse(&format!("{}\n{after}", before.trim_end()))?;
     for table in ["where", "columns"] {
-        for (key, value) in entries(kept.as_item(), table).filter_map(|(key, item)| Some((key, item.as_value()?))) {
+        for (key, value) in entries(kept.get(table)).filter_map(|(key, item)| Some((key, item.as_value()?))) {
             set(&mut document, &[table.into(), key.into()], value.clone())?;
         }
     }
     Ok(document.to_string())
-}
-
-fn entries<'a>(root: &'a Item, table: &str) -> impl Iterator<Item = (&'a str, &'a Item)> {
-    root.get(table).and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
 }

@@ -47,7 +47,7 @@ fn with_rows_for<'a>(
         })
     };
     let Some((list, last)) = paths.filter_map(row_of).max_by_key(|&(_, index)| index) else { return Ok(None) };
-    let text = match List::at(text, list)? {
+    let text = match find(document.as_item(), list) {
         Some(_) => text.to_owned(),
         None => with_a_new_list(text, list)?,
     };

@@ -5,7 +5,7 @@ use toml_edit::{DocumentMut, Item};
 
 use super::lists::List;
 use super::setting::set;
-use super::{Part, parse, removal, set_aside};
+use super::{Part, entries, parse, removal, set_aside};
 use crate::invalid;
 use crate::work::{File, Reading, Work};
 
@@ -26,11 +26,15 @@ pub fn named_table(text: &str, role: &str) -> Option<String> {
 /// Takes the steps from `file`. What the scenario says of columns, rows and its expectations holds for that too.
 pub fn use_table(work: &Work, file: &str) -> Result<String, Error> {
     let mut text = set_aside::take_back(&without_choices_for(work, "steps")?)?;
-    if parse(&text)?.get("step").is_some_and(Item::is_array_of_tables) {
+    let document = parse(&text)?;
+    if document.get("step").is_some_and(Item::is_array_of_tables) {
         text = List::at(&text, &["step".into()])?.map_or_else(String::new, |steps| steps.without(0..usize::MAX));
     }
     text = with_text(&without_keys(&text, &["step"])?, &["steps_file"], file)?;
 
+    if !document.contains_key("map") {
+        return Ok(text);
+    }
     let readings = work.with_text(text.clone()).readings().unwrap_or_default();
     let has_tiles = readings.iter().any(|reading| reading.holders_of("tile").next().is_some());
     if has_tiles { Ok(text) } else { without_keys(&text, &["map"]) }
@@ -56,8 +60,7 @@ fn without_choices_for(work: &Work, role: &str) -> Result<String, Error> {
 /// Changes `[columns]` so that the column with this `header` holds `key`, or without one nothing.
 pub fn read_as(work: &Work, header: &str, key: Option<&str>) -> Result<String, Error> {
     let document = parse(&work.text)?;
-    let choices = document.get("columns").and_then(Item::as_table_like).into_iter().flat_map(|choices| choices.iter());
-    let naming_it = choices.filter(|(_, chosen)| chosen.as_str() == Some(header));
+    let naming_it = entries(document.get("columns")).filter(|(_, chosen)| chosen.as_str() == Some(header));
     let withdrawn: Vec<[Part; 2]> = naming_it.map(|(key, _)| ["columns".into(), key.into()]).collect();
     let mut text = removal::clear(&work.text, &withdrawn)?;
     if let Some(key) = key {
