@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::names;
 use crate::model::{Fields, Key, Owner, Scenario, seconds};
-use crate::rules::referee::attacks_by_default;
+use crate::rules::program::attacks_by_default;
 use crate::solve::best::{StepAdvice, Tactic};
 
 /// The rules for one kind of choice: moves, or optional steps.

@@ -1,7 +1,7 @@
 //! What answers call fighters and moves. The names are as the user wrote them, and not yet safe to print.
 
 use crate::model::{Key, Owner, Scenario};
-use crate::rules::referee::attacks_by_default;
+use crate::rules::program::attacks_by_default;
 
 /// `hero` or `monster`.
 pub fn side(owner: Owner) -> &'static str {

@@ -3,6 +3,7 @@
 //! | Type | What it is | Example |
 //! | --- | --- | --- |
 //! | [`Rational`] | An exact number. | `1.15`, `1000/17` |
+//! | [`Fraction`] | An exact number that fits in two words. | `115/100` |
 //! | [`Chance`] | The probability of yes, and that of no. | Whether a blow lands |
 //! | [`Distribution`] | The values of a roll, with their probabilities. | The damage `2d6+3` |
 //! | [`Dice`] | Dice with their suffixes. | `4d6kh3` |
@@ -11,7 +12,6 @@
 //! | [`Profile`] | The mean and the quantiles of several masses. | The final HP |
 //! | [`Plane`] | Probability spread over pairs of whole numbers. | The HP of the hero and of a monster |
 //! | [`RangeSet`] | A set of whole numbers, without weights. | The HP that the hero can have |
-//! | [`Grid`] | Whole numbers counted in coarser cells. | HP in steps of 25 |
 //! | [`Workspace`] | The work meter and the reusable memory of one calculation. | |
 //!
 //! A *weight* is the probability of one value. Weights need not add up to 1, because a part of a
@@ -47,7 +47,8 @@ mod convolution;
 mod dice;
 mod dice_cache;
 mod distribution;
-mod grid;
+mod fraction;
+
 mod kernel;
 mod mass;
 mod plane;
@@ -66,7 +67,8 @@ pub use components::Components;
 pub use dice::{Dice, Selection, Suffix};
 pub use dice_cache::DiceCache;
 pub use distribution::Distribution;
-pub use grid::{Grid, thinned};
+pub use fraction::{Fraction, Number};
+
 pub use kernel::Kernel;
 pub use mass::Mass;
 pub use plane::{Axis, Plane, Shifts};

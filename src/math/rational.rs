@@ -133,6 +133,11 @@ impl Rational {
         Self::from_big(self.to_big().pow(exponent))
     }
 
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Repr::Small(0))
+    }
+
     pub fn is_whole(&self) -> bool {
         match &self.0 {
             Repr::Small(_) => true,
@@ -175,13 +180,14 @@ macro_rules! operator {
         impl $trait for &Rational {
             type Output = Rational;
 
+            #[inline]
             fn $method(self, other: &Rational) -> Rational {
                 if let (Repr::Small(left), Repr::Small(right)) = (&self.0, &other.0)
                     && let Some(value) = left.$checked(*right)
                 {
                     return Rational::int(value);
                 }
-                Rational::from_big(self.to_big().$method(other.to_big()))
+                self.in_full(other, RBig::$method)
             }
         }
     };
@@ -191,17 +197,34 @@ operator!(Add, add, checked_add);
 operator!(Sub, sub, checked_sub);
 operator!(Mul, mul, checked_mul);
 
-impl Ord for Rational {
-    fn cmp(&self, other: &Self) -> Ordering {
+impl Rational {
+    /// These two stay out of line, so that the operators are small enough to be inlined.
+    #[inline(never)]
+    fn in_full(&self, other: &Self, operator: fn(RBig, RBig) -> RBig) -> Self {
+        Self::from_big(operator(self.to_big(), other.to_big()))
+    }
+
+    #[inline(never)]
+    fn compare_in_full(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
-            (Repr::Small(left), Repr::Small(right)) => left.cmp(right),
             (Repr::Big(left), Repr::Big(right)) => left.cmp(right),
             _ => self.to_big().cmp(&other.to_big()),
         }
     }
 }
 
+impl Ord for Rational {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (&self.0, &other.0) {
+            (Repr::Small(left), Repr::Small(right)) => left.cmp(right),
+            _ => self.compare_in_full(other),
+        }
+    }
+}
+
 impl PartialOrd for Rational {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

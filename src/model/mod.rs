@@ -52,8 +52,8 @@ mod vars;
 pub(crate) use affects::Affects;
 pub use amount::Amount;
 pub(crate) use amount::{
-    AmountForm, Cases, Comparison, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces, FormulaStats, Header,
-    Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, is_name,
+    AmountForm, Cases, Comparison, Define, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces, FormulaStats,
+    Header, Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, Weight, is_name,
 };
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
 pub(crate) use counters::Counters;

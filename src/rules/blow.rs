@@ -4,6 +4,9 @@ use super::roll::{Luck, Roll};
 use crate::diagnostic::Result;
 use crate::math::{Chance, Rational};
 
+/// A critical blow does double damage.
+pub static DEFAULT_CRIT_DAMAGE: Rational = Rational::int(2);
+
 /// The default attack formula, `atk - def`, for fixed numbers.
 #[inline]
 pub fn default_damage(attack: i64, defense: i64) -> i64 {

@@ -1,4 +1,4 @@
-//! A step as plain numbers, and the order in which its parts happen.
+//! A step as plain numbers.
 
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use super::healing_rules::HealingRules;
 use super::regen::LastPulse;
 use super::roll::Roll;
 use super::stat_gains::StatGains;
+use super::step_order::Part;
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::math::Chance;
@@ -69,7 +70,7 @@ pub struct Effect {
 
 /// What effects happen to: one hero, or a distribution over all the states that the hero may be in.
 ///
-/// A target says what each part of a step does to it. [`Effect::happen_to`] says in which order they come.
+/// A target says what each part of a step does to it. [`Effect::happen_to`] plays them in their order.
 pub trait EffectTarget {
     /// What the target needs beside its own state, such as a meter for its work.
     type Context;
@@ -102,40 +103,52 @@ pub trait EffectTarget {
 impl Effect {
     /// Does the parts of a step in their order. Being stuck is left for the caller to notice.
     pub fn happen_to<T: EffectTarget>(&self, target: &mut T, context: &mut T::Context) -> Result<()> {
-        if self.wait > 0 {
-            target.wait(self.wait, LastPulse::Included, &self.healing, context)?;
-        }
+        let mut is_over = false;
+        Part::in_order(
+            #[inline(always)]
+            |part| match part {
+                _ if is_over => Ok(()),
+                Part::Wait if self.wait > 0 => target.wait(self.wait, LastPulse::Included, &self.healing, context),
+                Part::Encounter => {
+                    self.encounter(target, context)?;
+                    is_over = !target.alive();
+                    Ok(())
+                }
+                Part::Gains => self.give_gains(target, context),
+                Part::Heal if self.heal.high > 0 => target.heal(&self.heal, &self.healing_after, context),
+                Part::Shield if self.shield.high > 0 => target.gain_shield(&self.shield, context),
+                Part::Wait | Part::Heal | Part::Shield => Ok(()),
+                // Items and reductions are the schedule's, and a plain step has no script.
+                Part::Takes | Part::Reduce | Part::Do => Ok(()),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn encounter<T: EffectTarget>(&self, target: &mut T, context: &mut T::Context) -> Result<()> {
         match &self.action {
-            Action::None | Action::Stuck(_) => {}
+            Action::None | Action::Stuck(_) => Ok(()),
             Action::Blows { blow, hits, interrupts } => {
                 let blows = Blows { damage: blow, attacks: 1, hits, interrupts: *interrupts };
-                target.take_blows(blows, &self.healing, context)?;
+                target.take_blows(blows, &self.healing, context)
             }
-            Action::Fight(fight) => target.fight(fight, &self.healing, context)?,
+            Action::Fight(fight) => target.fight(fight, &self.healing, context),
             // Nobody who meets them gets through, and that is all which a death stands for here.
             Action::Unwinnable(met) => {
                 let hits = &Roll::either(*met, &Roll::fixed(2), &Roll::ZERO)?;
-                target.take_blows(
-                    Blows { damage: &OVERWHELMING_BLOW, attacks: 1, hits, interrupts: true },
-                    &self.healing,
-                    context,
-                )?;
+                let blows = Blows { damage: &OVERWHELMING_BLOW, attacks: 1, hits, interrupts: true };
+                target.take_blows(blows, &self.healing, context)
             }
         }
-        if !target.alive() {
-            return Ok(());
-        }
+    }
+
+    #[inline(always)]
+    fn give_gains<T: EffectTarget>(&self, target: &mut T, context: &mut T::Context) -> Result<()> {
         if self.gain_max_hp > 0 {
             target.heal(&Roll::fixed(self.gain_max_hp), &self.healing_after, context)?;
         }
         if self.gain_potions > 0 {
             target.gain_potions(self.gain_potions)?;
-        }
-        if self.heal.high > 0 {
-            target.heal(&self.heal, &self.healing_after, context)?;
-        }
-        if self.shield.high > 0 {
-            target.gain_shield(&self.shield, context)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The rules of the game, each written once.
 //!
-//! A scenario with scripts or state is played by the [`referee`]. In any other, the hero's attack, defense and
+//! A scenario with scripts or state is compiled to a [`program`], and played by the [`referee`]. In any other, the hero's attack, defense and
 //! max HP never depend on rolls: they follow from which steps are done. So playing it falls into two halves.
 //!
 //! 1. **What happens.** A [`Resolver`] turns a step, against those stats, into an [`Effect`] of plain
@@ -11,7 +11,7 @@
 //!
 //! | Rule | Place |
 //! | --- | --- |
-//! | The order of a step's parts | [`Effect::happen_to`] |
+//! | The order of a step's parts | [`Part::in_order`] |
 //! | Misses, critical blows and reductions | [`Blow`] |
 //! | What a shield absorbs | [`Absorption`] |
 //! | When potions are drunk, and how many | [`HealingRules::drinking_threshold`], [`Vitals::potions_to_drink`] |
@@ -27,6 +27,7 @@ mod influence;
 mod inventory;
 mod limit;
 mod plain_effect;
+pub mod program;
 pub mod referee;
 mod regen;
 mod resolver;
@@ -34,6 +35,7 @@ mod roll;
 mod schedule;
 mod single_hero;
 mod stat_gains;
+mod step_order;
 mod trace;
 mod trend;
 mod vitals;
@@ -52,6 +54,7 @@ pub use roll::{Luck, Roll};
 pub use schedule::{Appointment, Occurrence, Order, Schedule};
 pub use single_hero::SingleHero;
 pub use stat_gains::StatGains;
+pub use step_order::Part;
 pub use trace::{Event, Happening};
 pub use trend::Trend;
 pub use vitals::{Absorption, Vitals};

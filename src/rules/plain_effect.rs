@@ -1,7 +1,6 @@
 //! A step as three sums, which the planner can play in a few instructions.
 //!
-//! The sums are recorded by letting the step's [`Effect`] happen to an [`EffectSummary`]. So the
-//! order of a step's parts is stated only in [`Effect::happen_to`].
+//! The sums are recorded by letting the step's [`Effect`] happen to an [`EffectSummary`].
 
 use super::{Blows, Effect, EffectTarget, Fight, HealingRules, LastPulse, Luck, Roll, Vitals, check_limit};
 use crate::control::WorkMeter;

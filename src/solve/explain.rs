@@ -9,6 +9,7 @@ use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::math::{Chance, Rational, Workspace};
 use crate::model::{Key, Millis, Owner, Scenario};
+use crate::rules::program::Program;
 use crate::rules::{Action, Attack, Blow, Fight, Luck, Occurrence, Order, Roll, Schedule, StatGains, Stuck};
 
 /// What can be said of a step.
@@ -151,7 +152,8 @@ fn scripted_details(scenario: &Scenario, step: usize, control: &Control) -> Resu
 fn foes(scenario: &Scenario, step: usize, control: &Control) -> Result<Vec<FoeDetails>> {
     let unreduced = |blow: Option<Blow>| blow.map(|blow| blow_details(blow, &Rational::ONE)).transpose();
     let mut foes = Vec::new();
-    for opening in opening_blows(scenario, step, control)? {
+    let program = &Program::compile(scenario, Order::Only(step), None, control)?;
+    for opening in opening_blows(program, control)? {
         foes.push(FoeDetails {
             owner: opening.monster,
             hp: opening.hp.as_ref().map(RollSummary::of),

@@ -14,7 +14,7 @@
 pub mod best;
 pub mod cheaper;
 pub mod check;
-mod coarse;
+
 pub mod each;
 pub mod estimate;
 pub mod explain;

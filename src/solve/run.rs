@@ -7,6 +7,7 @@ use crate::control::Control;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::model::{Amount, Scenario};
 use crate::rules::Order;
+use crate::rules::program::Program;
 
 /// Takes the steps in `order`. An error says where in the scenario's files it stands.
 pub fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control) -> Result<RunResult> {
@@ -37,9 +38,15 @@ fn with_state(
     measure: Option<&Amount>,
     control: &Control,
 ) -> Result<RunResult> {
-    let result = scripted::run(scenario, order, detail, measure, control);
-    let mut run =
-        result.and_then(|result| result.ok_or_else(nothing_to_trace)).map_err(|error| scenario.locate(error))?;
+    let result =
+        Program::compile(scenario, order, measure, control).and_then(|program| {
+            match scripted::run_if_fixed(&program, detail, control)? {
+                Some(run) => Ok(run),
+                None if detail.trace => Err(nothing_to_trace()),
+                None => scripted::odds(&program, detail, control),
+            }
+        });
+    let mut run = result.map_err(|error| scenario.locate(error))?;
     run.pass_over_absent_rows(scenario);
     Ok(run)
 }

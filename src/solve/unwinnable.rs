@@ -42,7 +42,7 @@ pub fn play_out(
             Ok(run)
         }
         Some(Ending::Open) if outlasts_it_under_a_cap(&run, scenario, order, control) => Ok(run),
-        Some(_) => Ok(scripted::run(scenario, order, detail, None, control)?.unwrap_or(run)),
+        Some(_) => Ok(scripted::run(scenario, order, detail, control)?.unwrap_or(run)),
     }
 }
 
@@ -87,7 +87,7 @@ fn outlasts_it_under_a_cap(run: &RunResult, scenario: &Scenario, order: Order, c
     }
     let highest = run.steps.iter().filter_map(|row| row.hp).map(|hp| hp.p90).fold(run.start_hp, i64::max);
     let capped = scenario.with_parameter(&Parameter::Hero(Key::MaxHp), highest.saturating_mul(HEADROOM));
-    let played = capped.and_then(|capped| scripted::run(&capped, order, Detail::default(), None, control));
+    let played = capped.and_then(|capped| scripted::run(&capped, order, Detail::default(), control));
     let is_safe_where_stuck = |(capped, plain): (&StepResult, &StepResult)| !plain.stuck || !capped.may_die;
     // More deaths before the fight could hide those in it.
     let loses_no_more = |played: &RunResult| played.stuck >= run.stuck * (1.0 - TOLERANCE);

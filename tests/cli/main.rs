@@ -12,7 +12,6 @@ mod defaults;
 mod docs;
 mod encounters;
 mod errors;
-mod estimate;
 mod judge;
 mod known;
 mod maps;

@@ -1,6 +1,6 @@
-//! Dice with suffixes, such as `4d6kh3` or `2d6ro1!`, and the distribution of their total.
+//! Dice with suffixes, such as `4d6kh3` or `2d6ro1!`, rolled once, or as the distribution of their total.
 //!
-//! What a suffix means is easiest to see in [`pools`], which follows every way in which the dice can
+//! What a suffix means is easiest to see in [`Dice::roll`]. [`pools`] follows every way in which the dice can
 //! lie on the table. That is too slow for many dice, so the usual rolls have quicker ways:
 //!
 //! | Roll | Way |
@@ -15,6 +15,8 @@ mod suffix;
 
 use std::ops::Range;
 
+use fastrand::Rng;
+use smallvec::SmallVec;
 use suffix::{Change, EXPLOSION_DEPTH};
 pub use suffix::{Selection, Suffix};
 
@@ -66,6 +68,39 @@ impl Dice {
             (false, false) => sides - 1,
         };
         self.count as u128 * spread_of_one + 1
+    }
+
+    /// Rolls them once, and gives the total. `None` if that overflows.
+    pub fn roll(&self, rng: &mut Rng) -> Option<i64> {
+        let mut fresh_die = || rng.i64(self.lowest_face..=self.highest_face);
+        if self.suffixes.is_empty() {
+            return (0..self.count).try_fold(0i64, |total, _| total.checked_add(fresh_die()));
+        }
+        let mut faces: SmallVec<[i64; 16]> = (0..self.count).map(|_| fresh_die()).collect();
+        for &suffix in &self.suffixes {
+            if let Suffix::Select(selection, dice) = suffix {
+                faces.sort_unstable();
+                faces = SmallVec::from_slice(&faces[selection.narrow(0..faces.len(), dice)]);
+                continue;
+            }
+            for die in 0..faces.len() {
+                let mut face = match suffix.change(faces[die]) {
+                    Change::Becomes(face) => face,
+                    Change::Rerolled => fresh_die(),
+                };
+                faces[die] = face;
+                let mut added = 0;
+                while suffix.explodes() && face == self.highest_face && added < EXPLOSION_DEPTH {
+                    face = fresh_die();
+                    added += 1;
+                    match suffix {
+                        Suffix::Compound => faces[die] = faces[die].checked_add(face)?,
+                        _ => faces.push(face),
+                    }
+                }
+            }
+        }
+        faces.into_iter().try_fold(0, i64::checked_add)
     }
 
     /// The distribution of the total.

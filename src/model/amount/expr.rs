@@ -201,6 +201,18 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The least and the greatest whole number on its left for which it holds, or for `!=` does not. The number on
+    /// its right is given rounded down and rounded up.
+    pub fn whole_numbers(self, floor: i64, ceiling: i64) -> (i64, i64) {
+        match self {
+            Self::Less => (i64::MIN, ceiling - 1),
+            Self::AtMost => (i64::MIN, floor),
+            Self::Greater => (floor + 1, i64::MAX),
+            Self::AtLeast => (ceiling, i64::MAX),
+            Self::Equal | Self::Unequal => (ceiling, floor),
+        }
+    }
+
     /// Whether it holds when `left.cmp(right)` is `order`.
     pub fn holds(self, order: Ordering) -> bool {
         match self {

@@ -33,7 +33,7 @@ use std::sync::Arc;
 pub(crate) use defines::{Definition, Definitions, Header};
 pub(crate) use evaluation::{Cases, Evaluation, FormulaStats, Mixture, Outcomes, RolledDice};
 use expr::Contents;
-pub(crate) use expr::{Comparison, DiceTerm, Expr, Faces, Name, PickEntry, Stat};
+pub(crate) use expr::{Comparison, Define, DiceTerm, Expr, Faces, Name, PickEntry, Stat, Weight};
 pub(super) use name::DEALT;
 use parse::Parsed;
 pub(super) use slip::Slip;

@@ -1,6 +1,7 @@
 //! The words in an amount that stand for numbers.
 
-use super::state::StateName;
+use super::state::{Side, StateName};
+use crate::model::key::Key;
 
 /// What [`Name::Dealt`] is written as. A var or a define may have this name too, and then it means that.
 pub const DEALT: &str = "dealt";
@@ -36,6 +37,21 @@ impl Stat {
     /// `stat as usize` is the index of `stat` in this.
     pub const ALL: [Self; 4] = [Self::Atk, Self::Def, Self::Acc, Self::Eva];
 
+    /// The key that it reads.
+    pub fn key(self) -> Key {
+        match self {
+            Self::Atk => Key::Attack,
+            Self::Def => Key::Defense,
+            Self::Acc => Key::Accuracy,
+            Self::Eva => Key::Evasion,
+        }
+    }
+
+    /// Whether a blow reads it of the attacker, and not of the defender.
+    pub fn is_attackers(self) -> bool {
+        matches!(self, Self::Atk | Self::Acc)
+    }
+
     /// As a formula writes it.
     pub fn name(self) -> &'static str {
         match self {
@@ -65,6 +81,13 @@ impl Name {
             Self::State(name) => name.as_str(),
             Self::Dealt => DEALT,
         }
+    }
+
+    /// Whose stat a name such as `hero.attack` rolls, and which.
+    pub fn as_stat_of_fighter(&self) -> Option<(Side, Stat)> {
+        let Self::State(state) = self else { return None };
+        let stat = Stat::ALL.into_iter().find(|stat| state.property.stat_key() == Some(stat.key()))?;
+        Some((state.side, stat))
     }
 
     /// Whether its value is known only while a run is under way.

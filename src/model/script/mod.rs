@@ -94,6 +94,16 @@ impl Script {
         &self.statements
     }
 
+    /// It must be settled.
+    pub fn reads(&self, name: &Name) -> bool {
+        self.first_readings().any(|(read, _)| read == name)
+    }
+
+    /// The names that it gives with `let`, sorted.
+    pub fn let_names(&self) -> impl Iterator<Item = &str> {
+        self.outline.let_names.iter().map(Box::as_ref)
+    }
+
     /// The text that spans count in.
     pub fn text(&self) -> &str {
         self.written.trim()
@@ -142,18 +152,21 @@ impl Script {
 fn walk_block<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
     for statement in block {
         visit(statement);
-        match statement {
-            Statement::If { arms, otherwise } => {
-                arms.iter().for_each(|(_, block)| walk_block(block, visit));
-                walk_block(otherwise, visit);
-            }
-            Statement::Each(block) => walk_block(block, visit),
-            _ => {}
-        }
+        statement.blocks().for_each(|block| walk_block(block, visit));
     }
 }
 
 impl Statement {
+    /// The blocks that stand directly in it.
+    pub fn blocks(&self) -> impl Iterator<Item = &[Self]> {
+        let (arms, last) = match self {
+            Self::If { arms, otherwise } => (&arms[..], Some(otherwise)),
+            Self::Each(body) => (&[][..], Some(body)),
+            Self::Attack | Self::Hit(_) | Self::Assign { .. } | Self::Let { .. } | Self::End => (&[][..], None),
+        };
+        arms.iter().map(|(_, block)| block).chain(last).map(Vec::as_slice)
+    }
+
     /// Its own amounts, without those in its blocks.
     pub fn amounts(&self) -> impl Iterator<Item = &ScriptAmount> {
         let (only, arms) = match self {

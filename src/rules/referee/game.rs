@@ -1,226 +1,213 @@
-//! All that there is to know of a run at one moment, but for the two HPs that the solvers keep.
+//! All that there is to know of a run at one moment.
 
-use std::hash::{Hash, Hasher};
+use std::num::NonZeroU16;
+use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
-use super::amounts::{AnswerId, Site};
+use super::exact::AnswerId;
+use super::task::Task;
 use crate::math::Rational;
-use crate::model::{Key, Millis, Owner, Statement};
-use crate::rules::regen::{LastPulse, RegenClock};
+use crate::model::{Millis, Side};
+use crate::rules::program::{Attribute, CounterValues, Input, Program, StatBlockId};
+use crate::rules::regen::RegenClock;
 use crate::rules::stat_gains::StatGains;
 use crate::rules::vitals::Vitals;
 
-/// The values of one fighter's counters, by their index in [`Counters`](super::Counters).
-pub type CounterValues = SmallVec<[i64; 4]>;
-
-/// A run at one moment. Runs with equal games and equal HPs have the same future, so a solver can merge them.
+/// A run at one moment. Runs with equal games have the same future, so a solver can merge them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Game<'s> {
+pub struct Game {
     /// The index in the agenda of the occurrence that is under way, or that comes next.
     pub position: usize,
-    pub(super) hero: Fighter,
-    pub(super) shield: i64,
-    pub(super) potions: u64,
-    pub(super) clock: RegenClock,
-    pub(super) gains: StatGains,
+    /// The heroes, and in a fight then the monsters as listed.
+    pub(super) fighters: Vec<Fighter>,
+    /// By side, how it stands.
+    pub(super) lineups: [Lineup; 2],
     /// When each reduction in force ends, and its step. Sorted.
     pub(super) reductions: Vec<(Millis, usize)>,
-    /// As listed, and empty outside a fight. The fallen leave between two instants, but for the last.
-    pub(super) monsters: SmallVec<[Monster; 1]>,
-    /// Whether `end` has broken the fight off.
+    /// Whether `end` has broken the fight off, until the step is left.
     pub(super) is_broken_off: bool,
-    /// The time to the next whole second, if anyone has an `on_second`.
+    /// The ticks to the next whole second, if anyone has an `on_second`.
     pub(super) to_second: Option<Rational>,
-    /// What is left of a wait.
+    /// The ticks that are left of a wait.
     pub(super) wait: Rational,
-    /// What is still to be done in this occurrence; the last comes first.
-    pub(super) tasks: SmallVec<[Task<'s>; 4]>,
-    /// The scripts that are running; the last was set off by those before it.
-    pub(super) scripts: Vec<RunningScript<'s>>,
+    /// Those of the scripts that are running. The last script's come last, in the reverse order of their slots.
+    pub(super) locals: Vec<Rational>,
+    /// In a game that has halted: what is still to be done in this occurrence, the last first.
+    pub(super) tasks: SmallVec<[Task; 4]>,
     /// The replies to the questions of the next task so far.
     pub(super) replies: SmallVec<[i64; 2]>,
 }
 
-/// What the hero and a monster have alike.
+/// What follows from the fighters of one side. It is kept, since nearly every task asks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lineup {
+    /// The first who stands, or else the last. `None` for the monsters outside a fight.
+    pub front: Option<FighterId>,
+    pub standing: u16,
+}
+
+/// A hero or a monster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fighter {
+    pub side: Side,
+    pub stat_block: StatBlockId,
     /// Whether its HP is above 0.
     pub stands: bool,
     /// Whether its HP has come to 0, and its `on_death` has yet to end.
     pub is_dying: bool,
-    /// The seconds until its next turn.
-    pub next: Rational,
-    pub counters: CounterValues,
-}
-
-impl Fighter {
-    pub fn new(counters: CounterValues) -> Self {
-        Self { stands: true, is_dying: false, next: Rational::ZERO, counters }
-    }
-
-    pub fn has_fallen(&self) -> bool {
-        !self.stands && !self.is_dying
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Monster {
-    pub fighter: Fighter,
-    /// Where its keys stand.
-    pub owner: Owner,
-    pub hp: MonsterHp,
+    pub hp: Hp,
     /// `None` if the HP that it started with is a roll that does not matter, or is yet to be rolled.
     pub max_hp: Option<i64>,
+    /// The ticks until its next turn.
+    pub next: Rational,
+    pub counters: CounterValues,
+    pub shield: i64,
+    pub potions: u64,
+    pub clock: RegenClock,
+    pub gains: StatGains,
 }
 
+/// Only the exact driver has games whose HPs are not all known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MonsterHp {
+pub enum Hp {
+    Known(i64),
     /// It is rolled only when it is needed, so that monsters who wait their turn multiply no states.
     Unrolled(AnswerId),
-    Exactly(i64),
-    /// The solver keeps it.
+    /// The solver keeps it, for many runs at once. That is so for one fighter of each side.
     Tracked,
 }
 
-/// Who acts, or is acted on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Who {
-    Hero,
-    /// The one with this index in [`Game::monsters`].
-    Monster(usize),
-    /// The step itself, outside a fight: a trap, or a `do`.
-    Step,
+/// A fighter's place in [`Game::fighters`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FighterId(NonZeroU16);
+
+/// Whom the names in an amount or a script stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Scope {
+    /// Whose key or script it is. `None` for a step's.
+    pub owner: Option<FighterId>,
+    /// `hero` and `monster`, where that is not whoever is in front.
+    hero: Option<FighterId>,
+    monster: Option<FighterId>,
 }
 
-/// Who strikes, and in which setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Assault {
-    pub attacker: Who,
-    /// The monster that the hero strikes, if that is not the first one standing.
-    pub target: Option<u32>,
-    /// Whether the blows set off `on_hurt` and `on_hit`.
-    pub sets_off_triggers: bool,
-}
+impl FighterId {
+    pub const HERO: Self = Self::at(0);
 
-/// Statements that are yet to run. They are equal only if they are the very same in the scenario.
-#[derive(Clone, Copy, Debug)]
-pub struct Block<'s>(pub &'s [Statement]);
+    /// The limit on monsters keeps `index` small enough.
+    #[inline(always)]
+    pub const fn at(index: usize) -> Self {
+        Self(NonZeroU16::MIN.saturating_add(index as u16))
+    }
 
-impl PartialEq for Block<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0.get()) - 1
+    }
+
+    /// There may be no such fighter.
+    #[inline(always)]
+    pub fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
     }
 }
 
-impl Eq for Block<'_> {}
+impl Scope {
+    /// That of a step's keys and scripts.
+    pub const OF_STEP: Self = Self { owner: None, hero: None, monster: None };
 
-impl Hash for Block<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
+    /// The same names, in a script of `who`.
+    #[inline(always)]
+    pub fn owned_by(self, who: FighterId) -> Self {
+        Self { owner: Some(who), ..self }
+    }
+
+    /// The same, with the name of `side` standing for `who`.
+    #[inline(always)]
+    pub fn naming(self, side: Side, who: FighterId) -> Self {
+        match side {
+            Side::Hero => Self { hero: Some(who), ..self },
+            Side::Monster => Self { monster: Some(who), ..self },
+        }
     }
 }
 
-/// A script that has started and not ended.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct RunningScript<'s> {
-    pub runner: Who,
-    pub site: Site,
-    /// What `monster` means outside `each`, if that is not the first one standing.
-    pub monster: Option<usize>,
-    /// Whether its blows set off `on_hurt` and `on_hit`.
-    pub sets_off_triggers: bool,
-    pub dealt: i64,
-    /// What `let` has named.
-    pub named: Vec<(&'s str, Rational)>,
-}
-
-/// One small thing to do. `Referee::perform` names the rule for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Task<'s> {
-    /// Come to the occurrence at the game's position.
-    Arrival,
-    /// The part of a step with this index.
-    Part(usize),
-    Heal(i64),
-    /// Go on to this position.
-    Leave {
-        position: usize,
-    },
-    Wait(LastPulse),
-    /// Let the solver know that the game may come round again.
-    Pause,
-    /// Bring in the monsters of this entry of the pack, and of those after it.
-    Summon {
-        entry: usize,
-    },
-    Track,
-    /// Roll the HP of this monster, and of those after it.
-    RollHp {
-        monster: usize,
-    },
-    Open,
-    /// Set the first turn of this fighter, and of those after it.
-    FirstTurn {
-        who: Who,
-        is_opening: bool,
-    },
-    Fight,
-    /// Start the script under `key` of this fighter, and then of those after it.
-    Triggers {
-        key: Key,
-        from: Who,
-    },
-    Moves(Who),
-    /// Take the move with this index, or without one the usual attack.
-    Move {
-        who: Who,
-        index: Option<u32>,
-    },
-    /// `each` is the monster whose turn it is, inside an `each`.
-    Block {
-        rest: Block<'s>,
-        each: Option<u32>,
-    },
-    Each {
-        body: Block<'s>,
-        from: usize,
-    },
-    ScriptEnd,
-    Attack(Assault),
-    Blows {
-        assault: Assault,
-        left: i64,
-    },
-    /// The `on_hurt` or `on_hit` of `who`. `foe` is the monster that struck or was struck.
-    Reaction {
-        key: Key,
-        who: Who,
-        foe: Option<u32>,
-        dealt: i64,
-    },
-    Fall(Who),
-    Drink,
-}
-
-impl Game<'_> {
-    pub(super) fn new(vitals: &Vitals) -> Self {
+impl Fighter {
+    #[inline]
+    pub fn new(side: Side, stat_block: StatBlockId, counters: CounterValues) -> Self {
         Self {
-            position: 0,
-            hero: Fighter::new(CounterValues::new()),
-            shield: vitals.shield,
-            potions: vitals.potions,
-            clock: vitals.clock,
+            side,
+            stat_block,
+            stands: true,
+            is_dying: false,
+            hp: Hp::Known(0),
+            max_hp: None,
+            next: Rational::ZERO,
+            counters,
+            shield: 0,
+            potions: 0,
+            clock: RegenClock::IDLE,
             gains: StatGains::default(),
+        }
+    }
+
+    #[inline]
+    pub fn has_fallen(&self) -> bool {
+        !self.stands && !self.is_dying
+    }
+
+    /// 0 if the game does not hold it.
+    #[inline(always)]
+    pub fn known_hp(&self) -> i64 {
+        if let Hp::Known(hp) = self.hp { hp } else { 0 }
+    }
+
+    #[inline]
+    pub fn vitals(&self) -> Vitals {
+        Vitals { hp: self.known_hp(), shield: self.shield, potions: self.potions, clock: self.clock }
+    }
+
+    /// All but HP.
+    pub fn set_vitals(&mut self, vitals: &Vitals) {
+        self.shield = vitals.shield;
+        self.potions = vitals.potions;
+        self.clock = vitals.clock;
+    }
+}
+
+impl Index<FighterId> for Game {
+    type Output = Fighter;
+
+    #[inline(always)]
+    fn index(&self, who: FighterId) -> &Fighter {
+        &self.fighters[who.index()]
+    }
+}
+
+impl IndexMut<FighterId> for Game {
+    #[inline(always)]
+    fn index_mut(&mut self, who: FighterId) -> &mut Fighter {
+        &mut self.fighters[who.index()]
+    }
+}
+
+impl Game {
+    pub(super) fn of_heroes(fighters: Vec<Fighter>) -> Self {
+        let mut game = Self {
+            position: 0,
+            fighters,
+            lineups: Default::default(),
             reductions: Vec::new(),
-            monsters: SmallVec::new(),
             is_broken_off: false,
             to_second: None,
             wait: Rational::ZERO,
+            locals: Vec::new(),
             tasks: SmallVec::new(),
-            scripts: Vec::new(),
             replies: SmallVec::new(),
-        }
+        };
+        game.line_up(Side::Hero);
+        game
     }
 
     /// Answers the question at which it has halted.
@@ -228,95 +215,107 @@ impl Game<'_> {
         self.replies.push(reply);
     }
 
-    /// The hero's vitals at this much HP.
-    pub fn vitals(&self, hp: i64) -> Vitals {
-        Vitals { hp, shield: self.shield, potions: self.potions, clock: self.clock }
-    }
-
-    pub(super) fn set_vitals(&mut self, vitals: &Vitals) {
-        self.shield = vitals.shield;
-        self.potions = vitals.potions;
-        self.clock = vitals.clock;
-    }
-
-    /// By their index in [`Counters`](super::Counters).
-    pub fn hero_counters(&self) -> &[i64] {
-        &self.hero.counters
-    }
-
-    /// Where the keys stand of the monster whose HP the solver keeps, or is about to.
-    pub fn tracked_monster(&self) -> Option<Owner> {
-        let tracked = self.monsters.iter().position(|monster| monster.hp == MonsterHp::Tracked);
-        tracked.or_else(|| self.first_standing(0)).map(|index| self.monsters[index].owner)
+    #[inline]
+    pub fn hero(&self) -> &Fighter {
+        &self[FighterId::HERO]
     }
 
     /// Its memory in states, which are 8 bytes each.
     pub fn states(&self) -> usize {
+        let spilled = self.fighters.iter().filter(|fighter| fighter.counters.spilled());
         let bytes = size_of::<Self>()
-            + size_of_val(&self.monsters[..])
-            + self.monsters.iter().map(|monster| size_of_val(&monster.fighter.counters[..])).sum::<usize>()
-            + size_of_val(&self.hero.counters[..])
+            + size_of_val(&self.fighters[..])
+            + spilled.map(|fighter| size_of_val(&fighter.counters[..])).sum::<usize>()
             + size_of_val(&self.reductions[..])
             + size_of_val(&self.tasks[..])
-            + self.scripts.iter().map(|script| size_of_val(script) + size_of_val(&script.named[..])).sum::<usize>();
+            + size_of_val(&self.locals[..]);
         bytes / size_of::<f64>()
     }
 
-    /// `None` for a step.
-    pub(super) fn fighter(&self, who: Who) -> Option<&Fighter> {
-        match who {
-            Who::Hero => Some(&self.hero),
-            Who::Monster(index) => Some(&self.monsters[index].fighter),
-            Who::Step => None,
+    #[inline]
+    pub(super) fn on_side(&self, side: Side) -> impl Iterator<Item = (FighterId, &Fighter)> {
+        let all = self.fighters.iter().enumerate();
+        all.filter(move |(_, fighter)| fighter.side == side).map(|(index, fighter)| (FighterId::at(index), fighter))
+    }
+
+    /// Brings the lineup of `side` up to date.
+    pub(super) fn line_up(&mut self, side: Side) {
+        let mut lineup = Lineup::default();
+        for (who, fighter) in self.on_side(side) {
+            if lineup.standing == 0 {
+                lineup.front = Some(who);
+            }
+            lineup.standing += u16::from(fighter.stands);
         }
+        self.lineups[side as usize] = lineup;
     }
 
-    /// `who` must not be a step.
-    pub(super) fn fighter_mut(&mut self, who: Who) -> &mut Fighter {
-        match who {
-            Who::Monster(index) => &mut self.monsters[index].fighter,
-            Who::Hero | Who::Step => &mut self.hero,
-        }
+    #[inline(always)]
+    pub(super) fn lineup(&self, side: Side) -> Lineup {
+        self.lineups[side as usize]
     }
 
-    pub(super) fn stands(&self, who: Who) -> bool {
-        self.fighter(who).is_some_and(|fighter| fighter.stands)
+    #[inline(always)]
+    pub(super) fn has(&self, who: FighterId) -> bool {
+        who.index() < self.fighters.len()
     }
 
-    pub(super) fn has_fallen(&self, who: Who) -> bool {
-        self.fighter(who).is_some_and(Fighter::has_fallen)
-    }
-
+    #[inline(always)]
     pub(super) fn is_in_fight(&self) -> bool {
-        !self.monsters.is_empty()
-    }
-
-    /// The first monster from this index on that stands.
-    pub(super) fn first_standing(&self, from: usize) -> Option<usize> {
-        (from..self.monsters.len()).find(|&index| self.monsters[index].fighter.stands)
-    }
-
-    /// What `monster` means where nothing says otherwise. `None` outside a fight.
-    pub(super) fn front(&self) -> Option<usize> {
-        self.first_standing(0).or(self.monsters.len().checked_sub(1))
-    }
-
-    /// What `monster` means in the keys of `who`.
-    pub(super) fn monster_of(&self, who: Who) -> Option<usize> {
-        match who {
-            Who::Monster(index) => Some(index),
-            Who::Hero | Who::Step => self.front(),
-        }
+        self.lineup(Side::Monster).front.is_some()
     }
 
     /// Whether there are to be no more turns.
+    #[inline(always)]
     pub(super) fn fight_is_over(&self) -> bool {
-        self.is_broken_off || self.first_standing(0).is_none()
+        self.is_broken_off || self.lineup(Side::Monster).standing == 0
     }
 
-    /// Who comes after `who` in the order of a fight: the hero, and then the monsters as listed.
-    pub(super) fn after(&self, who: Who) -> Option<Who> {
-        let index = if let Who::Monster(index) = who { index + 1 } else { 0 };
-        (index < self.monsters.len()).then_some(Who::Monster(index))
+    /// That of the keys and scripts of `who`.
+    #[inline(always)]
+    pub(super) fn scope_of(&self, who: FighterId) -> Scope {
+        Scope::OF_STEP.owned_by(who).naming(self[who].side, who)
+    }
+
+    /// Whom `hero` or `monster` stands for. `None` for the monster outside a fight.
+    #[inline(always)]
+    pub(super) fn named(&self, side: Side, scope: Scope) -> Option<FighterId> {
+        let chosen = if side == Side::Hero { scope.hero } else { scope.monster };
+        chosen.or(self.lineup(side).front)
+    }
+
+    /// An HP must be known.
+    #[inline(always)]
+    pub(super) fn attribute(&self, who: FighterId, attribute: Attribute) -> i64 {
+        let fighter = &self[who];
+        match attribute {
+            Attribute::Counter(index) => fighter.counters[index as usize],
+            Attribute::Hp => fighter.known_hp(),
+            Attribute::MaxHp => fighter.max_hp.unwrap_or(0),
+            Attribute::Shield => fighter.shield,
+            Attribute::Potions => fighter.potions as i64,
+            Attribute::Standing => self.lineup(fighter.side).standing.into(),
+            Attribute::GainedAttack => fighter.gains.attack,
+            Attribute::GainedDefense => fighter.gains.defense,
+        }
+    }
+
+    /// What an amount reads for `input`. An HP must be known.
+    pub(super) fn read(&self, input: Input, scope: Scope, program: &Program) -> Rational {
+        match input {
+            Input::Whole(side, attribute) => {
+                Rational::int(self.named(side, scope).map_or(0, |who| self.attribute(who, attribute)))
+            }
+            Input::Next(side) => {
+                self.named(side, scope).map_or(Rational::ZERO, |who| program.seconds_in(&self[who].next))
+            }
+            Input::Local(slot) => self.locals[self.locals.len() - 1 - slot as usize].clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_local(&mut self, slot: usize, value: Rational) {
+        let index = self.locals.len() - 1 - slot;
+        self.locals[index] = value;
     }
 }

@@ -1,10 +1,10 @@
-//! What the referee needs of a solver, or has to tell it.
+//! What the referee needs of an exact solver, or has to tell any.
 
 use std::rc::Rc;
 
 use crate::diagnostic::Error;
 use crate::math::Interval;
-use crate::model::{Assignment, Owner, Side};
+use crate::model::{Assignment, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::fight::Fight;
 use crate::rules::healing_rules::HealingRules;
@@ -59,6 +59,7 @@ impl Change {
 }
 
 /// What an assignment of `amount` makes of `value`, which stays at least 0.
+#[inline]
 pub fn assigned(value: i64, how: Assignment, amount: i64) -> i64 {
     match how {
         Assignment::Set => amount,
@@ -71,7 +72,8 @@ pub fn assigned(value: i64, how: Assignment, amount: i64) -> i64 {
 #[derive(Clone, Copy, Debug)]
 pub enum Probe {
     Exact,
-    AtMost(i64),
+    /// 1 if it is within these bounds, and else 0.
+    Within(Interval),
     /// What an amount comes to. All values of HP for which that is the same have the same reply.
     Amount(usize),
 }
@@ -93,10 +95,12 @@ pub enum Mark {
     /// An occurrence of a step has begun.
     Occurrence,
     Fight,
+    /// A fight whose rounds are counted up to the hero's win, even if the hero dies before.
+    PlainFight,
     HeroTurns(u64),
-    /// A fighter who has moves has taken the one with this index, or has fallen back.
-    Move(Owner, Option<usize>),
     Retreat,
+    /// The move with this index in [`Step::moves`](crate::rules::program::Step::moves).
+    Move(u32),
 }
 
 /// Why a task stops before its end.
@@ -105,14 +109,17 @@ pub enum Interrupt {
     Ask(Halt),
     /// It is done.
     Tell(Halt),
+    /// It has left the rest to the tasks that it has named.
+    Yield,
     Fault(Error),
 }
 
-impl From<Error> for Interrupt {
+impl From<Error> for Box<Interrupt> {
+    #[cold]
     fn from(error: Error) -> Self {
-        Self::Fault(error)
+        Interrupt::Fault(error).into()
     }
 }
 
-/// The result of a part of a task, so that `?` halts the game.
-pub type Flow<T> = Result<T, Interrupt>;
+/// The result of a part of a task, so that `?` halts the game. It is boxed to fit in registers.
+pub type Flow<T> = Result<T, Box<Interrupt>>;

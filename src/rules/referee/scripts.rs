@@ -1,200 +1,191 @@
 //! When scripts start, and what each statement does.
 
 use super::Referee;
-use super::amounts::{Site, Source};
-use super::game::{Assault, Block, Game, RunningScript, Task, Who};
+use super::driver::Driver;
+use super::game::{FighterId, Game, Scope};
 use super::halt::{Flow, assigned};
+use super::task::Task;
 use crate::diagnostic::Result;
 use crate::math::Rational;
-use crate::model::{Assignment, Key, Property, ScriptAmount, Side, StateName, Statement};
+use crate::model::{Assignment, Side};
 use crate::rules::limit::check_limit;
+use crate::rules::program::{Block, CompiledScript, DEALT_SLOT, Instruction, Operation, Trigger};
 use crate::rules::trace::Happening;
 
-impl<'s> Referee<'s> {
-    /// Starts the script under `key` of `who`, if there is one. A monster that has fallen starts none.
-    pub(super) fn start_trigger(&mut self, game: &mut Game<'s>, who: Who, key: Key) {
-        if !game.has_fallen(who) {
-            self.start_script(game, who, Site::of(self.owner(game, who), key), None, 0);
+impl<D> Referee<'_, D>
+where
+    Self: Driver,
+{
+    /// Starts that script of `who`, if there is one. A fighter who has fallen starts none.
+    #[inline(always)]
+    pub(super) fn start_trigger(&mut self, game: &mut Game, who: FighterId, trigger: Trigger) -> Flow<()> {
+        match self.program.stat_block(game[who].stat_block).trigger(trigger) {
+            Some(script) if !game[who].has_fallen() => self.start_script(game, script, game.scope_of(who), 0),
+            _ => Ok(()),
         }
     }
 
-    /// The hero's trigger, and then each monster's, for as long as the fight goes on.
-    pub(super) fn start_next_trigger(&mut self, game: &mut Game<'s>, key: Key, who: Who) -> Flow<()> {
-        if !(game.is_in_fight() && game.fight_is_over()) {
-            game.tasks.extend(game.after(who).map(|from| Task::Triggers { key, from }));
-            self.start_trigger(game, who, key);
+    /// The heroes' triggers, and then the monsters', for as long as the fight goes on.
+    pub(super) fn run_triggers(&mut self, game: &mut Game, trigger: Trigger, from: FighterId) -> Flow<()> {
+        let mut who = from;
+        while game.has(who) && !(game.is_in_fight() && game.fight_is_over()) {
+            self.count(game, 1)?;
+            self.start_trigger(game, who, trigger)?;
+            who = who.next();
+            self.resume_at(game, Task::Triggers(trigger, who))?;
         }
         Ok(())
     }
 
-    /// Starts the script at `site`, if there is one. `foe` and `dealt` are those of the blow that sets it off.
+    /// `dealt` is the HP that the blow took which sets it off. It must be the first thing that a task names.
+    #[inline(always)]
     pub(super) fn start_script(
         &mut self,
-        game: &mut Game<'s>,
-        runner: Who,
-        site: Site,
-        foe: Option<usize>,
+        game: &mut Game,
+        script: &CompiledScript,
+        scope: Scope,
         dealt: i64,
-    ) {
-        let fields = self.scenario.fields_of(site.owner);
-        let fields = site.in_move.map_or(fields, |index| &fields.moves()[index]);
-        let Some(script) = fields.script(site.key) else { return };
-        game.scripts.push(RunningScript {
-            runner,
-            site,
-            monster: if let Who::Monster(index) = runner { Some(index) } else { foe },
-            sets_off_triggers: !matches!(site.key, Key::OnHurt | Key::OnHit | Key::OnDeath),
-            dealt,
-            named: Vec::new(),
-        });
-        game.tasks.push(Task::ScriptEnd);
-        push_block(game, script.statements(), None);
+    ) -> Flow<()> {
+        let Some(locals) = script.locals else { return self.then(game, Task::Block(script.body, scope)) };
+        game.locals.resize(game.locals.len() + locals.count as usize, Rational::ZERO);
+        game.set_local(DEALT_SLOT, Rational::int(dealt));
+        self.then(game, Task::Block(script.body, scope))?;
+        self.then(game, Task::DropLocals(locals))
     }
 
-    pub(super) fn end_script(&mut self, game: &mut Game) -> Flow<()> {
-        game.scripts.pop();
+    /// Each statement runs after all that the one before it has set off. Once `end` has run, none does.
+    pub(super) fn run_block(&mut self, game: &mut Game, mut block: Block, scope: Scope) -> Flow<()> {
+        while let Some(instruction) = self.program.first_instruction(block)
+            && !game.is_broken_off
+        {
+            self.count(game, 1)?;
+            self.run_instruction(game, instruction, block, scope)?;
+            block = block.rest();
+            if !block.is_empty() {
+                self.resume_at(game, Task::Block(block, scope))?;
+            }
+        }
         Ok(())
     }
 
-    /// Runs the first statement of `block`, and leaves the others for after all that it sets off.
-    pub(super) fn run_statement(&mut self, game: &mut Game<'s>, block: Block<'s>, each: Option<u32>) -> Flow<()> {
-        let (Some((statement, rest)), Some(script)) = (block.0.split_first(), game.scripts.last()) else {
-            return Ok(());
-        };
-        let site = Some(script.site);
-        let source = |written: &'s ScriptAmount| Source { amount: &written.amount, site, span: Some(&written.span) };
-        let target = each.or(script.monster.map(|index| index as u32));
-        let assault = Assault { attacker: script.runner, target, sets_off_triggers: script.sets_off_triggers };
-        let monster = target.map(|index| index as usize).or(game.front());
-
-        let earlier_tasks = game.tasks.len();
-        match statement {
-            Statement::Attack => game.tasks.push(Task::Attack(assault)),
-            Statement::Hit(amount) => {
-                if let Some(victim) = victim_of(game, assault) {
-                    let damage = self.roll(game, source(amount), 0, monster)?;
-                    self.strike(game, assault, victim, damage)?;
+    /// `instruction` is the first of `block`.
+    #[inline(always)]
+    fn run_instruction(&mut self, game: &mut Game, instruction: &Instruction, block: Block, scope: Scope) -> Flow<()> {
+        // Nothing changes a fighter who has fallen.
+        let changeable = |game: &Game, side| game.named(side, scope).filter(|&who| !game[who].has_fallen());
+        let done = |game: &mut Game| Self::forget_unneeded_locals(game, instruction);
+        match instruction.operation {
+            Operation::Attack(striker) => return self.then(game, Task::Attack(striker, scope)),
+            Operation::Hit(striker, damage) => {
+                if let Some(victim) = self.victim_of(game, striker, scope) {
+                    let damage = self.rolled(game, damage, scope)?;
+                    return self.strike(game, striker, scope, victim, damage);
                 }
             }
-            Statement::Assign { target, how, amount } => self.assign(game, target, *how, source(amount), monster)?,
-            Statement::Let { name, amount } => {
-                let value = self.exact(game, source(amount), monster)?;
-                if let Some(script) = game.scripts.last_mut() {
-                    script.named.retain(|(given, _)| **given != **name);
-                    script.named.push((name, value));
+            Operation::ChangeHp(side, how, amount) => {
+                if let Some(who) = changeable(game, side) {
+                    let roll = self.rolled(game, amount, scope)?;
+                    let before = game[who].known_hp();
+                    let stands = self.change_hp(game, who, how, &roll)?;
+                    done(game);
+                    self.record_hp_change(game, who, before)?;
+                    return self.note_hp_left(game, who, stands);
                 }
             }
-            Statement::If { arms, otherwise } => {
+            Operation::ChangeShield(side, how, amount) => {
+                if let Some(who) = changeable(game, side) {
+                    let amount = self.drawn(game, amount, scope)?;
+                    self.set_shield(game, who, assigned(game[who].shield, how, amount))?;
+                }
+            }
+            Operation::ChangeCounter(side, counter, how, amount) => {
+                if let Some(who) = changeable(game, side) {
+                    let roll = self.rolled(game, amount, scope)?;
+                    // The roll of a counter that nothing reads need not be drawn.
+                    if !(Self::HALTS && self.memory.is_forgotten(side, counter as usize)) {
+                        let amount = self.draw(game, &roll)?;
+                        let changed = self.change_counter(game, who, counter, how, amount);
+                        changed.map_err(|error| self.program.blame_first_of(block, error))?;
+                    }
+                }
+            }
+            Operation::PutOffTurn(side, ref time) => {
+                if let Some(who) = changeable(game, side).filter(|_| game.is_in_fight()) {
+                    let ticks = self.ticks(game, time, scope, |seconds| Ok(seconds.max(Rational::ZERO)))?;
+                    self.put_off_turn(game, who, ticks)?;
+                }
+            }
+            Operation::Let(slot, ref amount) => {
+                let value = self.unrounded(game, amount, scope)?;
+                game.set_local(slot as usize, value);
+            }
+            Operation::If(ref arms, otherwise) => {
                 let mut chosen = otherwise;
                 for (condition, body) in arms {
-                    if self.holds(game, source(condition), monster)? {
-                        chosen = body;
+                    if self.holds(game, condition, scope)? {
+                        chosen = *body;
                         break;
                     }
                 }
-                push_block(game, chosen, each);
+                done(game);
+                return if chosen.is_empty() { Ok(()) } else { self.then(game, Task::Block(chosen, scope)) };
             }
-            Statement::Each(body) => game.tasks.push(Task::Each { body: Block(body), from: 0 }),
-            Statement::End if game.is_in_fight() => return Ok(self.break_off(game)?),
-            Statement::End => {}
+            Operation::Each(body) if game.is_in_fight() => {
+                return self.then(game, Task::Each(body, scope, FighterId::HERO));
+            }
+            // Those who are dying still fall, and the hero still drinks after a blow.
+            Operation::End if game.is_in_fight() => {
+                game.is_broken_off = true;
+                self.record(game, None, || Happening::End)?;
+            }
+            Operation::Each(_) | Operation::End => {}
         }
-        if !rest.is_empty() {
-            game.tasks.insert(earlier_tasks, Task::Block { rest: Block(rest), each });
+        done(game);
+        Ok(())
+    }
+
+    /// Games that differ only in what no statement will read can then merge.
+    #[inline(always)]
+    fn forget_unneeded_locals(game: &mut Game, instruction: &Instruction) {
+        if Self::HALTS {
+            instruction.unneeded_locals().for_each(|slot| game.set_local(slot, Rational::ZERO));
+        }
+    }
+
+    pub(super) fn run_for_each(&mut self, game: &mut Game, body: Block, scope: Scope, from: FighterId) -> Flow<()> {
+        let mut who = from;
+        while game.has(who) {
+            if game[who].side == Side::Monster && game[who].stands {
+                self.count(game, 1)?;
+                self.then(game, Task::Block(body, scope.naming(Side::Monster, who)))?;
+                self.resume_at(game, Task::Each(body, scope, who.next()))?;
+            }
+            who = who.next();
         }
         Ok(())
     }
 
-    pub(super) fn run_for_next_monster(&mut self, game: &mut Game<'s>, body: Block<'s>, from: usize) -> Flow<()> {
-        if let Some(index) = game.first_standing(from) {
-            game.tasks.push(Task::Each { body, from: index + 1 });
-            push_block(game, body.0, Some(index as u32));
-        }
-        Ok(())
-    }
-
-    /// Every script and attack stops. Those who are dying still fall, and the hero still drinks after a blow.
-    fn break_off(&mut self, game: &mut Game) -> Result<()> {
-        game.is_broken_off = true;
-        game.scripts.clear();
-        game.tasks.retain(|task| matches!(task, Task::Part(_) | Task::Fight | Task::Fall(_) | Task::Drink));
-        self.record(game, || Happening::End)
-    }
-
-    fn assign(
-        &mut self,
-        game: &mut Game<'s>,
-        target: &StateName,
-        how: Assignment,
-        amount: Source<'s>,
-        monster: Option<usize>,
-    ) -> Flow<()> {
-        let who = match (target.side, monster) {
-            (Side::Hero, _) => Who::Hero,
-            (Side::Monster, Some(index)) if !game.has_fallen(Who::Monster(index)) => Who::Monster(index),
-            (Side::Monster, _) => return Ok(()),
-        };
-        if target.property == Property::Next {
-            if game.is_in_fight() {
-                let time = self.exact(game, amount, monster)?.max(Rational::ZERO);
-                Self::put_off_turn(game, who, &time)?;
-            }
-            return Ok(());
-        }
-        let roll = self.roll(game, amount, 0, monster)?;
-        match &target.property {
-            Property::Hp => {
-                let before = self.witnessed_hp(game, who);
-                let stands = self.change_hp(game, who, how, &roll)?;
-                self.record_hp_change(game, who, before)?;
-                self.note_hp_left(game, who, stands);
-            }
-            Property::Counter(name) => {
-                let index = self.counters.index(target.side, name);
-                // The roll of a counter that nothing reads need not be drawn.
-                if !self.counters.is_forgotten(target.side, index) {
-                    let value = self.draw(game, &roll)?;
-                    self.assign_counter(game, who, index, how, value).map_err(|error| amount.blame(error))?;
-                }
-            }
-            _ => {
-                let value = self.draw(game, &roll)?;
-                self.set_shield(game, assigned(game.shield, how, value))?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn assign_counter(
+    #[inline(always)]
+    pub(super) fn change_counter(
         &mut self,
         game: &mut Game,
-        who: Who,
-        index: usize,
+        who: FighterId,
+        index: u32,
         how: Assignment,
         amount: i64,
     ) -> Result<()> {
-        let side = if who == Who::Hero { Side::Hero } else { Side::Monster };
-        let counter = &mut game.fighter_mut(who).counters[index];
-        let value = self.counters.remembered(side, index, assigned(*counter, how, amount));
+        let (side, index) = (game[who].side, index as usize);
+        let counter = &mut game[who].counters[index];
+        let mut value = assigned(*counter, how, amount);
+        if Self::HALTS {
+            value = self.memory.of_counter(side, index, value);
+        }
         check_limit(value, "this counter")?;
-        if std::mem::replace(counter, value) != value && self.is_traced() && self.counters.is_exact(side, index) {
-            let name = self.counters.full_name(side, index);
-            self.record_of(game, who, || Happening::Counter { name: name.into(), value })?;
+        let before = std::mem::replace(counter, value);
+        if self.is_traced() && before != value && self.memory.is_exact(side, index) {
+            let name = self.program.counters.full_name(side, index);
+            self.record(game, Some(who), || Happening::Counter { name: name.into(), value })?;
         }
         Ok(())
     }
-}
-
-fn push_block<'s>(game: &mut Game<'s>, statements: &'s [Statement], each: Option<u32>) {
-    if !statements.is_empty() {
-        game.tasks.push(Task::Block { rest: Block(statements), each });
-    }
-}
-
-/// Whom a blow strikes, unless it is lost. The hero's go to a monster, and all others to the hero.
-pub fn victim_of(game: &Game, assault: Assault) -> Option<Who> {
-    let victim = match assault.attacker {
-        Who::Hero => Who::Monster(assault.target.map(|index| index as usize).or(game.front())?),
-        Who::Monster(_) | Who::Step => Who::Hero,
-    };
-    (game.stands(victim) && !game.has_fallen(assault.attacker)).then_some(victim)
 }

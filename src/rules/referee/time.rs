@@ -1,99 +1,129 @@
 //! Waits, whole seconds and regeneration.
-//!
-//! Within one instant the turns or steps come first, then `on_second`, and then the pulse of regeneration.
 
 use super::Referee;
-use super::game::{Game, Task, Who};
+use super::driver::Driver;
+use super::game::{FighterId, Game};
 use super::halt::Flow;
+use super::task::Task;
 use crate::diagnostic::Result;
 use crate::math::Rational;
-use crate::model::{Assignment, Key, Millis, seconds};
+use crate::model::Assignment;
 use crate::rules::fight::Intervals;
-use crate::rules::regen::{LastPulse, MILLIS_PER_SECOND, QuietTime, RegenClock};
-use crate::rules::roll::Roll;
+use crate::rules::program::{StatBlockId, Trigger};
+use crate::rules::regen::{LastPulse, QuietTime, RegenClock};
 
-impl<'s> Referee<'s> {
+impl<D> Referee<'_, D> {
+    pub(super) fn hero_counts_seconds(&self) -> bool {
+        self.program.stat_block(StatBlockId::HERO).trigger(Trigger::Second).is_some()
+    }
+
     /// Counts whole seconds from now on, if they `matter`.
     pub(super) fn start_the_seconds(&self, game: &mut Game, matter: bool) {
-        game.to_second = matter.then_some(Rational::ONE);
-    }
-
-    pub(super) fn start_wait(&self, game: &mut Game, time: Millis, last_pulse: LastPulse) {
-        if time > 0 {
-            game.wait = seconds(time);
-            game.tasks.push(Task::Wait(last_pulse));
-        }
-    }
-
-    /// `last_pulse` says whether the last instant belongs to the wait, with its second and its pulse.
-    pub(super) fn wait(&mut self, game: &mut Game<'s>, last_pulse: LastPulse) -> Flow<()> {
-        let is_over = game.wait == Rational::ZERO;
-        if is_over && last_pulse == LastPulse::Deferred {
-            return Ok(());
-        }
-        if Self::start_second_if_due(game, Task::Wait(last_pulse)) {
-            return Ok(());
-        }
-        if is_over {
-            self.regenerate(game, &Rational::ZERO, LastPulse::Included)?;
-            game.to_second = None;
-            return Ok(());
-        }
-        let time = game.to_second.iter().fold(&game.wait, Ord::min).clone();
-        self.pass_time(game, &time)?;
-        game.wait = &game.wait - &time;
-        game.tasks.extend([Task::Wait(last_pulse), Task::Pause]);
-        Ok(())
-    }
-
-    /// Starts everyone's `on_second` if this instant is a whole second, to go on with `then`. Says whether it is.
-    pub(super) fn start_second_if_due(game: &mut Game<'s>, then: Task<'s>) -> bool {
-        let is_due = game.to_second == Some(Rational::ZERO);
-        if is_due {
-            game.to_second = Some(Rational::ONE);
-            game.tasks.extend([then, Task::Triggers { key: Key::OnSecond, from: Who::Hero }]);
-        }
-        is_due
-    }
-
-    /// Goes to a later instant, no further than the next whole second. That instant's pulse is yet to come.
-    pub(super) fn pass_time(&mut self, game: &mut Game, time: &Rational) -> Flow<()> {
-        self.regenerate(game, time, LastPulse::Deferred)?;
-        if let Some(to_second) = &mut game.to_second {
-            *to_second = &*to_second - time;
-        }
-        Ok(())
-    }
-
-    pub(super) fn regenerate(&mut self, game: &mut Game, time: &Rational, last_pulse: LastPulse) -> Flow<()> {
-        if !self.scenario.hero().has(Key::RegenAmount) && !self.is_traced() {
-            return Ok(());
-        }
-        let healing = self.healing(game)?;
-        let mut clock = game.clock;
-        let time = QuietTime { ticks: ticks_in(time, &mut clock)?, last_pulse };
-        if let Some(witness) = &mut self.witness {
-            game.clock = clock;
-            witness.play(game, |hero| hero.pass_time(time, &healing))?;
-            clock = game.clock;
-        } else if let Some(regen) = &healing.regen {
-            let healed = clock.pass(regen, time);
-            self.change_hp(game, Who::Hero, Assignment::Add, &Roll::fixed(healed))?;
-        }
-        clock.coarsen();
-        game.clock = clock;
-        Ok(())
+        game.to_second = matter.then(|| self.program.ticks_per_second());
     }
 }
 
-/// `time` in the ticks of `clock`, which is refined as far as that needs.
-fn ticks_in(time: &Rational, clock: &mut RegenClock) -> Result<i128> {
-    if let Some(millis) = time.as_int().and_then(|seconds| seconds.checked_mul(MILLIS_PER_SECOND))
-        && clock.ticks_per_milli() == 1
-    {
-        return Ok(millis.into());
+impl<D> Referee<'_, D>
+where
+    Self: Driver,
+{
+    /// `last_pulse` says whether the last instant belongs to the wait, with its second and its pulse.
+    pub(super) fn wait(&mut self, game: &mut Game, last_pulse: LastPulse) -> Flow<()> {
+        while !(game.wait.is_zero() && last_pulse == LastPulse::Deferred) {
+            self.count(game, 1)?;
+            if !self.run_second_if_due(game)? {
+                if game.wait.is_zero() {
+                    self.regenerate(game, &Rational::ZERO, LastPulse::Included)?;
+                    game.to_second = None;
+                    break;
+                }
+                let time = self.pass_time(game, &game.wait.clone())?;
+                game.wait = &game.wait - &time;
+                self.then(game, Task::Pause)?;
+            }
+            self.resume_at(game, Task::Wait(last_pulse))?;
+        }
+        Ok(())
     }
-    let (intervals, ticks_per_milli) = Intervals::in_clock_ticks(time, time, [*clock])?;
-    clock.refine(ticks_per_milli);
-    Ok(intervals.hero)
+
+    /// Starts everyone's `on_second` if this instant is a whole second. Says whether it is.
+    #[inline(always)]
+    pub(super) fn run_second_if_due(&mut self, game: &mut Game) -> Flow<bool> {
+        let is_due = game.to_second.as_ref().is_some_and(Rational::is_zero);
+        if is_due {
+            self.start_the_seconds(game, true);
+            self.then(game, Task::Triggers(Trigger::Second, FighterId::HERO))?;
+        }
+        Ok(is_due)
+    }
+
+    /// Goes on by `most` ticks, or only to the next whole second, and gives how far that is. The pulse of the instant
+    /// that it comes to is yet to come.
+    #[inline(always)]
+    pub(super) fn pass_time(&mut self, game: &mut Game, most: &Rational) -> Flow<Rational> {
+        let time = game.to_second.iter().fold(most, Ord::min).clone();
+        self.regenerate(game, &time, LastPulse::Deferred)?;
+        if let Some(to_second) = &mut game.to_second {
+            *to_second = &*to_second - &time;
+        }
+        Ok(time)
+    }
+
+    #[inline(always)]
+    pub(super) fn regenerate(&mut self, game: &mut Game, ticks: &Rational, last_pulse: LastPulse) -> Flow<()> {
+        if self.program.regenerates || self.is_traced() { self.pulse(game, ticks, last_pulse) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn pulse(&mut self, game: &mut Game, ticks: &Rational, last_pulse: LastPulse) -> Flow<()> {
+        self.count(game, 2)?;
+        let healing = self.healing(game.hero().gains)?;
+        let mut clock = game.hero().clock;
+        let time = QuietTime { ticks: self.ticks_on(&mut clock, ticks)?, last_pulse };
+        if self.is_traced() {
+            game[FighterId::HERO].clock = clock;
+            self.play_single_hero(game, |hero, _| hero.pass_time(time, &healing))?;
+            clock = game.hero().clock;
+        } else if let Some(regen) = &healing.regen {
+            let healed = clock.pass(regen, time);
+            self.change_hp(game, FighterId::HERO, Assignment::Add, &Self::fixed(healed))?;
+        }
+        game[FighterId::HERO].clock = Self::comparable(clock);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn restart_regeneration(&mut self, game: &mut Game, who: FighterId) -> Result<()> {
+        if let Some(regen) = &self.healing(game[who].gains)?.regen {
+            game[who].clock.restart(regen);
+            game[who].clock = Self::comparable(game[who].clock);
+        }
+        Ok(())
+    }
+
+    /// Games merge only if equal clocks are held alike.
+    fn comparable(mut clock: RegenClock) -> RegenClock {
+        if Self::HALTS {
+            clock.coarsen();
+        }
+        clock
+    }
+
+    /// The program's `ticks` in those of `clock`, which is refined as far as that needs.
+    fn ticks_on(&self, clock: &mut RegenClock, ticks: &Rational) -> Result<i128> {
+        let per_milli = i128::from(self.program.ticks_per_milli);
+        if let Some(ticks) = ticks.as_int() {
+            if clock.ticks_per_milli() != per_milli && per_milli % clock.ticks_per_milli() == 0 {
+                clock.refine(per_milli);
+            }
+            if clock.ticks_per_milli() == per_milli {
+                return Ok(ticks.into());
+            }
+        }
+        clock.coarsen();
+        let seconds = &self.program.seconds_in(ticks);
+        let (intervals, ticks_per_milli) = Intervals::in_clock_ticks(seconds, seconds, [*clock])?;
+        clock.refine(ticks_per_milli);
+        Ok(intervals.hero)
+    }
 }

@@ -3,15 +3,12 @@
 use super::{NO_MAX_HP, Resolver};
 use crate::diagnostic::{Place, Result};
 use crate::limits;
-use crate::math::{Chance, Rational, Workspace};
+use crate::math::{Chance, Workspace};
 use crate::model::{Amount, FormulaStats, Key, Name, Owner, Stat};
-use crate::rules::blow::{Blow, default_damage};
+use crate::rules::blow::{Blow, DEFAULT_CRIT_DAMAGE, default_damage};
 use crate::rules::evaluator::default_formula;
 use crate::rules::roll::Roll;
 use crate::rules::stat_gains::StatGains;
-
-/// A critical blow does double damage.
-static DEFAULT_CRIT_DAMAGE: Rational = Rational::int(2);
 
 /// Who strikes whom, and what the hero has gained by then.
 #[derive(Clone, Copy)]
@@ -31,12 +28,8 @@ struct StatSource {
 impl Matchup {
     #[inline(always)]
     fn source_of(&self, stat: Stat) -> StatSource {
-        let (owner, key) = match stat {
-            Stat::Atk => (self.attacker, Key::Attack),
-            Stat::Def => (self.defender, Key::Defense),
-            Stat::Acc => (self.attacker, Key::Accuracy),
-            Stat::Eva => (self.defender, Key::Evasion),
-        };
+        let owner = if stat.is_attackers() { self.attacker } else { self.defender };
+        let key = stat.key();
         StatSource { owner, key, gained: self.gains.added_to(owner, key) }
     }
 }

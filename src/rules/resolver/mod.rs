@@ -61,6 +61,10 @@ impl<'s> Resolver<'s> {
         Ok(resolver)
     }
 
+    pub fn scenario(&self) -> &'s Scenario {
+        self.scenario
+    }
+
     /// What `max_hp` means in an amount before any gain. If it is unlimited, no amount reads it.
     fn starting_max_hp(&self) -> i64 {
         self.base_max_hp.unwrap_or(NO_MAX_HP)

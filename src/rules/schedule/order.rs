@@ -14,6 +14,8 @@ pub enum Order<'a> {
     Listed,
     /// One step, with its repeats.
     Only(usize),
+    /// One occurrence of every step of a route, for a search to take in any order.
+    EachOnce,
     /// One occurrence of each of these steps of a route.
     Given(&'a [usize]),
 }
@@ -23,6 +25,7 @@ impl Order<'_> {
         match self {
             Self::Listed => scenario.listed_steps(),
             Self::Only(_) => 0..1,
+            Self::EachOnce => 0..scenario.steps().len(),
             Self::Given(steps) => 0..steps.len(),
         }
     }
@@ -31,7 +34,7 @@ impl Order<'_> {
     #[inline]
     pub fn step(self, row: usize) -> usize {
         match self {
-            Self::Listed => row,
+            Self::Listed | Self::EachOnce => row,
             Self::Only(step) => step,
             Self::Given(steps) => steps[row],
         }
@@ -42,7 +45,7 @@ impl Order<'_> {
     pub fn repeats(self, row: usize, scenario: &Scenario) -> u64 {
         match self {
             Self::Listed | Self::Only(_) => scenario.steps()[self.step(row)].occurrences(),
-            Self::Given(_) => 1,
+            Self::EachOnce | Self::Given(_) => 1,
         }
     }
 

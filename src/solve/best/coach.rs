@@ -55,10 +55,7 @@ impl Coach {
         let price = PRICE * self.stake * self.lessons as f64;
         for (&topic, states) in &self.examples {
             let parts = telling_parts(space, states);
-            let see = |space: &Space, (line, hp): State| {
-                let monster_hp = space.lines.lines[line].monster_hp;
-                parts.iter().filter_map(|&part| space.game(line).see(part, hp, monster_hp)).collect()
-            };
+            let see = |space: &Space, state| parts.iter().filter_map(|&part| space.see(state, part)).collect();
             let examples = examples_of(space, options, topic, states, see);
             let fit = match topic {
                 Topic::Moves => learn::fit(&examples, MAX_RULES_FOR_MOVES, Prices { rule: price, bound: price }),
@@ -134,7 +131,7 @@ impl Coach {
 fn telling_parts(space: &Space, states: &[(State, f64)]) -> Vec<Visible> {
     let mut parts = space.graph.referee.visible_parts();
     parts.retain(|&part| {
-        let see = |&((line, hp), _): &(State, f64)| space.game(line).see(part, hp, space.lines.lines[line].monster_hp);
+        let see = |&(state, _): &(State, f64)| space.see(state, part);
         let first = states.first().and_then(see);
         states.iter().all(|state| see(state).is_some()) && states.iter().any(|state| see(state) != first)
     });
@@ -149,7 +146,8 @@ fn examples_of(
     states: &[(State, f64)],
     features_of: impl Fn(&Space, State) -> Vec<i64>,
 ) -> Vec<Example> {
-    let option_count = if topic == Topic::Moves { space.graph.referee.scenario.hero().moves().len() } else { 1 };
+    let option_count =
+        if topic == Topic::Moves { space.graph.referee.program.scenario.hero().moves().len() } else { 1 };
     let mut examples = Vec::with_capacity(states.len());
     for of_line in states.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
         let ((line, _), _) = of_line[0];
@@ -182,8 +180,9 @@ fn condition_of(space: &Space, parts: &[Visible], rule: &learn::Rule) -> Conditi
 /// The advice for those steps of a timeline of which some occurrence is skipped.
 fn times_taken(space: &Space, traffic: &Traffic) -> BTreeMap<usize, StepAdvice> {
     let referee = &space.graph.referee;
-    let mut taken: BTreeMap<_, _> = traffic.skipped.iter().map(|&at| (referee.agenda[at].step, Vec::new())).collect();
-    for (position, appointment) in referee.agenda.iter().enumerate() {
+    let mut taken: BTreeMap<_, _> =
+        traffic.skipped.iter().map(|&at| (referee.program.agenda[at].step, Vec::new())).collect();
+    for (position, appointment) in referee.program.agenda.iter().enumerate() {
         if let Some(times) = taken.get_mut(&appointment.step) {
             times.extend((!traffic.skipped.contains(&position)).then_some(appointment.at));
         }

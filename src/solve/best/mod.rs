@@ -38,6 +38,7 @@ use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Message, Result, Setting};
 use crate::model::{Amount, Key, Owner, Scenario};
 use crate::rules::Order;
+use crate::rules::program::Program;
 use crate::rules::referee::Style;
 
 /// Rules are fitted at most so many times. They seldom change after the third.
@@ -104,7 +105,9 @@ fn solve(question: Question) -> Result<BestResult> {
     let Question { scenario, goal, control } = question;
     scenario.check_listed_order()?;
     refuse_steps_after_optional_ones(scenario)?;
-    let space = if has_choices(scenario) { Space::explore(scenario, Style::Chosen, goal, control)? } else { None };
+    let program =
+        has_choices(scenario).then(|| Program::compile(scenario, Order::Listed, goal, control)).transpose()?;
+    let space = program.as_ref().map_or(Ok(None), |program| Space::explore(program, Style::Chosen, control))?;
     let Some(mut space) = space else { return Ok(as_written(scenario, figure_by_run(question)?)) };
     let values = Values::of(&mut space, goal)?;
     let value = value_at_start(&mut space, &values, goal)?;
@@ -185,7 +188,8 @@ fn is_safe(space: &mut Space) -> Result<bool> {
 fn figure(question: Question) -> Result<(f64, u64)> {
     let by_values = || {
         let Question { scenario, goal, control } = question;
-        let Some(mut space) = Space::explore(scenario, Style::AsWritten, goal, control)? else { return Ok((0.0, 0)) };
+        let program = &Program::compile(scenario, Order::Listed, goal, control)?;
+        let Some(mut space) = Space::explore(program, Style::AsWritten, control)? else { return Ok((0.0, 0)) };
         let values = Values::of(&mut space, goal)?;
         Ok::<_, Error>((value_at_start(&mut space, &values, goal)?, space.work_done()))
     };
@@ -242,14 +246,16 @@ fn advise(question: Question, space: &mut Space, options: &Options, result: &mut
 
 /// The highest chance of survival, without advice.
 pub fn survival(scenario: &Scenario, control: &Control) -> Result<f64> {
-    let Some(mut space) = Space::explore(scenario, Style::Chosen, None, control)? else { return Ok(0.0) };
+    let program = &Program::compile(scenario, Order::Listed, None, control)?;
+    let Some(mut space) = Space::explore(program, Style::Chosen, control)? else { return Ok(0.0) };
     let values = Values::of(&mut space, None)?;
     value_at_start(&mut space, &values, None)
 }
 
 /// Whether best play meets `target`, or without one makes survival certain. `None` if that cannot be told.
 pub fn meets(scenario: &Scenario, target: Option<SurvivalTarget>, control: &Control) -> Result<Option<bool>> {
-    let Some(mut space) = Space::explore(scenario, Style::Chosen, None, control)? else { return Ok(Some(false)) };
+    let program = &Program::compile(scenario, Order::Listed, None, control)?;
+    let Some(mut space) = Space::explore(program, Style::Chosen, control)? else { return Ok(Some(false)) };
     let Some(target) = target.filter(|target| !target.is_certainty()) else { return is_safe(&mut space).map(Some) };
     let values = Values::of(&mut space, None)?;
     let survival = value_at_start(&mut space, &values, None)?;

@@ -6,9 +6,9 @@
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::{Components, Interval, RangeSet, Workspace};
-use crate::model::{Amount, Scenario};
-use crate::rules::Order;
-use crate::rules::referee::{Choice, Game, Referee, Style, Tallies};
+
+use crate::rules::program::{Program, Tallies};
+use crate::rules::referee::{Choice, Game, Referee, Style, Visible};
 use crate::solve::scripted::endings::{Backtracker, Region};
 use crate::solve::scripted::graph::{Graph, HpChange, Op};
 use crate::solve::scripted::lines::{Extent, LineId, Lines, Passage};
@@ -69,15 +69,9 @@ pub struct Space<'s> {
 }
 
 impl<'s> Space<'s> {
-    /// Keeps the counters that `measure` reads. `None` if the hero starts without HP.
-    pub fn explore(
-        scenario: &'s Scenario,
-        style: Style,
-        measure: Option<&Amount>,
-        control: &Control,
-    ) -> Result<Option<Self>> {
-        let tallies = Tallies { measure, ..Tallies::default() };
-        let mut graph = Graph::new(Referee::new(scenario, Order::Listed, style, tallies, control)?);
+    /// `None` if the hero starts without HP.
+    pub fn explore(program: &'s Program, style: Style, control: &Control) -> Result<Option<Self>> {
+        let mut graph = Graph::new(Referee::exact(program, style, Tallies::MEASURE, control)?);
         let (game, hp) = graph.referee.start()?;
         if hp <= 0 {
             return Ok(None);
@@ -124,8 +118,13 @@ impl<'s> Space<'s> {
         self.graph.op(self.lines.lines[line].node)
     }
 
-    pub fn game(&self, line: LineId) -> &Game<'s> {
+    pub fn game(&self, line: LineId) -> &Game {
         self.graph.game(self.lines.lines[line].node)
+    }
+
+    /// The value of `part` in a state, if its game holds it.
+    pub fn see(&self, (line, hp): State, part: Visible) -> Option<i64> {
+        self.game(line).see(part, hp, self.lines.lines[line].monster_hp, self.graph.referee.program)
     }
 
     /// What the hero may do at a line, if the hero chooses there. They are in the order of its ways.
@@ -135,7 +134,7 @@ impl<'s> Space<'s> {
 
     /// The index of the step in which a line lies. The line must not be past the last.
     pub fn step(&self, line: LineId) -> usize {
-        self.graph.referee.agenda[self.game(line).position].step
+        self.graph.referee.program.agenda[self.game(line).position].step
     }
 
     /// The index of a line among the members of `component`, if it is one.

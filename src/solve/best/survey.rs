@@ -16,7 +16,7 @@ const MAX_CELLS_A_SIDE: i64 = 80;
 /// The indices of the hero's moves that are the best choice in no state. Of moves that are equally good the first is
 /// the best, but not if to take no move is as good.
 pub fn needless_moves(space: &Space, options: &Options) -> Vec<usize> {
-    let mut needless: Vec<usize> = (0..space.graph.referee.scenario.hero().moves().len()).collect();
+    let mut needless: Vec<usize> = (0..space.graph.referee.program.scenario.hero().moves().len()).collect();
     for line in 0..space.line_count() {
         let choices = space.choices(line).unwrap_or_default();
         if needless.iter().any(|&index| choices.contains(&Choice::Move(index))) {
@@ -94,7 +94,7 @@ fn bands(highest: i64) -> Vec<Interval> {
 fn situation<'a>(space: &Space, node: NodeId, others: impl Iterator<Item = &'a NodeId> + Clone) -> Vec<(String, i64)> {
     let referee = &space.graph.referee;
     let described = |part: Visible| {
-        let see = |node: NodeId| space.graph.game(node).see(part, 0, 0);
+        let see = |node: NodeId| space.graph.game(node).see(part, 0, 0, referee.program);
         let value = see(node)?;
         others.clone().any(|&other| see(other) != Some(value)).then(|| (referee.name_of(part), value))
     };

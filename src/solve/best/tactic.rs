@@ -60,9 +60,9 @@ pub struct Tactic {
 /// Which occurrence of its step a line of a route lies in, from 1.
 pub fn repeat_at(space: &Space, line: LineId) -> i64 {
     let position = space.game(line).position;
-    let appointment = space.graph.referee.agenda[position];
+    let appointment = space.graph.referee.program.agenda[position];
     let later = appointment.row_end - position - 1;
-    (space.graph.referee.scenario.steps()[appointment.step].occurrences() - later as u64) as i64
+    (space.graph.referee.program.scenario.steps()[appointment.step].occurrences() - later as u64) as i64
 }
 
 /// What becomes of the conditions and steps that a tactic overrules, when it is written into a scenario.
@@ -90,13 +90,11 @@ impl Tactic {
             }
         }
 
-        let game = space.game(line);
-        let monster_hp = space.lines.lines[line].monster_hp;
         // Only the hero's HP differs along a line, so each rule comes down to bounds on that.
         let hero_hps = |when: &Condition| {
             when.0.iter().try_fold(UNBOUNDED, |hps, test| match test.part {
                 Visible::HeroHp => Some(hps.meet(test.bounds)),
-                part => test.bounds.contains(game.see(part, 0, monster_hp)?).then_some(hps),
+                part => test.bounds.contains(space.see((line, 0), part)?).then_some(hps),
             })
         };
         let rules: Vec<_> = rules.into_iter().filter_map(|(pick, when)| Some((pick, hero_hps(when)?))).collect();

@@ -60,7 +60,8 @@ impl Traffic {
 }
 
 fn is_offer_of_timeline(space: &Space, line: LineId) -> bool {
-    space.graph.referee.scenario.is_timeline() && space.choices(line).is_some_and(|all| all.contains(&Choice::TakeStep))
+    space.graph.referee.program.scenario.is_timeline()
+        && space.choices(line).is_some_and(|all| all.contains(&Choice::TakeStep))
 }
 
 /// The pass from the start of the run to its end, while it is under way.

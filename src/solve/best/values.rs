@@ -158,7 +158,7 @@ impl Pull<'_, '_> {
         let mut values = Vec::with_capacity(hps.len());
         for hp in hps.values() {
             self.space.charge(10 * WorkMeter::SCALAR)?;
-            let value = self.space.graph.referee.final_value(&mut game, amount, hp)?;
+            let value = self.space.graph.referee.final_value(&mut game, hp)?;
             if value < 0 {
                 return Err(below_zero(amount, value));
             }

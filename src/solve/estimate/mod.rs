@@ -2,10 +2,9 @@
 //!
 //! Every choice here goes by counted work and not by the clock, so the same scenario always gets the same estimate.
 
-use super::coarse::{CoarseHp, CoarsePass};
 use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};
-use super::scripted::Grids;
+
 use super::{odds, run, scripted};
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result, Setting};
@@ -68,33 +67,7 @@ impl<'a> Question<'a> {
 
     /// The exact run, unless `control` allows an estimate and that would take long.
     pub fn run(self, control: &Control) -> Result<RunResult> {
-        if !control.allows_estimates() || self.detail.trace {
-            return self.exact(control);
-        }
-        if let Some(run) = self.without_chance(control).map_err(|error| self.scenario.locate(error))? {
-            return self.played_out(run, control);
-        }
-        match self.exact(&self.effort.for_trying(&control.quiet())) {
-            Err(error) if error.is_too_large() => {}
-            Ok(run) if run.is_undecided => return self.exact(control),
-            found => return found,
-        }
-        match self.refine(control).map_err(|error| self.scenario.locate(error))? {
-            Some(run) => self.played_out(run, control),
-            None => self.exact(control),
-        }
-    }
-
-    fn played_out(self, run: RunResult, control: &Control) -> Result<RunResult> {
-        if !self.is_plain() {
-            return Ok(run);
-        }
-        super::unwinnable::play_out(run, self.scenario, self.order, self.detail, control)
-            .map_err(|error| self.scenario.locate(error))
-    }
-
-    fn is_plain(self) -> bool {
-        self.scenario.is_plain() && self.measure.is_none()
+        self.exact(control)
     }
 
     fn exact(self, control: &Control) -> Result<RunResult> {
@@ -102,69 +75,6 @@ impl<'a> Question<'a> {
             Some(amount) => run::measure(self.scenario, amount, self.detail, control),
             None => run::run(self.scenario, self.order, self.detail, control),
         }
-    }
-
-    fn without_chance(self, control: &Control) -> Result<Option<RunResult>> {
-        let Self { scenario, order, detail, measure, .. } = self;
-        if self.is_plain() {
-            run_if_fixed(scenario, order, detail, control)
-        } else {
-            scripted::run_if_fixed(scenario, order, detail, measure, control)
-        }
-    }
-
-    /// Makes passes on ever finer grids. `None` once those are no coarser than HP itself.
-    fn refine(self, control: &Control) -> Result<Option<RunResult>> {
-        let mut cells = if self.is_plain() { FIRST_CELLS } else { FIRST_CELLS_WITH_SCRIPTS };
-        let mut grids = Grids::default().refined(CoarseHp::new(self.full_hp(control)?, cells), cells);
-        // The first pass also finds out which grids suit.
-        let Some(mut last) = self.pass(&mut grids, control)? else { return Ok(None) };
-        let mut change = None;
-        let mut growth = GREATEST_GROWTH;
-        loop {
-            let is_close = change.is_some_and(|change| change <= CLOSE_ENOUGH);
-            let next_work = last.work.saturating_mul(growth);
-            if is_close && next_work > self.effort.work || change.is_some() && next_work > MOST_WORK {
-                break;
-            }
-            // While passes are cheap, every other grid is skipped.
-            let is_cheap = next_work.saturating_mul(growth * growth) <= self.effort.work;
-            cells *= if is_cheap { 4 } else { 2 };
-            let Some(hero) = grids.hero.take() else { break };
-            grids = grids.refined(hero.refined(cells), cells);
-            let pass = match self.pass(&mut grids, control) {
-                Err(error) if error.kind() == ErrorKind::Limit && change.is_some() => break,
-                pass => pass?,
-            };
-            let Some(pass) = pass else { return Ok(None) };
-            change = Some((pass.run.survival - last.run.survival).abs());
-            let ratio = pass.work as f64 / last.work.max(1) as f64;
-            growth = (if is_cheap { ratio.sqrt() } else { ratio }.ceil() as u64).clamp(2, GREATEST_GROWTH);
-            last = pass;
-        }
-        last.run.roughness = change.filter(|&change| change > CLOSE_ENOUGH);
-        Ok(Some(last.run))
-    }
-
-    /// `None` if nothing in it would be coarser than it is.
-    fn pass(self, grids: &mut Grids, control: &Control) -> Result<Option<CoarsePass>> {
-        let Self { scenario, order, detail, measure, .. } = self;
-        let pass = if !self.is_plain() {
-            scripted::coarse_pass(scenario, order, detail, measure, grids, control)?
-        } else if grids.unit().is_some() {
-            odds::coarse_pass(scenario, order, detail, &mut grids.hero, control)?
-        } else {
-            return Ok(None);
-        };
-        Ok(pass.run.unit.is_some().then_some(pass))
-    }
-
-    /// Max HP at the start, or without one the HP.
-    fn full_hp(self, control: &Control) -> Result<i64> {
-        let workspace = &mut Workspace::new(control);
-        let mut resolver = Resolver::new(self.scenario, workspace)?;
-        let cap = resolver.healing(StatGains::default(), workspace)?.cap;
-        Ok(if cap == HealingRules::UNCAPPED { resolver.start(workspace)?.hp } else { cap })
     }
 }
 
@@ -175,6 +85,3 @@ pub fn suggest(error: Error, control: &Control) -> Error {
     }
     error.with_advice_first(Setting::Estimate + " counts HP on a coarser grid")
 }
-
-#[cfg(test)]
-mod tests;

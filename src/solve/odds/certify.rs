@@ -44,16 +44,6 @@ pub fn certify(question: Question, first_pass: Probabilities, detail: Detail) ->
     Ok(into_answer(pass, possible))
 }
 
-/// The answer of a pass on a grid. Only the single runs, which count in HP, can rule an ending out.
-pub fn as_estimate(pass: Probabilities) -> RunResult {
-    let possible = match (pass.extremes.can_die(), pass.extremes.can_live()) {
-        (Some(false), _) => Possible::OnlyFinish,
-        (_, Some(false)) => Possible::OnlyDeath,
-        _ => Possible::Both,
-    };
-    into_answer(pass, possible)
-}
-
 /// An ending that a pass has given any probability is possible. Any other needs a closer look.
 fn possible_endings(question: Question, pass: &Probabilities) -> Result<Possible> {
     let can_die = pass.died > 0.0 || reachability::is_possible(question, Ending::Death, &pass.extremes)?;

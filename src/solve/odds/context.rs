@@ -1,6 +1,5 @@
 //! What one pass carries along beside the living heroes: the dead, what was dropped, and its caches.
 
-use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::roll_cache::{RollCache, Shift};
@@ -9,8 +8,7 @@ use crate::diagnostic::Result;
 use crate::limits;
 use crate::math::{Distribution, Kernel, Mass, Workspace};
 use crate::parallel;
-use crate::rules::{HealingRules, Roll, Vitals};
-use crate::solve::coarse::{CoarseHp, Role};
+use crate::rules::{Roll, Vitals};
 
 /// Blows that are expected to pass the limit on blows are still followed this far, in case the hero dies early.
 const BLOWS_BEFORE_GIVING_UP: u64 = 100_000;
@@ -73,8 +71,7 @@ pub struct OddsContext {
     /// The mean rounds of the last fight, if they are known.
     pub rounds: Option<f64>,
     pub search: SearchState,
-    /// Present in an estimate. The hero's HP and shield are then counted in its cells.
-    pub coarse_hp: Option<CoarseHp>,
+
     rolls: RollCache,
     /// The idle contexts for jobs that are [shared out](Self::share_out). `None` in such a context itself.
     helpers: Option<Vec<Self>>,
@@ -99,7 +96,7 @@ impl OddsContext {
             wants_rounds: false,
             rounds: None,
             search: SearchState::default(),
-            coarse_hp: None,
+
             rolls: RollCache::default(),
             helpers: Some(Vec::new()),
         }
@@ -228,18 +225,6 @@ impl OddsContext {
         }
         self.workspace.meter.charge(WORK_PER_BLOW)?;
         self.workspace.meter.blows(1)
-    }
-
-    /// Damage, a heal or a shield, in the unit of this pass.
-    #[inline]
-    pub fn in_cells(&mut self, amount: &Roll, role: Role) -> Result<Roll> {
-        self.coarse_hp.as_mut().map_or_else(|| Ok(amount.clone()), |coarse| coarse.moves(amount, role))
-    }
-
-    /// The rules in the unit of this pass.
-    #[inline]
-    pub fn healing<'a>(&mut self, rules: &'a HealingRules) -> Result<Cow<'a, HealingRules>> {
-        self.coarse_hp.as_mut().map_or(Ok(Cow::Borrowed(rules)), |coarse| coarse.healing(rules).map(Cow::Owned))
     }
 
     /// The values of `roll`, with the weights of this pass.

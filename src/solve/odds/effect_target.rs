@@ -1,6 +1,4 @@
 //! Lets effects be played on a distribution of heroes, just as on a single one.
-//!
-//! In an estimate, this is where amounts are put in cells.
 
 use super::context::OddsContext;
 use super::hero_distribution::HeroDistribution;
@@ -8,7 +6,6 @@ use super::{blows, fight, healing, shield};
 use crate::diagnostic::Result;
 use crate::model::Millis;
 use crate::rules::{Blows, EffectTarget, Fight, HealingRules, LastPulse, QuietTime, RegenClock, Roll};
-use crate::solve::coarse::Role;
 
 impl EffectTarget for HeroDistribution {
     type Context = OddsContext;
@@ -21,17 +18,15 @@ impl EffectTarget for HeroDistribution {
         context: &mut OddsContext,
     ) -> Result<()> {
         let time_on = |clock: &RegenClock| QuietTime { ticks: clock.ticks_in(time), last_pulse };
-        healing::regenerate(self, time_on, &*context.healing(rules)?, context)
+        healing::regenerate(self, time_on, rules, context)
     }
 
     fn take_blows(&mut self, blows: Blows, rules: &HealingRules, context: &mut OddsContext) -> Result<()> {
-        let damage = &context.in_cells(blows.damage, Role::of_blow(blows.interrupts, rules))?;
-        blows::take(self, Blows { damage, ..blows }, &*context.healing(rules)?, context)
+        blows::take(self, blows, rules, context)
     }
 
     fn fight(&mut self, fight: &Fight, rules: &HealingRules, context: &mut OddsContext) -> Result<()> {
-        let in_cells = context.coarse_hp.as_mut().map(|coarse| coarse.fight(fight, rules)).transpose()?;
-        fight::play(self, in_cells.as_ref().unwrap_or(fight), &*context.healing(rules)?, context)
+        fight::play(self, fight, rules, context)
     }
 
     fn alive(&self) -> bool {
@@ -43,10 +38,10 @@ impl EffectTarget for HeroDistribution {
     }
 
     fn heal(&mut self, amount: &Roll, rules: &HealingRules, context: &mut OddsContext) -> Result<()> {
-        healing::heal(self, &context.in_cells(amount, Role::Gain)?, &*context.healing(rules)?, context)
+        healing::heal(self, amount, rules, context)
     }
 
     fn gain_shield(&mut self, amount: &Roll, context: &mut OddsContext) -> Result<()> {
-        shield::gain(self, &context.in_cells(amount, Role::Gain)?, context)
+        shield::gain(self, amount, context)
     }
 }

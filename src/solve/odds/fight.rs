@@ -89,9 +89,8 @@ fn play_fixed_pack(
             let attacks = fight.monster_attacks(Luck::Worst, &mut context.workspace.meter)?;
             return blows::take(heroes, fight.blows_of_attacks(attacks), healing, context);
         }
-        let has_grid = context.coarse_hp.as_ref().is_some_and(|coarse| coarse.grid().is_some());
-        // On a grid, a pulse of regeneration is split between two cells.
-        let nothing_rolls = fight.is_fixed() && healing.potion.is_fixed() && !has_grid;
+
+        let nothing_rolls = fight.is_fixed() && healing.potion.is_fixed();
         let is_quicker_alone = is_harmless || heroes.states() <= MAX_STATES_PLAYED_ALONE;
         if nothing_rolls && is_quicker_alone && heroes.products_suit_playing_alone(fight.rounds(Luck::Worst)) {
             return heroes.play_each_alone(context, |hero, meter| hero.fight(fight, healing, meter));

@@ -7,7 +7,6 @@ use super::roll_cache::Shift;
 use crate::diagnostic::Result;
 use crate::math::Mass;
 use crate::rules::{HealingRules, QuietTime, RegenClock, Roll, check_limit};
-use crate::solve::coarse::Role;
 
 /// Heals every hero by `amount`.
 pub fn heal(
@@ -45,7 +44,7 @@ pub fn regenerate(
     let Some(regen) = &healing.regen else { return Ok(()) };
     heroes.change_groups(context, |state, hp, context| {
         let healed = state.clock.pass(regen, time_on(&state.clock));
-        heal_vector(hp, &context.in_cells(&Roll::fixed(healed), Role::Gain)?, healing, context)
+        heal_vector(hp, &Roll::fixed(healed), healing, context)
     })
 }
 

@@ -8,8 +8,7 @@ use super::products::HpFactor;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::{Mass, Workspace};
-use crate::rules::{Luck, RegenClock, Roll, SingleHero, Vitals};
-use crate::solve::coarse::Role;
+use crate::rules::{Luck, RegenClock, SingleHero, Vitals};
 
 /// The memory of a group beside its vector, counted in states.
 pub const GROUP_OVERHEAD: usize = 32;
@@ -71,15 +70,6 @@ impl HeroDistribution {
             heroes.groups.insert(NonHpState::of(&vitals), Mass::point(vitals.hp, 1.0));
         }
         heroes
-    }
-
-    /// Heroes who have `state`, and differ only in their HP, which is in the unit of the pass already.
-    pub fn of_group(state: NonHpState, hp: &Mass, context: &mut OddsContext) -> Result<Self> {
-        let mut heroes = Self::default();
-        for (shield, weight) in context.in_cells(&Roll::fixed(state.shield), Role::Gain)?.dist().values() {
-            heroes.insert_scaled(state.with_shield(shield), hp, weight, &mut context.workspace)?;
-        }
-        Ok(heroes)
     }
 
     pub fn is_empty(&self) -> bool {

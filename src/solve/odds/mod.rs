@@ -46,14 +46,12 @@ mod tests;
 
 use certify::certify;
 pub(super) use certify::{DEEPEST_CUT, FIRST_CUT, deeper_cut};
-use context::{Ending, Mode, OddsContext};
+use context::Ending;
 pub(super) use hero_distribution::{HeroDistribution, NonHpState};
 pub(super) use plain_fight::PlainFight;
 use probabilities::Extent;
 use question::Question;
-pub(super) use summary::Summary;
 
-use super::coarse::{COARSE_CUT, CoarseHp, CoarsePass};
 use super::result::{Detail, RunResult};
 use super::target::SurvivalTarget;
 use crate::control::Control;
@@ -70,24 +68,6 @@ pub fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control)
     let question = Question::new(scenario, order, control)?;
     let first_pass = probabilities::follow(question, FIRST_CUT, detail, Extent::WhileAlive)?;
     certify(question, first_pass, detail)
-}
-
-/// One pass of an estimate. `hp` is its grid, and notes what the next should know.
-pub fn coarse_pass(
-    scenario: &Scenario,
-    order: Order,
-    detail: Detail,
-    hp: &mut Option<CoarseHp>,
-    control: &Control,
-) -> Result<CoarsePass> {
-    let question = Question::new(scenario, order, control)?;
-    let mut context = OddsContext::new(Mode::Probabilities { cut: COARSE_CUT }, control);
-    context.coarse_hp = hp.take();
-    let mut pass = probabilities::follow_in(context, question, detail, Extent::WhileAlive)?;
-    *hp = pass.coarse_hp.take();
-    let unit = hp.as_ref().filter(|hp| hp.grid().is_some()).map(CoarseHp::unit);
-    let work = pass.work;
-    Ok(CoarsePass { run: RunResult { unit, ..certify::as_estimate(pass) }, work })
 }
 
 /// Why survival is not certain.

@@ -5,7 +5,6 @@ use super::hero_distribution::{HeroDistribution, NonHpState};
 use crate::diagnostic::Result;
 use crate::math::{Mass, Workspace};
 use crate::rules::{EffectTarget, Fight, HealingRules, Vitals};
-use crate::solve::coarse::CoarseHp;
 
 /// A fight, and how it is to be played.
 pub struct PlainFight<'a> {
@@ -27,36 +26,25 @@ pub struct PlayedFight {
 }
 
 impl PlainFight<'_> {
-    /// Plays it for heroes who have `vitals`, but for their HP. In an estimate, `hp` is in the cells of `coarse_hp`.
-    pub fn play(
-        &self,
-        vitals: Vitals,
-        hp: &Mass,
-        coarse_hp: &mut Option<CoarseHp>,
-        workspace: &mut Workspace,
-    ) -> Result<PlayedFight> {
+    /// Plays it for heroes who have `vitals`, but for their HP.
+    pub fn play(&self, vitals: Vitals, hp: &Mass, workspace: &mut Workspace) -> Result<PlayedFight> {
         let mut context = OddsContext::new(Mode::Probabilities { cut: self.cut }, workspace.meter.control());
         context.wants_rounds = self.wants_rounds;
         // The fight's work counts against the caller's limit.
         std::mem::swap(workspace, &mut context.workspace);
-        context.coarse_hp = coarse_hp.take();
+
         let survivors = self.survivors(vitals, hp, &mut context);
-        *coarse_hp = context.coarse_hp.take();
+
         std::mem::swap(workspace, &mut context.workspace);
         Ok(PlayedFight { survivors: survivors?, died: context.died, dropped: context.dropped, rounds: context.rounds })
     }
 
     fn survivors(&self, vitals: Vitals, hp: &Mass, context: &mut OddsContext) -> Result<Vec<(Vitals, Mass)>> {
-        let mut heroes = HeroDistribution::of_group(NonHpState::of(&vitals), hp, context)?;
+        let mut heroes = HeroDistribution::default();
+        heroes.insert_scaled(NonHpState::of(&vitals), hp, 1.0, &mut context.workspace)?;
         heroes.fight(self.fight, self.healing, context)?;
         heroes.multiply_out(context)?;
-        let in_hp = |shield: i64| {
-            context.coarse_hp.as_ref().map_or(shield, |coarse| coarse.shield(shield as f64).round() as i64)
-        };
-        Ok(heroes
-            .groups
-            .into_iter()
-            .map(|(state, hp)| (state.with_shield(in_hp(state.shield)).with_hp(0), hp))
-            .collect())
+
+        Ok(heroes.groups.into_iter().map(|(state, hp)| (state.with_hp(0), hp)).collect())
     }
 }

@@ -2,15 +2,15 @@
 
 use super::context::{Mode, OddsContext};
 use super::extremes::Extremes;
-use super::hero_distribution::{HeroDistribution, NonHpState};
+use super::hero_distribution::HeroDistribution;
 use super::question::Question;
-use super::summary::Summary;
+
 use crate::control::Progress;
 use crate::diagnostic::Result;
-use crate::math::Mass;
-use crate::rules::{EffectTarget, Occurrence, Roll};
-use crate::solve::coarse::CoarseHp;
-use crate::solve::result::{ChartPoint, Detail, HpSummary, RunResult, begin};
+
+use crate::rules::{EffectTarget, Occurrence};
+
+use crate::solve::result::{Detail, Recorder, RunResult, When};
 
 /// What a pass found. Each probability falls short of the truth by at most `dropped`.
 pub struct Probabilities {
@@ -22,8 +22,6 @@ pub struct Probabilities {
     pub dropped: f64,
     /// The single runs, which were played alongside.
     pub extremes: Extremes,
-    pub coarse_hp: Option<CoarseHp>,
-    pub work: u64,
 }
 
 /// How far a pass goes.
@@ -37,144 +35,76 @@ pub enum Extent {
 
 /// Follows the probabilities through the scenario, dropping less than `cut` at a time.
 pub fn follow(question: Question, cut: f64, detail: Detail, extent: Extent) -> Result<Probabilities> {
-    follow_in(OddsContext::new(Mode::Probabilities { cut }, question.control), question, detail, extent)
-}
-
-/// The same in `context`, which may count HP on a grid. The figures are in HP all the same.
-pub fn follow_in(
-    mut context: OddsContext,
-    question: Question,
-    detail: Detail,
-    extent: Extent,
-) -> Result<Probabilities> {
     let Question { scenario, order, control } = question;
+    let mut context = OddsContext::new(Mode::Probabilities { cut }, control);
     context.wants_rounds = detail.steps;
-    let (mut schedule, run) = begin(scenario, order, detail, &mut context.workspace)?;
-    let heroes = match &context.coarse_hp {
-        Some(coarse) if schedule.start.alive() => {
-            let hp = Mass::from_points(coarse.positions(&Roll::fixed(schedule.start.hp))?.dist().values());
-            HeroDistribution::of_group(NonHpState::of(&schedule.start), &hp, &mut context)?
-        }
-        _ => HeroDistribution::certain(schedule.start),
-    };
+    let mut schedule = question.schedule(&mut context.workspace)?;
     let mut pass = Pass {
-        detail,
-        is_timeline: scenario.is_timeline(),
+        recorder: Recorder::new(order, detail, &mut schedule.resolver, &mut context.workspace)?,
         context,
-        heroes,
+        heroes: HeroDistribution::certain(schedule.start),
         extremes: Extremes::new(schedule.start, scenario.has_potions()),
-        run,
-        died: f64::from(!schedule.start.alive()),
-        done: 0,
-        total: order.occurrences(scenario),
     };
+    let total = order.occurrences(scenario);
+    let mut done = 0;
     while (extent == Extent::ToTheEnd || pass.heroes.alive() || pass.extremes.alive())
         && let Some(occurrence) = schedule.next(&mut pass.context.workspace)?
     {
-        control.report(Progress::Run { done: pass.done, total: pass.total });
-        pass.play(&occurrence).map_err(|error| scenario.in_step(occurrence.step, error))?;
+        control.report(Progress::Run { done, total });
+        let played = pass.play(When::of_occurrence(done, &occurrence), &occurrence);
+        played.map_err(|error| scenario.in_step(occurrence.step, error))?;
+        done += 1;
     }
-    pass.finish()
+    pass.finish(detail)
 }
 
 /// A pass that is under way.
 struct Pass {
-    detail: Detail,
-    is_timeline: bool,
+    recorder: Recorder,
     context: OddsContext,
     heroes: HeroDistribution,
     extremes: Extremes,
-    run: RunResult,
-    /// The probability of a death so far. The context holds that of the present occurrence alone.
-    died: f64,
-    /// The occurrences begun, and how many there are in all.
-    done: u64,
-    total: u64,
 }
 
 impl Pass {
-    /// Plays one occurrence, and records it in its row and on the chart.
-    fn play(&mut self, occurrence: &Occurrence) -> Result<()> {
-        self.done += 1;
-        self.context.died = 0.0;
-        self.context.rounds = None;
-        let was_alive = self.heroes.alive();
-        let chart_stride = self.detail.stride(self.total);
-        let is_sampled = chart_stride.is_some_and(|stride| self.done.is_multiple_of(stride) || self.done == self.total);
+    fn play(&mut self, when: When, occurrence: &Occurrence) -> Result<()> {
+        let Self { recorder, context, heroes, extremes } = self;
+        context.died = 0.0;
+        context.rounds = None;
+        let may_die = extremes.play(occurrence, &mut context.workspace.meter)?;
+        occurrence.approach(heroes, context)?;
+        let before = if recorder.charts(when.position) { heroes.summary(&context.workspace).hp } else { None };
+        occurrence.happen(heroes, context)?;
 
-        let may_die = self.extremes.play(occurrence, &mut self.context.workspace.meter)?;
-        occurrence.approach(&mut self.heroes, &mut self.context)?;
-        let before = if is_sampled { self.summary().hp } else { None };
-        occurrence.happen(&mut self.heroes, &mut self.context)?;
-        self.died += self.context.died;
-        self.run.stuck_at = occurrence.effect.stuck().map(|why| (occurrence.step, why));
-
-        // A chart also shows where the run ends early.
-        let ends_here = !self.heroes.alive() || self.run.stuck_at.is_some();
-        let is_charted = chart_stride.is_some() && was_alive && (is_sampled || ends_here);
-        let completes_row = self.detail.steps && occurrence.last;
-        // A summary reads every state, so none is made that nobody will see.
-        let after = if is_charted || completes_row { self.summary() } else { Summary::default() };
-        self.record_in_row(occurrence, may_die, &after);
-        if is_charted {
-            self.record_on_chart(occurrence, before, &after);
+        recorder.death(when.row, context.died);
+        if let Some(row) = recorder.row(when.row) {
+            row.reach(context.rounds);
+            row.may_die |= may_die;
+            row.may_be_dead = extremes.may_have_died();
         }
-        Ok(())
-    }
-
-    fn summary(&self) -> Summary {
-        let summary = self.heroes.summary(&self.context.workspace);
-        let Some(coarse) = &self.context.coarse_hp else { return summary };
-        Summary { hp: summary.hp.map(|hp| coarse.summary(hp)), shield: coarse.shield(summary.shield), ..summary }
-    }
-
-    fn record_in_row(&mut self, occurrence: &Occurrence, may_die: bool, after: &Summary) {
-        let Some(row) = self.run.steps.get_mut(occurrence.row) else { return };
-        row.reach(self.context.rounds);
-        row.death += self.context.died;
-        row.may_die |= may_die;
-        row.may_be_dead = self.extremes.may_have_died();
-        row.stuck = self.run.stuck_at.is_some();
-        if occurrence.last && !row.stuck {
-            row.alive = after.alive.min(1.0);
-            row.hp = after.hp;
-            row.potions = after.potions;
-            row.shield = after.shield;
+        let stuck = occurrence.effect.stuck();
+        if let Some(why) = stuck {
+            recorder.stuck(when, why, 0.0);
         }
+        recorder.leave(when, before, !heroes.alive() || stuck.is_some(), || Ok(heroes.summary(&context.workspace)))
     }
 
-    fn record_on_chart(&mut self, occurrence: &Occurrence, before: Option<HpSummary>, after: &Summary) {
-        self.run.course.push(ChartPoint {
-            occurrence: self.done,
-            step: occurrence.step,
-            at: self.is_timeline.then_some(occurrence.at),
-            before,
-            lowest: None,
-            after: after.hp,
-            alive: after.alive.min(1.0),
-        });
-    }
-
-    fn finish(mut self) -> Result<Probabilities> {
-        let at_end = self.summary();
-        if self.run.stuck_at.is_none() {
-            self.run.last = at_end.hp;
-            if self.detail.steps {
-                self.run.distribution = self.heroes.hp_bins(&mut self.context.workspace)?;
-                if let Some(coarse) = &self.context.coarse_hp {
-                    self.run.distribution = coarse.bins(self.run.distribution);
-                }
+    fn finish(mut self, detail: Detail) -> Result<Probabilities> {
+        let mut run = self.recorder.result;
+        let at_end = self.heroes.summary(&self.context.workspace);
+        if run.stuck_at.is_none() {
+            run.last = at_end.hp;
+            if detail.steps {
+                run.distribution = self.heroes.hp_bins(&mut self.context.workspace)?;
             }
         }
-        self.run.rolled = true;
+        run.rolled = true;
         Ok(Probabilities {
-            run: self.run,
-            died: self.died,
+            died: run.death,
+            run,
             finished: at_end.alive,
             dropped: self.context.dropped,
             extremes: self.extremes,
-            work: self.context.workspace.meter.work_done(),
-            coarse_hp: self.context.coarse_hp,
         })
     }
 }

@@ -4,7 +4,8 @@ use super::hero_distribution::{HeroDistribution, NonHpState, highest};
 use super::products::HpFactor;
 use crate::diagnostic::Result;
 use crate::math::{Mass, Profile, Workspace};
-use crate::solve::result::{Bin, HpSummary};
+use crate::rules::Vitals;
+use crate::solve::result::{Bin, HpSummary, Survivors};
 
 /// Survivors whose chance is at most this have no mean HP and no other figure.
 ///
@@ -16,19 +17,6 @@ const MEAN_HP_CUT_OFF: f64 = 1e-290;
 const MAX_UNBINNED_VALUES: usize = 1000;
 /// It then has at most this many.
 const MAX_BINS: i64 = 200;
-
-/// The living heroes at one moment.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Summary {
-    /// Their probability.
-    pub alive: f64,
-    /// `None` if that is at most [`MEAN_HP_CUT_OFF`].
-    pub hp: Option<HpSummary>,
-    /// Their mean number of potions.
-    pub potions: f64,
-    /// Their mean shield.
-    pub shield: f64,
-}
 
 /// The least and the greatest of some values.
 struct Bounds {
@@ -51,7 +39,14 @@ impl Bounds {
 }
 
 impl HeroDistribution {
-    pub fn summary(&self, workspace: &Workspace) -> Summary {
+    /// Any values with their chances, as if they were HP, so that they have a summary and bins.
+    pub fn of_values(mut values: Vec<(i64, f64)>) -> Self {
+        values.sort_by_key(|&(value, _)| value);
+        let group = (!values.is_empty()).then(|| (NonHpState::of(&Vitals::plain(0)), Mass::from_points(values)));
+        Self { groups: group.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn summary(&self, workspace: &Workspace) -> Survivors {
         let shielded = self.shielded_hp(workspace);
         let mut profile = Profile::default();
         let mut weighted_potions = 0.0;
@@ -78,11 +73,11 @@ impl HeroDistribution {
         }
         let alive = profile.total;
         if alive <= MEAN_HP_CUT_OFF {
-            return Summary { alive, ..Summary::default() };
+            return Survivors { alive, ..Survivors::default() };
         }
         let mean = hp_bounds.clamp(profile.weighted / alive);
         let [p10, median, p90] = profile.quantiles([0.1, 0.5, 0.9]);
-        Summary {
+        Survivors {
             alive,
             hp: Some(HpSummary { mean, p10, median, p90 }),
             potions: potion_bounds.clamp(weighted_potions / alive),

@@ -56,6 +56,7 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::math::Workspace;
 use crate::model::{Fields, Scenario};
+use crate::rules::program::Program;
 use crate::rules::{Order, Resolver, StatGains};
 
 /// Searches until `goal` is met. When stopped or out of memory, it gives the best found, not proved.
@@ -205,7 +206,7 @@ fn replay(scenario: &Scenario, order: Order, control: &Control) -> Result<RunRes
     let run = if scenario.is_plain() {
         fixed::run_if_fixed(scenario, order, Detail::default(), &control.quiet())?
     } else {
-        scripted::run_if_fixed(scenario, order, Detail::default(), None, &control.quiet())?
+        scripted::run_if_fixed(&Program::compile(scenario, order, None, control)?, Detail::default(), &control.quiet())?
     };
     run.ok_or_else(has_chance)
 }

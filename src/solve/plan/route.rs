@@ -5,7 +5,8 @@ use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::math::{Rational, Workspace};
 use crate::model::{Fields, Scenario, Side};
-use crate::rules::referee::{Referee, Style, Tallies};
+use crate::rules::program::{Program, Tallies};
+use crate::rules::referee::{Referee, Style};
 use crate::rules::{Effect, Inventory, Order, Resolver, StatGains, Vitals};
 use crate::solve::shortcuts::{HpDominance, PlanShortcuts, ScriptShortcuts};
 
@@ -27,6 +28,8 @@ pub struct Route<'s> {
     pub shortcuts: Option<PlanShortcuts<'s>>,
     /// Present if the route is not plain.
     pub scripts: Option<ScriptShortcuts>,
+    /// The same. A step's position in its agenda is its index.
+    pub program: Option<Program<'s>>,
 }
 
 impl<'s> Route<'s> {
@@ -40,18 +43,28 @@ impl<'s> Route<'s> {
 
     pub fn scripted(scenario: &'s Scenario, control: &Control) -> Result<Self> {
         let scripts = ScriptShortcuts::of(scenario);
-        let mut referee = Referee::new(scenario, Order::Given(&[]), Style::AsWritten, Tallies::default(), control)?;
-        let (game, hp) = referee.start()?;
-        let held = scripts.items.iter().map(|item| game.hero_counters()[referee.counters.index(Side::Hero, item)]);
+        let program = Program::compile(scenario, Order::EachOnce, None, control)?;
+        let (game, hp) = Referee::exact(&program, Style::AsWritten, Tallies::default(), control)?.start()?;
+        let held = scripts.items.iter().map(|item| game.hero().counters[program.counters.index(Side::Hero, item)]);
         let route = Self::new(scenario, Vitals::plain(hp), Inventory::holding(held.map(i128::from)));
-        Ok(Self { scripts: Some(scripts), ..route })
+        Ok(Self { scripts: Some(scripts), program: Some(program), ..route })
     }
 
     fn new(scenario: &'s Scenario, start: Vitals, start_items: Inventory) -> Self {
         let dependency_order = scenario.in_dependency_order();
         let required = required_steps(scenario, &dependency_order);
         let all_gains = StatGains::default();
-        Self { scenario, start, start_items, required, dependency_order, all_gains, shortcuts: None, scripts: None }
+        Self {
+            scenario,
+            start,
+            start_items,
+            required,
+            dependency_order,
+            all_gains,
+            shortcuts: None,
+            scripts: None,
+            program: None,
+        }
     }
 
     pub fn hp_dominance(&self) -> HpDominance {

@@ -15,7 +15,7 @@ use crate::diagnostic::{ErrorKind, Result};
 use crate::limits;
 use crate::model::{Counters, Fields, Key, Name, Side, StateName};
 use crate::rules::HealingRules;
-use crate::rules::referee::Standing;
+use crate::rules::referee::{Referee, Standing};
 use crate::solve::shortcuts::SurveyedStep;
 
 /// The axes of the counters come after those of attack, defense and max HP.
@@ -36,9 +36,10 @@ pub struct Survey {
 impl Survey {
     /// `None` if the route is plain or of another sort, or if it would take more than so many `polls`.
     pub fn of(route: &Route, groups: &StepGroups, polls: u64, control: &Control) -> Result<Option<Self>> {
-        let Some(scripts) = route.scripts.as_ref().filter(|scripts| scripts.allow_a_survey()) else { return Ok(None) };
+        let scripts = route.scripts.as_ref().filter(|scripts| scripts.allow_a_survey());
+        let Some((program, scripts)) = route.program.as_ref().zip(scripts) else { return Ok(None) };
         let (control, effort) = control.within_effort(polls);
-        let player = ScriptedPlayer::new(route.scenario, scripts, &groups.step_of_kind, &control)?;
+        let player = ScriptedPlayer::new(program, scripts, &groups.step_of_kind, &control)?;
         match (Surveyor { route, groups, player, growth: Vec::new(), values: Vec::new() }).survey() {
             Err(error) if error.kind() == ErrorKind::Stopped && !effort.is_used_up() => Err(error),
             survey => Ok(survey.unwrap_or(None)),
@@ -95,7 +96,7 @@ impl Surveyor<'_> {
         }
         let mut top = self.player.start().gains;
         top.max_hp = self.values[MAX_HP_AXIS].last().copied().unwrap_or(0);
-        let (resolver, workspace) = self.player.referee.resolver();
+        let Referee { resolver, workspace, .. } = &mut self.player.referee;
         Ok(Some(Survey { steps, cap: resolver.healing(top, workspace)?.cap }))
     }
 
@@ -106,7 +107,7 @@ impl Surveyor<'_> {
     /// What a game holds for `value`. A counter may stop where more makes no difference.
     fn remembered(&self, axis: usize, value: i64) -> i64 {
         let counter = axis.checked_sub(FIRST_COUNTER_AXIS);
-        counter.map_or(value, |counter| self.player.referee.counters.remembered(Side::Hero, counter, value))
+        counter.map_or(value, |counter| self.player.referee.memory.of_counter(Side::Hero, counter, value))
     }
 
     /// By axis, what a step of `kind` seems to add.
@@ -155,7 +156,7 @@ impl Surveyor<'_> {
             all.any(|used| used.side == Side::Hero && used.counter() == Some(name))
         };
         let matters = |&axis: &usize| match axis.checked_sub(FIRST_COUNTER_AXIS) {
-            Some(counter) => is_used(self.player.referee.counters.names(Side::Hero)[counter]),
+            Some(counter) => is_used(self.player.referee.program.counters.names(Side::Hero)[counter]),
             None => axis == MAX_HP_AXIS || may_involve_combat_stats(step),
         };
         self.axes().filter(|&axis| self.values[axis].len() > 1).filter(matters).collect()

@@ -1,16 +1,17 @@
 //! What a run gives, whichever solver works it out.
 //!
-//! A solver calls [`begin()`] for an empty [`RunResult`], fills it in as it plays the occurrences, and
-//! ends with [`RunResult::end`]. [`Detail`] says how much is wanted beside the outcome.
+//! Each solver tells a [`Recorder`] how every occurrence goes, and that fills in the [`RunResult`]. [`Detail`] says
+//! how much is wanted beside the outcome.
 
-mod begin;
+mod ledger;
 mod outcome;
 mod parts;
+mod recorder;
 mod run_result;
 mod story;
 
-pub use begin::{Detail, begin, empty_result};
 pub use outcome::Outcome;
-pub use parts::{Bin, ChartPoint, HpSummary, Moment, StepResult};
+pub use parts::{Bin, ChartPoint, HpSummary, Moment, StepResult, Survivors};
+pub use recorder::{Detail, Recorder, When};
 pub use run_result::RunResult;
 pub use story::{FinalCounter, Measured, MoveUse};

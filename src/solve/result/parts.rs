@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::model::Millis;
+use crate::rules::Vitals;
 
 /// What one step, with all its repeats, does to the hero.
 ///
@@ -31,9 +32,10 @@ pub struct StepResult {
     pub(crate) hp: Option<HpSummary>,
     pub(crate) potions: f64,
     pub(crate) shield: f64,
-    /// The mean number of attacks that the hero needs to win one of its fights. For a fight with scripts,
-    /// the mean number of the hero's turns in it, however it ends.
+    /// The mean number of attacks that the hero needs to win one of its fights, or else of the hero's turns in one.
     pub(crate) rounds: Option<f64>,
+    /// Whether those are the turns that the hero takes, however the fight ends. That is so if it has scripts.
+    pub(crate) rounds_are_turns: bool,
     /// Without chance: the HP that its blows took, and the least HP that they left.
     pub(crate) lost: Option<i64>,
     pub(crate) lowest: Option<i64>,
@@ -77,6 +79,36 @@ pub struct Bin {
     pub to: i64,
     /// The probability, out of all runs.
     pub chance: f64,
+}
+
+impl Bin {
+    pub(crate) fn certainly(value: i64) -> Self {
+        Self { from: value, to: value, chance: 1.0 }
+    }
+}
+
+/// The living heroes at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Survivors {
+    /// Their probability.
+    pub alive: f64,
+    /// `None` if they are too few to have one.
+    pub hp: Option<HpSummary>,
+    /// Their mean number of potions.
+    pub potions: f64,
+    /// Their mean shield.
+    pub shield: f64,
+}
+
+impl Survivors {
+    /// The hero of a run without chance.
+    #[inline]
+    pub fn alone(hero: &Vitals) -> Self {
+        let Vitals { hp, potions, shield, .. } = *hero;
+        let alive =
+            Self { alive: 1.0, hp: Some(HpSummary::exactly(hp)), potions: potions as f64, shield: shield as f64 };
+        if hero.alive() { alive } else { Self::default() }
+    }
 }
 
 /// The HP of those who are alive: its mean, and its 10th, 50th and 90th percentiles.

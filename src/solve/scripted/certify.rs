@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Question;
+use super::Setup;
 use super::endings::Backtracker;
 use super::graph::{Graph, Op};
 use super::lines::{Extent, Lines};
@@ -14,7 +14,8 @@ use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::math::RangeSet;
 use crate::model::{Assignment, Fields, Key, Property, Scenario, Statement};
 use crate::rules::Stuck;
-use crate::rules::referee::{Style, Tallies};
+use crate::rules::program::Tallies;
+use crate::rules::referee::Style;
 use crate::solve::odds::{FIRST_CUT, deeper_cut};
 use crate::solve::result::{Detail, RunResult};
 
@@ -56,12 +57,12 @@ impl Findings {
     }
 }
 
-pub(super) fn certify(question: Question, first_pass: Probabilities) -> Result<Certified> {
+pub(super) fn certify(setup: Setup, first_pass: Probabilities) -> Result<Certified> {
     let mut pass = first_pass;
     let mut cut = FIRST_CUT;
     let [first_effort, last_effort] = EFFORTS_FOR_OUTCOME;
     let is_open = Findings::default().leave_outcome_open(&pass.run);
-    let mut findings = search(question, if is_open { first_effort } else { EFFORT_FOR_DETAIL })?;
+    let mut findings = search(setup, if is_open { first_effort } else { EFFORT_FOR_DETAIL })?;
     loop {
         let possible = findings.possible(&pass.run);
         let is_open = findings.leave_outcome_open(&pass.run) && pass.dropped > 0.0;
@@ -72,27 +73,18 @@ pub(super) fn certify(question: Question, first_pass: Probabilities) -> Result<C
         };
         let Some(deeper) = deeper_cut(cut, pass.dropped, rarest) else { break };
         cut = deeper;
-        pass = pass::follow(question, cut)?;
+        pass = pass::follow(setup, cut)?;
     }
     if findings.leave_outcome_open(&pass.run) {
-        findings = search(question, last_effort)?;
+        findings = search(setup, last_effort)?;
     }
-    Ok(Certified { cut, work: pass.work, run: into_answer(question.scenario, pass.run, &findings) })
-}
-
-/// The answer of a pass on grids, which can rule out neither survival nor failure.
-pub(super) fn as_estimate(scenario: &Scenario, mut run: RunResult) -> RunResult {
-    run.survival = run.survival.max(f64::MIN_POSITIVE);
-    if run.failure() == 0.0 {
-        run.death = f64::MIN_POSITIVE;
-    }
-    into_answer(scenario, run, &Findings::default())
+    Ok(Certified { cut, work: pass.work, run: into_answer(setup.program.scenario, pass.run, &findings) })
 }
 
 /// A search that runs into a limit has still found what it found. A fault in a possible state is an error.
-fn search(question: Question, effort: u64) -> Result<Findings> {
-    let question = Question { tallies: Tallies::default(), detail: Detail::default(), ..question };
-    let mut graph = Graph::new(question.referee(Style::AsWritten)?);
+fn search(setup: Setup, effort: u64) -> Result<Findings> {
+    let setup = Setup { tallies: Tallies::default(), detail: Detail::default(), ..setup };
+    let mut graph = Graph::new(setup.referee(Style::AsWritten)?);
     let (game, hp) = graph.referee.start()?;
     if hp <= 0 {
         return Ok(Findings { is_complete: true, ..Findings::default() });
@@ -108,7 +100,7 @@ fn search(question: Question, effort: u64) -> Result<Findings> {
             // Those who are bound for a step that cannot end are endless too, so the step is the last that has any.
             let endless_lines = lines.lines.iter().zip(&endless).filter(|(_, hps)| !hps.is_empty());
             let position = endless_lines.map(|(line, _)| graph.game(line.node).position).max();
-            findings.stuck_at = position.map(|position| (graph.referee.agenda[position].step, Stuck::Endless));
+            findings.stuck_at = position.map(|position| (graph.referee.program.agenda[position].step, Stuck::Endless));
             findings.is_complete = true;
         }
         Ok(())
@@ -119,7 +111,7 @@ fn search(question: Question, effort: u64) -> Result<Findings> {
         return Err(error);
     }
     for line in &lines.lines {
-        let appointment = graph.referee.agenda.get(graph.game(line.node).position);
+        let appointment = graph.referee.program.agenda.get(graph.game(line.node).position);
         match (graph.op(line.node), appointment) {
             (Op::Survived, _) => findings.final_hps = findings.final_hps.union(&line.hero_hp),
             (Op::Died, Some(appointment)) => drop(findings.fatal_rows.insert(appointment.row)),

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::grids::Grids;
 use crate::control::WorkMeter;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
-use crate::math::{Axis, Distribution, Grid, Interval, Shifts};
+use crate::math::{Axis, Distribution, Interval, Shifts};
 use crate::model::{Assignment, Side};
-use crate::rules::referee::{Choice, Game, Halt, Mark, Probe, Referee};
+use crate::rules::referee::{Choice, Exact, Game, Halt, Mark, Probe, Referee};
 use crate::rules::{Fight, HealingRules, Roll, Stuck};
 
 /// The axes of a plane.
@@ -70,8 +69,8 @@ pub struct Edge {
     pub marks: usize,
 }
 
-struct Node<'s> {
-    game: Rc<Game<'s>>,
+struct Node {
+    game: Rc<Game>,
     op: Op,
     /// Sorted by reply.
     edges: SmallVec<[(i64, Edge); 2]>,
@@ -79,19 +78,19 @@ struct Node<'s> {
 
 /// What tells nodes apart. Those who die or are stuck need only say where.
 #[derive(PartialEq, Eq, Hash)]
-enum Identity<'s> {
-    Game(std::mem::Discriminant<Halt>, HashedGame<'s>),
+enum Identity {
+    Game(std::mem::Discriminant<Halt>, HashedGame),
     Failure { position: usize, stuck: Option<Stuck> },
 }
 
 /// A game with its hash, so that a table which grows need not read all its games again.
 #[derive(PartialEq, Eq)]
-struct HashedGame<'s> {
+struct HashedGame {
     hash: u64,
-    game: Rc<Game<'s>>,
+    game: Rc<Game>,
 }
 
-impl Hash for HashedGame<'_> {
+impl Hash for HashedGame {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.hash);
     }
@@ -101,11 +100,10 @@ impl Hash for HashedGame<'_> {
 type RollKey = (*const Distribution, bool);
 
 pub struct Graph<'s> {
-    pub referee: Referee<'s>,
-    /// In an estimate, every HP of a node is a cell of these.
-    pub grids: Grids,
-    nodes: Vec<Node<'s>>,
-    ids: FxHashMap<Identity<'s>, NodeId>,
+    pub referee: Referee<'s, Exact>,
+
+    nodes: Vec<Node>,
+    ids: FxHashMap<Identity, NodeId>,
     pub mark_lists: Vec<Vec<Mark>>,
     mark_list_indices: FxHashMap<Vec<Mark>, usize>,
     /// Each entry keeps its roll alive, so that no other gets its address.
@@ -116,10 +114,10 @@ pub struct Graph<'s> {
 }
 
 impl<'s> Graph<'s> {
-    pub fn new(referee: Referee<'s>) -> Self {
+    pub fn new(referee: Referee<'s, Exact>) -> Self {
         Self {
             referee,
-            grids: Grids::default(),
+
             nodes: Vec::new(),
             ids: FxHashMap::default(),
             mark_lists: vec![Vec::new()],
@@ -149,20 +147,20 @@ impl<'s> Graph<'s> {
         &self.nodes[node].op
     }
 
-    pub fn game(&self, node: NodeId) -> &Game<'s> {
+    pub fn game(&self, node: NodeId) -> &Game {
         &self.nodes[node].game
     }
 
     /// Where `game` next halts.
-    pub fn enter(&mut self, mut game: Game<'s>) -> Result<Edge> {
-        self.referee.marks.clear();
+    pub fn enter(&mut self, mut game: Game) -> Result<Edge> {
+        self.referee.driver.marks.clear();
         let halt = self.referee.advance(&mut game)?;
-        let marks = match self.mark_list_indices.get(&self.referee.marks) {
+        let marks = match self.mark_list_indices.get(&self.referee.driver.marks) {
             Some(&index) => index,
             None => {
-                self.states += self.referee.marks.len() * size_of::<Mark>() / size_of::<f64>() * 2;
-                self.mark_lists.push(self.referee.marks.clone());
-                self.mark_list_indices.insert(self.referee.marks.clone(), self.mark_lists.len() - 1);
+                self.states += self.referee.driver.marks.len() * size_of::<Mark>() / size_of::<f64>() * 2;
+                self.mark_lists.push(self.referee.driver.marks.clone());
+                self.mark_list_indices.insert(self.referee.driver.marks.clone(), self.mark_lists.len() - 1);
                 self.mark_lists.len() - 1
             }
         };
@@ -180,7 +178,6 @@ impl<'s> Graph<'s> {
         };
         let to = *self.ids.entry(identity).or_insert(self.nodes.len());
         if to == self.nodes.len() {
-            let halt = self.grids.coarsen(halt, &game)?;
             let op = self.op_of(halt);
             self.nodes.push(Node { game, op, edges: SmallVec::new() });
             self.states += states + STATES_PER_NODE;
@@ -210,39 +207,10 @@ impl<'s> Graph<'s> {
         Ok(edge)
     }
 
-    /// The reply of a node that looks at the HP on `axis`.
+    /// The reply of a node that looks at an HP.
     #[inline]
-    pub fn look(&mut self, node: NodeId, axis: Axis, probe: Probe, hp: i64) -> Result<i64> {
-        let hp = self.grid(node, axis).map_or(hp, |grid| grid.middle(hp));
-        self.look_at_hp(node, probe, hp)
-    }
-
-    #[inline]
-    fn look_at_hp(&mut self, node: NodeId, probe: Probe, hp: i64) -> Result<i64> {
+    pub fn look(&mut self, node: NodeId, probe: Probe, hp: i64) -> Result<i64> {
         self.referee.look(probe, hp).map_err(|error| self.referee.in_step(&self.nodes[node].game, error))
-    }
-
-    #[inline]
-    pub fn grid(&self, node: NodeId, axis: Axis) -> Option<Grid> {
-        let side = if axis == HERO_HP { Side::Hero } else { Side::Monster };
-        self.grids.of(side, self.game(node))?.grid().copied()
-    }
-
-    /// If the reply changes just once within a cell: each of the two, with the share of the cell that gives it.
-    pub fn replies_within(&mut self, node: NodeId, probe: Probe, hps: Interval) -> Option<[(i64, f64); 2]> {
-        let lower = self.look_at_hp(node, probe, hps.low).ok()?;
-        let upper = self.look_at_hp(node, probe, hps.high).ok().filter(|&upper| upper != lower)?;
-        let mut change = hps;
-        while change.high - change.low > 1 {
-            let middle = change.low.midpoint(change.high);
-            match self.look_at_hp(node, probe, middle).ok()? {
-                reply if reply == lower => change.low = middle,
-                reply if reply == upper => change.high = middle,
-                _ => return None,
-            }
-        }
-        let lower_share = (change.high - hps.low) as f64 / hps.len() as f64;
-        Some([(lower, lower_share), (upper, 1.0 - lower_share)])
     }
 
     fn op_of(&mut self, halt: Halt) -> Op {

@@ -243,13 +243,13 @@ impl Lines {
                 if !unknown.is_empty() {
                     self.effort += unknown.len() as u64;
                     graph.referee.workspace.meter.admit(unknown.len() as u128)?;
-                    replies.learn(&unknown, |hp| graph.look(node, HERO_HP, probe, hp))?;
+                    replies.learn(&unknown, |hp| graph.look(node, probe, hp))?;
                 }
                 let mut alike = replies.to(hero_hp).into_iter();
                 alike.try_for_each(|(reply, interval)| add(graph, reply, monster_hp, 1.0, Passage::Within(interval)))
             }
-            Op::Look(axis, probe) => {
-                let reply = graph.look(node, axis, probe, monster_hp)?;
+            Op::Look(_, probe) => {
+                let reply = graph.look(node, probe, monster_hp)?;
                 add(graph, reply, monster_hp, 1.0, all)
             }
             Op::Fight(..) => add(graph, TURN_BY_TURN, monster_hp, 1.0, all),

@@ -45,16 +45,6 @@ struct Slot {
     visits: u8,
 }
 
-/// What a node that looks at an HP makes of one row.
-#[derive(Clone, Copy, PartialEq)]
-enum Reply {
-    /// The row has no weight. Its HP may be impossible, so an error that it leads to is none.
-    None,
-    One(i64),
-    /// In an estimate, a threshold lies within its cell. Each reply has its share.
-    Two([(i64, f64); 2]),
-}
-
 /// How the heroes stood at a review.
 #[derive(Clone, Copy)]
 struct Standing {
@@ -106,7 +96,7 @@ impl<'g, 's> Waves<'g, 's> {
     }
 
     /// Plays the occurrence for heroes who are at its start.
-    pub fn play(mut self, heroes: Vec<(Game<'s>, Mass)>) -> Result<Outflow> {
+    pub fn play(mut self, heroes: Vec<(Game, Mass)>) -> Result<Outflow> {
         let work_before = self.graph.referee.workspace.meter.work_done();
         for (game, hp) in heroes {
             let edge = self.graph.enter(game)?;
@@ -170,27 +160,19 @@ impl<'g, 's> Waves<'g, 's> {
     fn look(&mut self, node: NodeId, axis: Axis, probe: Probe, mut plane: Plane) -> Result<()> {
         let hps = plane.values(axis);
         self.graph.referee.workspace.meter.charge(hps.len() as u64 * WorkMeter::SCALAR)?;
-        let grid = self.graph.grid(node, axis);
         let mut replies = Vec::with_capacity(hps.len());
         for &hp in hps {
-            // Those in the top cell are mostly right at the cap.
-            let cell = grid.filter(|grid| hp > 0 && !grid.is_top(hp)).map(|grid| grid.numbers(hp));
-            if let Some(shares) = cell.and_then(|cell| self.graph.replies_within(node, probe, cell)) {
-                replies.push(Reply::Two(shares));
-                continue;
-            }
-            replies.push(match self.graph.look(node, axis, probe, hp) {
-                Ok(reply) => Reply::One(reply),
+            replies.push(match self.graph.look(node, probe, hp) {
+                Ok(reply) => Some(reply),
                 Err(error) if plane.has_weight_at(axis, hp) => return Err(error),
-                Err(_) => Reply::None,
+                // That HP may be impossible, so an error that it leads to is none.
+                Err(_) => None,
             });
         }
         for alike in replies.chunk_by(|first, second| first == second) {
             let part = plane.split_off_lowest(axis, alike.len(), &mut self.graph.referee.workspace)?;
-            match alike[0] {
-                Reply::None => {}
-                Reply::One(reply) => self.send(node, reply, part)?,
-                Reply::Two(shares) => self.send_shares(node, &shares, &part)?,
+            if let Some(reply) = alike[0] {
+                self.send(node, reply, part)?;
             }
         }
         Ok(())
@@ -205,12 +187,12 @@ impl<'g, 's> Waves<'g, 's> {
     }
 
     fn fight(&mut self, node: NodeId, fight: &Fight, healing: &HealingRules, plane: Plane) -> Result<()> {
-        let vitals = self.graph.game(node).vitals(0);
+        let vitals = self.graph.game(node).hero().vitals();
         let workspace = &mut self.graph.referee.workspace;
         let weight = plane.total(workspace);
         let hp = plane.into_mass(workspace)?;
         let fight = PlainFight { fight, healing, cut: self.cut, wants_rounds: self.counts_marks };
-        let played = fight.play(vitals, &hp, &mut self.graph.grids.hero, workspace)?;
+        let played = fight.play(vitals, &hp, workspace)?;
         self.outflow.died += played.died;
         self.outflow.dropped += played.dropped;
         if let Some(rounds) = played.rounds {

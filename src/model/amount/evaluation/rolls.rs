@@ -7,7 +7,7 @@ use super::{Evaluation, Frame, shown};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Chance, Dice, Distribution, Rational, Suffix};
-use crate::model::amount::expr::{Comparison, DiceTerm, Expr, Faces, PickEntry, Success, Weight};
+use crate::model::amount::expr::{DiceTerm, Expr, Faces, PickEntry, Success, Weight};
 
 /// What one count and number of sides costs beside its totals, counted in values.
 const COST_OF_A_CASE: u128 = 30;
@@ -102,13 +102,8 @@ impl Evaluation<'_, '_> {
             let whole = |number: Rational| small_whole(&number).ok_or_else(|| Error::overflow("a part of this roll"));
             let (floor, ceiling) = (whole(target.value.floor())?, whole(target.value.ceil())?);
             let mut dice = dice.clone();
-            dice.suffixes.push(match success.comparison {
-                Comparison::Less => Suffix::Count(i64::MIN, ceiling - 1),
-                Comparison::AtMost => Suffix::Count(i64::MIN, floor),
-                Comparison::Greater => Suffix::Count(floor + 1, i64::MAX),
-                Comparison::AtLeast => Suffix::Count(ceiling, i64::MAX),
-                Comparison::Equal | Comparison::Unequal => Suffix::Count(ceiling, floor),
-            });
+            let (least, most) = success.comparison.whole_numbers(floor, ceiling);
+            dice.suffixes.push(Suffix::Count(least, most));
             mixture.add(self.mixed_dice(dice, counts, highest_faces)?, target.weight, self.workspace)?;
         }
         mixture.finish(self.workspace)

@@ -31,7 +31,7 @@ use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
 use crate::model::{Key, Scenario};
-use crate::rules::{Action, Effect, LastPulse, Luck, Order, Roll, Schedule, StatGains};
+use crate::rules::{Action, Effect, LastPulse, Luck, Order, Part, Roll, Schedule, StatGains};
 use crate::solve::result::RunResult;
 use crate::solve::target::SurvivalTarget;
 
@@ -129,39 +129,47 @@ fn at_the_start(scenario: &Scenario, schedules: [&mut Schedule; 2], context: &mu
     Ok(Some(Heroes::certain(hp, first.potions, first.clock, context)))
 }
 
-/// The parts of a step, in the order of [`Effect::happen_to`]. Where one cannot be followed, all heroes are dropped.
+/// One step. Where a part of it cannot be followed, all heroes are dropped.
 fn play(heroes: &mut Heroes, [first, last]: [&Effect; 2], healing: &Healing, context: &mut Context) -> Result<()> {
     // Every field is named, so that a new one does not compile until it is played.
     let Effect { healing: _, wait, action, gain_max_hp, gain_potions, stats_after: _, healing_after, heal, shield } =
         first;
-    if *wait != last.wait {
-        heroes.drop_all();
-    }
-    heroes.wait(*wait, LastPulse::Included, healing, context)?;
-    match (action, &last.action) {
-        (Action::None, Action::None) => {}
-        (Action::Stuck(_), Action::Stuck(_)) => {
+    let healing_after = Healing::of([healing_after, &last.healing_after], context)?;
+    Part::in_order(|part| {
+        match part {
+            Part::Wait if *wait != last.wait => heroes.drop_all(),
+            Part::Wait => heroes.wait(*wait, LastPulse::Included, healing, context)?,
+            Part::Encounter => encounter(heroes, [action, &last.action], healing, context)?,
+            Part::Gains if *gain_potions != last.gain_potions => heroes.drop_all(),
+            Part::Gains => {
+                let max_hp =
+                    context.paired([&Roll::fixed(*gain_max_hp), &Roll::fixed(last.gain_max_hp)], Role::Heal)?;
+                heroes.heal(&max_hp, &healing_after, context)?;
+                heroes.gain_potions(*gain_potions);
+            }
+            Part::Heal => heroes.heal(&*context.paired([heal, &last.heal], Role::Heal)?, &healing_after, context)?,
+            Part::Shield if shield.high > 0 || last.shield.high > 0 => heroes.drop_all(),
+            Part::Takes | Part::Shield | Part::Do | Part::Reduce => {}
+        }
+        Ok(())
+    })
+}
+
+fn encounter(heroes: &mut Heroes, actions: [&Action; 2], healing: &Healing, context: &mut Context) -> Result<()> {
+    match actions {
+        [Action::None, Action::None] => {}
+        [Action::Stuck(_), Action::Stuck(_)] => {
             context.failed += heroes.total(context);
             heroes.drop_all();
         }
-        (Action::Blows { blow, hits, interrupts }, Action::Blows { blow: last_blow, hits: last_hits, .. })
+        [Action::Blows { blow, hits, interrupts }, Action::Blows { blow: last_blow, hits: last_hits, .. }]
             if hits == last_hits && hits.is_fixed() =>
         {
             let blow = context.paired([blow, last_blow], Role::Blow)?;
             heroes.take_blows(&blow, hits.low as u128, *interrupts, healing, context)?;
         }
-        (Action::Fight(first), Action::Fight(last)) => fight::play(heroes, [first, last], healing, context)?,
+        [Action::Fight(first), Action::Fight(last)] => fight::play(heroes, [first, last], healing, context)?,
         _ => heroes.drop_all(),
-    }
-
-    let healing = Healing::of([healing_after, &last.healing_after], context)?;
-    let max_hp = context.paired([&Roll::fixed(*gain_max_hp), &Roll::fixed(last.gain_max_hp)], Role::Heal)?;
-    heroes.heal(&max_hp, &healing, context)?;
-    heroes.gain_potions(*gain_potions);
-    let heal = context.paired([heal, &last.heal], Role::Heal)?;
-    heroes.heal(&heal, &healing, context)?;
-    if *gain_potions != last.gain_potions || shield.high > 0 || last.shield.high > 0 {
-        heroes.drop_all();
     }
     Ok(())
 }

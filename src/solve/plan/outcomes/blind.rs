@@ -7,7 +7,7 @@
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::model::{Assignment, Side};
-use crate::rules::referee::{Change, Game, Halt, Referee, RoundFinder, TURN_BY_TURN};
+use crate::rules::referee::{Change, Exact, Game, Halt, Referee, RoundFinder, TURN_BY_TURN};
 use crate::rules::{Fight, HealingRules, Luck, PlainEffect, Stuck};
 
 /// A step is followed for so many halts even if the hero who asks is dead by then. That is a fight of some hundred
@@ -50,7 +50,7 @@ impl Course {
 
 /// How the next step of `game` ends, and what it does to HP until then. `None` if that may depend on the HP or on a
 /// roll, or if it goes on for long after a hero with `hp` has died. The hero must have no `on_death` and no potions.
-pub fn play<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Result<Option<(Halt, PlainEffect)>> {
+pub fn play(referee: &mut Referee<Exact>, game: &mut Game, hp: i64) -> Result<Option<(Halt, PlainEffect)>> {
     let mut course = Course { net: 0, ceiling: None, deepest: 0 };
     let mut monster_hp = 0;
     let mut finder = RoundFinder::default();
@@ -61,7 +61,7 @@ pub fn play<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Resu
         if halts > HALTS_PAST_A_DEATH && course.deepest >= hp.into() {
             break;
         }
-        referee.marks.clear();
+        referee.driver.marks.clear();
         let reply = match referee.advance(game)? {
             Halt::Change(change) if !change.roll.is_fixed() => break,
             Halt::Change(change @ Change { side: Side::Monster, .. }) => {
@@ -80,7 +80,7 @@ pub fn play<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Resu
             Halt::Fight(fight, _) if !fight.is_fixed() => break,
             Halt::Fight(_, healing) if healing.regen.is_some() => TURN_BY_TURN,
             Halt::Fight(fight, _) => take_all_blows(&fight, &mut course, referee, game)?,
-            Halt::Pause if finder.has_come_round([0, monster_hp], game) => {
+            Halt::Pause if finder.has_come_round(monster_hp, game) => {
                 return Ok(course.sums().map(|sums| (Halt::Stuck(Stuck::Endless), sums)));
             }
             Halt::Pause => continue,
@@ -93,10 +93,10 @@ pub fn play<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Resu
 }
 
 /// Plays a fight in which nothing comes between the blows, so that they act as one. Gives the reply to it.
-fn take_all_blows(fight: &Fight, course: &mut Course, referee: &mut Referee, game: &Game) -> Result<i64> {
+fn take_all_blows(fight: &Fight, course: &mut Course, referee: &mut Referee<Exact>, game: &Game) -> Result<i64> {
     let blows = fight.monster_blows(Luck::Worst, &mut referee.workspace.meter)?;
     let damage = blows.saturating_mul(fight.monster.blow.harming(Luck::Worst) as u128);
-    let mut hero = game.vitals(0);
+    let mut hero = game.hero().vitals();
     course.lose(hero.take_damage(damage.min(PlainEffect::FATAL as u128) as i64).into());
     Ok(referee.reply_after_fight(hero))
 }

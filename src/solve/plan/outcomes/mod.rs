@@ -93,8 +93,8 @@ pub struct OutcomeCache<'s> {
 
 impl<'s> OutcomeCache<'s> {
     pub fn new(route: &'s Route<'s>, groups: &'s StepGroups, budget: &MemoryBudget, control: &Control) -> Result<Self> {
-        let player: Box<dyn Player> = match &route.scripts {
-            Some(scripts) => Box::new(ScriptedPlayer::new(route.scenario, scripts, &groups.step_of_kind, control)?),
+        let player: Box<dyn Player> = match route.program.as_ref().zip(route.scripts.as_ref()) {
+            Some((program, scripts)) => Box::new(ScriptedPlayer::new(program, scripts, &groups.step_of_kind, control)?),
             None => Box::new(PlainPlayer::new(route, &groups.step_of_kind, control)?),
         };
         Ok(Self {

@@ -9,9 +9,10 @@ use super::{Played, Player, StatsId, blind};
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits;
-use crate::model::{ItemCount, Key, Links, Scenario, Side};
-use crate::rules::referee::{Game, Halt, Referee, RoundFinder, Standing, Style, Tallies};
-use crate::rules::{HealingRules, Order, PlainEffect, Stuck};
+use crate::model::{ItemCount, Key, Links, Side};
+use crate::rules::program::{Program, Tallies};
+use crate::rules::referee::{Exact, Game, Halt, Referee, RoundFinder, Standing, Style};
+use crate::rules::{HealingRules, PlainEffect, Stuck};
 use crate::solve::plan::refusal::has_chance;
 use crate::solve::shortcuts::ScriptShortcuts;
 
@@ -32,8 +33,7 @@ pub struct Passage {
 }
 
 pub struct ScriptedPlayer<'s> {
-    /// Its agenda has one step of each kind.
-    pub referee: Referee<'s>,
+    pub referee: Referee<'s, Exact>,
     step_of_kind: &'s [usize],
     scripts: &'s ScriptShortcuts,
     /// By item, the index of its counter.
@@ -41,19 +41,19 @@ pub struct ScriptedPlayer<'s> {
     standings: Numbering<Standing>,
 }
 
-fn referee<'s>(scenario: &'s Scenario, steps: &[usize], control: &Control) -> Result<Referee<'s>> {
-    Referee::new(scenario, Order::Given(steps), Style::AsWrittenWithFastPaths, Tallies::default(), control)
+fn referee<'s>(program: &'s Program, control: &Control) -> Result<Referee<'s, Exact>> {
+    Referee::exact(program, Style::AsWrittenWithFastPaths, Tallies::default(), control)
 }
 
 impl<'s> ScriptedPlayer<'s> {
     pub fn new(
-        scenario: &'s Scenario,
+        program: &'s Program,
         scripts: &'s ScriptShortcuts,
         step_of_kind: &'s [usize],
         control: &Control,
     ) -> Result<Self> {
-        let mut referee = referee(scenario, step_of_kind, control)?;
-        let item_counters: Vec<_> = scripts.items.iter().map(|item| referee.counters.index(Side::Hero, item)).collect();
+        let mut referee = referee(program, control)?;
+        let item_counters: Vec<_> = scripts.items.iter().map(|item| program.counters.index(Side::Hero, item)).collect();
         let (start, _) = standing_and_items(&referee.start()?.0, scripts, &item_counters);
         Ok(Self { referee, step_of_kind, scripts, item_counters, standings: Numbering::starting_with(start) })
     }
@@ -64,7 +64,7 @@ impl<'s> ScriptedPlayer<'s> {
 
     /// A step of `kind` for any HP. `None` if it cannot be told so; `hp` says how far it is worth trying.
     pub fn play_blind(&mut self, kind: usize, standing: &Standing, hp: i64) -> Result<Option<Passage>> {
-        let scenario = self.referee.scenario;
+        let scenario = self.referee.program.scenario;
         if scenario.hero().has(Key::OnDeath) || scenario.has_potions() {
             return Ok(None);
         }
@@ -80,15 +80,15 @@ impl<'s> ScriptedPlayer<'s> {
         &mut self,
         kind: usize,
         standing: &Standing,
-        play: impl Fn(&mut Referee<'s>, &mut Game<'s>) -> Result<Option<(Halt, PlainEffect)>>,
+        play: impl Fn(&mut Referee<'s, Exact>, &mut Game) -> Result<Option<(Halt, PlainEffect)>>,
     ) -> Result<Option<Passage>> {
         if self.referee.states() > MOST_STATES_OF_A_REFEREE {
-            self.referee = referee(self.referee.scenario, self.step_of_kind, self.referee.workspace.meter.control())?;
+            self.referee = referee(self.referee.program, self.referee.workspace.meter.control())?;
         }
         let mut standing = standing.clone();
         let mut trade = Links::default();
         loop {
-            let mut game = self.referee.game_at(kind, &standing);
+            let mut game = self.referee.game_at(self.step_of_kind[kind], &standing)?;
             let Some((ending, sums)) = play(&mut self.referee, &mut game)? else { return Ok(None) };
             if let Some(lacking) = self.lacking_item(kind, &ending) {
                 standing.counters[self.item_counters[lacking.item]] = lacking.count;
@@ -108,7 +108,7 @@ impl<'s> ScriptedPlayer<'s> {
     /// What a step of `kind` takes of an item, if the lack of that is its `ending`.
     fn lacking_item(&self, kind: usize, ending: &Halt) -> Option<ItemCount> {
         let &Halt::Stuck(Stuck::LacksCounter { entry, needs, .. }) = ending else { return None };
-        let name = &self.referee.scenario.steps()[self.step_of_kind[kind]].items(Key::Takes)[entry].name;
+        let name = &self.referee.program.scenario.steps()[self.step_of_kind[kind]].items(Key::Takes)[entry].name;
         Some(ItemCount { item: self.scripts.items.binary_search(name).ok()?, count: needs })
     }
 }
@@ -128,20 +128,20 @@ fn standing_and_items(game: &Game, scripts: &ScriptShortcuts, item_counters: &[u
 }
 
 /// How the next step of `game` ends for a hero with `hp`, and sums that hold for just that HP.
-fn play_with_hp<'s>(referee: &mut Referee<'s>, game: &mut Game<'s>, hp: i64) -> Result<(Halt, PlainEffect)> {
+fn play_with_hp(referee: &mut Referee<Exact>, game: &mut Game, hp: i64) -> Result<(Halt, PlainEffect)> {
     referee.follow_alone(game, hp, false);
     let mut finder = RoundFinder::default();
     loop {
-        referee.marks.clear();
+        referee.driver.marks.clear();
         let halt = referee.advance(game)?;
-        let hps = [Side::Hero, Side::Monster].map(|side| referee.witness().hp(side));
+
         let ending = match halt {
-            Halt::Pause if finder.has_come_round(hps, game) => Halt::Stuck(Stuck::Endless),
+            Halt::Pause if finder.has_come_round(0, game) => Halt::Stuck(Stuck::Endless),
             Halt::Pause => continue,
             Halt::Arrived | Halt::Died | Halt::Stuck(_) => halt,
             _ => return Err(referee.in_step(game, has_chance())),
         };
-        let [hp_after, _] = hps;
+        let hp_after = game.hero().known_hp();
         let sums = PlainEffect::new((hp - hp_after).max(0), (hp_after - hp).max(0), HealingRules::UNCAPPED);
         return Ok((ending, sums));
     }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
-use super::Referee;
-use super::game::Game;
+use super::Exact;
 use crate::diagnostic::{Error, Message, advice};
 use crate::model::Side;
+use crate::rules::referee::Referee;
+use crate::rules::referee::game::Game;
+use crate::rules::referee::task::Task;
 
 /// A part of the state with no more values than this is not to blame for their number.
 const FEW_VALUES: usize = 4;
@@ -39,14 +41,14 @@ impl Parts {
     }
 }
 
-impl<'s> Referee<'s> {
+impl Referee<'_, Exact> {
     /// The error that gives `problem`, and names the part of the state in which the `sample` differs most.
-    pub fn too_many_states(&self, problem: &str, sample: &[&Game<'s>]) -> Error {
+    pub fn too_many_states(&self, problem: &str, sample: &[&Game]) -> Error {
         let mut parts = Parts::default();
         for game in sample {
             self.note_parts(game, &mut parts);
         }
-        let monsters = sample.iter().map(|game| game.monsters.len()).max().unwrap_or(0);
+        let monsters = sample.iter().map(|game| monsters_in(game)).max().unwrap_or(0);
         let (cause, fix) = match parts.widest() {
             _ if monsters >= MANY_MONSTERS => large_pack(monsters),
             Some(Part { name, is_counter: true, .. }) => (
@@ -65,8 +67,8 @@ impl<'s> Referee<'s> {
 
     /// The error that gives `problem`, for a run that has come as far as `game`.
     pub(super) fn too_long(&self, problem: &str, game: &Game) -> Error {
-        let (cause, fix) = match self.counters.highest_in(game) {
-            _ if game.monsters.len() >= MANY_MONSTERS => large_pack(game.monsters.len()),
+        let (cause, fix) = match self.highest_counter(game) {
+            _ if monsters_in(game) >= MANY_MONSTERS => large_pack(monsters_in(game)),
             Some((name, value)) => (
                 format!("by then {name} is {value}"),
                 format!("if it can never end, cap what grows, as with `{name} = min({name}, 10)`"),
@@ -77,31 +79,47 @@ impl<'s> Referee<'s> {
         Error::limit(format!("{problem}; {cause}")).with_advice(advice)
     }
 
+    /// The full name and the value of the highest counter in `game`, unless all are 0.
+    fn highest_counter(&self, game: &Game) -> Option<(String, i64)> {
+        let all = game.fighters.iter().rev().flat_map(|fighter| {
+            fighter.counters.iter().enumerate().map(move |(index, &value)| (fighter.side, index, value))
+        });
+        let (side, index, value) = all.max_by_key(|&(_, _, value)| value)?;
+        (value > 0).then(|| (self.program.counters.full_name(side, index), value))
+    }
+
     fn note_parts(&self, game: &Game, parts: &mut Parts) {
-        for (index, value) in game.hero.counters.iter().enumerate() {
-            parts.note(&self.counters.full_name(Side::Hero, index), value).is_counter = true;
+        let counters = &self.program.counters;
+        for side in [Side::Hero, Side::Monster] {
+            for index in 0..counters.names(side).len() {
+                let values: Vec<_> = game.on_side(side).map(|(_, fighter)| fighter.counters[index]).collect();
+                parts.note(&counters.full_name(side, index), &values).is_counter = true;
+            }
         }
-        for index in 0..self.counters.names(Side::Monster).len() {
-            let values: Vec<_> = game.monsters.iter().map(|monster| monster.fighter.counters[index]).collect();
-            parts.note(&self.counters.full_name(Side::Monster, index), &values).is_counter = true;
-        }
-        let hps: Vec<_> = game.monsters.iter().map(|monster| (monster.hp, monster.max_hp)).collect();
-        let nexts: Vec<_> = game.monsters.iter().map(|monster| &monster.fighter.next).collect();
-        parts.note("hero.shield", &game.shield);
-        parts.note("hero.potions", &game.potions);
-        parts.note("the clock of `regen`", &game.clock);
-        parts.note("what the hero has gained", &game.gains);
+        let hero = game.hero();
+        let hps: Vec<_> = game.on_side(Side::Monster).map(|(_, monster)| (monster.hp, monster.max_hp)).collect();
+        let nexts: Vec<_> = game.fighters.iter().map(|fighter| &fighter.next).collect();
+        parts.note("hero.shield", &hero.shield);
+        parts.note("hero.potions", &hero.potions);
+        parts.note("the clock of `regen`", &hero.clock);
+        parts.note("what the hero has gained", &hero.gains);
         parts.note("`reduce`", &game.reductions);
         parts.note("the `hp` and `count` of the monsters", &hps);
-        parts.note("the time to the next turns (`interval`, `time` and `next`)", &(&game.hero.next, nexts));
-        for script in &game.scripts {
-            parts.note("`dealt`", &script.dealt);
-            for (name, value) in &script.named {
-                parts.note(&format!("`let {name}`"), value);
-            }
+        parts.note("the time to the next turns (`interval`, `time` and `next`)", &nexts);
+        let running = game
+            .tasks
+            .iter()
+            .rev()
+            .filter_map(|task| if let Task::DropLocals(locals) = task { Some(*locals) } else { None });
+        for (name, value) in running.flat_map(|locals| self.program.names_of(locals)).zip(game.locals.iter().rev()) {
+            parts.note(&format!("`{name}`"), value);
         }
         parts.note("a roll or an HP that an amount reads", &game.replies);
     }
+}
+
+fn monsters_in(game: &Game) -> usize {
+    game.on_side(Side::Monster).count()
 }
 
 /// The cause and the fix.

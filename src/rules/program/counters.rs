@@ -6,20 +6,49 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::game::Game;
 use crate::math::Rational;
 use crate::model::{
     Amount, AmountForm, Assignment, Expr, Fields, Key, Name, Property, Scenario, Script, Side, StateName, Statement,
     Value,
 };
 
-/// Which counters must keep their true values, although the rules do not need them.
+/// What a run must keep true, although the rules do not need it.
 #[derive(Clone, Copy, Default)]
-pub struct Tallies<'a> {
-    /// Those that this amount of the final state reads.
-    pub measure: Option<&'a Amount>,
+pub struct Tallies {
+    /// What the program's measure reads.
+    pub measure: bool,
     pub all_of_hero: bool,
     pub all_of_monsters: bool,
+}
+
+impl Tallies {
+    pub const MEASURE: Self = Self { measure: true, all_of_hero: false, all_of_monsters: false };
+    pub const ALL: Self = Self { measure: true, all_of_hero: true, all_of_monsters: true };
+}
+
+/// How much the games of one run remember.
+pub struct Memory {
+    /// By side and index, the value at which a counter stops.
+    ceilings: [Vec<i64>; 2],
+}
+
+impl Memory {
+    /// What a game holds for a counter that has come to `value`.
+    #[inline]
+    pub fn of_counter(&self, side: Side, index: usize, value: i64) -> i64 {
+        value.min(self.ceilings[side as usize][index])
+    }
+
+    /// Whether games hold the counter's true value.
+    pub fn is_exact(&self, side: Side, index: usize) -> bool {
+        self.ceilings[side as usize][index] == i64::MAX
+    }
+
+    /// Whether games hold 0 for it, whatever it is.
+    #[inline]
+    pub fn is_forgotten(&self, side: Side, index: usize) -> bool {
+        self.ceilings[side as usize][index] == 0
+    }
 }
 
 /// How a scenario uses one counter.
@@ -28,6 +57,7 @@ struct Usage {
     /// All values from this one up read alike. `i64::MAX` if there is no such value.
     alike_from: i64,
     is_lowered: bool,
+    is_measured: bool,
 }
 
 impl Usage {
@@ -44,12 +74,12 @@ struct Table<'s> {
     usages: Vec<Usage>,
 }
 
-/// The index and the ceiling of each counter, and what else the referee learns by reading all the scripts once.
+/// The index of each counter, and how the scenario uses it.
 pub struct Counters<'s> {
     scenario: &'s Scenario,
     hero: Table<'s>,
     monsters: Table<'s>,
-    scripts_reading_dealt: FxHashSet<*const Script>,
+
     /// The steps in whose fights a monster's max HP matters; `None` stands for all.
     steps_with_max_hp: FxHashSet<Option<usize>>,
     /// The defines that have been read.
@@ -57,12 +87,12 @@ pub struct Counters<'s> {
 }
 
 impl<'s> Counters<'s> {
-    pub fn of(scenario: &'s Scenario, tallies: Tallies) -> Self {
+    pub fn of(scenario: &'s Scenario, measure: Option<&'s Amount>) -> Self {
         let mut counters = Self {
             scenario,
             hero: Table::default(),
             monsters: Table::default(),
-            scripts_reading_dealt: FxHashSet::default(),
+
             steps_with_max_hp: FxHashSet::default(),
             defines: FxHashSet::default(),
         };
@@ -71,16 +101,20 @@ impl<'s> Counters<'s> {
         for (index, step) in scenario.steps().iter().enumerate() {
             counters.read_fields(step, Side::Monster, Some(index));
         }
-        let measured = tallies.measure.map_or(&[][..], Amount::names);
-        for (name, usage) in counters.hero.names.iter().zip(&mut counters.hero.usages) {
-            if tallies.all_of_hero || measured.iter().any(|read| counter_named(read) == Some((Side::Hero, name))) {
-                usage.alike_from = i64::MAX;
-            }
-        }
-        if tallies.all_of_monsters {
-            counters.monsters.usages.iter_mut().for_each(|usage| usage.alike_from = i64::MAX);
+        for (side, name) in measure.iter().flat_map(|amount| amount.names()).filter_map(counter_named) {
+            counters.usage(side, name).is_measured = true;
         }
         counters
+    }
+
+    pub fn memory(&self, tallies: Tallies) -> Memory {
+        let ceilings = |table: &Table, keeps_all: bool| {
+            let is_kept = |usage: &Usage| keeps_all || (tallies.measure && usage.is_measured);
+            table.usages.iter().map(|usage| if is_kept(usage) { i64::MAX } else { usage.ceiling() }).collect()
+        };
+        Memory {
+            ceilings: [ceilings(&self.hero, tallies.all_of_hero), ceilings(&self.monsters, tallies.all_of_monsters)],
+        }
     }
 
     fn table(&self, side: Side) -> &Table<'s> {
@@ -102,37 +136,9 @@ impl<'s> Counters<'s> {
         self.table(side).indices[name]
     }
 
-    /// What a game holds for a counter that has come to `value`.
-    pub fn remembered(&self, side: Side, index: usize, value: i64) -> i64 {
-        value.min(self.table(side).usages[index].ceiling())
-    }
-
-    /// Whether games hold the counter's true value.
-    pub fn is_exact(&self, side: Side, index: usize) -> bool {
-        self.table(side).usages[index].ceiling() == i64::MAX
-    }
-
-    /// Whether games hold 0 for it, whatever it is.
-    pub fn is_forgotten(&self, side: Side, index: usize) -> bool {
-        self.table(side).usages[index].ceiling() == 0
-    }
-
-    pub(super) fn reads_dealt(&self, script: &Script) -> bool {
-        self.scripts_reading_dealt.contains(&std::ptr::from_ref(script))
-    }
-
-    pub(super) fn monster_max_hp_matters(&self, step: usize) -> bool {
+    /// Whether a monster's HP may be raised in the fights of `step`, or its maximum be read.
+    pub fn monster_max_hp_matters(&self, step: usize) -> bool {
         self.steps_with_max_hp.contains(&None) || self.steps_with_max_hp.contains(&Some(step))
-    }
-
-    /// The full name and the value of the highest counter in `game`, unless all are 0.
-    pub(super) fn highest_in(&self, game: &Game) -> Option<(String, i64)> {
-        let monsters = game.monsters.iter().map(|monster| (Side::Monster, &monster.fighter));
-        let all = monsters.chain([(Side::Hero, &game.hero)]).flat_map(|(side, fighter)| {
-            fighter.counters.iter().enumerate().map(move |(index, &value)| (side, index, value))
-        });
-        let (side, index, value) = all.max_by_key(|&(_, _, value)| value)?;
-        (value > 0).then(|| (self.full_name(side, index), value))
     }
 
     fn usage(&mut self, side: Side, name: &'s str) -> &mut Usage {
@@ -190,9 +196,6 @@ impl<'s> Counters<'s> {
         });
         for (amount, is_condition) in amounts {
             self.read_amount(amount, is_condition, step);
-            if amount.reads(&Name::Dealt) {
-                self.scripts_reading_dealt.insert(script);
-            }
         }
     }
 

@@ -1,8 +1,10 @@
 //! What a player can see of a game, by the names that an amount gives it.
 
-use super::Referee;
-use super::game::{Game, MonsterHp};
+use super::Exact;
 use crate::model::{Side, is_name};
+use crate::rules::program::{Attribute, Input, Program};
+use crate::rules::referee::Referee;
+use crate::rules::referee::game::{Game, Hp, Scope};
 
 /// One part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,15 +20,15 @@ pub enum Visible {
     Counter(Side, usize),
 }
 
-impl Referee<'_> {
+impl Referee<'_, Exact> {
     /// All that a condition can read and that games hold truly, the more telling parts first.
     pub fn visible_parts(&self) -> Vec<Visible> {
         let mut parts = vec![Visible::HeroHp, Visible::MonsterHp];
         for side in [Side::Hero, Side::Monster] {
-            let names = self.counters.names(side);
+            let names = self.program.counters.names(side);
             // No condition can read an item such as `yellow key`.
             let indices = (0..names.len()).filter(|&index| is_name(names[index]));
-            let indices = indices.filter(|&index| !self.counters.is_forgotten(side, index));
+            let indices = indices.filter(|&index| !self.memory.is_forgotten(side, index));
             parts.extend(indices.map(|index| Visible::Counter(side, index)));
         }
         parts.extend([
@@ -49,33 +51,28 @@ impl Referee<'_> {
             Visible::MonsterMaxHp => "monster.max_hp",
             Visible::MonsterCount => "monster.count",
             Visible::MonsterNext => "monster.next",
-            Visible::Counter(side, index) => return self.counters.full_name(side, index),
+            Visible::Counter(side, index) => return self.program.counters.full_name(side, index),
         };
         name.to_owned()
     }
 }
 
-impl Game<'_> {
+impl Game {
     /// The value of `part` for the hero, given the two HPs that the solver keeps. `None` if the game does not hold it.
-    pub fn see(&self, part: Visible, hero_hp: i64, tracked_hp: i64) -> Option<i64> {
-        let monster = self.front().map(|index| &self.monsters[index]);
-        match (part, monster) {
-            (Visible::HeroHp, _) => Some(hero_hp),
-            (Visible::Shield, _) => Some(self.shield),
-            (Visible::Potions, _) => Some(self.potions as i64),
-            (Visible::Counter(Side::Hero, index), _) => Some(self.hero.counters[index]),
-            (_, None) => Some(0),
-            (Visible::MonsterHp, Some(monster)) => match monster.hp {
-                MonsterHp::Tracked => Some(tracked_hp),
-                MonsterHp::Exactly(hp) => Some(hp),
-                MonsterHp::Unrolled(_) => None,
-            },
-            (Visible::MonsterMaxHp, Some(monster)) => monster.max_hp,
-            (Visible::MonsterCount, _) => {
-                Some(self.monsters.iter().filter(|monster| monster.fighter.stands).count() as i64)
-            }
-            (Visible::MonsterNext, Some(monster)) => monster.fighter.next.as_int(),
-            (Visible::Counter(Side::Monster, index), Some(monster)) => Some(monster.fighter.counters[index]),
-        }
+    pub fn see(&self, part: Visible, hero_hp: i64, tracked_hp: i64, program: &Program) -> Option<i64> {
+        let monster = self.lineup(Side::Monster).front.map(|front| &self[front]);
+        let input = match (part, monster) {
+            (Visible::HeroHp, _) => return Some(hero_hp),
+            (Visible::MonsterHp, Some(monster)) if monster.hp == Hp::Tracked => return Some(tracked_hp),
+            (Visible::MonsterHp, Some(monster)) if matches!(monster.hp, Hp::Unrolled(_)) => return None,
+            (Visible::MonsterMaxHp, Some(monster)) => return monster.max_hp,
+            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => Input::Whole(Side::Monster, Attribute::Hp),
+            (Visible::Shield, _) => Input::Whole(Side::Hero, Attribute::Shield),
+            (Visible::Potions, _) => Input::Whole(Side::Hero, Attribute::Potions),
+            (Visible::MonsterCount, _) => Input::Whole(Side::Monster, Attribute::Standing),
+            (Visible::MonsterNext, _) => Input::Next(Side::Monster),
+            (Visible::Counter(side, index), _) => Input::Whole(side, Attribute::Counter(index as u32)),
+        };
+        self.read(input, Scope::OF_STEP, program).as_int()
     }
 }

@@ -1,0 +1,164 @@
+//! The keys of a step, compiled.
+
+use std::convert::Infallible;
+
+use super::Program;
+use super::formula::{Condition, Folded, Site, Source};
+use super::script::CompiledScript;
+use super::stat_block::StatBlockId;
+use crate::math::{Chance, Rational};
+use crate::model::{Fields, Key, Millis, NamedItem, Owner, Side};
+use crate::rules::step_order::Part;
+
+/// The keys that no fight without scripts has, on either side, beside the triggers.
+const SCRIPTED_KEYS: [Key; 2] = [Key::Move, Key::Pack];
+
+/// The keys of a step that count only before or after its fight.
+const KEYS_AROUND_A_FIGHT: [Key; 7] =
+    [Key::While, Key::Heal, Key::GainShield, Key::GainAttack, Key::GainDefense, Key::GainMaxHp, Key::GainPotions];
+
+pub struct Step {
+    /// Its index in the scenario.
+    pub index: usize,
+    /// Its `while`.
+    pub condition: Condition,
+    /// What it does, in order. A part that it lacks is left out.
+    pub actions: Box<[Action]>,
+    /// That of the step itself, from which a trap and a `do` strike.
+    pub stat_block: StatBlockId,
+    /// The moves that can be taken in it, the hero's first. `None` is what their owner falls back on.
+    pub moves: Box<[(Owner, Option<usize>)]>,
+}
+
+/// A compiled [`Part`].
+pub enum Action {
+    /// So many ticks.
+    Wait(Rational),
+    Take(Items),
+    Strike,
+    Fight(Box<Encounter>),
+    Gain(Box<Gains>),
+    Heal(Folded<i64>),
+    Shield(Folded<i64>),
+    Run(CompiledScript),
+    Reduce {
+        lasts: Millis,
+    },
+}
+
+/// The index of each of the hero's counters, with how many.
+pub type Items = Box<[(u32, Folded<i64>)]>;
+
+pub struct Encounter {
+    /// One for each entry of its pack.
+    pub monsters: Box<[StatBlockId]>,
+    /// The chance that they get an opening attack.
+    pub first: Chance,
+    /// Whether anyone in it has an `on_start`, and an `on_second`.
+    pub has_on_start: bool,
+    pub has_on_second: bool,
+    /// Whether the plain keys say all about it, so that the fast paths can play it.
+    pub is_plain: bool,
+}
+
+pub struct Gains {
+    pub attack: Folded<Rational>,
+    pub defense: Folded<Rational>,
+    pub max_hp: Folded<i64>,
+    pub potions: Folded<i64>,
+    pub gives: Items,
+}
+
+/// Whether none of its keys for a fight is a script or reads the state.
+pub fn fights_plainly(fields: &Fields) -> bool {
+    let mut in_the_fight = fields.amounts().filter(|(key, _)| !KEYS_AROUND_A_FIGHT.contains(key));
+    let has_scripts = Key::TRIGGERS.into_iter().chain(SCRIPTED_KEYS).any(|key| fields.has(key));
+    !has_scripts && !in_the_fight.any(|(_, amount)| amount.reads_state())
+}
+
+impl Step {
+    pub fn encounter(&self) -> Option<&Encounter> {
+        self.actions
+            .iter()
+            .find_map(|action| if let Action::Fight(encounter) = action { Some(&**encounter) } else { None })
+    }
+}
+
+impl Program<'_> {
+    pub(super) fn compile_step(&mut self, index: usize) -> Step {
+        let mut moves = Vec::new();
+        self.list_moves(Owner::Hero, &mut moves);
+        let mut stat_blocks = Vec::new();
+        for (owner, _) in Owner::all_in_step(index, &self.scenario.steps()[index]) {
+            stat_blocks.push(self.add_stat_block(owner, moves.len()));
+            self.list_moves(owner, &mut moves);
+        }
+        let mut actions = Vec::new();
+        let Ok(()) = Part::in_order::<Infallible>(|part| {
+            actions.extend(self.action(index, part, &stat_blocks));
+            Ok(())
+        });
+        let condition = self.condition_key(Site::of(Owner::Step(index), Key::While));
+        Step { index, condition, actions: actions.into(), stat_block: stat_blocks[0], moves: moves.into() }
+    }
+
+    fn list_moves(&self, owner: Owner, moves: &mut Vec<(Owner, Option<usize>)>) {
+        let count = self.scenario.fields_of(owner).moves().len();
+        if count > 0 {
+            moves.extend((0..count).map(Some).chain([None]).map(|index| (owner, index)));
+        }
+    }
+
+    /// `stat_blocks` are that of the step, and then those of its pack.
+    fn action(&mut self, step: usize, part: Part, stat_blocks: &[StatBlockId]) -> Option<Action> {
+        const GAINS: [Key; 5] = [Key::GainAttack, Key::GainDefense, Key::GainMaxHp, Key::GainPotions, Key::Gives];
+        let fields = &self.scenario.steps()[step];
+        let site = |key| Site::of(Owner::Step(step), key);
+        match part {
+            Part::Wait => fields.time(Key::Wait).filter(|&time| time > 0).map(|time| Action::Wait(self.ticks_in(time))),
+            Part::Takes => fields.has(Key::Takes).then(|| Action::Take(self.items(site(Key::Takes)))),
+            Part::Encounter if fields.is_fight() => Some(Action::Fight(self.encounter(fields, stat_blocks).into())),
+            Part::Encounter => fields.has_attack().then_some(Action::Strike),
+            Part::Gains => GAINS.iter().any(|&key| fields.has(key)).then(|| Action::Gain(self.gains(step).into())),
+            Part::Heal => fields.has(Key::Heal).then(|| Action::Heal(self.whole_key(site(Key::Heal), 0))),
+            Part::Shield => {
+                fields.has(Key::GainShield).then(|| Action::Shield(self.whole_key(site(Key::GainShield), 0)))
+            }
+            Part::Do => self.script(site(Key::Do), stat_blocks[0]).map(Action::Run),
+            Part::Reduce => fields.time(Key::Lasts).filter(|&lasts| lasts > 0).map(|lasts| Action::Reduce { lasts }),
+        }
+    }
+
+    fn encounter(&self, step: &Fields, stat_blocks: &[StatBlockId]) -> Encounter {
+        let (hero, rules) = (self.scenario.hero(), self.scenario.rules());
+        let anyone_has = |key| step.pack().iter().chain([step, hero]).any(|fields| fields.has(key));
+        Encounter {
+            monsters: stat_blocks.iter().copied().filter(|&id| self.stat_block(id).is_fighter).collect(),
+            first: step.chance(Key::First).unwrap_or(Chance::NEVER),
+            has_on_start: anyone_has(Key::OnStart),
+            has_on_second: anyone_has(Key::OnSecond),
+            is_plain: [hero, rules, step].into_iter().all(fights_plainly),
+        }
+    }
+
+    fn gains(&mut self, step: usize) -> Gains {
+        let site = |key| Site::of(Owner::Step(step), key);
+        let mut signed = |key| self.source(site(key)).map_or(Folded::Constant(Rational::ZERO), |gain| self.exact(gain));
+        Gains {
+            attack: signed(Key::GainAttack),
+            defense: signed(Key::GainDefense),
+            max_hp: self.whole_key(site(Key::GainMaxHp), 0),
+            potions: self.whole_key(site(Key::GainPotions), 0),
+            gives: self.items(site(Key::Gives)),
+        }
+    }
+
+    fn items(&mut self, site: Site) -> Items {
+        let mut items = Vec::new();
+        for NamedItem { name, count } in self.fields_at(site).items(site.key) {
+            let count = self.whole(Source { amount: count, site: Some(site), in_script: None }, 0);
+            items.push((self.counters.index(Side::Hero, name) as u32, count));
+        }
+        items.into()
+    }
+}

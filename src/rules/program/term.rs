@@ -1,0 +1,316 @@
+//! An amount as a compiled tree, and what that comes to for one set of rolls.
+//!
+//! This is the sampler's way through an amount, and how constants are folded. The exact solvers need all that an
+//! amount can come to, and have [`Evaluation`](crate::model::Evaluation) for that.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use smallvec::SmallVec;
+
+use super::formula::Input;
+use crate::control::WorkMeter;
+use crate::limits;
+use crate::math::{Dice, Fraction, Number, Rational, Suffix};
+use crate::model::{Comparison, Side, Stat};
+
+/// An evaluation is given up after about a second, since nobody can stop it.
+const MOST_WORK: u64 = 20_000_000_000;
+
+/// The work of one plain die, and of each of its suffixes.
+const WORK_PER_DIE: u64 = WorkMeter::SCALAR / 3;
+const WORK_PER_SUFFIX: u64 = 2 * WorkMeter::SCALAR;
+
+/// A part of an amount, with vars and constants worked out, and each name turned into a place in the game.
+#[derive(Debug)]
+pub enum Term {
+    /// Also as a small fraction, if it fits.
+    Number(Rational, Option<Fraction>),
+    Input(Input),
+    /// `hero.attack`, which is rolled anew at each reading.
+    StatOf(Side, Stat),
+    /// `atk`, as the enclosing [`Term::WithStats`] has rolled it.
+    BlowStat(Stat),
+    /// In the body of a define, its argument with this index.
+    Argument(usize),
+    Range(Box<[Term; 2]>),
+    Dice(Box<DicePool>),
+    /// Each entry, and its weight.
+    Pick(Box<[[Term; 2]]>),
+    /// 1 with this chance, and else 0.
+    Chance(Box<Term>),
+    /// The first operand, and what is then done to it from left to right.
+    Chain(Box<Term>, Box<[(Operator, Term)]>),
+    Function(Function, Box<Term>),
+    /// The value and its two bounds.
+    Clamp(Box<[Term; 3]>),
+    /// The condition, and the value if it holds and if not.
+    If(Box<[Term; 3]>),
+    /// The body of a define, and its arguments.
+    Call(Arc<Term>, Box<[Term]>),
+    /// A formula, after the stats that it reads.
+    WithStats(Box<[(Stat, Term)]>, Box<Term>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Power,
+    Min,
+    Max,
+    Compare(Comparison),
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Function {
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Not,
+    /// Rounds down, raises to at least this, and keeps to the limit on amounts.
+    Whole(i64),
+}
+
+#[derive(Debug)]
+pub struct DicePool {
+    pub count: Term,
+    pub lowest_face: i64,
+    pub highest_face: Term,
+    pub suffixes: Vec<Suffix>,
+    /// What a die must show, if the dice are counted.
+    pub success: Option<(Comparison, Term)>,
+}
+
+impl Term {
+    pub fn number(exact: Rational) -> Self {
+        let small = Fraction::try_from(&exact);
+        Self::Number(exact, small)
+    }
+
+    pub fn int(value: i64) -> Self {
+        Self::number(Rational::int(value))
+    }
+
+    pub fn as_number(&self) -> Option<&Rational> {
+        if let Self::Number(exact, _) = self { Some(exact) } else { None }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        self.as_number()?.as_int()
+    }
+}
+
+/// What a term reads of a run.
+pub trait Surroundings {
+    fn read<N: Number>(&self, input: Input) -> Option<N>;
+
+    /// What a stat of that side's fighter is rolled from. `None` if there is no such fighter.
+    fn stat(&self, side: Side, stat: Stat) -> Option<&Term>;
+}
+
+/// Works terms out. Each method gives `None` for a fault, such as a division by zero, or a number that `N` cannot hold.
+pub struct Throw<'a, S> {
+    surroundings: &'a S,
+    rng: &'a mut Rng,
+    blow_stats: [i64; Stat::ALL.len()],
+    pub work: u64,
+}
+
+impl<'a, S: Surroundings> Throw<'a, S> {
+    #[inline]
+    pub fn new(surroundings: &'a S, rng: &'a mut Rng) -> Self {
+        Self { surroundings, rng, blow_stats: Default::default(), work: 0 }
+    }
+
+    /// In small fractions, or if they overflow, once more with the same rolls in numbers of any size.
+    #[inline]
+    pub fn exactly(&mut self, term: &Term) -> Option<Rational> {
+        let rolls = self.rng.get_seed();
+        if let Some(value) = self.value::<Fraction>(term, &[]) {
+            return Some(value.into_rational());
+        }
+        self.rng.seed(rolls);
+        self.value(term, &[])
+    }
+
+    /// Most operands are leaves, which are not worth a call.
+    #[inline(always)]
+    fn value<N: Number>(&mut self, term: &Term, arguments: &[N]) -> Option<N> {
+        match term {
+            Term::Number(exact, small) => N::of(exact, *small),
+            _ => self.computed(term, arguments),
+        }
+    }
+
+    fn computed<N: Number>(&mut self, term: &Term, arguments: &[N]) -> Option<N> {
+        self.work += WorkMeter::SCALAR / 2;
+        match term {
+            Term::Number(exact, small) => N::of(exact, *small),
+            Term::Input(input) => self.surroundings.read(*input),
+            Term::StatOf(side, stat) => match self.surroundings.stat(*side, *stat) {
+                Some(key) => self.value(key, &[]),
+                None => Some(N::int(0)),
+            },
+            Term::BlowStat(stat) => Some(N::int(self.blow_stats[*stat as usize])),
+            Term::Argument(index) => Some(arguments[*index].clone()),
+            Term::Range(ends) => {
+                let low = self.whole(&ends[0], arguments)?;
+                let high = self.whole(&ends[1], arguments)?;
+                (low <= high).then(|| N::int(self.rng.i64(low..=high)))
+            }
+            Term::Dice(pool) => self.dice(pool, arguments).map(N::int),
+            Term::Pick(entries) => self.pick(entries, arguments),
+            Term::Chance(share) => {
+                let share = self.value(share, arguments)?.to_f64();
+                Some(N::int((self.rng.f64() < share).into()))
+            }
+            Term::Chain(first, rest) => self.chain(first, rest, arguments),
+            Term::Function(function, part) => apply(*function, self.value(part, arguments)?),
+            Term::Clamp(parts) => {
+                let value = self.value(&parts[0], arguments)?;
+                let low = self.value(&parts[1], arguments)?;
+                let high = self.value(&parts[2], arguments)?;
+                low.compare(&high).is_le().then(|| lesser(greater(value, low), high))
+            }
+            Term::If(parts) => {
+                let holds = truth(&self.value(&parts[0], arguments)?)?;
+                self.value(if holds { &parts[1] } else { &parts[2] }, arguments)
+            }
+            Term::Call(body, given) => self.call(body, given, arguments),
+            Term::WithStats(stats, formula) => {
+                for (stat, key) in stats {
+                    self.blow_stats[*stat as usize] = self.whole::<N>(key, &[])?;
+                }
+                self.value(formula, arguments)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn whole<N: Number>(&mut self, term: &Term, arguments: &[N]) -> Option<i64> {
+        within_limit(&self.value(term, arguments)?.floor())
+    }
+
+    #[inline(always)]
+    fn chain<N: Number>(&mut self, first: &Term, rest: &[(Operator, Term)], arguments: &[N]) -> Option<N> {
+        let mut left = self.value(first, arguments)?;
+        for (operator, term) in rest {
+            if matches!(operator, Operator::And | Operator::Or) && truth(&left)? == matches!(operator, Operator::Or) {
+                return Some(N::int(truth(&left)?.into()));
+            }
+            let right = self.value(term, arguments)?;
+            left = match operator {
+                Operator::Plus => left.plus(&right)?,
+                Operator::Minus => left.plus(&right.negated()?)?,
+                Operator::Times => left.times(&right)?,
+                Operator::Over => left.over(&right)?,
+                Operator::Power => left.power(&right, &mut self.work)?,
+                Operator::Min => lesser(left, right),
+                Operator::Max => greater(left, right),
+                Operator::Compare(comparison) => N::int(comparison.holds(left.compare(&right)).into()),
+                Operator::And | Operator::Or => N::int(truth(&right)?.into()),
+            };
+            self.work += left.work();
+            if self.work > MOST_WORK {
+                return None;
+            }
+        }
+        Some(left)
+    }
+
+    #[inline(never)]
+    fn call<N: Number>(&mut self, body: &Term, given: &[Term], arguments: &[N]) -> Option<N> {
+        let mut values = SmallVec::<[N; 4]>::new();
+        for argument in given {
+            values.push(self.value(argument, arguments)?);
+        }
+        self.value(body, &values)
+    }
+
+    #[inline(never)]
+    fn dice<N: Number>(&mut self, pool: &DicePool, arguments: &[N]) -> Option<i64> {
+        let count = self.whole(&pool.count, arguments).filter(|count| (0..=limits::DICE).contains(count))?;
+        let highest_face = self.whole(&pool.highest_face, arguments)?;
+        if count == 0 || highest_face < 1 {
+            return (count == 0).then_some(0);
+        }
+        let mut dice = Dice { count, lowest_face: pool.lowest_face, highest_face, suffixes: pool.suffixes.clone() };
+        if let Some((comparison, target)) = &pool.success {
+            let target = self.value(target, arguments)?;
+            let ceiling = within_limit(&apply(Function::Ceil, target.clone())?)?;
+            let (least, most) = comparison.whole_numbers(within_limit(&target.floor())?, ceiling);
+            dice.suffixes.push(Suffix::Count(least, most));
+        }
+        self.work += count as u64 * (WORK_PER_DIE + WORK_PER_SUFFIX * dice.suffixes.len() as u64);
+        dice.roll(self.rng)
+    }
+
+    #[inline(never)]
+    fn pick<N: Number>(&mut self, entries: &[[Term; 2]], arguments: &[N]) -> Option<N> {
+        let mut weights = SmallVec::<[f64; 8]>::new();
+        for [_, weight] in entries {
+            let weight = self.value(weight, arguments).filter(|weight| weight.compare(&N::int(0)).is_ge())?;
+            self.work += weight.work();
+            weights.push(weight.to_f64());
+        }
+        let [entry, _] = &entries[pick_by_weight(&weights, self.rng)?];
+        self.value(entry, arguments)
+    }
+}
+
+/// The index of one of `weights`, each as likely as its share of them all. `None` if all are 0.
+#[inline]
+pub fn pick_by_weight(weights: &[f64], rng: &mut Rng) -> Option<usize> {
+    let total: f64 = weights.iter().sum();
+    let drawn = rng.f64() * total;
+    let mut passed = 0.0;
+    // They are counted and not searched, since a branch on a random number is often mispredicted.
+    let mut index = 0;
+    for weight in weights {
+        passed += weight;
+        index += usize::from(passed <= drawn);
+    }
+    (index < weights.len()).then_some(index)
+}
+
+#[inline(always)]
+fn apply<N: Number>(function: Function, value: N) -> Option<N> {
+    match function {
+        Function::Abs => Some(greater(value.negated()?, value)),
+        Function::Floor => Some(value.floor()),
+        Function::Ceil => value.negated()?.floor().negated(),
+        Function::Round => Some(value.plus(&N::int(1).over(&N::int(2))?)?.floor()),
+        Function::Not => Some(N::int((!truth(&value)?).into())),
+        Function::Whole(least) => within_limit(&greater(value.floor(), N::int(least))).map(N::int),
+    }
+}
+
+#[inline(always)]
+fn within_limit(whole: &impl Number) -> Option<i64> {
+    whole.as_int().filter(|value| value.unsigned_abs() <= limits::AMOUNT as u64)
+}
+
+/// A fraction is no condition.
+#[inline(always)]
+fn truth<N: Number>(value: &N) -> Option<bool> {
+    match value.as_int() {
+        Some(whole) => Some(whole != 0),
+        None => value.floor().compare(value).is_eq().then_some(true),
+    }
+}
+
+#[inline(always)]
+fn lesser<N: Number>(one: N, other: N) -> N {
+    if one.compare(&other).is_le() { one } else { other }
+}
+
+#[inline(always)]
+fn greater<N: Number>(one: N, other: N) -> N {
+    if one.compare(&other).is_ge() { one } else { other }
+}

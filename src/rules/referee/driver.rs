@@ -1,0 +1,181 @@
+//! What the rules ask of whoever drives them.
+
+use smallvec::SmallVec;
+
+use super::Referee;
+use super::game::{FighterId, Game, Hp, Scope};
+use super::halt::{Flow, Mark};
+use crate::diagnostic::Result;
+use crate::math::{Chance, Interval, Rational};
+use crate::model::Assignment;
+use crate::rules::program::{Attribute, Condition, Encounter, Folded, FormulaId};
+
+/// A blow, as far as it has been drawn to tell whether a shield holds.
+pub enum Impact<Roll> {
+    /// So much, which may be 0, and no HP.
+    Absorbed(i64),
+    /// The shield is gone, and this is left for HP. It is above 0.
+    GetsThrough(Roll),
+}
+
+/// Settles all that the rules leave to chance. Each method that gives a [`Flow`] is a question.
+pub trait Driver {
+    /// Whether a question can halt the game.
+    const HALTS: bool;
+
+    /// A whole number that need not have been drawn yet.
+    type Roll;
+
+    fn fixed(value: i64) -> Self::Roll;
+
+    /// The least that `roll` can be, which in a run that is traced is what it is.
+    fn least(roll: &Self::Roll) -> i64;
+
+    /// `roll` times `share`, rounded down.
+    fn scaled(roll: Self::Roll, share: &Rational) -> Result<Self::Roll>;
+
+    /// A formula whose values are whole.
+    fn roll(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Self::Roll>;
+
+    fn draw(&mut self, game: &Game, roll: &Self::Roll) -> Flow<i64>;
+
+    /// Draws a formula that is not rounded.
+    fn number(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Rational>;
+
+    /// Draws the index of one of `weights`, of which some are above 0.
+    fn pick(&mut self, game: &Game, weights: &[f64]) -> Flow<usize>;
+
+    fn meet_shield(&mut self, game: &Game, damage: Self::Roll, shield: i64) -> Flow<Impact<Self::Roll>>;
+
+    /// What each of `count` new monsters has, whose `hp` is a formula.
+    fn starting_hps(&mut self, game: &mut Game, hp: FormulaId, count: usize) -> Flow<SmallVec<[Hp; 4]>>;
+
+    fn attribute(&mut self, game: &mut Game, who: FighterId, attribute: Attribute) -> Flow<i64>;
+
+    fn hp_is_within(&mut self, game: &mut Game, who: FighterId, bounds: Interval) -> Flow<bool>;
+
+    /// Says whether any HP is left. It must be a task's last question.
+    fn change_hp(&mut self, game: &mut Game, who: FighterId, how: Assignment, roll: &Self::Roll) -> Flow<bool>;
+
+    /// Plays the step's fight by a fast path, and says so; or leaves it to be played turn by turn.
+    fn fight_in_one_go(&mut self, game: &mut Game, encounter: &Encounter) -> Flow<bool>;
+
+    /// Monsters have come, or one has fallen.
+    fn regroup(&mut self, _: &mut Game) -> Flow<()> {
+        Ok(())
+    }
+
+    /// A fight is over in which monsters still stand.
+    fn let_monsters_go(&mut self, _: &mut Game) -> Flow<()> {
+        Ok(())
+    }
+
+    /// Time has passed, or something repeats. Every endless run pauses again and again.
+    fn pause(&mut self, _: &mut Game) -> Flow<()> {
+        Ok(())
+    }
+
+    /// Counts so many statements, blows or turns against the limits.
+    fn count(&mut self, game: &Game, tasks: u64) -> Flow<()>;
+
+    fn mark(&mut self, mark: Mark);
+}
+
+/// The same questions, for amounts that may be constants.
+impl<D> Referee<'_, D>
+where
+    Self: Driver,
+{
+    #[inline(always)]
+    pub(super) fn rolled(
+        &mut self,
+        game: &mut Game,
+        amount: Folded<i64>,
+        scope: Scope,
+    ) -> Flow<<Self as Driver>::Roll> {
+        match amount {
+            Folded::Constant(value) => Ok(Self::fixed(value)),
+            Folded::Formula(formula) => self.roll(game, formula, scope),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn drawn(&mut self, game: &mut Game, amount: Folded<i64>, scope: Scope) -> Flow<i64> {
+        let roll = self.rolled(game, amount, scope)?;
+        self.draw(game, &roll)
+    }
+
+    #[inline]
+    pub(super) fn unrounded(&mut self, game: &mut Game, amount: &Folded<Rational>, scope: Scope) -> Flow<Rational> {
+        match amount {
+            Folded::Constant(value) => Ok(value.clone()),
+            Folded::Formula(formula) => self.number(game, *formula, scope),
+        }
+    }
+
+    /// A time in ticks. `check` is given the seconds that a formula comes to, and gives those that count.
+    #[inline(always)]
+    pub(super) fn ticks(
+        &mut self,
+        game: &mut Game,
+        time: &Folded<Rational>,
+        scope: Scope,
+        check: fn(Rational) -> Result<Rational>,
+    ) -> Flow<Rational> {
+        match *time {
+            Folded::Constant(ref ticks) => Ok(ticks.clone()),
+            Folded::Formula(formula) => {
+                Ok(&self.checked(game, formula, scope, check)? * &self.program.ticks_per_second())
+            }
+        }
+    }
+
+    /// Draws a formula that is not rounded. An error of `check` points at it.
+    pub(super) fn checked<T>(
+        &mut self,
+        game: &mut Game,
+        formula: FormulaId,
+        scope: Scope,
+        check: fn(Rational) -> Result<T>,
+    ) -> Flow<T> {
+        let value = self.number(game, formula, scope)?;
+        Ok(check(value).map_err(|error| self.program.formula(formula).blame(error))?)
+    }
+
+    #[inline]
+    pub(super) fn happens(&mut self, game: &Game, chance: Chance) -> Flow<bool> {
+        Ok(chance.certain() || (chance.possible() && self.pick(game, &[chance.no, chance.yes])? == 1))
+    }
+
+    /// Most conditions are one comparison, which is not worth a call.
+    #[inline(always)]
+    pub(super) fn holds(&mut self, game: &mut Game, condition: &Condition, scope: Scope) -> Flow<bool> {
+        match *condition {
+            Condition::Constant(holds) => Ok(holds),
+            Condition::Within(side, attribute, bounds) => match (game.named(side, scope), attribute) {
+                (None, _) => Ok(bounds.contains(0)),
+                (Some(who), Attribute::Hp) => self.hp_is_within(game, who, bounds),
+                (Some(who), _) => Ok(bounds.contains(self.attribute(game, who, attribute)?)),
+            },
+            _ => self.compound_holds(game, condition, scope),
+        }
+    }
+
+    #[inline(never)]
+    fn compound_holds(&mut self, game: &mut Game, condition: &Condition, scope: Scope) -> Flow<bool> {
+        match condition {
+            Condition::Constant(_) | Condition::Within(..) => self.holds(game, condition, scope),
+            Condition::Not(part) => Ok(!self.holds(game, part, scope)?),
+            Condition::All(parts) | Condition::Any(parts) => {
+                let decisive = matches!(condition, Condition::Any(_));
+                for part in parts {
+                    if self.holds(game, part, scope)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                Ok(!decisive)
+            }
+            Condition::Formula(formula) => Ok(self.drawn(game, Folded::Formula(*formula), scope)? == 1),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The hero between two steps of a route, so that any step can be played next.
+
+use super::Exact;
+use crate::diagnostic::Result;
+use crate::model::Side;
+use crate::rules::program::{CounterValues, StatBlockId};
+use crate::rules::referee::Referee;
+use crate::rules::referee::game::{Fighter, Game, Hp};
+use crate::rules::regen::RegenClock;
+use crate::rules::stat_gains::StatGains;
+
+/// All that one step of a route hands on to the next, but for the hero's HP.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Standing {
+    pub gains: StatGains,
+    /// The hero's, by their index in [`Counters`](crate::rules::program::Counters).
+    pub counters: CounterValues,
+    pub shield: i64,
+    potions: u64,
+    clock: RegenClock,
+}
+
+impl Game {
+    /// The game must be between two steps.
+    pub fn standing(&self) -> Standing {
+        let Fighter { gains, shield, potions, clock, ref counters, .. } = *self.hero();
+        Standing { gains, counters: counters.clone(), shield, potions, clock }
+    }
+}
+
+impl Referee<'_, Exact> {
+    /// A game in which the occurrence at `position` comes next. It is a run of its own: the earlier games are over,
+    /// and the limits count anew.
+    pub fn game_at(&mut self, position: usize, standing: &Standing) -> Result<Game> {
+        self.driver.marks.clear();
+        self.driver.vitals_after_fights.clear();
+        self.driver.tasks_done = 0;
+        self.log = None;
+        self.workspace.meter.renew();
+        let Standing { gains, shield, potions, clock, ref counters } = *standing;
+        let max_hp = Some(self.healing(gains)?.cap);
+        let hero = Fighter::new(Side::Hero, StatBlockId::HERO, counters.clone());
+        let mut game =
+            Game::of_heroes(vec![Fighter { hp: Hp::Tracked, max_hp, shield, potions, clock, gains, ..hero }]);
+        game.position = position;
+        Ok(game)
+    }
+}
