@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import estimated
 import page
 import workloads
 
@@ -20,6 +19,7 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 ONEHP, BASELINE, INPUTS = TARGET / "release/onehp", TARGET / "release/examples/baseline", TARGET / "bench/inputs"
 TOWERS = ROOT / "tests/data/towers"
 ENCOUNTERS = ROOT / "tests/data/encounters"
+ORDINARY = ROOT / "tests/data/ordinary"
 SLOW = ROOT / "tests/data/slow"
 Rows = Iterator[list[object]]
 
@@ -162,7 +162,7 @@ def cliffs() -> Rows:
         "run shield-10k.json",
         "run shields-50k.json",
         "run pack-regen-food.json",
-        "run regen-5m.json --estimate",
+        "run regen-5m.json",
         "min shield boss.toml --chance 95%",
         "min max_hp min-overshoot.json --chance 99.9%",
         "min attack min-attack-regen.json --chance 90%",
@@ -181,18 +181,25 @@ def cliffs() -> Rows:
     yield ["`plan plan-dice.toml`", f"exit status {refused.returncode}", "", ms(time.perf_counter() - start), ""]
 
 
-def estimates() -> Rows:
-    yield ["scenario", "survival", "unit", "points off", "estimate's CPU", "exact ÷ estimate"]
-    files = {"pack-regen-food": SLOW / "pack-regen-food.json"}
-    for index, (name, scenario) in enumerate(estimated.scenarios().items()):
-        files[name] = INPUTS / f"estimated-{index}.json"
-        files[name].write_text(json.dumps(scenario))
-    for name, file in files.items():
-        exact, estimate = onehp("run", file, "--max-states=2e8"), onehp("run", file, "--estimate")
-        survival, found = exact.json()["survival"], estimate.json()
-        a, b = medians(1, estimate.cpu, exact.cpu)
-        points = f"{100 * abs(found['survival'] - survival):.4f}"
-        yield [name, f"{survival:.1%}", found["unit"], points, ms(a), f"{b / a:.1f}×"]
+def sampling() -> Rows:
+    yield ["runs", "survival", "peer's survival", "onehp", "peer", "onehp ÷ peer", "onehp's memory"]
+    program = TARGET / "bench/sampler_peer"
+    subprocess.run(["cc", "-O3", "-march=native", ROOT / "bench/sampler_peer.c", "-o", program], check=True)
+    for runs in (100_000, 1_000_000, 10_000_000):
+        ours, theirs = onehp("run", ORDINARY / "jrpg-boss.toml", "--runs", runs), Command([program, runs])
+        output, memory = ours.once()
+        found, known = json.loads(output)["survival"], theirs.json()["survival"]
+        if abs(found - known) > 3 / runs**0.5:  # over four standard deviations
+            sys.exit(f"jrpg-boss: onehp gives {found}, and its peer {known}")
+        a, b = medians(3, ours.cpu, theirs.cpu)
+        yield [f"{runs:,}", f"{found:.4f}", f"{known:.4f}", ms(a), ms(b), f"{a / b:.1f}×", f"{memory:.0f} MB"]
+
+
+def ordinary() -> Rows:
+    yield ["scenario", "survival", "method", "CPU", "wall time", "memory"]
+    for file in sorted(ORDINARY.iterdir()):
+        found, costs = timed(onehp("run", file))
+        yield [file.stem, f"{found['survival']:.4g}", "exact" if found["exact"] else f"{found['runs']:,} runs", *costs]
 
 
 def towers() -> Rows:
@@ -244,7 +251,7 @@ def python() -> Rows:
 
 
 def main() -> None:
-    all_tables = (contest, scaling, odds, scripts, best, cliffs, estimates, towers, searches, maps, python)
+    all_tables = (contest, scaling, odds, scripts, best, cliffs, sampling, ordinary, towers, searches, maps, python)
     tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")

@@ -52,6 +52,10 @@ pub const BITS_OF_VALUES: u64 = 128 * VALUES as u64;
 pub const TASKS: usize = 50_000_000;
 /// Monsters in a fight with scripts, each of which has a state of its own.
 pub const SCRIPTED_MONSTERS: usize = 10_000;
+/// Blocks of scripts that are running at once in a sampled run, each of which takes some of the stack.
+pub const RUNNING_BLOCKS: usize = 300;
+/// Runs in one sample, up to which its intervals are tested.
+pub const SAMPLED_RUNS: u64 = 1_000_000_000;
 /// Lines of a trace.
 pub const TRACE_EVENTS: usize = 1_000_000;
 /// Runs in one sweep.

@@ -2,7 +2,7 @@
 //!
 //! This is the only module that knows about threads. The order of the results of jobs never depends on them.
 
-pub use backend::{for_each_mut, threads, with_helpers};
+pub use backend::{for_each_mut, share, threads, with_helpers};
 
 /// What `work` makes of each job, in the order of the jobs.
 pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sync) -> Vec<Done> {
@@ -29,6 +29,20 @@ mod backend {
         items.par_iter_mut().with_max_len(batch).enumerate().for_each(|(index, item)| work(index, item));
     }
 
+    /// What `work` gives on each of at most so many `cores`. One of them is the caller's thread, which may be the only
+    /// one that can notice a stop.
+    pub fn share<Done: Send>(cores: usize, work: impl Fn() -> Done + Sync) -> Vec<Done> {
+        if cores <= 1 {
+            return vec![work()];
+        }
+        let mut others: Vec<_> = (1..cores.min(threads())).map(|_| None).collect();
+        let own = rayon::in_place_scope(|scope| {
+            others.iter_mut().for_each(|done| scope.spawn(|_| *done = Some(work())));
+            work()
+        });
+        others.into_iter().flatten().chain([own]).collect()
+    }
+
     /// Runs `lead`, and meanwhile `help` on each other core, with a number from 1. It waits for them all, so `lead`
     /// must make the helpers stop.
     pub fn with_helpers<Led>(help: impl Fn(usize) + Sync, lead: impl FnOnce() -> Led) -> Led {
@@ -49,6 +63,11 @@ mod backend {
     /// How many jobs run at once.
     pub fn threads() -> usize {
         1
+    }
+
+    /// What `work` gives, on the one core that there is.
+    pub fn share<Done: Send>(_cores: usize, work: impl Fn() -> Done + Sync) -> Vec<Done> {
+        vec![work()]
     }
 
     /// Calls `work` with each item and its index.

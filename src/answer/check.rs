@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::summary::Summary;
+use super::summary::{Precision, Summary};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::model::{Draft, Expect, Key, Parameter, Scenario, Slips};
@@ -60,7 +60,7 @@ pub struct Check {
 }
 
 impl Check {
-    /// Whether everything that is expected holds.
+    /// Whether everything that is expected holds: for a sample, all over its interval.
     pub fn passed(&self) -> bool {
         self.result.passed()
     }
@@ -69,8 +69,17 @@ impl Check {
 #[derive(Serialize)]
 struct CheckJson<'a> {
     status: &'static str,
+    undecided: bool,
     expect: ExpectJson<'a>,
-    found: Summary,
+    found: FoundJson,
+}
+
+#[derive(Serialize)]
+struct FoundJson {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(flatten)]
+    precision: Precision,
 }
 
 #[derive(Serialize)]
@@ -90,13 +99,14 @@ impl Serialize for Check {
         let CheckResult { run, survival, hp } = &self.result;
         let json = CheckJson {
             status: if self.passed() { "passed" } else { "failed" },
+            undecided: self.result.is_undecided(),
             expect: ExpectJson { survival: survival.as_ref().map(finding_json), hp: hp.as_ref().map(finding_json) },
-            found: Summary::of(run),
+            found: FoundJson { summary: Summary::of(run), precision: Precision::of(run.sample) },
         };
         json.serialize(serializer)
     }
 }
 
 fn finding_json(finding: &Finding) -> FindingJson<'_> {
-    FindingJson { expected: &finding.expected, met: finding.met }
+    FindingJson { expected: &finding.expected, met: finding.met == Some(true) }
 }

@@ -2,12 +2,13 @@
 
 use serde::{Serialize, Serializer};
 
-use super::summary::{Summary, undecided_notice};
+use super::summary::{Precision, RowSummary, notices_of_many};
 use super::{Streamed, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::Scenario;
 use crate::solve::each::{HpLost, StepAlone, each};
+use crate::solve::result::Sample;
 
 impl Scenario {
     /// Tries every step alone, with its repeats, on a fresh hero.
@@ -18,8 +19,8 @@ impl Scenario {
     pub fn each(&self, control: &Control) -> Result<Each, Error> {
         self.check_listed_order()?;
         let steps = each(self, control)?;
-        let notice = undecided_notice(steps.iter().filter(|alone| alone.run.is_undecided).count());
-        Ok(Each { scenario: self.clone(), steps, notice })
+        let notices = notices_of_many(steps.iter().map(|alone| alone.run.clone()));
+        Ok(Each { scenario: self.clone(), steps, notices })
     }
 }
 
@@ -28,11 +29,13 @@ impl Scenario {
 pub struct Each {
     pub(crate) scenario: Scenario,
     pub(crate) steps: Vec<StepAlone>,
-    pub(crate) notice: Option<Diagnostic>,
+    pub(crate) notices: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
 struct EachJson<Steps> {
+    #[serde(flatten)]
+    precision: Precision,
     steps: Steps,
 }
 
@@ -41,7 +44,7 @@ struct StepJson {
     step: usize,
     name: String,
     #[serde(flatten)]
-    summary: Summary,
+    summary: RowSummary,
     hp_lost: Option<HpLost>,
     rounds: Option<f64>,
     cheaper_at_attack: Option<i64>,
@@ -54,13 +57,14 @@ impl Serialize for Each {
         let steps = self.steps.iter().enumerate().map(|(step, alone)| StepJson {
             step: step_number(step),
             name: self.scenario.label(step),
-            summary: Summary::of(&alone.run),
+            summary: RowSummary::of(&alone.run),
             hp_lost: alone.hp_lost,
             rounds: alone.rounds,
             cheaper_at_attack: alone.cheaper_at,
             broken_off: alone.retreats,
             skipped: alone.is_skipped,
         });
-        EachJson { steps: Streamed(steps) }.serialize(serializer)
+        let precision = Precision::of(Sample::smallest(self.steps.iter().filter_map(|alone| alone.run.sample)));
+        EachJson { precision, steps: Streamed(steps) }.serialize(serializer)
     }
 }

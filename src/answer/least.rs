@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::plan::Plan;
 use super::step_number;
-use super::summary::Precision;
+use super::summary::{Intervals, Precision};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
 use crate::limits;
@@ -15,6 +15,7 @@ use crate::math::Rational;
 use crate::model::{Draft, Parameter, Raw, Scenario, share};
 use crate::solve::min::{Evidence, Min, MinResult, min, min_with_evidence};
 use crate::solve::plan::{Goal, plan};
+use crate::solve::result::RunResult;
 use crate::text::quoted;
 
 impl Scenario {
@@ -156,14 +157,14 @@ impl Least {
 
     /// Whether the value is certain to be the least, or certain not to exist. It is false only if
     /// the search was stopped, ran out of memory for orders, met a lower value that it could not decide, or went by
-    /// [estimates](crate::Control::estimate).
+    /// [samples](crate::Control::exact).
     pub fn proved(&self) -> bool {
         self.result.proved
     }
 
-    /// False if the search went by [estimates](crate::Control::estimate).
+    /// False if the search went by [samples](crate::Control::exact).
     pub fn is_exact(&self) -> bool {
-        self.result.unit.is_none()
+        self.result.sample.is_none()
     }
 
     /// Higher values that were seen to fail, since more is not always better. There may be others.
@@ -195,24 +196,37 @@ struct LeastJson<'a> {
     searched: Option<[i64; 2]>,
     survival: Option<f64>,
     survival_below: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<IntervalsJson>,
     step: Option<usize>,
     order: Option<Vec<usize>>,
     hp: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct IntervalsJson {
+    survival: Option<[f64; 2]>,
+    survival_below: Option<[f64; 2]>,
 }
 
 impl Serialize for Least {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ends = |range: &RangeInclusive<i64>| [*range.start(), *range.end()];
         let Evidence { at, below, step, .. } = &self.evidence;
+        let interval = |run: &Option<RunResult>| Some(Intervals::of(run.as_ref()?)?.survival);
         let json = LeastJson {
             key: self.result.parameter.name(),
             value: self.value(),
             proved: self.proved(),
-            precision: Precision::of(self.result.unit),
+            precision: Precision::of(self.result.sample),
             fails_above: self.fails_above().iter().map(ends).collect(),
             searched: self.settled().as_ref().map(ends),
             survival: at.as_ref().map(|run| run.survival),
             survival_below: below.as_ref().map(|run| run.survival),
+            interval: self
+                .result
+                .sample
+                .map(|_| IntervalsJson { survival: interval(at), survival_below: interval(below) }),
             step: step.map(step_number),
             order: self.plan().and_then(Plan::step_numbers),
             hp: match self.plan() {

@@ -48,6 +48,7 @@ pub use run::Run;
 pub(crate) use run::stuck_in;
 use serde::{Serialize, Serializer};
 pub use shown::Shown;
+pub use summary::Intervals;
 pub use sweep::Sweep;
 pub use trace::Trace;
 

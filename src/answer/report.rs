@@ -9,7 +9,7 @@ use super::summary::{Precision, Summary};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::Scenario;
-use crate::solve::estimate;
+
 use crate::solve::report::{self, LeastValue, ReportResult, Sensitivity};
 
 /// A run of a scenario, with what would change its answer: the least max HP, attack and defense that survive,
@@ -46,13 +46,14 @@ impl Scenario {
     /// very long. It fails only if the run itself fails or is stopped. If a later part is stopped, the report
     /// holds what was known by then, and is not [complete](Report::is_complete).
     pub fn report(&self, control: &Control) -> Result<Report> {
-        let mut result = report::report(self, control).map_err(|error| estimate::suggest(error, control))?;
+        let mut result = report::report(self, control)?;
         for account in result.listed.iter_mut().chain(&mut result.planned) {
-            let unit = account.unit();
-            let estimates = unit.map(|unit| format!("figures are estimates, with HP counted in steps of up to {unit}"));
+            let is_partly_sampled = account.sample().is_some() && account.run.sample.is_none();
+            let on_samples = is_partly_sampled
+                .then_some("the run is exact, but some least values or points of the curves are sampled");
             let notices = std::mem::take(&mut account.run.notices);
             account.run.notices = notices.into_iter().map(|notice| account.scenario.locate_notice(notice)).collect();
-            account.run.notices.extend(estimates.map(Diagnostic::new));
+            account.run.notices.extend(on_samples.map(Diagnostic::new));
         }
         Ok(Report { scenario: self.clone(), result })
     }
@@ -146,7 +147,7 @@ impl<'a> ReportJson<'a> {
         let best = report.best_play().and_then(Result::ok);
         Self {
             summary: account.map(|account| Summary::of(&account.run)),
-            precision: account.map(|account| Precision::of(account.unit())),
+            precision: account.map(|account| Precision::of(account.sample())),
             least,
             plan,
             best,

@@ -2,22 +2,23 @@
 
 use serde::{Serialize, Serializer};
 
-use super::summary::{Precision, Summary};
+use super::summary::{Intervals, Precision, Summary};
 use super::{Streamed, names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Notices, Setting};
 use crate::model::{Hero, Scenario};
 use crate::rules::Order;
-use crate::solve::estimate::{self, Question};
+use crate::rules::program::Measure;
 use crate::solve::result::{Bin, Detail, HpSummary, MoveUse, Outcome, RunResult, StepResult};
-use crate::solve::run::run;
+use crate::solve::run::RunQuery;
 
 impl Scenario {
     /// Takes the steps as listed, and says whether the hero survives.
     ///
     /// # Errors
     ///
-    /// For a map, which has no order until one is [planned](Self::plan); if a formula divides by zero; or if the calculation is past a limit.
+    /// For a map, which has no order until one is [planned](Self::plan); if a formula divides by zero; or if even a
+    /// sample is past a limit.
     pub fn run(&self) -> Result<Run, Error> {
         self.run_with(&Control::new())
     }
@@ -28,11 +29,11 @@ impl Scenario {
     ///
     /// As for `run`, and if it is stopped.
     pub fn run_with(&self, control: &Control) -> Result<Run, Error> {
-        Run::of_question(Question::whole(self, Detail::STEPS), control)
+        Run::answering(RunQuery::listed(self, Detail::STEPS), control)
     }
 
     /// [`run_with`](Self::run_with), and what `amount` comes to at the end for those who survive, rounded down.
-    /// It may read vars, defines and the hero's state, as in `hero.kills` or `28 - hero.food`.
+    /// It may read vars, defines, the hero's state and that of the last fight, as in `hero.kills` or `fight.time`.
     ///
     /// ```
     /// # use onehp::{Control, Scenario};
@@ -46,15 +47,33 @@ impl Scenario {
     ///
     /// As for `run_with`, and if `amount` is not valid, rolls, or reads anything else.
     pub fn measure(&self, amount: &str, control: &Control) -> Result<Run, Error> {
-        let parsed = self.final_amount(amount).map_err(|error| error.context(Setting::Measure))?;
-        let question = Question { measure: Some(&parsed), ..Question::whole(self, Detail::STEPS) };
-        Ok(Run { measured_amount: Some(amount.trim().to_owned()), ..Run::of_question(question, control)? })
+        self.measure_among(amount, false, control)
+    }
+
+    /// [`measure`](Self::measure) over all runs, each at the moment when it ends, and not only over the survivors.
+    ///
+    /// # Errors
+    ///
+    /// As for `measure`, and if a run can go on for ever.
+    pub fn measure_all(&self, amount: &str, control: &Control) -> Result<Run, Error> {
+        self.measure_among(amount, true, control)
+    }
+
+    fn measure_among(&self, text: &str, is_of_all_runs: bool, control: &Control) -> Result<Run, Error> {
+        let amount = &self.final_amount(text).map_err(|error| error.context(Setting::Measure))?;
+        let query =
+            RunQuery { measure: Some(Measure { amount, is_of_all_runs }), ..RunQuery::listed(self, Detail::STEPS) };
+        Ok(Run {
+            measured_amount: Some(text.trim().to_owned()),
+            measures_all: is_of_all_runs,
+            ..Run::answering(query, control)?
+        })
     }
 }
 
 /// Whether the hero survives, how likely that is, and with how much HP.
 ///
-/// Unless it is an [estimate](Control::estimate), the three probabilities are each within a relative error of 1e-9, down to 1e-280. One is
+/// Unless it is [sampled](Control::exact), the three probabilities are each within a relative error of 1e-9, down to 1e-280. One is
 /// exactly 0 only if that ending cannot happen.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -63,41 +82,57 @@ pub struct Run {
     pub(crate) notices: Notices,
     /// As the caller wrote it.
     pub(crate) measured_amount: Option<String>,
+    pub(crate) measures_all: bool,
 }
 
 /// A run of which nothing is known: every probability is 0, and there are no steps.
 impl Default for Run {
     fn default() -> Self {
         let scenario = Scenario::builder(Hero::new(0)).build().expect("a hero alone is a valid scenario");
-        Self { scenario, result: RunResult::default(), notices: Notices::default(), measured_amount: None }
+        Self {
+            scenario,
+            result: RunResult::default(),
+            notices: Notices::default(),
+            measured_amount: None,
+            measures_all: false,
+        }
     }
 }
 
 impl Run {
     pub(crate) fn solve(scenario: &Scenario, order: Order, detail: Detail, control: &Control) -> Result<Self, Error> {
-        Ok(Self::of(scenario, run(scenario, order, detail, control)?))
+        Ok(Self::of(scenario, RunQuery::new(scenario, order, detail).exact(control)?))
     }
 
-    fn of_question(question: Question, control: &Control) -> Result<Self, Error> {
-        question.scenario.check_listed_order()?;
-        let result = question.run(control).map_err(|error| estimate::suggest(error, control))?;
-        Ok(Self::of(question.scenario, result))
+    fn answering(query: RunQuery, control: &Control) -> Result<Self, Error> {
+        query.scenario.check_listed_order()?;
+        Ok(Self::of(query.scenario, query.answer(control)?))
     }
 
-    fn of(scenario: &Scenario, mut result: RunResult) -> Self {
+    pub(crate) fn of(scenario: &Scenario, mut result: RunResult) -> Self {
         let found = std::mem::take(&mut result.notices).into_iter();
         let notices = found.map(|notice| scenario.locate_notice(notice)).collect::<Vec<_>>().into();
-        Self { scenario: scenario.clone(), result, notices, measured_amount: None }
+        Self { scenario: scenario.clone(), result, notices, measured_amount: None, measures_all: false }
     }
 
-    /// How it ends, decided by what can happen and never by rounding.
+    /// How it ends, decided by what can happen and never by rounding. A sample rules nothing out, and gives `Chance`.
     pub fn outcome(&self) -> Outcome {
         self.result.outcome()
     }
 
-    /// False for an [estimate](Control::estimate), whose figures have no error bound.
+    /// False if it is [sampled](Control::exact). Its figures are then shares of the runs that were played.
     pub fn is_exact(&self) -> bool {
-        self.result.unit.is_none()
+        self.result.sample.is_none()
+    }
+
+    /// The number of runs, if it is sampled.
+    pub fn runs(&self) -> Option<u64> {
+        self.result.sample.map(|sample| sample.runs)
+    }
+
+    /// The 95% intervals of its figures, if it is sampled.
+    pub fn intervals(&self) -> Option<Intervals> {
+        Intervals::of(&self.result)
     }
 
     /// The probability that the hero gets through.
@@ -192,8 +227,11 @@ struct CounterJson<'a> {
 #[derive(Serialize)]
 struct MeasureJson<'a> {
     amount: &'a str,
+    all: bool,
     #[serde(flatten)]
     spread: SpreadJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<[f64; 2]>,
     distribution: &'a [Bin],
 }
 
@@ -247,7 +285,7 @@ impl Serialize for Run {
         let measured = self.measured_amount.as_ref().zip(result.measured.as_ref());
         let json = RunJson {
             summary: Summary::of(result),
-            precision: Precision::of(result.unit),
+            precision: Precision::of(result.sample),
             closest_call: result
                 .closest
                 .map(|call| ClosestCallJson { step: step_number(call.step), hp: call.hp.max(0) }),
@@ -261,7 +299,9 @@ impl Serialize for Run {
                 .collect(),
             measure: measured.map(|(amount, measured)| MeasureJson {
                 amount,
+                all: self.measures_all,
                 spread: SpreadJson::of(measured.summary),
+                interval: result.sample.and(measured.summary).and_then(HpSummary::interval),
                 distribution: &measured.distribution,
             }),
         };

@@ -4,17 +4,23 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 use super::Streamed;
-use super::summary::{Precision, Summary, undecided_notice};
+use super::summary::{Precision, RowSummary, Summary, notices_of_many};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::model::{Draft, Parameter, Scenario};
-use crate::solve::estimate;
-use crate::solve::result::RunResult;
-use crate::solve::sweep::{Axis, SweepResult, position, sweep};
+
+use crate::solve::result::{RunResult, Sample};
+use crate::solve::sweep::{Axis, Cell, SweepResult, position, sweep};
 use crate::text::{quoted, shortened};
 
 /// Characters of a range that a message repeats.
 const SHOWN_CHARS: usize = 60;
+
+/// The columns that CSV gains if any run is sampled.
+const SAMPLE_COLUMNS: [&str; 3] = ["runs", "survival_low", "survival_high"];
+
+/// The fields that a sampled row gains in JSON.
+const SAMPLE_FIELDS: [&str; 5] = ["exact", "unit", "runs", "seed", "interval"];
 
 impl Scenario {
     /// Runs every value of one hero key or var, or every pair of values of two. Each of `ranges` is
@@ -35,10 +41,9 @@ impl Scenario {
     pub fn sweep(&self, ranges: &[impl AsRef<str>], control: &Control) -> Result<Sweep> {
         self.check_listed_order()?;
         let axes = read_axes(ranges, |name| Parameter::named(name, self.vars()))?;
-        let result = sweep(self, axes, control).map_err(|error| estimate::suggest(error, control))?;
+        let result = sweep(self, axes, control)?;
 
-        let on_undecided = undecided_notice(result.cells.iter().filter(|cell| cell.run().is_undecided).count());
-        let notices = on_undecided.into_iter().chain(estimates_notice(&result)).collect();
+        let notices = notices_of_many(result.cells.iter().map(Cell::run));
         Ok(Sweep { result, notices })
     }
 }
@@ -78,19 +83,6 @@ impl Draft {
     }
 }
 
-/// A table of runs looks the same whether they are exact or not, as CSV above all.
-fn estimates_notice(result: &SweepResult) -> Option<Diagnostic> {
-    let unit = result.unit()?;
-    let estimates = result.cells.iter().filter(|cell| cell.run().unit.is_some()).count();
-    let rough = result.cells.iter().filter(|cell| cell.run().roughness.is_some()).count();
-    let of_rough =
-        if rough > 0 { format!("; {rough} of them are rough, since a finer grid is too large") } else { String::new() };
-    Some(Diagnostic::new(format!(
-        "{estimates} of the {} runs are estimates, with HP counted in steps of up to {unit}{of_rough}",
-        result.cells.len()
-    )))
-}
-
 /// `find` gives the hero key or var of a name.
 fn read_axes(ranges: &[impl AsRef<str>], find: impl Fn(&str) -> Result<Parameter>) -> Result<Vec<Axis>> {
     if !(1..=2).contains(&ranges.len()) {
@@ -123,14 +115,24 @@ impl Sweep {
     /// The rows of the JSON as CSV, with a header. Every cell is a number, a fixed word or the name of a
     /// key, so none needs quotes and a spreadsheet takes none for a formula.
     pub fn to_csv(&self) -> String {
-        let header = [self.key_columns(), run_columns()].concat().join(",");
+        let is_sampled = self.result.samples().next().is_some();
+        let of_samples = SAMPLE_COLUMNS.iter().filter(|_| is_sampled).map(|&name| name.to_owned());
+        let header = [self.key_columns(), run_columns(), of_samples.collect()].concat().join(",");
         // Without a byte-order mark, Excel reads a name in another script in a legacy encoding.
         let mark = if header.is_ascii() { "" } else { "\u{feff}" };
         let mut csv = format!("{mark}{header}\n");
         for (index, cell) in self.result.cells.iter().enumerate() {
             let values = position(&self.result.axes, index).map(|(axis, index)| axis.text(index));
-            let results = Summary::of(&cell.run()).fields().into_iter().map(|(_, value)| csv_cell(value));
-            csv += &values.chain(results).collect::<Vec<_>>().join(",");
+            let run = cell.run();
+            let results = Summary::of(&run).fields().into_iter().map(|(_, value)| value);
+            let of_samples = is_sampled.then(|| {
+                let [low, high] = run.sample.map_or([run.survival; 2], |sample| sample.interval(run.survival));
+                [json!(run.sample.map(|sample| sample.runs)), json!(low), json!(high)]
+            });
+            csv += &values
+                .chain(results.chain(of_samples.into_iter().flatten()).map(csv_cell))
+                .collect::<Vec<_>>()
+                .join(",");
             csv.push('\n');
         }
         csv
@@ -138,7 +140,10 @@ impl Sweep {
 
     /// What each key's values are called: its name, or `hero.hp` and `vars.death` where a run has a field of that name.
     fn key_columns(&self) -> Vec<String> {
-        let taken = run_columns();
+        let mut taken = run_columns();
+        if self.result.samples().next().is_some() {
+            taken.extend(SAMPLE_COLUMNS.into_iter().chain(SAMPLE_FIELDS).map(str::to_owned));
+        }
         let column = |axis: &Axis| {
             let name = axis.parameter.name().to_owned();
             match axis.parameter {
@@ -176,7 +181,7 @@ struct RowJson {
     #[serde(flatten)]
     values: Map<String, Json>,
     #[serde(flatten)]
-    summary: Summary,
+    summary: RowSummary,
 }
 
 impl Serialize for Sweep {
@@ -184,9 +189,10 @@ impl Serialize for Sweep {
         let keys = &self.key_columns();
         let rows = self.result.cells.iter().enumerate().map(|(index, cell)| {
             let values = position(&self.result.axes, index).map(|(axis, index)| value_json(axis, index));
-            RowJson { values: keys.iter().cloned().zip(values).collect(), summary: Summary::of(&cell.run()) }
+            RowJson { values: keys.iter().cloned().zip(values).collect(), summary: RowSummary::of(&cell.run()) }
         });
-        SweepJson { keys, precision: Precision::of(self.result.unit()), rows: Streamed(rows) }.serialize(serializer)
+        SweepJson { keys, precision: Precision::of(Sample::smallest(self.result.samples())), rows: Streamed(rows) }
+            .serialize(serializer)
     }
 }
 

@@ -7,30 +7,46 @@ use super::{Streamed, names, step_number};
 use crate::control::Control;
 use crate::diagnostic::Error;
 use crate::model::{Key, Scenario};
-use crate::rules::{Event, Happening, Order};
-use crate::solve::result::Detail;
+use crate::rules::{Event, Happening};
+use crate::solve::trace::{TracedRun, Wanted, trace};
 
 impl Scenario {
-    /// [`run`](Self::run), with every move, blow, pulse and potion listed.
+    /// [`run`](Self::run), with every move, blow, pulse and potion listed. With chance, those are of the first
+    /// sampled run.
     ///
     /// # Errors
     ///
-    /// As for [`run_with`](Self::run_with); if the scenario has chance; and past 1e6 events.
+    /// As for [`run_with`](Self::run_with); with chance, if `control` asks for an [exact](Control::exact) answer; and
+    /// past 1e6 events.
     pub fn trace(&self, control: &Control) -> Result<Trace, Error> {
+        self.trace_of(Wanted::First, control)
+    }
+
+    /// [`trace`](Self::trace), with chance of the first sampled run that dies. It has no events if none does.
+    ///
+    /// # Errors
+    ///
+    /// As for `trace`.
+    pub fn trace_death(&self, control: &Control) -> Result<Trace, Error> {
+        self.trace_of(Wanted::FirstDeath, control)
+    }
+
+    fn trace_of(&self, wanted: Wanted, control: &Control) -> Result<Trace, Error> {
         self.check_listed_order()?;
-        let run = Run::solve(self, Order::Listed, Detail { trace: true, ..Detail::STEPS }, control)?;
-        Ok(Trace { run })
+        let (result, sampled_run) = trace(self, wanted, control)?;
+        Ok(Trace { run: Run::of(self, result), sampled_run })
     }
 }
 
-/// A run without chance, and everything that happens in it. It serializes as the run does, with `trace`.
+/// A run, and everything that happens in it. It serializes as the run does, with `trace`.
 #[derive(Clone, Debug)]
 pub struct Trace {
     pub(crate) run: Run,
+    pub(crate) sampled_run: Option<TracedRun>,
 }
 
 impl Trace {
-    /// The run that was traced.
+    /// The run that was traced, or with chance the sample from which it comes.
     pub fn run(&self) -> &Run {
         &self.run
     }
@@ -92,6 +108,9 @@ impl Trace {
 struct TraceJson<'a, Events> {
     #[serde(flatten)]
     run: &'a Run,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    traced_run: Option<u64>,
     trace: Events,
 }
 
@@ -115,6 +134,11 @@ struct EventJson {
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let events = self.run.result.trace.iter().map(|event| self.event_json(event));
-        TraceJson { run: &self.run, trace: Streamed(events) }.serialize(serializer)
+        TraceJson {
+            run: &self.run,
+            traced_run: self.sampled_run.as_ref().map(|traced| traced.number + 1),
+            trace: Streamed(events),
+        }
+        .serialize(serializer)
     }
 }

@@ -1,4 +1,4 @@
-//! What ends a calculation early: `--max-states`, `--time-limit` and Ctrl-C.
+//! How a calculation is made, and what ends it early: `--exact` and its like, `--max-states`, `--time-limit` and Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -10,60 +10,58 @@ use super::progress;
 /// A time limit of more than a year is as good as none, and a far longer one would overflow the clock.
 const LONGEST_TIME_LIMIT: Duration = Duration::from_secs(40_000_000);
 /// No number in onehp is larger.
-const MAX_STATES: f64 = 1e18;
+const MAX_COUNT: f64 = 1e18;
 /// The shell's convention for a process that Ctrl-C has ended: 128 plus the signal's number.
 const INTERRUPTED_STATUS: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// What a command has to do with `--estimate`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Estimates {
-    NotOffered,
-    /// It takes the flag, which is not given.
-    Offered,
-    Allowed,
-}
-
 #[derive(clap::Args)]
-pub struct EstimateArg {
-    /// Count HP on a coarser grid where the exact answer would take long
-    #[arg(long, display_order = 70)]
+pub struct MethodArgs {
+    /// Never sample; past the limits, give an error
+    #[arg(long, conflicts_with_all = ["estimate", "runs", "seed"], display_order = 70)]
+    exact: bool,
+    /// Give the exact method only a moment before sampling
+    #[arg(long, display_order = 71)]
     estimate: bool,
+    /// Sample at once, with N runs [default: 1e6, or as many as about two seconds allow]
+    #[arg(long, value_name = "N", value_parser = count, display_order = 72)]
+    runs: Option<u64>,
+    /// Sample at once, with this seed [default: 0]
+    #[arg(long, value_name = "S", display_order = 73)]
+    seed: Option<u64>,
 }
 
-impl EstimateArg {
-    pub fn estimates(&self) -> Estimates {
-        if self.estimate { Estimates::Allowed } else { Estimates::Offered }
+impl MethodArgs {
+    pub fn applied_to(&self, control: Control) -> Control {
+        let control = control.exact(self.exact).estimate(self.estimate);
+        let control = self.runs.into_iter().fold(control, Control::runs);
+        self.seed.into_iter().fold(control, Control::seed)
     }
 }
 
 #[derive(clap::Args)]
 pub struct StatesArg {
     /// Bound memory to N states: 8 bytes each for odds, about 36 for orders
-    #[arg(long, value_name = "N", default_value = "5e7", value_parser = states, display_order = 90)]
-    max_states: usize,
+    #[arg(long, value_name = "N", default_value = "5e7", value_parser = count, display_order = 90)]
+    max_states: u64,
 }
 
-fn states(text: &str) -> Result<usize, String> {
+fn count(text: &str) -> Result<u64, String> {
     match text.parse::<f64>() {
-        Ok(states) if states.fract() == 0.0 && (1.0..=MAX_STATES).contains(&states) => Ok(states as usize),
-        _ => Err("expected a whole number above 0, such as 2e8".to_owned()),
+        Ok(count) if count.fract() == 0.0 && (1.0..=MAX_COUNT).contains(&count) => Ok(count as u64),
+        _ => Err("expected a whole number above 0, such as 5000 or 2e8".to_owned()),
     }
 }
 
 impl StatesArg {
     /// For a calculation that has no time limit. It shows a progress bar until the control is dropped.
     pub fn control(&self) -> Control {
-        self.control_with(Estimates::NotOffered)
+        progress::show(self.limits(), Instant::now(), Duration::MAX)
     }
 
-    pub fn control_with(&self, estimates: Estimates) -> Control {
-        progress::show(self.limits(estimates), Instant::now(), Duration::MAX, estimates == Estimates::Offered)
-    }
-
-    fn limits(&self, estimates: Estimates) -> Control {
-        Control::new().max_states(self.max_states).estimate(estimates == Estimates::Allowed)
+    fn limits(&self) -> Control {
+        Control::new().max_states(self.max_states.try_into().unwrap_or(usize::MAX))
     }
 }
 
@@ -90,13 +88,13 @@ impl SearchArgs {
     /// For a search whose time limit counts from `start`. Call it once the input is read: from then on
     /// Ctrl-C ends only the search, and there is a progress bar until the control is dropped.
     pub fn control(&self, start: Instant) -> Control {
-        self.control_with(start, self.time_limit, Estimates::NotOffered)
+        self.control_within(start, self.time_limit)
     }
 
-    /// The same, with any time limit, and with estimates.
-    pub fn control_with(&self, start: Instant, limit: Duration, estimates: Estimates) -> Control {
+    /// The same, with any time limit.
+    pub fn control_within(&self, start: Instant, limit: Duration) -> Control {
         catch_first_ctrl_c();
-        let control = progress::show(self.states.limits(estimates), start, limit, estimates == Estimates::Offered);
+        let control = progress::show(self.states.limits(), start, limit);
         control.stop_when(interrupted).time_limit(limit, move || start.elapsed())
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use onehp::Min;
 
-use super::limits::{EstimateArg, Estimates, SearchArgs};
+use super::limits::{MethodArgs, SearchArgs};
 use super::load::LoadArgs;
 use super::output::{Ending, Output};
 
@@ -21,13 +21,13 @@ pub struct Args {
     #[arg(long, value_name = "P", conflicts_with = "any_order")]
     chance: Option<String>,
     /// It is enough that some order of the route survives
-    #[arg(long, conflicts_with = "estimate")]
+    #[arg(long, conflicts_with_all = ["estimate", "runs", "seed"])]
     any_order: bool,
     /// The hero plays as well as can be, rather than as written
-    #[arg(long, conflicts_with_all = ["any_order", "estimate"])]
+    #[arg(long, conflicts_with_all = ["any_order", "estimate", "runs", "seed"])]
     best: bool,
     #[command(flatten)]
-    estimate: EstimateArg,
+    method: MethodArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -43,9 +43,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     let scenario =
         args.load.draft_varying(std::slice::from_ref(&args.key), &args.file, &mut Vec::new())?.build_for_min(&query)?;
     output.notices(scenario.diagnostics());
-    // Only a chance can be estimated.
-    let estimates = if args.chance.is_some() && !args.best { args.estimate.estimates() } else { Estimates::NotOffered };
-    let least =
-        scenario.min_with_evidence(&query, &args.search.control_with(start, args.search.time_limit, estimates))?;
+
+    let least = scenario.min_with_evidence(&query, &args.method.applied_to(args.search.control(start)))?;
     output.show(&least)
 }

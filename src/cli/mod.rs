@@ -27,7 +27,7 @@ use std::io::Write;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Ending, Failure, Output, Status, print_aside, print_error};
 
-/// Exact survival odds, best order, best play and least stats for a hero with capped hit points.
+/// Survival odds, best order, best play and least stats for a hero with capped hit points.
 #[derive(Parser)]
 #[command(
     name = "onehp",

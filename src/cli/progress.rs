@@ -8,9 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use onehp::{Control, Progress};
 
 /// Work that takes less shows no progress, so that a quick answer does not flicker.
-const DELAY: Duration = Duration::from_millis(700);
-/// From then on the bar points to an estimate, which takes about a second.
-const DELAY_OF_HINT: Duration = Duration::from_secs(2);
+const DELAY: Duration = Duration::from_millis(300);
 /// How often the elapsed time is drawn again.
 const TICK: Duration = Duration::from_millis(250);
 /// The bar counts in thousandths.
@@ -55,10 +53,21 @@ impl Bar {
     }
 
     /// A search cannot tell how far it is, so it shows `time_spent`, the share of its time limit.
-    fn show_progress(&self, progress: Option<Progress>, time_spent: f64, hint: &str) {
-        let Some(progress) = progress else { return self.show(0.0, || "calculating".to_owned()) };
-        self.show(progress.share().unwrap_or(time_spent), || format!("{progress}{hint}"));
+    fn show_progress(&self, Latest { first_figure, progress }: Latest, time_spent: f64) {
+        let share = progress.map_or(0.0, |progress| progress.share().unwrap_or(time_spent));
+        self.show(share, || match (first_figure, progress) {
+            (Some(figure), Some(progress)) => format!("{figure}; {progress}"),
+            (Some(only), None) | (None, Some(only)) => only.to_string(),
+            (None, None) => "calculating".to_owned(),
+        });
     }
+}
+
+/// What a calculation has told so far. A first figure stays on the screen until the answer takes its place.
+#[derive(Clone, Copy, Default)]
+struct Latest {
+    first_figure: Option<Progress>,
+    progress: Option<Progress>,
 }
 
 fn appear() -> ProgressBar {
@@ -69,19 +78,24 @@ fn appear() -> ProgressBar {
 }
 
 /// `control`, with its progress on a bar of its own. A search fills the bar as `limit` passes from `start`.
-pub fn show(control: Control, start: Instant, limit: Duration, offers_estimate: bool) -> Control {
+pub fn show(control: Control, start: Instant, limit: Duration) -> Control {
     let bar = Bar::new();
     if bar.0.is_none() {
         return control;
     }
-    let latest = Arc::new(Mutex::new(None));
+    let latest = Arc::new(Mutex::new(Latest::default()));
     let reported = latest.clone();
-    let remember = move |progress| *reported.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+    let remember = move |progress| {
+        let mut latest = reported.lock().unwrap_or_else(PoisonError::into_inner);
+        match progress {
+            Progress::FirstFigure { .. } => latest.first_figure = Some(progress),
+            _ => latest.progress = Some(progress),
+        }
+    };
     // Solvers ask whether to stop even inside one long step, so that is when the bar is drawn.
     let draw_and_go_on = move || {
-        let progress = *latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let hint = if offers_estimate && start.elapsed() > DELAY_OF_HINT { "; --estimate is quicker" } else { "" };
-        bar.show_progress(progress, start.elapsed().div_duration_f64(limit), hint);
+        let latest = *latest.lock().unwrap_or_else(PoisonError::into_inner);
+        bar.show_progress(latest, start.elapsed().div_duration_f64(limit));
         false
     };
     control.on_progress(remember).stop_when(draw_and_go_on)

@@ -8,7 +8,7 @@ use onehp::{Error, ErrorKind, Scenario};
 use serde::Serialize;
 
 use super::files::{self, Destination};
-use super::limits::{EstimateArg, SearchArgs, interrupted};
+use super::limits::{MethodArgs, SearchArgs, interrupted};
 use super::load::LoadArgs;
 use super::output::{Ending, FLAGS, Output};
 use crate::text::printable;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT.html")]
     output: PathBuf,
     #[command(flatten)]
-    estimate: EstimateArg,
+    method: MethodArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -65,12 +65,12 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
 /// Works out the report under a progress bar. The time limit counts from `start`.
 fn solve(scenario: &Scenario, args: &Args, start: Instant) -> Result<Report, Error> {
     let limit = args.search.time_limit.mul_f64(SOLVING_SHARE);
-    let control = args.search.control_with(start, limit, args.estimate.estimates());
+    let control = args.method.applied_to(args.search.control_within(start, limit));
     match scenario.report(&control) {
         Err(error) if error.kind() == ErrorKind::Stopped && !interrupted() => {
             let cause = "the time limit passed before the run itself had ended";
             Err(Error::new(ErrorKind::Limit, cause)
-                .with_help("raise --time-limit, or count HP on a coarser grid with --estimate"))
+                .with_help("raise --time-limit, or sample sooner with --estimate or --runs"))
         }
         result => result,
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::limits::{EstimateArg, StatesArg};
+use super::limits::{MethodArgs, StatesArg};
 use super::load::LoadArgs;
 use super::output::{Ending, Output};
 use super::watch::watch;
@@ -11,27 +11,36 @@ use super::watch::watch;
 pub struct Args {
     /// A scenario (TOML or JSON) or a table; - for standard input
     file: PathBuf,
-    /// List every move, blow and pulse (without chance)
-    #[arg(long, conflicts_with_all = ["each", "explain", "estimate"])]
-    trace: bool,
+    /// List every move, blow and pulse; with chance, of one sampled run, or of the first that dies
+    #[arg(long, value_name = "RUN", num_args = 0..=1, require_equals = true, default_missing_value = "first", conflicts_with_all = ["each", "explain"])]
+    trace: Option<Traced>,
     /// Try every step alone on a fresh hero
-    #[arg(long, conflicts_with_all = ["explain", "estimate"])]
+    #[arg(long, conflicts_with = "explain")]
     each: bool,
     /// Show how the numbers of one step, by name or number, come about
-    #[arg(long, value_name = "STEP", conflicts_with = "estimate")]
+    #[arg(long, value_name = "STEP")]
     explain: Option<String>,
     /// Show what an amount such as hero.kills comes to at the end, in place of final HP
     #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true, conflicts_with_all = ["trace", "each", "explain"])]
     measure: Option<String>,
+    /// Measure over all runs, each as it ends, and not only over the survivors
+    #[arg(long, requires = "measure")]
+    all: bool,
     /// Answer again whenever the scenario or one of its tables is saved
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    estimate: EstimateArg,
+    method: MethodArgs,
     #[command(flatten)]
     states: StatesArg,
     #[command(flatten)]
     load: LoadArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Traced {
+    First,
+    Death,
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
@@ -46,20 +55,25 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
 /// Each control is dropped, and its progress bar cleared, before the answer is printed.
 fn answer(args: &Args, read: &mut Vec<PathBuf>, output: &mut Output) -> Ending {
     let scenario = args.load.scenario(&args.file, read, output)?;
+    let control = || args.method.applied_to(args.states.control());
     if args.each {
-        let each = scenario.each(&args.states.control())?;
+        let each = scenario.each(&control())?;
         output.show(&each)
-    } else if args.trace {
-        let trace = scenario.trace(&args.states.control())?;
+    } else if let Some(traced) = args.trace {
+        let trace = match traced {
+            Traced::First => scenario.trace(&control())?,
+            Traced::Death => scenario.trace_death(&control())?,
+        };
         output.show(&trace)
     } else if let Some(step) = &args.explain {
-        let explanation = scenario.explain(step, &args.states.control())?;
+        let explanation = scenario.explain(step, &control())?;
         output.show(&explanation)
     } else if let Some(amount) = &args.measure {
-        let run = scenario.measure(amount, &args.states.control_with(args.estimate.estimates()))?;
+        let run =
+            if args.all { scenario.measure_all(amount, &control())? } else { scenario.measure(amount, &control())? };
         output.show(&run)
     } else {
-        let run = scenario.run_with(&args.states.control_with(args.estimate.estimates()))?;
+        let run = scenario.run_with(&control())?;
         output.show(&run)
     }
 }

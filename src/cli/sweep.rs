@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use onehp::answer::Answer;
 
-use super::limits::{EstimateArg, StatesArg};
+use super::limits::{MethodArgs, StatesArg};
 use super::load::LoadArgs;
 use super::output::{Ending, FLAGS, Output, invalid};
 
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
-    estimate: EstimateArg,
+    method: MethodArgs,
     #[command(flatten)]
     states: StatesArg,
     #[command(flatten)]
@@ -32,7 +32,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     }
     let scenario = args.load.draft_varying(&args.ranges, &args.file, &mut Vec::new())?.build_for_sweep(&args.ranges)?;
     output.notices(scenario.diagnostics());
-    let sweep = scenario.sweep(&args.ranges, &args.states.control_with(args.estimate.estimates()))?;
+    let sweep = scenario.sweep(&args.ranges, &args.method.applied_to(args.states.control()))?;
     output.notices(sweep.diagnostics());
     output.answer(|| &sweep, || if args.csv { sweep.to_csv() } else { sweep.to_text(FLAGS) })
 }

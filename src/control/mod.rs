@@ -5,6 +5,7 @@
 //! [`WorkMeter`], which asks the control at intervals whether to go on.
 
 mod effort;
+mod method;
 mod progress;
 mod work_meter;
 
@@ -13,13 +14,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use effort::Effort;
+use method::Wishes;
+pub(crate) use method::{Method, Sampling};
 pub use progress::Progress;
 pub use work_meter::WorkMeter;
 
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits;
 
-/// Stops, watches and bounds a long calculation.
+/// Stops, watches and bounds a long calculation, and says whether it may [sample](Self::exact).
 ///
 /// The library reads no clock, so a time limit comes with the caller's own:
 ///
@@ -41,7 +44,8 @@ pub struct Control {
     order_listener: Option<Arc<OrderListener>>,
     max_states: usize,
     max_work: u64,
-    allows_estimates: bool,
+
+    wishes: Wishes,
 }
 
 type OrderListener = dyn Fn(&[usize]) + Send + Sync;
@@ -56,7 +60,8 @@ impl Control {
             order_listener: None,
             max_states: limits::STATES,
             max_work: u64::MAX,
-            allows_estimates: false,
+
+            wishes: Wishes::NONE,
         }
     }
 
@@ -115,23 +120,14 @@ impl Control {
         self
     }
 
-    /// Lets a run, a sweep, a report or a search for a least value count HP on a coarser grid, where the exact
-    /// answer would take long. The answer then says that it is not exact. Other questions are exact all the same.
-    ///
-    /// The grid goes by counted work and nothing is sampled, so the same question always gets the same estimate.
-    #[must_use]
-    pub fn estimate(mut self, allowed: bool) -> Self {
-        self.allows_estimates = allowed;
-        self
-    }
-
-    pub(crate) fn allows_estimates(&self) -> bool {
-        self.allows_estimates
-    }
-
     /// The same, but each pass of a calculation is refused once it counts more than `work`.
     pub(crate) fn within_work(self, work: u64) -> Self {
         Self { max_work: self.max_work.min(work), ..self }
+    }
+
+    /// For what follows a pass that took `work`, and has the rest of that limit.
+    pub(crate) fn after_work(&self, work: u64) -> Self {
+        self.clone().within_work(self.max_work.saturating_sub(work))
     }
 
     pub(crate) fn work_limit(&self) -> u64 {
@@ -170,6 +166,10 @@ impl Control {
 
     fn is_out_of_time(&self) -> bool {
         self.time_left.as_ref().is_some_and(|time_left| time_left().is_zero())
+    }
+
+    pub(crate) fn has_listener(&self) -> bool {
+        self.listener.is_some()
     }
 
     /// Tells the caller's listener, if there is one.

@@ -18,6 +18,22 @@ pub enum Progress {
         /// Occurrences in the scenario.
         total: u64,
     },
+    /// A run has a first figure from a small sample, and goes on to a better one.
+    #[non_exhaustive]
+    FirstFigure {
+        /// The share of those runs that survive.
+        survival: f64,
+        /// Its 95% interval reaches no further than this to either side.
+        margin: f64,
+    },
+    /// A sample has played `done` of its `total` runs.
+    #[non_exhaustive]
+    Sample {
+        /// Runs played.
+        done: u64,
+        /// Runs in the sample, as far as that is known by now.
+        total: u64,
+    },
     /// A search for a least value is trying `value`.
     #[non_exhaustive]
     Min {
@@ -60,10 +76,11 @@ impl Progress {
     /// The share of the work that is done, from 0 to 1. `None` for a search, which cannot tell.
     pub fn share(self) -> Option<f64> {
         match self {
-            Self::Run { done, total } | Self::Best { done, total } | Self::Sweep { done, total } => {
-                Some(done as f64 / total.max(1) as f64)
-            }
-            Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
+            Self::Run { done, total }
+            | Self::Best { done, total }
+            | Self::Sweep { done, total }
+            | Self::Sample { done, total } => Some(done as f64 / total.max(1) as f64),
+            Self::FirstFigure { .. } | Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
         }
     }
 }
@@ -72,7 +89,12 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Run { done, total } => write!(f, "step {done} of {total}"),
-            Self::Sweep { done, total } => write!(f, "run {done} of {total}"),
+            Self::FirstFigure { survival, margin } => {
+                // A sample shows neither 0% nor 100%.
+                let percent = (100.0 * survival).clamp(1.0, 99.0);
+                write!(f, "survives about {percent:.0}% ± {:.0}", (100.0 * margin).ceil())
+            }
+            Self::Sweep { done, total } | Self::Sample { done, total } => write!(f, "run {done} of {total}"),
             Self::Best { .. } => f.write_str("weighing choices"),
             Self::Min { value } => write!(f, "trying {value}"),
             // A search without a bound gives the largest amount there is.

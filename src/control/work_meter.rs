@@ -1,7 +1,7 @@
 //! Keeps one calculation within the limits on work and memory, and lets the caller stop it.
 
 use super::Control;
-use crate::diagnostic::{Error, Message, Result, advice};
+use crate::diagnostic::{Error, Result, advice};
 use crate::limits;
 
 /// Counts the work of one calculation against the limits, and polls the caller's stop.
@@ -17,18 +17,31 @@ pub struct WorkMeter {
     /// The value of `work_done` at which the control is next asked whether to go on.
     next_poll: u64,
     blows_simulated: u64,
+    /// The value of `work_done` at the last forecast, and the most between two.
+    last_forecast: u64,
+    hardest_occurrence: u64,
 }
 
 impl WorkMeter {
     /// The work of one small scalar operation.
     pub const SCALAR: u64 = 100;
+    /// About a second.
+    pub const SECOND: u64 = 20_000_000_000;
+
     /// About half a millisecond: a stop seems instant, and reading the caller's clock costs next to nothing.
     pub const WORK_BETWEEN_POLLS: u64 = 10_000_000;
     /// Half a second of work, which no piece comes to that is not about to be refused.
     const MOST_POLLS_AT_ONCE: u64 = 1000;
 
     pub fn new(control: &Control) -> Self {
-        Self { control: control.clone(), work_done: 0, next_poll: Self::WORK_BETWEEN_POLLS, blows_simulated: 0 }
+        Self {
+            control: control.clone(),
+            work_done: 0,
+            next_poll: Self::WORK_BETWEEN_POLLS,
+            blows_simulated: 0,
+            last_forecast: 0,
+            hardest_occurrence: 0,
+        }
     }
 
     pub fn control(&self) -> &Control {
@@ -84,6 +97,8 @@ impl WorkMeter {
         self.next_poll = self.next_poll.saturating_sub(self.work_done);
         self.work_done = 0;
         self.blows_simulated = 0;
+        self.last_forecast = 0;
+        self.hardest_occurrence = 0;
     }
 
     /// Refuses at once if `work` more would pass the limit on work. It counts nothing.
@@ -93,13 +108,35 @@ impl WorkMeter {
             return Ok(());
         }
         let cause = format!("the calculation is past the limit of {:.0e} operations", limit as f64);
-        let advice = Message::from("use narrower rolls, shorter fights or a coarser unit of HP")
-            + advice::or_raise_the_limit(", with which this limit grows");
-        Err(Error::too_large(cause).with_advice(advice))
+        let advice = advice::raise_the_limit(", with which this limit grows");
+        Err(Error::limit(cause).with_advice(advice))
+    }
+
+    /// Whether the exact method is only being tried, and has taken enough of its limit for its rate to tell the rest.
+    pub fn wants_forecasts(&self) -> bool {
+        const PARTS_OF_THE_LIMIT: u64 = 16;
+        self.work_done >= self.control.work_limit() / PARTS_OF_THE_LIMIT
+    }
+
+    /// To be called after each occurrence of a pass, which has then done `done` of `total`. If it
+    /// [wants forecasts](Self::wants_forecasts), gives up on a pass whose rate would take it past the limit. The rate
+    /// leaves out the hardest occurrence, which may be the only one of its kind.
+    pub fn forecast(&mut self, done: u64, total: u64) -> Result<()> {
+        /// Fewer say too little about the rest.
+        const TELLING_OCCURRENCES: u64 = 4;
+        /// Later occurrences may well be cheaper, and take only this share.
+        const BENEFIT_OF_THE_DOUBT: f64 = 0.8;
+        self.hardest_occurrence = self.hardest_occurrence.max(self.work_done - self.last_forecast);
+        self.last_forecast = self.work_done;
+        if done < TELLING_OCCURRENCES || !self.wants_forecasts() {
+            return Ok(());
+        }
+        let rate = (self.work_done - self.hardest_occurrence) as f64 / done as f64;
+        self.foresee((rate * (total - done) as f64 * BENEFIT_OF_THE_DOUBT) as u64)
     }
 
     /// It rises with the limit on states, but never falls below its default.
-    fn work_limit(&self) -> u64 {
+    pub fn work_limit(&self) -> u64 {
         let states = self.control.state_limit().max(limits::STATES);
         (states as u64).saturating_mul(limits::WORK_PER_STATE).min(self.control.work_limit())
     }
@@ -127,8 +164,7 @@ impl WorkMeter {
             return Ok(());
         }
         let cause = format!("the hero could be in {:.1e} states, past the limit of {limit}", states as f64);
-        let advice = Message::from("use narrower rolls or a coarser unit of HP")
-            + advice::or_raise_the_limit(" (8 bytes a state)");
-        Err(Error::too_large(cause).with_advice(advice))
+        let advice = advice::raise_the_limit(" (8 bytes a state)");
+        Err(Error::limit(cause).with_advice(advice))
     }
 }

@@ -40,9 +40,9 @@ pub fn name_the_columns() -> Message {
     usual.or_in_a_form(Message::from("say under ") + Setting::Column + " what each column holds")
 }
 
-/// Raise the limit on states, after other advice. A form has no such setting.
-pub fn or_raise_the_limit(note: &str) -> Message {
-    (Message::from(", or raise ") + Setting::MaxStates + note).or_in_a_form("")
+/// Raise the limit on states. A form has no such setting.
+pub fn raise_the_limit(note: &str) -> Message {
+    (Message::from("raise ") + Setting::MaxStates + note).or_in_a_form("make the scenario smaller")
 }
 
 /// Find the least value with which some order survives.

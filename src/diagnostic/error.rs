@@ -40,9 +40,6 @@ struct Details {
     /// Whether a number passed [`limits::AMOUNT`](crate::limits::AMOUNT), which ends a search over rising values.
     #[serde(skip)]
     is_overflow: bool,
-    /// Whether it needs more states or work than the limits allow, so that an estimate may help.
-    #[serde(skip)]
-    is_too_large: bool,
 }
 
 impl Error {
@@ -53,7 +50,7 @@ impl Error {
 
     #[cold]
     fn of_kind(kind: ErrorKind, message: Message) -> Self {
-        Self(Box::new(Details { kind, diagnostic: Diagnostic::new(message), is_overflow: false, is_too_large: false }))
+        Self(Box::new(Details { kind, diagnostic: Diagnostic::new(message), is_overflow: false }))
     }
 
     pub(crate) fn invalid(message: impl Into<Message>) -> Self {
@@ -76,16 +73,9 @@ impl Error {
         error
     }
 
-    /// A calculation needs more states or work than the limits allow.
-    #[cold]
-    pub(crate) fn too_large(message: impl Into<Message>) -> Self {
-        let mut error = Self::limit(message);
-        error.0.is_too_large = true;
-        error
-    }
-
+    /// Whether it says only that the calculation is too large, and nothing about the scenario's numbers.
     pub(crate) fn is_too_large(&self) -> bool {
-        self.0.is_too_large
+        self.kind() == ErrorKind::Limit && !self.is_overflow()
     }
 
     /// Puts `first` before the advice that it has.

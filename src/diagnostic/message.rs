@@ -65,12 +65,14 @@ impl Default for Naming {
 /// Something that the caller chooses, outside the scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
+    All,
     AnyOrder,
     Chance,
     Column,
     Csv,
     Encoding,
     Estimate,
+    Exact,
     Explain,
     Hero,
     HiddenRows,
@@ -78,6 +80,8 @@ pub(crate) enum Setting {
     Maximize,
     Measure,
     Range,
+    Runs,
+    Seed,
     Set,
     Sheet,
     TimeLimit,
@@ -90,12 +94,14 @@ impl Setting {
     /// What a [`Naming`] is given. These names are part of the public API.
     fn name(self) -> &'static str {
         match self {
+            Self::All => "all",
             Self::AnyOrder => "any_order",
             Self::Chance => "chance",
             Self::Column => "column",
             Self::Csv => "csv",
             Self::Encoding => "encoding",
             Self::Estimate => "estimate",
+            Self::Exact => "exact",
             Self::Explain => "explain",
             Self::Hero => "hero",
             Self::HiddenRows => "hidden_rows",
@@ -103,6 +109,8 @@ impl Setting {
             Self::Maximize => "maximize",
             Self::Measure => "measure",
             Self::Range => "range",
+            Self::Runs => "runs",
+            Self::Seed => "seed",
             Self::Set => "set",
             Self::Sheet => "sheet",
             Self::TimeLimit => "time_limit",

@@ -11,9 +11,9 @@ use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::model::{Draft, Fields, Key, Scenario};
-use crate::rules::Order;
+
 use crate::solve::result::Detail;
-use crate::solve::run::run;
+use crate::solve::run::RunQuery;
 
 // The bounds in the problem's statement.
 const STREAK: RangeInclusive<i64> = 1..=50;
@@ -79,7 +79,7 @@ impl Bandage {
 
     /// The final HP, or -1.
     pub fn solve(&self) -> Result<i64> {
-        let run = run(&self.scenario()?, Order::Listed, Detail::default(), &Control::new())?;
+        let run = RunQuery::listed(&self.scenario()?, Detail::default()).exact(&Control::new())?;
         Ok(run.hp.unwrap_or(DEAD))
     }
 

@@ -110,8 +110,11 @@ impl Steps {
             }
             _ => words::verdict(&scenario, result),
         };
-        let layout =
-            if result.trace.is_empty() { Layout::Attacks { run, seconds } } else { Layout::Events(Trace { run }) };
+        let layout = if result.trace.is_empty() {
+            Layout::Attacks { run, seconds }
+        } else {
+            Layout::Events(Trace { run, sampled_run: None })
+        };
         Ok(Self { lead, layout })
     }
 

@@ -12,6 +12,7 @@ pub trait Number: Clone {
     fn int(value: i64) -> Self;
     /// `small` is the same number, if it fits.
     fn of(exact: &Rational, small: Option<Fraction>) -> Option<Self>;
+    fn of_rational(exact: Rational) -> Option<Self>;
     fn into_rational(self) -> Rational;
     fn as_int(&self) -> Option<i64>;
     fn to_f64(&self) -> f64;
@@ -61,6 +62,11 @@ impl Number for Fraction {
     #[inline(always)]
     fn of(_: &Rational, small: Option<Fraction>) -> Option<Self> {
         small
+    }
+
+    #[inline]
+    fn of_rational(exact: Rational) -> Option<Self> {
+        exact.as_int().map(Self::int).or_else(|| Self::try_from(&exact))
     }
 
     #[inline]
@@ -145,6 +151,10 @@ impl Number for Rational {
 
     fn of(exact: &Rational, _: Option<Fraction>) -> Option<Self> {
         Some(exact.clone())
+    }
+
+    fn of_rational(exact: Rational) -> Option<Self> {
+        Some(exact)
     }
 
     fn into_rational(self) -> Rational {

@@ -12,6 +12,8 @@
 //! | [`Profile`] | The mean and the quantiles of several masses. | The final HP |
 //! | [`Plane`] | Probability spread over pairs of whole numbers. | The HP of the hero and of a monster |
 //! | [`RangeSet`] | A set of whole numbers, without weights. | The HP that the hero can have |
+//! | [`RollTable`] | A distribution, prepared to be drawn from. | The damage of a blow |
+//! | [`Histogram`] | How often each value has come up in a sample. | The final HP of 1,000 runs |
 //! | [`Workspace`] | The work meter and the reusable memory of one calculation. | |
 //!
 //! A *weight* is the probability of one value. Weights need not add up to 1, because a part of a
@@ -43,12 +45,14 @@
 
 mod chance;
 mod components;
+mod confidence;
 mod convolution;
 mod dice;
 mod dice_cache;
 mod distribution;
 mod fraction;
 
+mod histogram;
 mod kernel;
 mod mass;
 mod plane;
@@ -57,6 +61,7 @@ mod profile;
 mod range_set;
 mod rational;
 mod roll_sums;
+mod roll_table;
 mod tail;
 mod value_range;
 mod vector;
@@ -64,11 +69,13 @@ mod workspace;
 
 pub use chance::Chance;
 pub use components::Components;
+pub use confidence::{chance_interval, margin_of_mean};
 pub use dice::{Dice, Selection, Suffix};
 pub use dice_cache::DiceCache;
 pub use distribution::Distribution;
 pub use fraction::{Fraction, Number};
 
+pub use histogram::Histogram;
 pub use kernel::Kernel;
 pub use mass::Mass;
 pub use plane::{Axis, Plane, Shifts};
@@ -76,6 +83,7 @@ pub use power::{NoPower, POWER_DECIMALS};
 pub use profile::Profile;
 pub use range_set::{Interval, RangeSet};
 pub use rational::Rational;
+pub use roll_table::RollTable;
 pub use workspace::Workspace;
 
 #[cfg(test)]

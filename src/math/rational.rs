@@ -170,6 +170,12 @@ impl Rational {
     }
 }
 
+impl Default for Rational {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 fn power_of_ten(exponent: usize) -> UBig {
     UBig::from(10u8).pow(exponent)
 }

@@ -1,12 +1,12 @@
 //! An amount of the state in which a run ends, such as `hero.kills`.
 
-use super::amount::{Amount, Name, Side};
+use super::amount::{Amount, Name};
 use super::scenario::Scenario;
 use crate::diagnostic::{Error, Result};
 use crate::text::quoted;
 
 impl Scenario {
-    /// Parses and checks an amount that does not roll, and reads only vars, defines and `hero.X`.
+    /// Parses and checks an amount that does not roll, and reads only vars, defines and the state.
     pub(crate) fn final_amount(&self, text: &str) -> Result<Amount> {
         let amount =
             Amount::parse(text).and_then(|amount| amount.settled(self.vocabulary())).map_err(Error::widened)?;
@@ -17,14 +17,14 @@ impl Scenario {
         amount.refuse_loose_percentage()?;
         for name in amount.names() {
             match name {
-                Name::Var(_) => {}
-                Name::State(state) if state.side == Side::Hero => self.check_final_state(state)?,
+                Name::Var(_) | Name::FightTime => {}
+                Name::State(state) => self.check_final_state(state)?,
                 _ => {
                     let error =
                         Error::invalid(format!("an amount of the final state cannot read {}", amount.mention(name)));
-                    return Err(
-                        error.with_help("it reads vars, defines and `hero.X`, as in `hero.hp` or `hero.max_hp`")
-                    );
+                    return Err(error.with_help(
+                        "it reads vars, defines, `hero.X` such as `hero.max_hp`, and of the last fight `monster.X` and `fight.time`",
+                    ));
                 }
             }
         }

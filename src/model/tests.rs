@@ -42,14 +42,14 @@ fn a_fault_in_a_run_points_at_the_words_of_its_script() {
 }
 
 #[test]
-fn a_final_amount_reads_only_the_hero_and_does_not_roll() {
+fn a_final_amount_reads_only_the_state_and_does_not_roll() {
     let cave = cave();
     assert!(cave.final_amount("level * hero.gold - hero.hp").unwrap().reads_state());
     for (text, part) in [
         ("1d6", "rolls"),
         ("hero.attack", "rolls"),
         ("hero.glod", "`hero.gold`"),
-        ("monster.hp", "cannot read"),
+        ("monster.glod", "`monster.glod`"),
         ("leech", "cannot read `dealt`"),
         ("max_hp", "`hero.max_hp`"),
         ("gold", "`hero.gold`"),

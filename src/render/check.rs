@@ -1,8 +1,9 @@
 //! The text of a check: one line with what was expected and what was found.
 
+use super::margins;
 use super::words::{self, SMALLEST_PERCENTAGE};
 use crate::answer::{Answer, Check};
-use crate::diagnostic::Naming;
+use crate::diagnostic::{Diagnostic, Naming};
 use crate::solve::check::{CheckResult, Finding};
 use crate::solve::result::{Outcome, RunResult};
 use crate::text::{printable, shortened};
@@ -17,18 +18,27 @@ impl Answer for Check {
         let hp = hp.iter().map(|finding| comparison("hp", finding, found_hp(run, finding)));
         survival.chain(hp).collect::<Vec<_>>().join("; ") + "\n"
     }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.result.run.notices
+    }
 }
 
 fn comparison(key: &str, finding: &Finding, found: String) -> String {
     let expected = printable(&shortened(&finding.expected, SHOWN_CHARS));
-    let but = if finding.met { "" } else { "but " };
-    format!("{key}: expected {expected}, {but}found {found}")
+    match finding.met {
+        Some(true) => format!("{key}: expected {expected}, found {found}"),
+        Some(false) => format!("{key}: expected {expected}, but found {found}"),
+        None => format!("{key}: expected {expected}, but found {found}, which leaves it undecided"),
+    }
 }
 
 /// A miss may be a near one, so it is shown with all the digits that count.
 fn found_survival(run: &RunResult, finding: &Finding) -> String {
-    let usual = words::survival(run);
-    if finding.met || run.failure() == 0.0 || run.is_undecided {
+    let usual = words::survival_with_margin(run);
+    if let Some(sample) = run.sample {
+        format!("{usual} in {}", margins::runs(sample))
+    } else if finding.met == Some(true) || run.failure() == 0.0 || run.is_undecided {
         usual
     } else if run.outcome() == Outcome::Stuck {
         "0% (stuck)".to_owned()
@@ -46,7 +56,8 @@ fn found_survival(run: &RunResult, finding: &Finding) -> String {
 fn found_hp(run: &RunResult, finding: &Finding) -> String {
     match (run.hp, run.mean_hp()) {
         (Some(hp), _) => hp.to_string(),
-        (None, Some(mean)) if finding.met => words::mean(mean),
+        (None, Some(_)) if run.sample.is_some() => run.last.map(margins::mean_with_margin).unwrap_or_default(),
+        (None, Some(mean)) if finding.met == Some(true) => words::mean(mean),
         (None, Some(mean)) => twelve_digits(mean),
         (None, None) if run.survival > 0.0 => "too few survivors for a mean".to_owned(),
         (None, None) => "no survivor".to_owned(),

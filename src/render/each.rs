@@ -1,6 +1,6 @@
 //! The text of every step alone: a table with a line for each.
 
-use super::run::SKIPPED;
+use super::run::{ROUNDS_HEADINGS, SKIPPED, rounds};
 use super::story;
 use super::table::{cell, table};
 use super::words;
@@ -17,8 +17,15 @@ impl Answer for Each {
         let safe = taken().filter(|alone| Grade::of(&alone.run) == Grade::Certain).count();
         let all = words::count(taken().count(), "step");
         let rows = self.steps.iter().enumerate().map(|(step, alone)| row(&self.scenario, step, alone));
-        let table = table(&["step", "outcome", "HP lost", "rounds", "broken off", "cheaper at attack"], rows.collect());
-        let mut headline = format!("A fresh hero is certain to survive {safe} of {all}, each taken alone.\n");
+        let table = table(
+            &["step", "outcome", "HP lost", ROUNDS_HEADINGS[0], ROUNDS_HEADINGS[1], "broken off", "cheaper at attack"],
+            rows.collect(),
+        );
+        let mut headline = if self.steps.iter().any(|alone| alone.run.sample.is_some()) {
+            format!("A fresh hero takes each of {all} alone.\n")
+        } else {
+            format!("A fresh hero is certain to survive {safe} of {all}, each taken alone.\n")
+        };
         if !self.scenario.is_plain() {
             headline += "The hero starts each with the starting counters, and nothing that other steps give.\n";
         }
@@ -30,7 +37,7 @@ impl Answer for Each {
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        self.notice.as_slice()
+        &self.notices
     }
 }
 
@@ -40,18 +47,18 @@ fn row(scenario: &Scenario, step: usize, alone: &StepAlone) -> Vec<String> {
     }
     let run = &alone.run;
     let mut outcome = run.outcome().to_string();
-    if run.outcome() == Outcome::Chance || run.is_undecided {
-        outcome = format!("{} survives", words::survival(run));
+    if run.outcome() == Outcome::Chance {
+        outcome = format!("{} survives", words::survival_with_margin(run));
         if run.stuck > 0.0 {
-            outcome += &format!(", {} stuck", words::percent(run.stuck, run.survival + run.death));
+            outcome += &format!(", {} stuck", words::share(run, run.stuck, run.survival + run.death));
         }
     }
     let hp_lost = alone.hp_lost.map(|lost| match lost {
         HpLost::Exactly(hp) => hp.to_string(),
-        HpLost::OnAverage(hp) => words::mean(hp),
+        HpLost::OnAverage(hp) => words::mean_within(hp, run.last.map_or(0.0, |last| last.margin)),
     });
-    let rounds = alone.rounds.map(words::mean);
+    let [to_win, taken] = rounds(run, alone.rounds, alone.rounds_are_turns).map(cell);
     let broken_off = (alone.retreats > 0.0).then(|| story::times(run, alone.retreats));
     let name = words::step_with_repeats(scenario, step);
-    vec![name, outcome, cell(hp_lost), cell(rounds), cell(broken_off), cell(alone.cheaper_at)]
+    vec![name, outcome, cell(hp_lost), to_win, taken, cell(broken_off), cell(alone.cheaper_at)]
 }

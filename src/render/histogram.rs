@@ -2,7 +2,7 @@
 
 use super::table::table;
 use super::words;
-use crate::solve::result::Bin;
+use crate::solve::result::{Bin, RunResult};
 
 /// The histogram has at most this many bars, of at most this many characters, to fit beside the table.
 const HISTOGRAM_BARS: i64 = 8;
@@ -10,15 +10,17 @@ const LONGEST_BAR: f64 = 30.0;
 /// A value that fewer than this share of survivors have does not widen the histogram.
 const NEGLIGIBLE_SHARE: f64 = 1e-4;
 
-/// The survivors by their value of what `heading` names. It is empty if nearly all have the same.
-pub fn histogram(heading: &str, distribution: &[Bin]) -> String {
+/// The survivors of `run`, or whoever else `whose` names, by their value of what `heading` names. It is empty if
+/// nearly all have the same.
+pub fn histogram(heading: &str, whose: &str, distribution: &[Bin], run: &RunResult) -> String {
+    let part = distribution.iter().map(|bin| bin.chance).sum();
     let bars = histogram_bars(distribution);
     let tallest = bars.iter().map(|bar| bar.chance).fold(0.0, f64::max);
     let rows = bars.iter().filter(|bar| bar.chance > 0.0).map(|&Bin { from, to, chance }| {
-        let share = words::percent(chance, (1.0 - chance).max(f64::MIN_POSITIVE));
+        let share = words::share_among(run, part, chance, (1.0 - chance).max(f64::MIN_POSITIVE));
         vec![words::range(from, to), share, "█".repeat((LONGEST_BAR * chance / tallest).round() as usize)]
     });
-    table(&[heading, "of survivors", ""], rows.collect())
+    table(&[heading, &format!("of {whose}"), ""], rows.collect())
 }
 
 /// The distribution in a few wider bins, each with its share of the survivors. The far tails join the outer ones.

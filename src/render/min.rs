@@ -2,7 +2,7 @@
 
 use super::apart::{self, Odds};
 use super::best::NOTHING_TO_CHOOSE;
-use super::{plan, words};
+use super::{margins, plan, words};
 use crate::answer::{Answer, Least};
 use crate::diagnostic::{Message, Naming, Setting};
 use crate::limits;
@@ -10,6 +10,7 @@ use crate::math::Rational;
 use crate::model::Parameter;
 use crate::rules::Stuck;
 use crate::solve::min::Obstacle;
+use crate::solve::result::Sample;
 use crate::text::printable;
 
 /// Ranges of higher values that fail, as many as fit in a sentence.
@@ -17,8 +18,8 @@ const MAX_RANGES: usize = 6;
 
 impl Answer for Least {
     fn to_text(&self, naming: Naming) -> String {
-        if let Some(unit) = self.result.unit {
-            return estimated(self, unit, naming);
+        if let Some(sample) = self.result.sample {
+            return sampled(self, sample, naming);
         }
         let mut lines = vec![headline(self, naming)];
         if self.query.best_play && !self.query.chooses_in(&self.scenario) {
@@ -37,7 +38,7 @@ impl Answer for Least {
     }
 }
 
-fn estimated(least: &Least, unit: i64, naming: Naming) -> String {
+fn sampled(least: &Least, sample: Sample, naming: Naming) -> String {
     let Least { scenario, evidence, .. } = least;
     let key = key(least);
     let goal = goal(least);
@@ -55,7 +56,12 @@ fn estimated(least: &Least, unit: i64, naming: Naming) -> String {
         Some(value) => format!("{key} of about {value} {goal}, but is not proved to be the least{now}."),
         None => format!("No {key} was found that {goal}, but that is not proved{now}."),
     };
-    let mut lines = vec![headline, words::estimate(unit)];
+    let mut lines = vec![headline];
+    if let (Some(value), Some(below), Some(at)) = (least.value(), &evidence.below, &evidence.at) {
+        let [low, high] = [below, at].map(words::survival_with_margin);
+        lines.push(format!("{} gives {low}, {value} gives {high}.", value - 1));
+    }
+    lines.push(margins::source(sample));
     lines.extend(evidence.step.map(|step| format!("The hardest step is {}.", scenario.mention(step))));
     if least.result.was_stopped {
         let time_limit = naming.of(Setting::TimeLimit);
@@ -164,7 +170,7 @@ fn how_far_it_got(least: &Least, naming: Naming) -> String {
     }
     let time_limit = naming.of(Setting::TimeLimit);
     let estimate =
-        if least.query.suits_estimates() { format!(" {},", naming.of(Setting::Estimate)) } else { String::new() };
+        if least.query.suits_samples() { format!(" {},", naming.of(Setting::Estimate)) } else { String::new() };
     format!("The search stopped {when}. Try {},{estimate} or a longer {time_limit}.", a_range(least, "A..B", naming))
 }
 

@@ -10,6 +10,7 @@ mod check;
 mod each;
 mod explain;
 mod histogram;
+mod margins;
 mod min;
 mod plan;
 mod report;

@@ -119,7 +119,7 @@ fn steps(scenario: &Scenario, Review { run, cheaper_at, .. }: &Review) -> String
     let supplies = Supplies::of(scenario, run);
     let line = |index: usize| {
         let row = &run.steps[index];
-        let [shield, potions] = supplies.cells(row);
+        let [shield, potions] = supplies.cells(run, row);
         let lowest_point = run.closest.filter(|closest| closest.row == index);
         vec![
             (index + 1).to_string(),

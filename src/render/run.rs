@@ -1,9 +1,9 @@
 //! The text of a run: the verdict, a table of the steps, the moves and counters, and a histogram of how it ends.
 
 use super::histogram::histogram;
-use super::story;
 use super::table::{cell, folded, table};
 use super::words::{self, nonzero_if};
+use super::{margins, story};
 use crate::answer::{Answer, Run, stuck_in};
 use crate::diagnostic::{Diagnostic, Naming};
 use crate::model::{Key, Scenario, clock};
@@ -12,21 +12,29 @@ use crate::solve::result::{Measured, RunResult, StepResult};
 /// The remark on a step whose `while` never holds.
 pub const SKIPPED: &str = "skipped";
 
+/// The attacks that the hero needs to win a plain fight, and the turns that the hero takes in one with scripts.
+pub const ROUNDS_HEADINGS: [&str; 2] = ["rounds to win", "turns taken"];
+
 impl Answer for Run {
     fn to_text(&self, naming: Naming) -> String {
         let Self { scenario, result, .. } = self;
         let mut headline = words::verdict(scenario, result) + "\n";
-        headline.extend(words::precision(result).map(|precision| precision + "\n"));
+        headline.extend(result.sample.map(|sample| margins::source(sample) + "\n"));
         headline += &evidence(scenario, result);
         if let Some(place) = words::where_stuck(scenario, result) {
             headline += &format!("{place}\n");
         }
         let ending = match self.measured_amount.as_deref().map(words::label).zip(result.measured.as_ref()) {
             Some((amount, measured)) => {
-                headline += &measurement(&amount, measured, result);
-                histogram(&amount, &measured.distribution)
+                headline += &measurement(&amount, measured, result, self.measures_all);
+                histogram(
+                    &amount,
+                    if self.measures_all { "all runs" } else { "survivors" },
+                    &measured.distribution,
+                    result,
+                )
             }
-            None => histogram("final HP", &result.distribution),
+            None => histogram("final HP", "survivors", &result.distribution, result),
         };
         let mut paragraphs = vec![
             headline,
@@ -54,7 +62,7 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
             let row = &run.steps[deadliest];
             let share = row.death / run.death;
             let others_may_kill = run.steps.iter().filter(|row| row.may_die).count() > 1;
-            let share = words::percent(share, nonzero_if(others_may_kill, 1.0 - share));
+            let share = words::share_among(run, run.death, share, nonzero_if(others_may_kill, 1.0 - share));
             format!("Deadliest step: {}, with {share} of the deaths.\n", scenario.mention(row.step))
         }
         _ => String::new(),
@@ -62,15 +70,17 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
 }
 
 /// What the measured `amount` comes to, as a line.
-fn measurement(amount: &str, measured: &Measured, run: &RunResult) -> String {
+fn measurement(amount: &str, measured: &Measured, run: &RunResult, is_of_all_runs: bool) -> String {
     match measured.summary {
         None if run.survival > 0.0 => format!("Too few survive to measure {amount}.\n"),
         None => format!("There are no survivors to measure {amount} on.\n"),
         Some(summary) if !run.rolled => format!("At the end, {amount} is {}.\n", summary.median),
         Some(summary) => {
-            let mean = words::mean(summary.mean);
-            let percentiles = format!("median {}, 10–90%: {}", summary.median, words::middle(&summary));
-            format!("For survivors, {amount} is {mean} on average ({percentiles}).\n")
+            let mean = margins::mean_with_margin(summary);
+            let whose = if is_of_all_runs { "Over all runs" } else { "For survivors" };
+            let percentiles =
+                format!("median {}, 10–90%: {}", words::percentile(&summary, summary.median), words::middle(&summary));
+            format!("{whose}, {amount} is {mean} on average ({percentiles}).\n")
         }
     }
 }
@@ -79,15 +89,21 @@ fn measurement(amount: &str, measured: &Measured, run: &RunResult) -> String {
 /// verdict has it.
 pub fn stuck_here(scenario: &Scenario, run: &RunResult, row: &StepResult) -> Option<String> {
     let stuck = stuck_in(run, row);
-    if scenario.is_plain() || stuck == 0.0 {
+    if (scenario.is_plain() && run.sample.is_none()) || stuck == 0.0 {
         return None;
     }
-    Some(words::percent(stuck, run.survival + run.death + (run.stuck - stuck).max(0.0)))
+    Some(words::share(run, stuck, run.survival + run.death + (run.stuck - stuck).max(0.0)))
 }
 
 /// How many of a step's fights are broken off in a run, if any can be.
 pub fn broken_off(run: &RunResult, row: &StepResult) -> Option<String> {
     (row.retreats > 0.0).then(|| story::times(run, row.retreats))
+}
+
+/// A fight's mean length, under whichever of the [`ROUNDS_HEADINGS`] it belongs.
+pub fn rounds(run: &RunResult, rounds: Option<f64>, are_turns: bool) -> [Option<String>; 2] {
+    let text = rounds.map(|rounds| words::mean_count(run, rounds));
+    if are_turns { [None, text] } else { [text, None] }
 }
 
 /// Tells the rows whose `while` never holds from those that nobody gets to.
@@ -115,11 +131,11 @@ impl<'a> Skips<'a> {
 
 /// The chance of dying in a step; a dash if that is impossible.
 pub fn dies_here(run: &RunResult, row: &StepResult) -> String {
-    if !row.may_die {
+    if !row.may_die && run.sample.is_none() {
         return "–".to_owned();
     }
     let any_other_end = run.survival + run.stuck + (run.death - row.death).max(0.0);
-    words::percent(nonzero_if(row.may_die, row.death), any_other_end)
+    words::share(run, nonzero_if(row.may_die, row.death), any_other_end)
 }
 
 /// The chance of having got through a step.
@@ -133,7 +149,7 @@ pub fn alive_in(run: &RunResult, row: &StepResult, alive: f64) -> String {
     let mut rows_so_far = run.steps.iter().take_while(|earlier| earlier.step <= row.step);
     let may_be_stuck = run.stuck > 0.0 && rows_so_far.any(|earlier| earlier.stuck_chance > 0.0);
     let out = if row.may_be_dead || may_be_stuck { (1.0 - alive).max(f64::MIN_POSITIVE) } else { 0.0 };
-    words::percent(nonzero_if(run.survival > 0.0, alive), out)
+    words::share(run, nonzero_if(run.survival > 0.0, alive), out)
 }
 
 /// Without chance: the HP that a step's blows took, or a dash.
@@ -155,10 +171,10 @@ impl Supplies {
         Self { has_shield: run.steps.iter().any(|row| row.shield > 0.0), has_potions: scenario.has_potions() }
     }
 
-    pub fn cells(&self, row: &StepResult) -> [String; 2] {
+    pub fn cells(&self, run: &RunResult, row: &StepResult) -> [String; 2] {
         let has_survivors = row.hp.is_some();
-        let shield = (has_survivors && self.has_shield).then(|| words::mean(row.shield));
-        let potions = (has_survivors && self.has_potions).then(|| words::mean(row.potions));
+        let shield = (has_survivors && self.has_shield).then(|| words::mean_count(run, row.shield));
+        let potions = (has_survivors && self.has_potions).then(|| words::mean_count(run, row.potions));
         [cell(shield), cell(potions)]
     }
 }
@@ -184,7 +200,12 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
     } else {
         &["HP lost", "HP after"]
     };
-    let header = [&["step", times.heading], hp_columns, &["shield", "potions", "rounds", "broken off", ""]].concat();
+    let header = [
+        &["step", times.heading],
+        hp_columns,
+        &["shield", "potions", ROUNDS_HEADINGS[0], ROUNDS_HEADINGS[1], "broken off", ""],
+    ]
+    .concat();
     let worst = worst_row(run);
     let worst_line = reached.iter().position(|&row| Some(row) == worst);
     let supplies = Supplies::of(scenario, run);
@@ -202,8 +223,8 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
         } else {
             cells.extend([hp_lost(row), cell(row.hp.map(|hp| hp.median))]);
         }
-        cells.extend(supplies.cells(row));
-        cells.push(cell(row.rounds.map(words::mean)));
+        cells.extend(supplies.cells(run, row));
+        cells.extend(rounds(run, row.rounds, row.rounds_are_turns).map(cell));
         cells.push(cell(broken_off(run, row)));
         cells.push(cell(remark(run, reached[line], worst)));
         cells
@@ -218,7 +239,7 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
 fn cells_with_chance(scenario: &Scenario, run: &RunResult, row: &StepResult) -> [String; 5] {
     let alive = if row.stuck { String::new() } else { alive_after(run, row) };
     let stuck = cell(stuck_here(scenario, run, row));
-    [dies_here(run, row), stuck, alive, cell(row.mean_hp().map(words::mean)), cell(row.hp.as_ref().map(words::middle))]
+    [dies_here(run, row), stuck, alive, cell(row.hp.map(words::mean_of)), cell(row.hp.as_ref().map(words::middle))]
 }
 
 /// The index of the row that matters most: the deadliest, or without chance the one with the lowest HP.

@@ -75,7 +75,7 @@ impl MoveTally {
 
 /// How often something happens in `run`: a whole number without chance, and otherwise a mean.
 pub fn times(run: &RunResult, mean: f64) -> String {
-    if run.rolled || mean == 0.0 { words::frequency(mean) } else { format!("{mean:.0}") }
+    if run.rolled || mean == 0.0 { words::frequency(run, mean) } else { format!("{mean:.0}") }
 }
 
 /// Whether `row` is a fight that some runs never get out of, so that nothing in it has a mean count.
@@ -122,7 +122,7 @@ pub fn counter_cells(run: &RunResult) -> Vec<Vec<String>> {
     folded(known.len(), &[], |index| {
         let (name, summary) = &known[index];
         if run.rolled {
-            vec![words::label(name), words::mean(summary.mean), words::middle(summary)]
+            vec![words::label(name), words::mean_of(*summary), words::middle(summary)]
         } else {
             vec![words::label(name), summary.median.to_string()]
         }

@@ -5,11 +5,12 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::table::{COLUMN_GAP, cell};
-use super::words;
+use super::{margins, words};
 use crate::answer::{Answer, Run, Trace, names};
 use crate::diagnostic::{Diagnostic, Naming};
-use crate::model::Key;
+use crate::model::{Key, Scenario};
 use crate::rules::{Event, Happening};
+use crate::solve::result::RunResult;
 
 const HEADER: [&str; 8] = ["time", "step", "event", "change", "HP", "shield", "potions", "streak"];
 
@@ -17,11 +18,31 @@ type Line = [String; HEADER.len()];
 
 impl Answer for Trace {
     fn to_text(&self, _: Naming) -> String {
-        format!("{}\n\n{}", words::verdict(&self.run.scenario, &self.run.result), events(self))
+        let Run { scenario, result, .. } = &self.run;
+        let verdict = words::verdict(scenario, result);
+        match (result.sample, &self.sampled_run) {
+            (None, _) => format!("{verdict}\n\n{}", events(self)),
+            (Some(sample), None) => {
+                format!("{verdict}\nNo run of seed {} died, so there is none to trace.\n", sample.seed)
+            }
+            (Some(sample), Some(traced)) => {
+                let (source, ending) = (margins::source(sample), ending(scenario, &traced.alone));
+                format!("{verdict}\n{source}\nThis is run {}, which {ending}.\n\n{}", traced.number + 1, events(self))
+            }
+        }
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
         self.run.diagnostics()
+    }
+}
+
+/// How one sampled run ends, as a verb.
+fn ending(scenario: &Scenario, alone: &RunResult) -> String {
+    match (alone.last, alone.stuck_at) {
+        (Some(hp), _) => format!("survives with {} HP", hp.median),
+        (None, Some((step, _))) => format!("is stuck at {}", scenario.mention(step)),
+        (None, None) => "dies".to_owned(),
     }
 }
 

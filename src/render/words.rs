@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use super::margins;
 use crate::answer::names;
 use crate::model::{Key, Owner, Scenario, Value, clock};
 use crate::rules::Stuck;
-use crate::solve::result::{HpSummary, Moment, RunResult, StepResult};
+use crate::solve::result::{HpSummary, Moment, RunResult, Sample, StepResult};
 use crate::text::{printable, quoted, shortened};
 
 /// A probability below this is known only to be possible: the solver's error bound ends there.
@@ -40,25 +41,24 @@ pub fn nonzero_if(possible: bool, chance: f64) -> f64 {
 /// The chance that the hero gets through.
 pub fn survival(run: &RunResult) -> String {
     let (survival, failure) = survival_and_failure(run);
-    if run.unit.is_some() { estimated_percent(survival, failure) } else { percent(survival, failure) }
+    share(run, survival, failure)
 }
 
-/// [`percent`] with no more digits than an estimate has.
-fn estimated_percent(chance: f64, opposite: f64) -> String {
-    const LEAST_SHOWN: f64 = 0.001;
-    match (chance, opposite) {
-        (0.0, _) | (_, 0.0) | (LEAST_SHOWN.., LEAST_SHOWN..) => percent(chance, opposite),
-        (..LEAST_SHOWN, _) => "<0.1%".to_owned(),
-        _ => ">99.9%".to_owned(),
-    }
+/// The same, with the margin of a sample.
+pub fn survival_with_margin(run: &RunResult) -> String {
+    run.sample.map_or_else(|| survival(run), |sample| margins::percent_with_margin(sample, run.survival))
 }
 
-/// Says that an answer is an estimate, which counts `unit` HP as one.
-pub fn estimate(unit: i64) -> String {
-    if unit > 1 {
-        format!("This is an estimate, with HP counted in steps of about {unit}.")
-    } else {
-        "This is an estimate, with fewer values for wide rolls.".to_owned()
+/// [`percent`], for a chance of `run`, which may be sampled.
+pub fn share(run: &RunResult, chance: f64, opposite: f64) -> String {
+    share_among(run, 1.0, chance, opposite)
+}
+
+/// The same for a chance within a `part` of all runs, such as the survivors.
+pub fn share_among(run: &RunResult, part: f64, chance: f64, opposite: f64) -> String {
+    match run.sample {
+        Some(sample) => margins::percent(Sample { runs: sample.runs_in(part).max(1), ..sample }, chance),
+        None => percent(chance, opposite),
     }
 }
 
@@ -95,14 +95,33 @@ pub fn mean(value: f64) -> String {
     }
 }
 
+/// The same for the mean of `summary`, which may be sampled.
+pub fn mean_of(summary: HpSummary) -> String {
+    mean_within(summary.mean, summary.margin)
+}
+
+/// The same for a mean count in `run`, such as its rounds.
+pub fn mean_count(run: &RunResult, value: f64) -> String {
+    mean_within(value, run.sample.map_or(0.0, |sample| margins::margin_of_count(sample, value)))
+}
+
+/// The same, with no digit beyond `margin`.
+pub fn mean_within(value: f64, margin: f64) -> String {
+    let decimals = if value == value.round() || value.abs() >= 1e3 { 0 } else { 1 };
+    margins::within(value, margin, decimals).unwrap_or_else(|| mean(value))
+}
+
 /// How often something happens in a run, on average. It has two decimals, since it is often below 1.
-pub fn frequency(mean: f64) -> String {
+pub fn frequency(run: &RunResult, mean: f64) -> String {
     /// Anything less would be rounded to 0.00.
     const LEAST_SHOWN: f64 = 0.005;
     match mean {
         0.0 => "–".to_owned(),
         ..LEAST_SHOWN => "<0.01".to_owned(),
-        _ => format!("{mean:.2}"),
+        _ => {
+            let margin = run.sample.map_or(0.0, |sample| margins::margin_of_count(sample, mean));
+            margins::within(mean, margin, 2).filter(|_| margin < mean).unwrap_or_else(|| format!("{mean:.2}"))
+        }
     }
 }
 
@@ -115,7 +134,15 @@ pub fn count(number: impl Display, noun: &str) -> String {
 
 /// From the 10th to the 90th percentile.
 pub fn middle(hp: &HpSummary) -> String {
-    range(hp.p10, hp.p90)
+    range(percentile(hp, hp.p10), percentile(hp, hp.p90))
+}
+
+/// `value`, a percentile of `hp`. That of a sample has no more digits than the mean.
+pub fn percentile(hp: &HpSummary, value: i64) -> i64 {
+    margins::within(value as f64, hp.margin, 0)
+        .filter(|_| hp.margin > 1.0)
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(value)
 }
 
 /// `3–8`, or `-3 to 8`, where a dash would look like a minus.
@@ -178,7 +205,7 @@ pub fn row_with_repeats(scenario: &Scenario, run: &RunResult, row: &StepResult) 
     }
     let name = step(scenario, row.step);
     match row.mean_occurrences {
-        Some(mean) if run.rolled => format!("{name} (mean {} times)", frequency(mean)),
+        Some(mean) if run.rolled => format!("{name} (mean {} times)", frequency(run, mean)),
         None if run.rolled => step_with_repeats(scenario, row.step),
         _ if row.reached < 2 || row.stuck => name,
         _ => format!("{name} ({} times)", row.reached),
@@ -213,20 +240,10 @@ pub fn stuck(scenario: &Scenario, step: usize, why: Stuck) -> String {
     format!("{}: {why}", scenario.mention(step))
 }
 
-/// For a run that is an estimate: that it is one, and whether it is rough.
-pub fn precision(run: &RunResult) -> Option<String> {
-    let roughness = run.roughness.map(|change| {
-        format!(" It is rough: a coarser grid is {:.1} points off, and a finer one is too large.", 100.0 * change)
-    });
-    Some(estimate(run.unit?) + &roughness.unwrap_or_default())
-}
-
 /// The answer of a run, in a sentence.
 pub fn verdict(scenario: &Scenario, run: &RunResult) -> String {
-    if run.unit.is_some() && run.survival > 0.0 && run.failure() > 0.0 {
-        let survival = survival(run);
-        let about = if survival.starts_with(['<', '>']) { "" } else { "about " };
-        return format!("Survives {about}{survival} of the time.");
+    if let Some(sample) = run.sample {
+        return sampled_verdict(run, sample);
     }
     if run.is_undecided {
         return undecided_verdict(run);
@@ -261,13 +278,33 @@ pub fn verdict(scenario: &Scenario, run: &RunResult) -> String {
 
 /// Where the hero is stuck, for a run whose verdict does not say so since some get through.
 pub fn where_stuck(scenario: &Scenario, run: &RunResult) -> Option<String> {
-    let (step, why) = run.stuck_at.filter(|_| run.survival > 0.0 || run.is_undecided)?;
+    let (step, why) = run.stuck_at.filter(|_| run.survival > 0.0 || run.is_undecided || run.sample.is_some())?;
     let opening = if is_stuck_in_several_steps(run) { "Most often stuck" } else { "Stuck" };
-    Some(format!("{opening} at {}.", stuck(scenario, step, why)))
+    Some(match why {
+        Stuck::Endless if run.sample.is_some() => {
+            format!("{opening} at {}: it shows no sign of ending.", scenario.mention(step))
+        }
+        _ => format!("{opening} at {}.", stuck(scenario, step, why)),
+    })
 }
 
 fn is_stuck_in_several_steps(run: &RunResult) -> bool {
     run.steps.iter().filter(|row| row.stuck_chance > 0.0).count() > 1
+}
+
+fn sampled_verdict(run: &RunResult, sample: Sample) -> String {
+    let survival = survival_with_margin(run).replace('<', "less than ").replace('>', "more than ");
+    let runs = margins::runs(sample);
+    if run.stuck > 0.0 {
+        let [dies, stuck] = [run.death, run.stuck].map(|chance| margins::percent(sample, chance));
+        format!("Survives {survival} of the time, dies {dies} and is stuck {stuck}.")
+    } else if run.death == 0.0 {
+        format!("No death in {runs}: survives {survival} of the time.")
+    } else if run.survival == 0.0 {
+        format!("No survivor in {runs}: survives {survival} of the time.")
+    } else {
+        format!("Survives {survival} of the time.")
+    }
 }
 
 fn undecided_verdict(run: &RunResult) -> String {

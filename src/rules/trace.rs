@@ -1,4 +1,4 @@
-//! The record of everything that happens in one run without chance.
+//! The record of everything that happens in one run.
 
 use super::regen::{MILLIS_PER_SECOND, RegenClock};
 use super::vitals::Vitals;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::cheaper::next_attack;
 use super::result::{Detail, RunResult};
-use super::run::run;
+use super::run::RunQuery;
 use super::sweep::Cell;
 use crate::control::{Control, Progress};
 use crate::diagnostic::{Error, ErrorKind, Result};
@@ -22,7 +22,9 @@ pub struct StepAlone {
     pub run: RunResult,
     /// `None` if nobody survives.
     pub hp_lost: Option<HpLost>,
+    /// As in [`StepResult`](super::result::StepResult).
     pub rounds: Option<f64>,
+    pub rounds_are_turns: bool,
     /// The mean number of its fights that are broken off.
     pub retreats: f64,
     /// Whether its `while` does not hold, so that nothing happens.
@@ -42,19 +44,21 @@ pub enum HpLost {
 
 /// One result for each step, as listed.
 pub fn each(scenario: &Scenario, control: &Control) -> Result<Vec<StepAlone>> {
-    let quiet = &control.quiet();
     let total = scenario.steps().len();
+    let quiet = &control.quiet().one_of(total);
     let mut resolver = Resolver::new(scenario, &mut Workspace::new(quiet)).map_err(|error| scenario.locate(error))?;
     let mut results = Vec::with_capacity(total);
     for step in 0..total {
         control.report(Progress::Run { done: step as u64, total: total as u64 });
         control.check()?;
-        let whole =
-            run(scenario, Order::Only(step), Detail::STEPS, quiet).map_err(|error| on_its_own(error, scenario))?;
+        let whole = RunQuery::new(scenario, Order::Only(step), Detail::STEPS)
+            .answer(quiet)
+            .map_err(|error| on_its_own(error, scenario))?;
         results.push(StepAlone {
             hp_lost: hp_lost(&whole),
             is_skipped: whole.steps[0].reached == 0 && whole.survival > 0.0,
             rounds: whole.steps[0].rounds,
+            rounds_are_turns: whole.steps[0].rounds_are_turns,
             retreats: whole.steps[0].retreats,
             cheaper_at: next_attack(scenario, step, StatGains::default(), &mut resolver, &mut Workspace::new(quiet)),
             run: RunResult { rolled: whole.rolled, ..Cell::of(&whole).run() },

@@ -2,12 +2,11 @@
 //!
 //! | Module | Question |
 //! | --- | --- |
-//! | [`run`] | Does the hero survive? It uses [`fixed`] if nothing is rolled, and otherwise [`odds`]; with scripts, [`scripted`]. |
-//! | [`estimate`] | The same on a coarser grid of HP, where that would take long. |
+//! | [`run`] | Does the hero survive? It uses [`fixed`] if nothing is rolled, and otherwise [`odds`]; with scripts, [`scripted`]; and where those are slow, [`sampled`]. |
 //! | [`min`] | With how little? |
 //! | [`plan`] | In which order? |
 //! | [`best`] | How best to play? |
-//! | [`sweep`], [`each`], [`explain`], [`check`], [`review`], [`report`] | Questions that are made of those four. |
+//! | [`trace`], [`sweep`], [`each`], [`explain`], [`check`], [`review`], [`report`] | Questions that are made of those four. |
 //!
 //! [`result`] holds what a run gives, and [`target`] compares that with a wanted chance of survival.
 
@@ -16,7 +15,7 @@ pub mod cheaper;
 pub mod check;
 
 pub mod each;
-pub mod estimate;
+
 pub mod explain;
 pub mod fixed;
 pub mod min;
@@ -26,9 +25,11 @@ pub mod report;
 pub mod result;
 pub mod review;
 pub mod run;
+pub mod sampled;
 pub mod scripted;
 mod shortcuts;
 pub mod stream;
 pub mod sweep;
 pub mod target;
+pub mod trace;
 mod unwinnable;

@@ -2,7 +2,7 @@
 
 use super::cheaper::next_attack;
 use super::result::{Detail, RunResult};
-use super::run::run;
+use super::run::RunQuery;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -56,7 +56,7 @@ fn run_with_rows(scenario: &Scenario, order: &[usize], control: &Control) -> Res
     let detail = Detail { steps: order.len() <= MAX_ROWS, ..Detail::default() };
     // The plan has kept to the caller's limit on states, which is not meant for the rolls that decide nothing.
     let states = control.state_limit().max(limits::STATES);
-    run(scenario, Order::Given(order), detail, &control.quiet().max_states(states))
+    RunQuery::new(scenario, Order::Given(order), detail).exact(&control.quiet().max_states(states))
 }
 
 /// Empty if they take too long.

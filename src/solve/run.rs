@@ -1,59 +1,170 @@
-//! Does the hero survive? One walk if nothing is rolled, and otherwise the odds; scripts have a solver of their own.
+//! Does the hero survive? Exactly where that is quick, and otherwise by a sample.
+//!
+//! Every choice here goes by counted work and not by the clock, so the same question always gets the same answer.
 
 use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};
+use super::sampled::{FEWEST_RUNS, Sampled};
 use super::{odds, scripted, unwinnable};
-use crate::control::Control;
-use crate::diagnostic::{Error, Message, Result, Setting};
-use crate::model::{Amount, Scenario};
+use crate::control::{Control, Method, Progress, Sampling, WorkMeter};
+use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
+use crate::math::chance_interval;
+use crate::model::Scenario;
 use crate::rules::Order;
-use crate::rules::program::Program;
+use crate::rules::program::{Measure, Program};
 
-/// Takes the steps in `order`. An error says where in the scenario's files it stands.
-pub fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control) -> Result<RunResult> {
-    if !scenario.is_plain() {
-        return with_state(scenario, order, detail, None, control);
+/// A caller who listens gets a first figure if there is no answer within so many polls: about 30 ms.
+const POLLS_BEFORE_A_FIRST_FIGURE: u64 = 60;
+
+/// That figure takes about this much at most.
+const WORK_FOR_A_FIRST_FIGURE: u64 = WorkMeter::SECOND / 100;
+
+#[derive(Clone, Copy)]
+pub struct RunQuery<'a> {
+    pub scenario: &'a Scenario,
+    pub order: Order<'a>,
+    pub detail: Detail,
+    pub measure: Option<Measure<'a>>,
+}
+
+impl<'a> RunQuery<'a> {
+    pub fn new(scenario: &'a Scenario, order: Order<'a>, detail: Detail) -> Self {
+        Self { scenario, order, detail, measure: None }
     }
-    let result = match run_if_fixed(scenario, order, detail, control) {
-        Ok(Some(result)) => Ok(result),
-        Ok(None) if detail.trace => Err(nothing_to_trace()),
-        Ok(None) => odds::run(scenario, order, detail, control),
-        Err(error) => Err(error),
-    };
-    let played_out = result.and_then(|run| unwinnable::play_out(run, scenario, order, detail, control));
-    let mut run = played_out.map_err(|error| scenario.locate(error))?;
-    run.pass_over_absent_rows(scenario);
-    Ok(run)
-}
 
-/// The listed order, with the distribution of `amount` at the end.
-pub fn measure(scenario: &Scenario, amount: &Amount, detail: Detail, control: &Control) -> Result<RunResult> {
-    with_state(scenario, Order::Listed, detail, Some(amount), control)
-}
+    pub fn listed(scenario: &'a Scenario, detail: Detail) -> Self {
+        Self::new(scenario, Order::Listed, detail)
+    }
 
-fn with_state(
-    scenario: &Scenario,
-    order: Order,
-    detail: Detail,
-    measure: Option<&Amount>,
-    control: &Control,
-) -> Result<RunResult> {
-    let result =
-        Program::compile(scenario, order, measure, control).and_then(|program| {
-            match scripted::run_if_fixed(&program, detail, control)? {
-                Some(run) => Ok(run),
-                None if detail.trace => Err(nothing_to_trace()),
-                None => scripted::odds(&program, detail, control),
+    /// By the method that `control` asks for. An error says where in the scenario's files it stands.
+    pub fn answer(self, control: &Control) -> Result<RunResult> {
+        let run = match control.method()? {
+            Method::Exact => self.exact(control).map_err(advise_sampling)?,
+            Method::Sampled(sampling) => self.sampled(sampling, None, control)?,
+            Method::Either(work, sampling) => self.exact_or_sampled(work, sampling, control)?,
+        };
+        if run.may_be_endless && self.measure.is_some_and(|measure| measure.is_of_all_runs) {
+            let problem = Setting::All + " measures each run as it ends, and here a run can go on for ever";
+            return Err(
+                Error::unsupported(problem).with_help("measure the survivors, or let `end` break off the fight")
+            );
+        }
+        Ok(run)
+    }
+
+    /// Whatever method `control` asks for.
+    pub fn exact(self, control: &Control) -> Result<RunResult> {
+        self.exact_within(None, control)
+    }
+
+    fn exact_or_sampled(self, work: u64, mut sampling: Sampling, control: &Control) -> Result<RunResult> {
+        if control.has_listener() {
+            let (briefly, effort) = control.within_effort(POLLS_BEFORE_A_FIRST_FIGURE);
+            match self.exact_within(Some(work), &briefly) {
+                Ok(run) if !effort.is_used_up() => return Ok(run),
+                // What goes wrong here goes wrong again in its turn.
+                _ => _ = self.report_first_figure(sampling, control),
             }
-        });
-    let mut run = result.map_err(|error| scenario.locate(error))?;
-    run.pass_over_absent_rows(scenario);
-    Ok(run)
+        }
+        let (counted, effort) = control.within_effort(u64::MAX);
+        match self.exact_within(Some(work), &counted) {
+            Err(refusal) if refusal.is_too_large() => {
+                // The longer the try, the shorter the sample, in steps so coarse that a poll more or less changes nothing.
+                let lost = effort.polls() * WorkMeter::WORK_BETWEEN_POLLS;
+                sampling.work /= 1 + (lost / WorkMeter::SECOND).min(3);
+                self.sampled(sampling, Some(refusal), control)
+            }
+            exact => exact,
+        }
+    }
+
+    /// `work` bounds only the odds. A run without chance is never sampled, however long it takes.
+    pub fn exact_within(self, work: Option<u64>, control: &Control) -> Result<RunResult> {
+        let Self { scenario, order, detail, measure } = self;
+        let odds_control =
+            &work.map_or_else(|| control.clone(), |work| trying_exactly(scenario, measure, work, control));
+        let refuse_trace = || if detail.trace { Err(nothing_to_trace()) } else { Ok(()) };
+        let plain = || {
+            let run = match run_if_fixed(scenario, order, detail, control)? {
+                Some(run) => run,
+                None => refuse_trace().and_then(|()| odds::run(scenario, order, detail, odds_control))?,
+            };
+            unwinnable::play_out(run, scenario, order, detail, odds_control)
+        };
+        let with_scripts = || {
+            let program = &Program::compile(scenario, order, measure, control)?;
+            match scripted::run_if_fixed(program, detail, control)? {
+                Some(run) => Ok(run),
+                None => refuse_trace().and_then(|()| scripted::odds(program, detail, odds_control)),
+            }
+        };
+        self.finished(if scenario.is_plain() && measure.is_none() { plain() } else { with_scripts() })
+    }
+
+    fn report_first_figure(self, sampling: Sampling, control: &Control) -> Result<()> {
+        let quiet = &control.quiet();
+        let program = &Program::compile(self.scenario, self.order, None, quiet)?;
+        let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
+        let is_enough =
+            |sample: &Sampled| sample.work() > WORK_FOR_A_FIRST_FIGURE || (sample.runs() > 0 && !sample.has_rolled());
+        sample.complete(Sampling { runs: Some(10 * FEWEST_RUNS), ..sampling }, is_enough)?;
+        let survival = sample.survivors() as f64 / sample.runs() as f64;
+        let [low, high] = chance_interval(sample.survivors(), sample.runs());
+        if sample.has_rolled() {
+            control.report(Progress::FirstFigure { survival, margin: (survival - low).max(high - survival) });
+        }
+        Ok(())
+    }
+
+    /// `refusal` is that of the exact method, if it was tried. It stands for a run that rolls nothing.
+    fn sampled(self, sampling: Sampling, refusal: Option<Error>, control: &Control) -> Result<RunResult> {
+        let played = || {
+            let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
+            let mut sample = Sampled::new(program, self.detail, sampling.seed, control);
+            sample.play_up_to(1, FEWEST_RUNS)?;
+            if let Some(refusal) = refusal.filter(|_| !sample.has_rolled()) {
+                return Err(refusal);
+            }
+            sample.complete(sampling, |_| false)?;
+            sample.result()
+        };
+        self.finished(played())
+    }
+
+    pub(crate) fn finished(self, run: Result<RunResult>) -> Result<RunResult> {
+        let mut run = run.map_err(|error| self.scenario.locate(error))?;
+        run.pass_over_absent_rows(self.scenario);
+        run.notices.extend(run.sample.and_then(|sample| cut_off_notice(sample.cut_off)));
+        Ok(run)
+    }
+}
+
+/// `control`, for exact odds that may take about as long as `work` stands for.
+pub fn trying_exactly(scenario: &Scenario, measure: Option<Measure>, work: u64, control: &Control) -> Control {
+    /// The work of a plain scenario is in long vector loops, which go about so many times as fast as they are counted.
+    const PLAIN_SPEED: u64 = 3;
+    control.clone().within_work(if scenario.is_plain() && measure.is_none() { PLAIN_SPEED * work } else { work })
+}
+
+/// For so many sampled runs that were cut off.
+pub fn cut_off_notice(runs: u64) -> Option<Diagnostic> {
+    (runs > 0).then(|| {
+        Diagnostic::new(format!(
+            "{runs} of the sampled runs made no headway in very many turns; they were cut off, and count as stuck"
+        ))
+    })
+}
+
+/// Points a refusal for size to sampling.
+pub fn advise_sampling(error: Error) -> Error {
+    if !error.is_too_large() {
+        return error;
+    }
+    let advice = Message::from("leave out ") + Setting::Exact + " for a sampled answer";
+    error.with_advice_first(advice.or_in_a_form(Setting::Estimate + " gives a sampled answer"))
 }
 
 fn nothing_to_trace() -> Error {
-    let instead = Message::from("a plain run shows the odds step by step, ")
-        + Setting::Explain
-        + " STEP each side's blows, and a report the course of HP";
+    let instead = Message::from("leave out ") + Setting::Exact + " to trace one sampled run";
     Error::unsupported("this scenario has chance, so there is no single run to trace").with_advice(instead)
 }

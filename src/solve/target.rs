@@ -19,6 +19,10 @@ impl SurvivalTarget {
         Self(Chance::of(share))
     }
 
+    pub fn chance(self) -> Chance {
+        self.0
+    }
+
     pub fn is_certainty(self) -> bool {
         self.0.no == 0.0
     }

@@ -3,8 +3,9 @@
 import re
 
 from playwright.sync_api import expect
-from visitor import DATA, PAGE, SLOW, assert_same, command, command_json, verdict
+from visitor import DATA, PAGE, SLOW, command, command_json, verdict
 
+BOSS = DATA / "ordinary/jrpg-boss.toml"
 LONG_ROUTE = DATA / "slow/plan-regen-30.json"
 
 # Counts the requests, and the workers that have one and have neither answered nor been ended.
@@ -56,15 +57,23 @@ def wait_until(user, condition):
     )
 
 
-def test_a_long_calculation_shows_progress_stops_and_offers_an_estimate(user):
+def test_a_long_calculation_shows_progress_and_stops(user):
     user.open_text(SLOW)
     expect(user.page.get_by_role("progressbar")).to_be_visible()
     user.button("Stop").click()
     expect(user.page.get_by_text("Stopped before there was an answer")).to_be_visible()
     expect(user.page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_sample_has_the_digits_of_the_command_and_the_exact_answer_can_be_asked_for(user):
+    user.open_files(BOSS)
+    expect(user.page.locator(".main-answer .status")).to_contain_text(re.compile(r"about 6\d%"))
+    assert_same(user.json(), command_json("run", BOSS))
+    expect(user.page.locator(".main-answer")).to_contain_text("Sampled from")
+    user.button("Calculate exactly").click()
+    expect(user.alert).to_contain_text("“Estimate” gives a sampled answer", timeout=120_000)
     user.button("Estimate").click()
-    assert_same(user.json()["survival"], command_json("run", "-", "--estimate", stdin=SLOW)["survival"])
-    expect(user.page.locator(".main-answer")).to_contain_text("This is an estimate")
+    assert_same(user.json(), command_json("run", BOSS, "--estimate"))
 
 
 def test_an_edit_cancels_the_work_under_way(user):
@@ -187,13 +196,12 @@ def test_a_phone_has_progress_and_stop_above_the_form(new_visitor):
     expect(user.page.get_by_role("progressbar")).to_be_visible()
 
 
-def test_an_unfinished_search_by_estimates_says_so(user):
-    user.open_text(SLOW)
+def test_an_unfinished_search_by_samples_says_so(user):
     change_time_limits(user, {2.5: 2, 10: 2})
-    user.button("Estimate").click()
+    user.open_files(DATA / "slow/regen-5m.json")
     expect(user.panel.locator("#least")).to_contain_text("search unfinished")
     for figure in user.panel.locator(".figure").all_inner_texts():
         assert "none found" not in figure
-        assert ("≈" in figure) == ("estimate" in figure)
+        assert ("≈" in figure) == ("sampled" in figure)
     user.tab("Least value")
     expect(user.panel.locator(".headline")).to_contain_text("The search is unfinished")

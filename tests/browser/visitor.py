@@ -17,7 +17,8 @@ EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests/data"
 FOREST = (EXAMPLES / "forest.toml").read_text()
 # Its exact answer takes minutes.
-SLOW = (DATA / "slow/regen-5m.json").read_text()
+# It is too large to be exact, and even the fewest sampled runs take most of a minute.
+SLOW = (DATA / "slow/long-duel.json").read_text()
 
 
 def command(*words, stdin=""):

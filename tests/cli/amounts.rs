@@ -13,7 +13,7 @@ const MAX_HP: f64 = 100_000.0;
 fn run_with(damage: &str, mut others: Value) -> Ran {
     others["hero"] = json!({ "max_hp": MAX_HP });
     others["step"] = json!([{ "damage": damage }]);
-    onehp("run - --json", others.to_string())
+    onehp("run - --json --exact", others.to_string())
 }
 
 fn run(damage: &str) -> Ran {

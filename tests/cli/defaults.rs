@@ -157,7 +157,7 @@ fn a_long_sum_of_dice_is_answered_or_refused() {
     let sum = |terms: usize| format!("step = [{{ damage = '{}' }}]", vec!["1d6"; terms].join(" + "));
     let mean_hp = onehp("run - --json --set max_hp=40000", sum(5000)).json()["mean_hp"].as_f64().unwrap();
     assert!((mean_hp - (40_000.0 - 5000.0 * 3.5)).abs() < 1e-6, "{mean_hp}");
-    run(sum(200_000)).refuses(&["limit"]);
+    onehp("run - --exact --set max_hp=40000", sum(200_000)).refuses(&["limit"]);
 }
 
 #[test]

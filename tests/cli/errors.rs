@@ -7,7 +7,7 @@ use crate::support::onehp;
 fn steps_are_refused(cases: &[(&str, &str)]) {
     for (step, part) in cases {
         let scenario = format!("hero = {{ max_hp = 100, attack = 5 }}\nstep = [\n{{ {step} }},\n]");
-        onehp("run -", scenario).refuses(&[part, "standard input:3:"]);
+        onehp("run - --exact", scenario).refuses(&[part, "standard input:3:"]);
     }
 }
 

@@ -20,6 +20,7 @@ mod outputs;
 mod plan;
 mod report;
 mod run;
+mod sampled;
 mod schema;
 mod scripted_limits;
 mod scripted_questions;

@@ -61,12 +61,12 @@ fn a_chance_that_misses_the_target_does_not_look_as_if_it_met_it() {
 fn a_value_that_is_refused_above_the_answer_changes_nothing() {
     // The higher max HP is, the further HP spreads before the hero dies.
     let scenario = "hero.max_hp = 5000\nstep = [{ damage = '1..100', heal = 45, times = 60 }]";
-    onehp("run - --max-states 1000", scenario).refuses(&["states"]);
+    onehp("run - --exact --max-states 1000", scenario).refuses(&["states"]);
     for question in ["max_hp --chance 50%", "max_hp --chance 50% --set max_hp=1", "max_hp=300..1e6 --chance 50%"] {
-        let cramped = least(&format!("{question} --max-states 1000"), scenario);
+        let cramped = least(&format!("{question} --exact --max-states 1000"), scenario);
         assert_eq!((&cramped, &cramped[1]), (&least(question, scenario), &json!(true)), "{question}");
     }
-    onehp("min max_hp - --chance 99% --max-states 200", scenario).refuses(&["states", "max_hp = "]);
+    onehp("min max_hp - --chance 99% --exact --max-states 200", scenario).refuses(&["states", "max_hp = "]);
 }
 
 #[test]

@@ -86,13 +86,13 @@ fn exploding_states_are_refused_with_their_cause() {
     // With scripts, each value of the shield is a state of its own.
     let step = json!({ "name": "Boss", "hp": 9, "damage": "3600..4000", "do": "hero.hp += 1" });
     let scenario = json!({ "hero": { "max_hp": 200_000, "attack": 1, "shield": 90_000, "on_hit": "hero.hp += 1" }, "step": [step] });
-    onehp("run - --max-states 1e5", scenario.to_string()).refuses(&[
+    onehp("run - --exact --max-states 1e5", scenario.to_string()).refuses(&[
         "\"Boss\"",
         "hero.shield",
         "states",
         "--max-states",
     ]);
-    onehp("run - --max-states 100", "hero.max_hp = 900\nstep = [{ damage = '1..500' }]")
+    onehp("run - --exact --max-states 100", "hero.max_hp = 900\nstep = [{ damage = '1..500' }]")
         .refuses(&["step 1", "limit of 100"]);
 }
 
@@ -123,7 +123,7 @@ fn explain_resolves_each_side() {
         [3, 8, 8]
     );
     onehp("run - --explain Wolff", &scenario).refuses(&["did you mean \"Wolf\""]);
-    onehp("run - --trace", &scenario).refuses(&["chance", "--explain"]);
+    onehp("run - --trace --exact", &scenario).refuses(&["chance", "leave out --exact"]);
 }
 
 #[test]

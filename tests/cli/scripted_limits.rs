@@ -4,7 +4,7 @@ use crate::support::{Ran, onehp};
 
 /// A low limit on states, so that the refusal comes soon.
 fn run(hero: &str, step: &str) -> Ran {
-    onehp("run - --max-states 1e6", format!("hero = {{ {hero} }}\nstep = [{{ {step} }}]"))
+    onehp("run - --exact --max-states 1e6", format!("hero = {{ {hero} }}\nstep = [{{ {step} }}]"))
 }
 
 #[test]
@@ -24,7 +24,9 @@ fn a_counter_that_is_only_compared_may_grow_for_ever() {
 fn a_counter_that_grows_for_ever_is_named() {
     for gain in ["1", "1d6"] {
         let hero = format!("max_hp = 9, attack = 0, on_turn = 'hero.rage += {gain}; hero.hp += hero.rage'");
-        run(&hero, "hp = 9, damage = 0").refuses(&["step 1", "min(hero.rage, 10)"]);
+        let refused = run(&hero, "hp = 9, damage = 0");
+        refused.refuses(&["step 1", "hero.rage"]);
+        assert!(!refused.err.contains("min("), "a cap would change the game: {}", refused.err);
     }
 }
 
@@ -32,7 +34,8 @@ fn a_counter_that_grows_for_ever_is_named() {
 fn a_large_pack_is_blamed_for_its_count() {
     for attack in ["5", "2d6"] {
         let pack = "hp = 10, damage = 1, count = 5000, on_turn = 'monster.hp += 1'";
-        run(&format!("max_hp = 1e9, attack = '{attack}'"), pack).refuses(&[" monsters is followed", "`count`"]);
+        run(&format!("max_hp = 1e9, attack = '{attack}'"), pack)
+            .refuses(&[" monsters is followed", "leave out --exact"]);
     }
 }
 

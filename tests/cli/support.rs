@@ -12,9 +12,18 @@ pub struct Ran {
 
 /// Runs `onehp` in `folder` with the shell-like words of `args`, feeding it `input`.
 pub fn onehp_in(folder: &Path, args: &str, input: impl AsRef<[u8]>) -> Ran {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_onehp"))
+    launch(Command::new(env!("CARGO_BIN_EXE_onehp")).current_dir(folder), args, input)
+}
+
+/// Runs `onehp` in the root of the project, on so many `threads`.
+pub fn onehp_on(threads: usize, args: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_onehp"));
+    launch(command.current_dir(env!("CARGO_MANIFEST_DIR")).env("RAYON_NUM_THREADS", threads.to_string()), args, "")
+}
+
+fn launch(command: &mut Command, args: &str, input: impl AsRef<[u8]>) -> Ran {
+    let mut child = command
         .args(shlex::split(args).expect("balanced quotes"))
-        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

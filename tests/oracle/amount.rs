@@ -353,7 +353,7 @@ impl<'a> Parser<'a> {
             return if self.eat("%") { Amount::Percent(number / RBig::from(100)) } else { Amount::Number(number) };
         }
         let mut word = self.word().to_owned();
-        if ["hero", "monster"].contains(&word.as_str()) && self.eat_adjacent(".") {
+        if ["hero", "monster", "fight"].contains(&word.as_str()) && self.eat_adjacent(".") {
             word = format!("{word}.{}", self.word());
         }
         if !self.eat("(") {

@@ -1,11 +1,12 @@
 //! Holds single amounts to the oracle: each value, its chance, and whether the amount is an error.
 
 use dashu_ratio::RBig;
-use onehp::{ErrorKind, Outcome, Scenario};
+use onehp::{Control, ErrorKind, Outcome, Scenario};
 use serde_json::{Value, json};
 
 use crate::amount::{Amount, DEFINES, Odds, floor, gather};
 use crate::harness::Rng;
+use crate::sampled::likely_bins;
 
 const LEVEL: i64 = 2;
 /// Added to each amount, so that negative values show.
@@ -36,6 +37,18 @@ fn scenario(formula: &str) -> Result<Scenario, onehp::Error> {
     Scenario::from_json(&file.to_string())
 }
 
+/// The sampler has a way of its own through an amount that reads state, and takes any other from a table.
+fn check_sample(damage: &Odds<i64>, formula: &str) {
+    const MAX_HP: i64 = 1_000_000_000_000;
+    const RUNS: u64 = 600;
+    let chances: Vec<_> = damage.iter().map(|(value, chance)| (MAX_HP - value, chance.to_f64().value())).collect();
+    for formula in [formula, &format!("hero.shield + {formula}")] {
+        let run = scenario(formula).and_then(|it| it.with("max_hp", MAX_HP)?.run_with(&Control::new().runs(RUNS)));
+        let run = run.unwrap_or_else(|error| panic!("{formula}: {error}"));
+        likely_bins(run.distribution(), &chances, RUNS).unwrap_or_else(|fault| panic!("{formula}: {fault:?}"));
+    }
+}
+
 /// Compares the chances to survive and to die with as much HP as some value of the amount, and with one more.
 fn check(amount: &str) {
     // As it reads a var, a value that is always 0 is no slip.
@@ -45,6 +58,7 @@ fn check(amount: &str) {
         return assert_eq!(error.kind(), ErrorKind::Invalid, "{error}");
     };
     let scenario = scenario(&formula).unwrap_or_else(|error| panic!("{formula}: {error}"));
+    check_sample(&expected, &formula);
     let values: Vec<i64> = expected.keys().copied().collect();
     // All of the first values, and a sample of a long tail up to its end.
     let tried = values.iter().take(12).chain(values.iter().rev().step_by(1 + values.len() / 12));

@@ -19,6 +19,7 @@ mod orders;
 mod plan;
 mod play;
 mod run;
+mod sampled;
 mod scripted;
 mod sheet;
 mod tiles;

@@ -80,9 +80,21 @@ def test_a_sweep_is_the_commands_csv():
     )
 
 
-def test_an_estimate_says_so():
-    run = onehp.load(DATA / "slow/regen-5m.json").run(estimate=True)
-    assert not run.exact and run.unit > 1
+def test_a_sample_has_the_digits_of_the_command():
+    boss = DATA / "ordinary/jrpg-boss.toml"
+    asked = {"measure": "monster.hp", "all": True, "runs": 5e3, "seed": 7}
+    run = onehp.load(boss).run(**asked)
+    assert run.to_dict() == command_json("run", boss, "--measure=monster.hp", "--all", "--runs=5e3", "--seed=7")
+    assert not run.exact and run.runs == 5000 and run.interval.survival[0] < run.survival
+    assert pickle.loads(pickle.dumps(run)).to_html() == run.to_html()
+    assert onehp.load(boss).run(trace="death").trace[-1].hp <= 0
+    assert load("crypt").run().runs is None
+
+
+@pytest.mark.parametrize("asked", [{"runs": 0}, {"runs": 1.5}, {"seed": -1}, {"exact": True, "seed": 1}, {"all": True}])
+def test_a_method_that_makes_no_sense_is_refused(asked):
+    with pytest.raises(onehp.InvalidError, match=next(iter(asked))):
+        load("crypt").run(**asked)
 
 
 @pytest.mark.parametrize(

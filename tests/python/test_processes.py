@@ -17,9 +17,10 @@ from support import COMMAND, DATA, EXAMPLES, ROOT, command
 PATIENCE = 120
 # Each of these would take hours.
 ENDLESS = [
-    "onehp.load('slow/regen-5m.json').run(max_states=1e12)",
-    "onehp.load('slow/regen-5m.json').sweep(defense='0..999', max_states=1e12)",
-    "onehp.load('slow/regen-5m.json').report(time_limit=None, max_states=1e12)",
+    "onehp.load('slow/regen-5m.json').run(exact=True, max_states=1e12)",
+    "onehp.load('slow/regen-5m.json').run(runs=1e9)",
+    "onehp.load('slow/regen-5m.json').sweep(defense='0..999', exact=True, max_states=1e12)",
+    "onehp.load('slow/regen-5m.json').report(time_limit=None, exact=True, max_states=1e12)",
     "onehp.loads('hero.max_hp = 9\\nstep = [{ do = \"hero.hp = 0\" }]').min('max_hp', time_limit=None)",
     "onehp.load('slow/plan-regen-30.json').plan(time_limit=None, max_states=1e9)",
 ]

@@ -237,7 +237,7 @@ def test_an_error_in_a_frame_names_the_cell():
     ("ask", "error", "words"),
     [
         (lambda s: s.plan(), onehp.UnsupportedError, "has chance"),
-        (lambda s: s.run(max_states=10), onehp.LimitError, "`max_states`"),
+        (lambda s: s.run(exact=True, max_states=10), onehp.LimitError, "`max_states`"),
         (lambda s: s.set(levle=3), onehp.InvalidError, "level"),
         (lambda s: s.set(level=None), TypeError, "None"),
         (lambda s: s.set(level=float("nan")), onehp.InvalidError, "nan"),

@@ -8,7 +8,7 @@ from onehp import _native
 from onehp._display import in_a_cell
 from onehp._errors import Error, UnsupportedError
 from onehp._fields import Field, Record
-from onehp._options import Limits
+from onehp._options import USUAL_METHOD, Limits
 from onehp._source import Source
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Answer:
         return page
 
     def _page(self, seconds: float | None) -> str | None:
-        return self._found.html((False, self._max_states, seconds))
+        return self._found.html((USUAL_METHOD, self._max_states, seconds))
 
     def _page_if_any(self, seconds: float | None) -> str | None:
         try:
@@ -126,8 +126,11 @@ class Answer:
 class _Graded(Answer):
     __slots__ = ()
 
-    exact = Field[bool]("False if anything in it is an estimate.")
-    unit = Field[int]("About how much HP an estimate counts as one. It is 1 for an exact answer.")
+    exact = Field[bool]("False if anything in it is sampled.")
+    unit = Field[int]("Always 1.")
+    runs = Field[int | None]("The runs of the sample, if it is one.")
+    seed = Field[int | None]("The seed of that sample.")
+    interval = Field[Record | None]("For a sample, the 95% interval of each figure, as `[low, high]`.")
 
 
 class _Ending(_Graded):
@@ -162,8 +165,11 @@ class Run(_Ending):
     def _page(self, seconds: float | None) -> str | None:
         if isinstance(self._found, _Kept) and hasattr(self, "_scenario"):
             scenario = self._scenario._checked()
-            limits = (not self.exact, self._max_states, seconds)
-            self._found = scenario.measure(self.measure.amount, limits) if self.measure else scenario.run(limits)
+            limits = ((self.exact, False, self.runs, self.seed), self._max_states, seconds)
+            measure = self.measure
+            self._found = (
+                scenario.measure(measure.amount, measure.get("all", False), limits) if measure else scenario.run(limits)
+            )
         return super()._page(seconds)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -173,7 +179,7 @@ class Run(_Ending):
         return Run, (self._kept(None), self._notices, self._max_states), (None, {"_scenario": self._scenario})
 
 
-class Each(Answer):
+class Each(_Graded):
     """How does a fresh hero fare in each step alone?"""
 
     __slots__ = ()

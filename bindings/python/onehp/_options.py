@@ -8,8 +8,12 @@ from typing import Any
 from onehp._errors import InvalidError
 from onehp._values import as_text, has_keys
 
-# Whether an estimate will do, the most states, and the most seconds.
-Limits = tuple[bool, int | None, float | None]
+# `exact`, `estimate`, `runs` and `seed`.
+Method = tuple[bool, bool, int | None, int | None]
+# The method, the most states, and the most seconds.
+Limits = tuple[Method, int | None, float | None]
+
+USUAL_METHOD: Method = (False, False, None, None)
 
 # That of the command.
 TIME_LIMIT = 10.0
@@ -31,12 +35,24 @@ def as_chance(chance: float | str) -> str:
     return format(Decimal(str(float(chance))), "f") if isinstance(chance, Real) else as_text(chance, "chance")
 
 
-def limits_of(estimate: bool, max_states: float | None, time_limit: float | None) -> Limits:
+def method_of(exact: bool, estimate: bool, runs: float | None, seed: int | None) -> Method:
+    return bool(exact), bool(estimate), _as_count(runs, "runs"), _as_count(seed, "seed")
+
+
+def _as_count(number: float | None, keyword: str) -> int | None:
+    if number is None:
+        return None
+    if not (isinstance(number, Real) and 0 <= number < 2**64 and number == int(number)):
+        raise InvalidError(f"{keyword} must be a whole number from 0 up, not {number!r}")
+    return int(number)
+
+
+def limits_of(method: Method, max_states: float | None, time_limit: float | None) -> Limits:
     if max_states is not None and not 1 <= max_states <= _MOST_STATES:
         raise InvalidError(f"max_states must be from 1 to 1e18, not {max_states}")
     if time_limit is not None and not time_limit >= 0:
         raise InvalidError(f"time_limit must be seconds from 0 up, or None, not {time_limit}")
-    return bool(estimate), None if max_states is None else int(max_states), time_limit
+    return method, None if max_states is None else int(max_states), time_limit
 
 
 def refuse_together(**options: bool) -> None:

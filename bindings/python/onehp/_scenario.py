@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, overload
 from onehp import _native
 from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
 from onehp._errors import Error, InvalidError, warn
-from onehp._options import TIME_LIMIT, Limits, as_chance, flattened, limits_of, refuse_together
+from onehp._options import TIME_LIMIT, USUAL_METHOD, Limits, as_chance, flattened, limits_of, method_of, refuse_together
 from onehp._output import Destination, StrPath
 from onehp._source import Source
 from onehp._values import as_range, as_text
@@ -15,7 +15,7 @@ from onehp._values import as_range, as_text
 A = TypeVar("A", bound=Answer)
 
 # Made once, since a small run takes hardly longer than the call.
-_USUAL_LIMITS = limits_of(False, None, None)
+_USUAL_LIMITS = limits_of(USUAL_METHOD, None, None)
 
 
 class Scenario:
@@ -114,55 +114,82 @@ class Scenario:
         return kind(found, notices, limits[1])
 
     @overload
-    def run(self, *, each: Literal[True], max_states: float | None = None) -> Each: ...
+    def run(
+        self,
+        *,
+        each: Literal[True],
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
+        max_states: float | None = None,
+    ) -> Each: ...
     @overload
     def run(
         self,
         *,
         measure: str | None = None,
-        trace: bool = False,
+        all: bool = False,
+        trace: bool | Literal["death"] = False,
         explain: str | int | None = None,
         each: Literal[False] = False,
+        exact: bool = False,
         estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         max_states: float | None = None,
     ) -> Run: ...
     def run(
         self,
         *,
         measure: str | None = None,
-        trace: bool = False,
+        all: bool = False,
+        trace: bool | Literal["death"] = False,
         explain: str | int | None = None,
         each: bool = False,
+        exact: bool = False,
         estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         max_states: float | None = None,
     ) -> Run | Each:
         """Does the hero survive, how likely is that, and with how much left?
 
         Args:
             measure: Also gives the distribution of this amount at the end, such as `hero.kills`.
-            trace: Also lists every move, blow and pulse. It is for a scenario without chance.
+            all: Measures all runs as they end, and not only the survivors.
+            trace: Also lists every move, blow and pulse. With chance it follows the first sampled run, or with
+                `"death"` the first that dies.
             explain: Also shows how the numbers of this step, by name or number, come about.
-            each: Tries every step alone on a fresh hero instead. These four exclude one another.
-            estimate: Counts HP on a coarser grid, where the exact answer would take long.
+            each: Tries every step alone on a fresh hero instead. It, `measure`, `trace` and `explain` exclude
+                one another.
+            exact: Never samples. By default the answer is exact where that is quick, and otherwise sampled.
+            estimate: Gives the exact method only a moment.
+            runs: Samples at once, with so many runs.
+            seed: Samples at once, with this seed in place of 0.
             max_states: Moves the limits on memory and work; 5e7 by default.
         """
-        limits = limits_of(estimate, max_states, None) if estimate or max_states is not None else _USUAL_LIMITS
-        if measure is None and explain is None and not trace and not each:
+        is_usual = not (exact or estimate) and runs is None and seed is None and max_states is None
+        limits = _USUAL_LIMITS if is_usual else limits_of(method_of(exact, estimate, runs, seed), max_states, None)
+        if measure is None and explain is None and not (trace or each or all):
             run = self._answer(Run, (self._built or self._checked()).run(limits), limits)
             run._scenario = self
             return run
-        refuse_together(measure=measure is not None, trace=trace, explain=explain is not None, each=each)
-        refuse_together(estimate=estimate, trace=trace, explain=explain is not None, each=each)
+        refuse_together(measure=measure is not None, trace=bool(trace), explain=explain is not None, each=each)
+        if all and measure is None:
+            raise InvalidError("all needs a measure")
+        if isinstance(trace, str) and trace != "death":
+            raise InvalidError(f'trace is True, False or "death", not {trace!r}')
         scenario = self._checked()
         if each:
             return self._answer(Each, scenario.each(limits), limits)
         if measure is not None:
-            run = self._answer(Run, scenario.measure(measure, limits), limits)
+            run = self._answer(Run, scenario.measure(measure, bool(all), limits), limits)
             run._scenario = self
             return run
-        return self._answer(
-            Run, scenario.trace(limits) if trace else scenario.explain(as_text(explain, "explain"), limits), limits
-        )
+        if trace:
+            return self._answer(Run, scenario.trace(trace == "death", limits), limits)
+        return self._answer(Run, scenario.explain(as_text(explain, "explain"), limits), limits)
 
     def min(
         self,
@@ -172,7 +199,10 @@ class Scenario:
         chance: float | str | None = None,
         any_order: bool = False,
         best: bool = False,
+        exact: bool = False,
         estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         time_limit: float | None = TIME_LIMIT,
         max_states: float | None = None,
     ) -> Least:
@@ -185,13 +215,13 @@ class Scenario:
             chance: Asks for this chance of survival, as 0.95 or `"95%"`, rather than for certainty.
             any_order: It is enough that some order of the route survives.
             best: The hero plays as well as can be, rather than as written.
-            estimate: With `chance`, as for `run`. The answer is then not proved.
+            exact, estimate, runs, seed: With `chance`, as for `run`. A sampled answer is not proved.
             time_limit: The seconds after which the best so far is given, as not proved. None for no limit.
             max_states: As for `run`.
         """
         refuse_together(any_order=any_order, best=best, estimate=estimate)
         refuse_together(any_order=any_order, chance=chance is not None)
-        limits = limits_of(estimate, max_states, time_limit)
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
         if isinstance(values, range) and values.step != 1:
             raise InvalidError(f"min tries every whole value, so its range takes no step: {values}")
         query = key if values is None else as_range(key, values)
@@ -210,7 +240,7 @@ class Scenario:
             max_states: As for `run`.
         """
         destination = self._destination(write)
-        limits = limits_of(False, max_states, time_limit)
+        limits = limits_of(USUAL_METHOD, max_states, time_limit)
         plan = self._answer(Plan, self._checked().plan(limits), limits)
         if not destination:
             return plan
@@ -238,7 +268,7 @@ class Scenario:
             max_states: As for `run`.
         """
         destination = self._destination(write)
-        limits = limits_of(False, max_states, time_limit)
+        limits = limits_of(USUAL_METHOD, max_states, time_limit)
         best = self._answer(Best, self._checked().best(maximize, limits), limits)
         if destination:
             best.scenario._save(destination)
@@ -247,7 +277,10 @@ class Scenario:
     def sweep(
         self,
         *ranges: str | Mapping[str, range | str],
+        exact: bool = False,
         estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         max_states: float | None = None,
         **keys: range | str,
     ) -> Sweep:
@@ -256,10 +289,10 @@ class Scenario:
         Args:
             ranges: As the command takes them, such as `"max_hp=80..160:20"`, or as `{"potions.count": range(4)}`.
             keys: The same as keywords, such as `level=range(1, 21)` or `hit_chance="50%..100%:10%"`.
-            estimate: As for `run`.
+            exact, estimate, runs, seed: As for `run`.
             max_states: As for `run`.
         """
-        limits = limits_of(estimate, max_states, None)
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, None)
         all_ranges = []
         for given in [*ranges, keys]:
             all_ranges += (
@@ -272,7 +305,10 @@ class Scenario:
         self,
         output: StrPath | None = None,
         *,
+        exact: bool = False,
         estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         time_limit: float | None = TIME_LIMIT,
         max_states: float | None = None,
     ) -> Report:
@@ -280,13 +316,13 @@ class Scenario:
 
         Args:
             output: Saves its page, which is one HTML file.
-            estimate: As for `run`.
+            exact, estimate, runs, seed: As for `run`.
             time_limit: The seconds that its parts share, or None. If the run itself takes longer, that is a
                 `StoppedError`.
             max_states: As for `run`.
         """
         destination = self._destination(output)
-        limits = limits_of(estimate, max_states, time_limit)
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
         report = self._answer(Report, self._checked().report(self._source.names(), limits), limits)
         if destination:
             destination.write(report.to_html())

@@ -29,15 +29,25 @@ pub fn note_fork() {
     IS_FORKED.store(true, Ordering::Relaxed);
 }
 
-/// What bounds a calculation: whether an estimate will do, the most states, and the most seconds.
+/// The method of a calculation, the most states, and the most seconds.
 #[derive(Clone, Copy, Default, FromPyObject)]
-pub struct Limits(bool, Option<usize>, Option<f64>);
+pub struct Limits(Method, Option<usize>, Option<f64>);
+
+/// `exact`, `estimate`, `runs` and `seed`.
+#[derive(Clone, Copy, Default, FromPyObject)]
+struct Method(bool, bool, Option<u64>, Option<u64>);
 
 impl Limits {
     fn control(self, watch: &Arc<Watch>) -> Control {
-        let Self(estimate, max_states, seconds) = self;
+        let Self(Method(exact, estimate, runs, seed), max_states, seconds) = self;
         let watch = watch.clone();
-        let mut control = Control::new().stop_when(move || watch.is_interrupted()).estimate(estimate);
+        let mut control = Control::new().stop_when(move || watch.is_interrupted()).exact(exact).estimate(estimate);
+        if let Some(runs) = runs {
+            control = control.runs(runs);
+        }
+        if let Some(seed) = seed {
+            control = control.seed(seed);
+        }
         if let Some(max_states) = max_states {
             control = control.max_states(max_states);
         }

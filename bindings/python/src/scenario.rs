@@ -24,12 +24,14 @@ impl Scenario {
         in_place(py, limits, |control| self.0.run_with(control).map(Answer::from))
     }
 
-    fn measure(&self, py: Python<'_>, amount: &str, limits: Limits) -> PyResult<Answer> {
-        in_place(py, limits, |control| self.0.measure(amount, control).map(Answer::from))
+    fn measure(&self, py: Python<'_>, amount: &str, all: bool, limits: Limits) -> PyResult<Answer> {
+        let measure = if all { onehp::Scenario::measure_all } else { onehp::Scenario::measure };
+        in_place(py, limits, |control| measure(&self.0, amount, control).map(Answer::from))
     }
 
-    fn trace(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
-        in_place(py, limits, |control| self.0.trace(control).map(Answer::from))
+    fn trace(&self, py: Python<'_>, death: bool, limits: Limits) -> PyResult<Answer> {
+        let trace = if death { onehp::Scenario::trace_death } else { onehp::Scenario::trace };
+        in_place(py, limits, |control| trace(&self.0, control).map(Answer::from))
     }
 
     fn explain(&self, py: Python<'_>, step: &str, limits: Limits) -> PyResult<Answer> {

@@ -25,7 +25,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use contest::Submission;
 use document::Edit;
-use question::Question;
+use question::{Method, Question};
 use remark::Remark;
 use review::Review;
 use work::{File, Work};
@@ -52,7 +52,7 @@ enum Request {
     /// The charts of HP of two works, on the same scales.
     Compare {
         works: [Work; 2],
-        estimate: bool,
+        method: Method,
     },
     Edit {
         work: Work,
@@ -93,7 +93,7 @@ impl Request {
             Self::Outline { work } => json!(document::outline(&work.text)?),
             Self::Review { work } => json!(Review::of(work)),
             Self::Upgrade { work } => json!(document::with_its_choices(work)),
-            Self::Compare { works, estimate } => json!(question::charts(works, *estimate)?),
+            Self::Compare { works, method } => json!(question::charts(works, *method)?),
             Self::Edit { work, edits } => json!(document::edit(work, edits)?),
             Self::Question { work, question, seconds, order } => json!(question.answer(work, *seconds, order)?),
             Self::Contest { submission } => json!(submission.judge()?),

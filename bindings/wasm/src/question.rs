@@ -17,10 +17,10 @@ const SECONDS_OF_A_PLAN: f64 = 10.0;
 pub enum Question {
     /// The run as listed or, for a map, the best order.
     Main {
-        estimate: bool,
+        method: Method,
     },
     Report {
-        estimate: bool,
+        method: Method,
     },
     /// `key` may have a range. Without a `chance` it asks for certainty.
     Least {
@@ -28,12 +28,27 @@ pub enum Question {
         chance: Option<String>,
         any_order: bool,
         best_play: bool,
-        estimate: bool,
+        method: Method,
     },
     Plan,
     Best {
         maximize: Option<String>,
     },
+}
+
+/// As the command's default, `--estimate` and `--exact`.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    Usual,
+    Estimate,
+    Exact,
+}
+
+impl Method {
+    fn control(self, deadline: Deadline) -> Control {
+        deadline.control().estimate(self == Self::Estimate).exact(self == Self::Exact)
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -84,14 +99,14 @@ impl Question {
         let draft = work.draft()?;
         let ask = |scenario| Asked { work, scenario, seconds, order };
         match self {
-            Self::Main { estimate } => ask(draft.build()?).main(*estimate),
-            Self::Report { estimate } => ask(draft.build()?).report(*estimate),
-            Self::Least { key, chance, any_order, best_play, estimate } => {
+            Self::Main { method } => ask(draft.build()?).main(*method),
+            Self::Report { method } => ask(draft.build()?).report(*method),
+            Self::Least { key, chance, any_order, best_play, method } => {
                 let mut query = key.parse::<Min>()?.any_order(*any_order).best_play(*best_play);
                 if let Some(chance) = chance {
                     query = query.chance_from_text(chance)?;
                 }
-                ask(draft.build_for_min(&query)?).least(&query, *estimate)
+                ask(draft.build_for_min(&query)?).least(&query, *method)
             }
             Self::Plan => ask(draft.build()?).plan(),
             Self::Best { maximize } => ask(draft.build()?).best(maximize.as_deref()),
@@ -100,8 +115,8 @@ impl Question {
 }
 
 /// Those of HP, on the same scales.
-pub fn charts([one, other]: &[Work; 2], estimate: bool) -> Result<[String; 2], Error> {
-    let control = Deadline::after(None).control().estimate(estimate);
+pub fn charts([one, other]: &[Work; 2], method: Method) -> Result<[String; 2], Error> {
+    let control = method.control(Deadline::after(None));
     one.draft()?.build()?.charts_beside(&other.draft()?.build()?, &control)
 }
 
@@ -115,15 +130,15 @@ struct Asked<'a> {
 }
 
 impl Asked<'_> {
-    fn control(&self, estimate: bool) -> Control {
-        Deadline::after(self.seconds).control().estimate(estimate)
+    fn control(&self, method: Method) -> Control {
+        method.control(Deadline::after(self.seconds))
     }
 
-    fn main(&self, estimate: bool) -> Result<Reply, Error> {
+    fn main(&self, method: Method) -> Result<Reply, Error> {
         if self.scenario.is_map() {
             return self.plan();
         }
-        let run = self.scenario.run_with(&self.control(estimate)).map_err(|error| self.soften(error))?;
+        let run = self.scenario.run_with(&self.control(method)).map_err(|error| self.soften(error))?;
         Ok(Reply { figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
     }
 
@@ -136,8 +151,8 @@ impl Asked<'_> {
             .with_help("type one into the grid, or drop a table on this page")
     }
 
-    fn report(&self, estimate: bool) -> Result<Reply, Error> {
-        let report = self.scenario.report(&self.control(estimate))?;
+    fn report(&self, method: Method) -> Result<Reply, Error> {
+        let report = self.scenario.report(&self.control(method))?;
         Ok(Reply {
             text: report.verdict(),
             html: Some(report.to_html(&[self.work.file_name()], LABELS)?),
@@ -146,13 +161,13 @@ impl Asked<'_> {
         })
     }
 
-    fn least(&self, query: &Min, estimate: bool) -> Result<Reply, Error> {
+    fn least(&self, query: &Min, method: Method) -> Result<Reply, Error> {
         let deadline = Deadline::after(self.seconds);
-        let least = self.scenario.min_with_evidence(query, &self.control(estimate))?;
-        // An estimate is never proved, however long it takes.
+        let least = self.scenario.min_with_evidence(query, &self.control(method))?;
+        // A sampled answer is never proved, however long it takes.
         let is_complete = (least.proved() || !least.is_exact()) && !deadline.has_passed();
         // The screen has the answer, even where there is no time for its charts.
-        let html = least.to_html(LABELS, &self.control(false)).ok();
+        let html = least.to_html(LABELS, &self.control(Method::Usual)).ok();
         Ok(Reply { html, is_complete, ..self.reply(&least)? })
     }
 

@@ -15,6 +15,7 @@ pub const LABELS: Naming = Naming::new(|setting| {
         "column" => READ_AS,
         "encoding" => "“Encoding”",
         "estimate" => "“Estimate”",
+        "exact" => "“Calculate exactly”",
         "hidden_rows" => "“Hidden rows”",
         "maximize" => "“Maximize”",
         "range" => "“Values to try”",

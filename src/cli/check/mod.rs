@@ -12,7 +12,7 @@ use results::Results;
 use search::Found;
 
 use super::files;
-use super::limits::StatesArg;
+use super::limits::{MethodArgs, StatesArg};
 use super::load::LoadArgs;
 use super::output::{Ending, FLAGS, Output, Status, invalid, notice_text, print_aside};
 use crate::text::printable;
@@ -24,6 +24,8 @@ pub struct Args {
     /// Scenarios, or folders to search for .toml and .json scenarios; - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    method: MethodArgs,
     #[command(flatten)]
     states: StatesArg,
     #[command(flatten)]
@@ -75,7 +77,7 @@ fn check_file(args: &Args, found: Found, name: &str, output: &mut Output) -> Res
         }
     };
     print_with_name(scenario.diagnostics());
-    let check = scenario.check(&args.states.control())?;
+    let check = scenario.check(&args.method.applied_to(args.states.control()))?;
     print_with_name(check.diagnostics());
     Ok(Some(check))
 }

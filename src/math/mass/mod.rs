@@ -18,6 +18,9 @@ use crate::diagnostic::Result;
 
 /// The work of setting up a new mass, whatever its size.
 const WORK_PER_MASS: u64 = 10 * WorkMeter::SCALAR;
+/// With more weights, about 8 MB, all that is done to a mass waits for memory, and takes this for each.
+const WEIGHTS_IN_CACHE: usize = 1 << 20;
+const WORK_PER_WEIGHT_OUT_OF_CACHE: u64 = 2 * WorkMeter::SCALAR;
 
 /// Probability spread over whole numbers, such as the HP that a hero may have.
 ///
@@ -102,7 +105,8 @@ impl Mass {
     pub(super) fn unwritten(ranges: &[ValueRange], workspace: &mut Workspace) -> Result<Self> {
         workspace.meter.admit(states_of(ranges))?;
         let len: usize = ranges.iter().map(|range| range.len()).sum();
-        workspace.meter.charge(WORK_PER_STORE * len as u64 + WORK_PER_MASS)?;
+        let work_per_weight = if len > WEIGHTS_IN_CACHE { WORK_PER_WEIGHT_OUT_OF_CACHE } else { WORK_PER_STORE };
+        workspace.meter.charge(work_per_weight * len as u64 + WORK_PER_MASS)?;
         let buffer = workspace.buffer(len);
         let mut offset = buffer.start;
         let spans = ranges.iter().map(|range| {

@@ -15,9 +15,18 @@ use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 
 /// The work of setting up a new plane, whatever its size.
-const WORK_PER_PLANE: u64 = 20 * WorkMeter::SCALAR;
+const WORK_PER_PLANE: u64 = 40 * WorkMeter::SCALAR;
+/// The work of matching a row or a column with those of another plane.
+const WORK_PER_MATCH: u64 = WorkMeter::SCALAR / 2;
 /// The work of moving one float from a row to a column.
 const WORK_PER_TRANSPOSED: u64 = 4 * WORK_PER_STORE;
+
+/// The work of getting memory for a table of `len` floats. A large one comes as fresh pages, and is in no cache.
+fn work_to_allocate(len: usize) -> u64 {
+    const FLOATS_IN_A_MEGABYTE: usize = 1 << 17;
+    const WORK_PER_FRESH_FLOAT: u64 = 8 * WORK_PER_STORE;
+    WORK_PER_PLANE + if len > FLOATS_IN_A_MEGABYTE { WORK_PER_FRESH_FLOAT * len as u64 } else { 0 }
+}
 
 /// One of the two numbers of a pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +80,7 @@ impl Plane {
     fn zeros(row_axis: Axis, rows: Vec<i64>, columns: Vec<i64>, workspace: &mut Workspace) -> Result<Self> {
         workspace.meter.admit(rows.len() as u128 * columns.len() as u128)?;
         let len = rows.len() * columns.len();
-        workspace.meter.charge(WORK_PER_PLANE + 2 * WORK_PER_STORE * len as u64)?;
+        workspace.meter.charge(work_to_allocate(len) + 2 * WORK_PER_STORE * len as u64)?;
         Ok(Self { row_axis, rows, columns, weights: vec![0.0; len], start: 0 })
     }
 
@@ -132,7 +141,8 @@ impl Plane {
             return Ok(());
         }
         if self.rows.len() > 1 && self.columns.len() > 1 {
-            workspace.meter.charge(WORK_PER_PLANE + WORK_PER_TRANSPOSED * self.table().len() as u64)?;
+            let len = self.table().len();
+            workspace.meter.charge(work_to_allocate(len) + WORK_PER_TRANSPOSED * len as u64)?;
             self.weights = rows::transposed(self.table(), self.columns.len());
             self.start = 0;
         }
@@ -143,7 +153,8 @@ impl Plane {
 
     /// A copy with every weight multiplied by `factor`.
     pub fn scaled(&self, factor: f64, workspace: &mut Workspace) -> Result<Self> {
-        workspace.meter.charge(WORK_PER_PLANE + WORK_PER_STORE * self.table().len() as u64)?;
+        let len = self.table().len();
+        workspace.meter.charge(work_to_allocate(len) + WORK_PER_STORE * len as u64)?;
         let weights = self.table().iter().map(|weight| weight * factor).collect();
         Ok(Self { row_axis: self.row_axis, rows: self.rows.clone(), columns: self.columns.clone(), weights, start: 0 })
     }
@@ -173,7 +184,7 @@ impl Plane {
         }
         self.turn(axis, workspace)?;
         let weights = self.table()[..count * self.columns.len()].to_vec();
-        workspace.meter.charge(WORK_PER_PLANE + WORK_PER_STORE * weights.len() as u64)?;
+        workspace.meter.charge(work_to_allocate(weights.len()) + WORK_PER_STORE * weights.len() as u64)?;
         self.start += weights.len();
         let rows = self.rows.drain(..count).collect();
         Ok(Self { row_axis: axis, rows, columns: self.columns.clone(), weights, start: 0 })
@@ -200,6 +211,7 @@ impl Plane {
             return Ok(());
         }
         other.turn(self.row_axis, workspace)?;
+        workspace.meter.charge(WORK_PER_MATCH * (self.rows.len() + self.columns.len()) as u64)?;
         let rows = union(&self.rows, &other.rows);
         let columns = union(&self.columns, &other.columns);
         if rows.len() > self.rows.len() || columns.len() > self.columns.len() {
@@ -245,8 +257,15 @@ fn light_rows<'a>(rows: impl Iterator<Item = (i64, &'a [f64])>, cut: f64, worksp
     (count, weight)
 }
 
-/// The values of two ascending lists, ascending and each once.
+/// The values of two ascending lists, ascending and each once. The first is not empty.
 fn union(first: &[i64], second: &[i64]) -> Vec<i64> {
+    let (low, high) = (first[0], first[first.len() - 1]);
+    // Most lists have no gaps.
+    if (high - low + 1) as usize == first.len() {
+        let (below, above) =
+            (second.partition_point(|&other| other < low), second.partition_point(|&other| other <= high));
+        return [&second[..below], first, &second[above..]].concat();
+    }
     let mut all = Vec::with_capacity(first.len() + second.len());
     let mut others = second.iter().copied().peekable();
     for &value in first {

@@ -4,15 +4,18 @@ use super::{Axis, Plane};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::distribution::Distribution;
-use crate::math::kernel::Kernel;
+use crate::math::kernel::{Kernel, UNIFORM_WORK_PER_VALUE};
 use crate::math::mass::Mass;
 use crate::math::range_set::{Interval, RangeSet};
 use crate::math::vector::rows::{self, Term};
 use crate::math::vector::sums;
+use crate::math::vector::uniform_convolution::{self, Window};
 use crate::math::workspace::Workspace;
 
 /// With more values than this, a roll is added line by line, where a [`Kernel`] has quicker ways for it.
 const MAX_SHIFTS_BY_ROWS: usize = 64;
+/// Narrower rows are not worth a running sum.
+const FEWEST_COLUMNS_FOR_RUNS: usize = 8;
 /// The work of finding one row of a sum of rows, and of each of its floats. They come from memory, not registers.
 const WORK_PER_TERM: u64 = 40;
 const WORK_PER_FLOAT: u64 = 2;
@@ -23,6 +26,8 @@ pub struct Shifts {
     /// Each value once with its weight, ascending. No weight is 0, even if it has underflowed.
     pub weighted: Vec<(i64, f64)>,
     pub values: RangeSet,
+    /// Present if it is mostly uniform runs.
+    runs: Option<Distribution>,
     /// Present if the values are many.
     kernel: Option<Kernel>,
 }
@@ -35,7 +40,8 @@ impl Shifts {
         }
         let values = RangeSet::of_ascending(weighted.iter().map(|&(value, _)| value));
         let kernel = (weighted.len() > MAX_SHIFTS_BY_ROWS).then(|| Kernel::new(roll, 0.0));
-        Self { weighted, values, kernel }
+        let runs = (!roll.runs().is_empty() && roll.points().len() <= roll.runs().len() + 1).then(|| roll.clone());
+        Self { weighted, values, runs, kernel }
     }
 }
 
@@ -52,12 +58,40 @@ impl Plane {
             workspace.meter.charge(pairs as u64 * WorkMeter::SCALAR)?;
             let after = before.plus(&shifts.values);
             workspace.meter.admit(after.len() as u128)?;
-            *self = match &shifts.kernel {
-                Some(kernel) => self.shifted_by_lines(axis, kernel, &after, workspace)?,
-                None => self.shifted_by_rows(axis, shifts, &after, workspace)?,
+            let is_unbroken = before.intervals().len() == 1 && after.intervals().len() == 1;
+            let suits_runs = is_unbroken && self.table().len() >= FEWEST_COLUMNS_FOR_RUNS * before.len();
+            *self = match (&shifts.runs, &shifts.kernel) {
+                (Some(roll), _) if suits_runs => self.shifted_by_runs(axis, roll, &after, workspace)?,
+                (_, Some(kernel)) => self.shifted_by_lines(axis, kernel, &after, workspace)?,
+                (_, None) => self.shifted_by_rows(axis, shifts, &after, workspace)?,
             };
         }
         self.clamp(axis, bounds, workspace)
+    }
+
+    /// Where no row is missing, the table is one vector, in which a shift by 1 is a shift by a row's length.
+    fn shifted_by_runs(
+        &mut self,
+        axis: Axis,
+        roll: &Distribution,
+        after: &RangeSet,
+        workspace: &mut Workspace,
+    ) -> Result<Self> {
+        self.turn(axis, workspace)?;
+        let width = self.columns.len();
+        let mut shifted = Self::zeros(axis, after.values().collect(), self.columns.clone(), workspace)?;
+        workspace.meter.charge(UNIFORM_WORK_PER_VALUE * (roll.runs().len() * shifted.weights.len()) as u64)?;
+        let offset = |shift: i64| (self.rows[0] + shift - shifted.rows[0]) as usize * width;
+        for &(shift, weight) in roll.points() {
+            let out = &mut shifted.weights[offset(shift)..];
+            sums::add_scaled(workspace.level, out, self.table(), weight.max(f64::MIN_POSITIVE));
+        }
+        for run in roll.runs() {
+            let window = Window { count: run.count, stride: run.stride as usize * width, weight: run.weight };
+            let out = &mut shifted.weights[offset(run.first)..offset(run.last()) + self.table().len()];
+            uniform_convolution::add(workspace.level, out, self.table(), window, &mut workspace.running_sums);
+        }
+        Ok(shifted)
     }
 
     /// Each row of the result is a sum of rows.

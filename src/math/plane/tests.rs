@@ -27,13 +27,20 @@ fn shifted(pairs: &Pairs, axis: usize, roll: &[(i64, f64)]) -> Pairs {
     after
 }
 
-fn roll() -> impl Strategy<Value = Vec<(i64, f64)>> {
+fn roll() -> impl Strategy<Value = Distribution> {
     let values = prop_oneof![btree_set(-30..40i64, 1..7), btree_set(-100..150i64, 66..70)];
-    values.prop_map(|values| values.iter().map(|&value| (value, 1.0 / values.len() as f64)).collect())
+    let points = values.prop_map(|values| {
+        Distribution::from_points(values.iter().map(|&value| (value, 1.0 / values.len() as f64)).collect())
+    });
+    let run_or_miss = (-40..5i64, 24..70i64).prop_map(|(low, count)| {
+        let (run, miss) = (Distribution::uniform(low, low + count).unwrap(), Distribution::point(0));
+        Distribution::mix([(&run, 0.75), (&miss, 0.25)]).unwrap()
+    });
+    prop_oneof![points, run_or_miss]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 80, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn shifting_a_part_and_merging_it_back_matches_single_pairs(changes in vec((0..2usize, roll(), 0..120i64), 1..6)) {
@@ -47,11 +54,11 @@ proptest! {
                 continue;
             }
             let mut part = plane.split_off_lowest(axis, count, workspace).unwrap();
-            part.shift(axis, &Shifts::new(&Distribution::from_points(roll.clone())), BOUNDS, workspace).unwrap();
+            part.shift(axis, &Shifts::new(&roll), BOUNDS, workspace).unwrap();
             plane.merge(part, workspace).unwrap();
 
             let (moved, kept): (Pairs, Pairs) = pairs.into_iter().partition(|(pair, _)| pair[index] <= last_moved);
-            pairs = shifted(&moved, index, &roll);
+            pairs = shifted(&moved, index, &roll.values());
             for (pair, weight) in kept {
                 *pairs.entry(pair).or_default() += weight;
             }

@@ -52,13 +52,13 @@ pub fn add(level: Level, out: &mut [f64], input: &[f64], window: Window, sums: &
         match stride {
             1 => dispatch!(level, simd => add_suffixes_with::<_, 1>(simd, next_out, reaching_next, weight, sums)),
             2 => dispatch!(level, simd => add_suffixes_with::<_, 2>(simd, next_out, reaching_next, weight, sums)),
-            _ => add_suffixes(next_out, reaching_next, weight, sums),
+            _ => dispatch!(level, _simd => add_suffixes(next_out, reaching_next, weight, sums)),
         }
         sums.fill(0.0);
         match stride {
             1 => dispatch!(level, simd => add_prefixes_with::<_, 1>(simd, own_out, block, weight, sums)),
             2 => dispatch!(level, simd => add_prefixes_with::<_, 2>(simd, own_out, block, weight, sums)),
-            _ => add_prefixes(own_out, block, weight, sums),
+            _ => dispatch!(level, _simd => add_prefixes(own_out, block, weight, sums)),
         }
         add_final_prefixes(past_input, weight, sums);
     }
@@ -84,8 +84,8 @@ fn add_final_prefixes(out: &mut [f64], weight: f64, sums: &[f64]) {
             }
         }
         _ => {
-            for (out, sum) in out.iter_mut().zip(sums.iter().cycle()) {
-                *out += weight * sum;
+            for row in out.chunks_mut(sums.len()) {
+                row.iter_mut().zip(sums).for_each(|(out, sum)| *out += weight * sum);
             }
         }
     }

@@ -182,15 +182,20 @@ fn why_unreadable(name: &Name, key: Key) -> Option<&'static str> {
         }
         Name::Stat(_) => "only the formulas, hit_chance, dodge_chance and crit_chance can",
         Name::State(state) if key.may_read(state.side) => return None,
+        Name::FightTime if may_read_state => return None,
         Name::State(_) if may_read_state => "it is worked out before there is a monster, so it can read only `hero.X`",
-        Name::State(_) if key == Key::Times => "to repeat a step as long as something holds, write `while`",
-        Name::State(_) if key == Key::Counters => {
+        Name::State(_) | Name::FightTime if key == Key::Times => {
+            "to repeat a step as long as something holds, write `while`"
+        }
+        Name::State(_) | Name::FightTime if key == Key::Counters => {
             "counters start at amounts that read only vars; `on_start` can set one later"
         }
-        Name::State(_) if key == Key::DrinkAt => {
+        Name::State(_) | Name::FightTime if key == Key::DrinkAt => {
             "to drink on another condition, write drinking as a move with a `when`"
         }
-        Name::State(_) => "it is worked out before the run starts, so it cannot follow what happens in it",
+        Name::State(_) | Name::FightTime => {
+            "it is worked out before the run starts, so it cannot follow what happens in it"
+        }
         Name::Dealt if !key.follows_a_blow() => {
             "only `on_hurt` and `on_hit` read the HP that a blow took; a var of that name goes under [vars]"
         }

@@ -14,6 +14,8 @@ pub enum Name {
     Stat(Stat),
     Var(Box<str>),
     State(StateName),
+    /// The seconds since the present fight began, or the length of the last.
+    FightTime,
     /// The HP that a blow took, in `on_hurt` and `on_hit`.
     Dealt,
     /// A value that a script has named with `let`.
@@ -79,6 +81,7 @@ impl Name {
             Self::Stat(stat) => stat.name(),
             Self::Var(name) | Self::Let(name) => name,
             Self::State(name) => name.as_str(),
+            Self::FightTime => "fight.time",
             Self::Dealt => DEALT,
         }
     }
@@ -93,6 +96,6 @@ impl Name {
     /// Whether its value is known only while a run is under way.
     #[inline]
     pub fn is_state(&self) -> bool {
-        matches!(self, Self::State(_) | Self::Dealt | Self::Let(_))
+        matches!(self, Self::State(_) | Self::FightTime | Self::Dealt | Self::Let(_))
     }
 }

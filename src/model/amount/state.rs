@@ -170,6 +170,7 @@ fn unknown_side(before: &str, after: &str) -> Error {
     let help = match before.to_lowercase().as_str() {
         "hero" | "player" | "pc" => format!("write `hero.{after}`"),
         "monster" | "monsters" | "enemy" | "foe" | "mob" | "boss" => format!("write `monster.{after}`"),
+        "fight" | "battle" | "combat" => "of a fight itself there is only `fight.time`".to_owned(),
         "vars" | "var" | "define" | "math" => format!("write just `{after}`"),
         _ => format!("write `hero.{after}` or `monster.{after}`; in a monster's keys and scripts, `monster` is itself"),
     };

@@ -14,7 +14,6 @@ use super::owner::Owner;
 use super::scenario::Scenario;
 use super::vars::unknown_var;
 use crate::diagnostic::{Error, Holder, Message, Place, Result, Section, Setting};
-use stats::Meeting;
 
 impl Scenario {
     pub(super) fn check_whole(&self) -> Result<()> {
@@ -43,11 +42,18 @@ impl Scenario {
         Counters::of(self.hero(), self.rules(), self.steps(), self.spare_monsters())
     }
 
-    /// Checks a `hero.X` that is read without rolls, once the run has ended.
+    /// Checks a `hero.X` or `monster.X` that is read without rolls, once the run has ended.
     pub(super) fn check_final_state(&self, name: &StateName) -> Result<()> {
-        self.check_name(&Name::State(name.clone()))?;
+        let read = Name::State(name.clone());
+        if name.side == Side::Monster && self.all_steps().first_fight.is_none() {
+            return Err(Error::invalid(format!(
+                "`{}` is read of the last fight, and no step is a fight",
+                read.as_str()
+            )));
+        }
+        self.check_name(&read)?;
         counters::check_is_set(name, &self.counters(), self.vocabulary())?;
-        Meeting::alone(self.hero()).refuse_roll(name)
+        stats::refuse_roll_at_the_end(self, name)
     }
 
     fn check_hero(&self) -> Result<()> {

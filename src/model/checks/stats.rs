@@ -40,6 +40,15 @@ pub fn check(scenario: &Scenario) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a stat that rolls for the hero alone, or with any monster as that of the last fight.
+pub fn refuse_roll_at_the_end(scenario: &Scenario, name: &StateName) -> Result<()> {
+    let monsters = Owner::all_in_steps(scenario.steps()).filter(|(_, fields)| fields.has(Key::Hp));
+    monsters
+        .map(Some)
+        .chain([None])
+        .try_for_each(|monster| Meeting { hero: scenario.hero(), monster }.refuse_roll(name))
+}
+
 /// The readings of stats by those of `fields` that must not roll: the first by each key of each stat.
 fn readings_without_rolls(fields: &Fields) -> Vec<Reading<'_>> {
     let mut readings: Vec<Reading> = Vec::new();

@@ -241,14 +241,17 @@ fn reduction(fields: &Fields) -> Option<String> {
 /// How the hero fares in the step, in the run of the whole scenario.
 fn conclusion(run: &RunResult, step: usize) -> String {
     let row = &run.steps[step];
+    if row.hp.is_none() && run.sample.is_some() {
+        return "No sampled run gets through it.".to_owned();
+    }
     if row.reached == 0 {
         return "The hero does not get this far.".to_owned();
     }
     let Some(hp) = row.hp else { return "The hero does not get through it.".to_owned() };
-    let on_average = format!("has {} HP after it on average", words::mean(hp.mean));
+    let on_average = format!("has {} HP after it on average", words::mean_of(hp));
     if !run.rolled {
         format!("In all it takes {} HP, and the hero has {} after it.", row.lost.unwrap_or(0), hp.median)
-    } else if row.may_die {
+    } else if row.may_die || run.sample.is_some() {
         format!("The hero dies here {} of the time, and otherwise {on_average}.", dies_here(run, row))
     } else {
         format!("The hero cannot die here, and {on_average}.")

@@ -188,7 +188,12 @@ fn outcome(scenario: &Scenario, run: &RunResult, step: usize) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(rounds) = row.rounds {
         let on_average = if run.rolled || row.reached > 1 { " on average" } else { "" };
-        lines.push(format!("A fight lasts {}{on_average}.", words::count(words::mean(rounds), "round")));
+        let rounds = words::mean_count(run, rounds);
+        lines.push(if row.rounds_are_turns {
+            format!("The hero takes {} in a fight{on_average}.", words::count(rounds, "turn"))
+        } else {
+            format!("A fight takes {} to win{on_average}.", words::count(rounds, "round"))
+        });
     }
     if broken_off(run, row).is_some() {
         lines.push(format!("It is broken off {}.", how_often(run, row.retreats)));

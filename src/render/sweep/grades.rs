@@ -65,6 +65,6 @@ pub fn stretches(axis: &Axis, grades: &[Grade], is_wanted: impl Fn(Grade) -> boo
 pub fn final_hp(run: &RunResult) -> String {
     match run.hp {
         Some(hp) => hp.to_string(),
-        None => cell(run.mean_hp().map(words::mean)),
+        None => cell(run.last.map(words::mean_of)),
     }
 }

@@ -105,7 +105,11 @@ impl<'a> Grid<'a> {
 
     fn numbered_cell(&self, index: usize) -> String {
         let run = self.cells[index].run();
-        let number = if self.has_chance && run.survival > 0.0 { words::survival(&run) } else { final_hp(&run) };
+        let number = if self.has_chance && (run.survival > 0.0 || run.sample.is_some()) {
+            words::survival(&run)
+        } else {
+            final_hp(&run)
+        };
         format!("{number} {}", shade(self.grades[index]))
     }
 

@@ -15,7 +15,7 @@ pub fn text(cells: &[Cell], grades: &[Grade], axis: &Axis, naming: Naming) -> St
     let line = |index: usize| {
         let run = cells[index].run();
         let outcome = if shows_chances && grades[index] != Grade::Stuck {
-            words::survival(&run)
+            words::survival_with_margin(&run)
         } else {
             meaning(grades[index]).to_owned()
         };

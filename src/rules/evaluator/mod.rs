@@ -19,7 +19,7 @@ use crate::model::{Amount, AmountForm, Evaluation, FormulaStats, Name, Outcomes,
 pub struct Evaluator<'s> {
     scenario: &'s Scenario,
     cache: RollCache<'s>,
-    dice: RolledDice<'s>,
+    pub dice: RolledDice<'s>,
     /// What the names of the state stand for.
     pub state: Vec<(Name, Result<Outcomes>)>,
 }
@@ -27,11 +27,6 @@ pub struct Evaluator<'s> {
 impl<'s> Evaluator<'s> {
     pub fn new(scenario: &'s Scenario) -> Self {
         Self { scenario, cache: RollCache::default(), dice: RolledDice::new(scenario.dice_cache()), state: Vec::new() }
-    }
-
-    /// See [`RolledDice::keep_only_extremes`].
-    pub fn keep_only_extremes_of_dice(&mut self) {
-        self.dice.keep_only_extremes();
     }
 
     /// An amount, rounded down and raised to `floor`.

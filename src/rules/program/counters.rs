@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Measure;
 use crate::math::Rational;
 use crate::model::{
     Amount, AmountForm, Assignment, Expr, Fields, Key, Name, Property, Scenario, Script, Side, StateName, Statement,
@@ -30,9 +31,19 @@ impl Tallies {
 pub struct Memory {
     /// By side and index, the value at which a counter stops.
     ceilings: [Vec<i64>; 2],
+    pub counts_fight_time: bool,
+    /// Whether the monsters of the last fight are kept as they ended.
+    pub keeps_last_fight: bool,
+    /// Whether a run that fails is measured too, as it ends.
+    pub measures_failures: bool,
 }
 
 impl Memory {
+    /// Whether it is enough to know what a fight does to those who win it.
+    pub fn allows_fast_paths(&self) -> bool {
+        !self.counts_fight_time && !self.keeps_last_fight && !self.measures_failures
+    }
+
     /// What a game holds for a counter that has come to `value`.
     #[inline]
     pub fn of_counter(&self, side: Side, index: usize, value: i64) -> i64 {
@@ -77,6 +88,7 @@ struct Table<'s> {
 /// The index of each counter, and how the scenario uses it.
 pub struct Counters<'s> {
     scenario: &'s Scenario,
+    measure: Option<Measure<'s>>,
     hero: Table<'s>,
     monsters: Table<'s>,
 
@@ -87,9 +99,10 @@ pub struct Counters<'s> {
 }
 
 impl<'s> Counters<'s> {
-    pub fn of(scenario: &'s Scenario, measure: Option<&'s Amount>) -> Self {
+    pub fn of(scenario: &'s Scenario, measure: Option<Measure<'s>>) -> Self {
         let mut counters = Self {
             scenario,
+            measure,
             hero: Table::default(),
             monsters: Table::default(),
 
@@ -101,8 +114,12 @@ impl<'s> Counters<'s> {
         for (index, step) in scenario.steps().iter().enumerate() {
             counters.read_fields(step, Side::Monster, Some(index));
         }
-        for (side, name) in measure.iter().flat_map(|amount| amount.names()).filter_map(counter_named) {
+        let measured = measure.map_or(&[][..], |measure| measure.amount.names());
+        for (side, name) in measured.iter().filter_map(counter_named) {
             counters.usage(side, name).is_measured = true;
+        }
+        if measured.iter().any(reads_monster_max_hp) {
+            counters.steps_with_max_hp.insert(None);
         }
         counters
     }
@@ -112,8 +129,15 @@ impl<'s> Counters<'s> {
             let is_kept = |usage: &Usage| keeps_all || (tallies.measure && usage.is_measured);
             table.usages.iter().map(|usage| if is_kept(usage) { i64::MAX } else { usage.ceiling() }).collect()
         };
+        let measure = self.measure.filter(|_| tallies.measure);
+        let measured = measure.map_or(&[][..], |measure| measure.amount.names());
         Memory {
             ceilings: [ceilings(&self.hero, tallies.all_of_hero), ceilings(&self.monsters, tallies.all_of_monsters)],
+            counts_fight_time: measured.contains(&Name::FightTime) || self.scenario.reads(&Name::FightTime),
+            keeps_last_fight: measured
+                .iter()
+                .any(|name| matches!(name, Name::State(state) if state.side == Side::Monster)),
+            measures_failures: measure.is_some_and(|measure| measure.is_of_all_runs),
         }
     }
 
@@ -200,9 +224,7 @@ impl<'s> Counters<'s> {
     }
 
     fn read_amount(&mut self, amount: &'s Amount, is_condition: bool, step: Option<usize>) {
-        let is_max_hp =
-            |name: &Name| matches!(name, Name::State(StateName { side: Side::Monster, property: Property::MaxHp, .. }));
-        if amount.names().iter().any(is_max_hp) {
+        if amount.names().iter().any(reads_monster_max_hp) {
             self.steps_with_max_hp.insert(step);
         }
         if let AmountForm::Expr(expr) = amount.form()
@@ -255,6 +277,10 @@ impl<'s> Counters<'s> {
         };
         Some(number.as_int()?.saturating_add(1).max(1))
     }
+}
+
+fn reads_monster_max_hp(name: &Name) -> bool {
+    matches!(name, Name::State(StateName { side: Side::Monster, property: Property::MaxHp, .. }))
 }
 
 fn counter_named(name: &Name) -> Option<(Side, &str)> {

@@ -90,15 +90,34 @@ pub enum Folded<Constant> {
     Formula(FormulaId),
 }
 
-/// The parts of a condition are tested one by one, so that an HP is looked at only where it decides.
-pub enum Condition {
-    Constant(bool),
-    /// Whether a whole number of the game is within bounds, as in `hero.hp <= 12`.
+/// It holds if all its tests pass. They are tried one by one, so that an HP is looked at only where it decides.
+#[derive(Default)]
+pub struct Condition(pub Vec<Test>);
+
+/// Most are whether a counter or an HP is within bounds, as in `hero.hp <= 12`, which is not worth a call.
+pub enum Test {
+    Counter(Side, u32, Interval),
+    Hp(Side, Interval),
+    Other(Box<OtherTest>),
+}
+
+pub enum OtherTest {
     Within(Side, Attribute, Interval),
-    Not(Box<Condition>),
-    All(Box<[Condition]>),
+    Not(Condition),
     Any(Box<[Condition]>),
     Formula(FormulaId),
+}
+
+impl Condition {
+    fn constant(holds: bool) -> Self {
+        if holds { Self::default() } else { OtherTest::Any([].into()).into() }
+    }
+}
+
+impl From<OtherTest> for Condition {
+    fn from(test: OtherTest) -> Self {
+        Self(vec![Test::Other(test.into())])
+    }
 }
 
 /// What a name in an amount reads of a game.
@@ -106,6 +125,7 @@ pub enum Condition {
 pub enum Input {
     Whole(Side, Attribute),
     Next(Side),
+    FightTime,
     /// A local of the running script, by its slot.
     Local(u32),
 }
@@ -171,6 +191,7 @@ impl<'s> Program<'s> {
     pub fn input(&self, name: &Name, locals: &[&str]) -> Input {
         let state = match name {
             Name::State(state) => state,
+            Name::FightTime => return Input::FightTime,
             Name::MaxHp => return Input::Whole(Side::Hero, Attribute::MaxHp),
             _ => return Input::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32),
         };
@@ -237,24 +258,27 @@ impl<'s> Program<'s> {
 
     /// The condition at `site`, which holds if it is left out.
     pub(super) fn condition_key(&mut self, site: Site) -> Condition {
-        self.source(site).map_or(Condition::Constant(true), |source| self.condition(&source))
+        self.source(site).map_or_else(Condition::default, |source| self.condition(&source))
     }
 
     pub(super) fn condition(&mut self, source: &Source<'s>) -> Condition {
         match source.amount.form() {
-            AmountForm::Whole(value) => Condition::Constant(value != 0),
+            AmountForm::Whole(value) => Condition::constant(value != 0),
             AmountForm::Expr(expr) => self.part_of_condition(source, expr),
         }
     }
 
     fn part_of_condition(&mut self, source: &Source<'s>, part: &'s Expr) -> Condition {
-        let mut all = |parts: &'s [Expr]| parts.iter().map(|part| self.part_of_condition(source, part)).collect();
         match part {
-            Expr::And(parts) => Condition::All(all(parts)),
-            Expr::Or(parts) => Condition::Any(all(parts)),
-            Expr::Not(inner) => Condition::Not(self.part_of_condition(source, inner).into()),
+            Expr::And(parts) => {
+                Condition(parts.iter().flat_map(|part| self.part_of_condition(source, part).0).collect())
+            }
+            Expr::Or(parts) => {
+                OtherTest::Any(parts.iter().map(|part| self.part_of_condition(source, part)).collect()).into()
+            }
+            Expr::Not(inner) => OtherTest::Not(self.part_of_condition(source, inner)).into(),
             _ => simple_condition(&Lowering::new(self, source.locals()).expr(part))
-                .unwrap_or_else(|| Condition::Formula(self.add_formula(Formula::Holds(source.clone(), part)))),
+                .unwrap_or_else(|| OtherTest::Formula(self.add_formula(Formula::Holds(source.clone(), part))).into()),
         }
     }
 }
@@ -276,7 +300,7 @@ pub fn slot_of_let(name: &str, locals: &[&str]) -> Option<usize> {
 /// A constant, a whole number of the game, or a comparison of the two.
 fn simple_condition(term: &Term) -> Option<Condition> {
     let (left, comparison, right) = match term {
-        Term::Number(..) => return Some(Condition::Constant(term.as_int()? != 0)),
+        Term::Number(..) => return Some(Condition::constant(term.as_int()? != 0)),
         Term::Input(_) => (term, Comparison::Greater, &Term::int(0)),
         Term::Chain(left, rest) => match &rest[..] {
             [(Operator::Compare(comparison), right)] => (&**left, *comparison, right),
@@ -288,6 +312,11 @@ fn simple_condition(term: &Term) -> Option<Condition> {
     let bound = right.as_number().filter(|bound| bound.abs() <= Rational::int(limits::AMOUNT))?;
     let (floor, ceiling) = (bound.floor().as_int()?, bound.ceil().as_int()?);
     let (low, high) = comparison.whole_numbers(floor, ceiling);
-    let within = Condition::Within(side, attribute, Interval::new(low, high));
-    Some(if comparison == Comparison::Unequal { Condition::Not(within.into()) } else { within })
+    let bounds = Interval::new(low, high);
+    let within = match attribute {
+        Attribute::Counter(index) => Condition(vec![Test::Counter(side, index, bounds)]),
+        Attribute::Hp => Condition(vec![Test::Hp(side, bounds)]),
+        _ => OtherTest::Within(side, attribute, bounds).into(),
+    };
+    Some(if comparison == Comparison::Unequal { OtherTest::Not(within).into() } else { within })
 }

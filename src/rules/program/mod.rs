@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex};
 
 pub use counters::{Counters, Memory, Tallies};
 use formula::Site;
-pub use formula::{Attribute, Condition, DEALT_SLOT, Folded, Formula, FormulaId, Input, Source};
+pub use formula::{Attribute, Condition, DEALT_SLOT, Folded, Formula, FormulaId, Input, OtherTest, Source, Test};
 use lowering::Variety;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -51,6 +51,20 @@ const MOST_TICKS_PER_SECOND: i128 = 100_000_000_000_000;
 /// The work of compiling a step.
 const WORK_PER_STEP: u64 = 200 * WorkMeter::SCALAR;
 
+/// An amount of the state in which a run ends.
+#[derive(Clone, Copy)]
+pub struct Measure<'s> {
+    pub amount: &'s Amount,
+    /// Whether those that die or are stuck count too.
+    pub is_of_all_runs: bool,
+}
+
+impl<'s> Measure<'s> {
+    pub fn of_survivors(amount: &'s Amount) -> Self {
+        Self { amount, is_of_all_runs: false }
+    }
+}
+
 pub struct Program<'s> {
     pub scenario: &'s Scenario,
     pub order: Order<'s>,
@@ -62,6 +76,8 @@ pub struct Program<'s> {
     /// Whether the hero regenerates, and whether a blow restarts that.
     pub regenerates: bool,
     pub regen_resets: bool,
+    /// Whether it does, or anyone has an `on_hit` or an `on_hurt`.
+    pub has_reactions: bool,
     /// The amount of the final state that is asked about, if one is.
     pub measure: Option<FormulaId>,
     /// The hero's, if no step raises it.
@@ -86,7 +102,7 @@ impl<'s> Program<'s> {
     pub fn compile(
         scenario: &'s Scenario,
         order: Order<'s>,
-        measure: Option<&'s Amount>,
+        measure: Option<Measure<'s>>,
         control: &Control,
     ) -> Result<Self> {
         let workspace = &mut Workspace::new(control);
@@ -102,6 +118,7 @@ impl<'s> Program<'s> {
             potion_heal: Folded::Constant(0),
             regenerates: scenario.hero().has(Key::RegenAmount),
             regen_resets: scenario.hero().has(Key::RegenAmount) && scenario.hero().flag(Key::RegenReset) == Some(true),
+            has_reactions: false,
             measure: None,
             constant_max_hp: max_hp.filter(|_| !any_step_has(Key::GainMaxHp)),
             has_stat_gains: any_step_has(Key::GainAttack) || any_step_has(Key::GainDefense),
@@ -116,8 +133,9 @@ impl<'s> Program<'s> {
         };
         program.add_stat_block(Owner::Hero, 0);
         program.potion_heal = program.whole_key(Site::of(Owner::Hero, Key::PotionHeal), 0);
-        program.measure =
-            measure.map(|amount| program.add_formula(Formula::Exact(Source { amount, site: None, in_script: None })));
+        program.measure = measure.map(|Measure { amount, .. }| {
+            program.add_formula(Formula::Exact(Source { amount, site: None, in_script: None }))
+        });
 
         let mut compiled = FxHashMap::default();
         for step in order.rows(scenario).map(|row| order.step(row)) {
@@ -129,6 +147,8 @@ impl<'s> Program<'s> {
             }
             program.step_of_row.push(index as u32);
         }
+        let reacts = |keys: &StatBlock| keys.trigger(Trigger::Hit).or(keys.trigger(Trigger::Hurt)).is_some();
+        program.has_reactions = program.regen_resets || program.stat_blocks.iter().any(reacts);
         Ok(program)
     }
 

@@ -59,6 +59,8 @@ pub struct Encounter {
     pub has_on_second: bool,
     /// Whether the plain keys say all about it, so that the fast paths can play it.
     pub is_plain: bool,
+    /// Whether no key of either side is a roll or a chance.
+    pub has_no_chance: bool,
 }
 
 pub struct Gains {
@@ -74,6 +76,13 @@ pub fn fights_plainly(fields: &Fields) -> bool {
     let mut in_the_fight = fields.amounts().filter(|(key, _)| !KEYS_AROUND_A_FIGHT.contains(key));
     let has_scripts = Key::TRIGGERS.into_iter().chain(SCRIPTED_KEYS).any(|key| fields.has(key));
     !has_scripts && !in_the_fight.any(|(_, amount)| amount.reads_state())
+}
+
+fn has_chance_in_a_fight(fields: &Fields) -> bool {
+    const CHANCES: [Key; 4] = [Key::HitChance, Key::DodgeChance, Key::CritChance, Key::HitFormula];
+    let rolls = fields.amounts().any(|(key, amount)| amount.rolls() && !KEYS_AROUND_A_FIGHT.contains(&key));
+    let may_open = fields.chance(Key::First).is_some_and(|first| first.possible() && !first.certain());
+    rolls || may_open || CHANCES.into_iter().any(|key| fields.has(key))
 }
 
 impl Step {
@@ -138,6 +147,7 @@ impl Program<'_> {
             has_on_start: anyone_has(Key::OnStart),
             has_on_second: anyone_has(Key::OnSecond),
             is_plain: [hero, rules, step].into_iter().all(fights_plainly),
+            has_no_chance: ![hero, rules, step].into_iter().any(has_chance_in_a_fight),
         }
     }
 

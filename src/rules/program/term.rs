@@ -270,13 +270,10 @@ pub fn pick_by_weight(weights: &[f64], rng: &mut Rng) -> Option<usize> {
     let total: f64 = weights.iter().sum();
     let drawn = rng.f64() * total;
     let mut passed = 0.0;
-    // They are counted and not searched, since a branch on a random number is often mispredicted.
-    let mut index = 0;
-    for weight in weights {
+    weights.iter().position(|weight| {
         passed += weight;
-        index += usize::from(passed <= drawn);
-    }
-    (index < weights.len()).then_some(index)
+        passed > drawn
+    })
 }
 
 #[inline(always)]

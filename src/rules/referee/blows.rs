@@ -2,7 +2,7 @@
 
 use super::driver::{Driver, Impact};
 use super::game::{FighterId, Game, Hp, Scope};
-use super::halt::{Flow, Halt, Interrupt, assigned};
+use super::halt::{Flow, Halt, assigned};
 use super::task::Task;
 use super::{Referee, remember};
 use crate::diagnostic::Result;
@@ -10,7 +10,7 @@ use crate::limits;
 use crate::math::{Interval, Rational};
 use crate::model::{Assignment, Key, Side};
 use crate::rules::limit::check_limit;
-use crate::rules::program::{Attribute, StatBlockId, Striker, Trigger};
+use crate::rules::program::{Attribute, Folded, StatBlockId, Striker, Trigger};
 use crate::rules::schedule::share_kept;
 use crate::rules::trace::Happening;
 
@@ -29,9 +29,13 @@ where
     /// The usual attack: its `hits` are rolled once, and each is a blow of its own.
     #[inline(always)]
     pub(super) fn attack(&mut self, game: &mut Game, striker: Striker, scope: Scope) -> Flow<()> {
-        let Some(victim) = self.victim_of(game, striker, scope) else { return Ok(()) };
-        let hits = self.program.stat_block(striker.stat_block).hits;
-        let hits = self.drawn(game, hits, scope_of_blow(game, scope, victim))?;
+        let hits = match self.program.stat_block(striker.stat_block).hits {
+            Folded::Constant(hits) => hits,
+            rolled => match self.victim_of(game, striker, scope) {
+                Some(victim) => self.drawn(game, rolled, scope_of_blow(game, scope, victim))?,
+                None => 0,
+            },
+        };
         self.then(game, Task::Blows(striker, scope, hits))
     }
 
@@ -75,6 +79,12 @@ where
             damage = Self::scaled(damage, &self.share_kept(game)?)?;
         }
         let full_damage = Self::least(&damage);
+        // Most blows only take HP.
+        if !self.program.has_reactions && shield == 0 && !may_drink {
+            let stands = self.change_hp(game, victim, Assignment::Subtract, &damage)?;
+            self.record_blow(game, scope.owner, victim, full_damage)?;
+            return self.note_hp_left(game, victim, stands);
+        }
         let attacker = self.program.stat_block(striker.stat_block);
         let on_hurt = self.program.stat_block(game[victim].stat_block).trigger(Trigger::Hurt);
         let on_hurt = on_hurt.filter(|_| striker.sets_off_triggers);
@@ -195,7 +205,7 @@ where
     /// Whoever has no HP when its `on_death` has ended is dead.
     pub(super) fn fall(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
         if game[who].side == Side::Hero && game.lineup(Side::Hero).standing == 0 {
-            return Err(Interrupt::Tell(Halt::Died).into());
+            return self.fail(game, Halt::Died);
         }
         let fighter = &mut game[who];
         fighter.is_dying = false;

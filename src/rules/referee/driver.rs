@@ -8,7 +8,7 @@ use super::halt::{Flow, Mark};
 use crate::diagnostic::Result;
 use crate::math::{Chance, Interval, Rational};
 use crate::model::Assignment;
-use crate::rules::program::{Attribute, Condition, Encounter, Folded, FormulaId};
+use crate::rules::program::{Attribute, Condition, Folded, FormulaId, OtherTest, Test};
 
 /// A blow, as far as it has been drawn to tell whether a shield holds.
 pub enum Impact<Roll> {
@@ -57,8 +57,8 @@ pub trait Driver {
     /// Says whether any HP is left. It must be a task's last question.
     fn change_hp(&mut self, game: &mut Game, who: FighterId, how: Assignment, roll: &Self::Roll) -> Flow<bool>;
 
-    /// Plays the step's fight by a fast path, and says so; or leaves it to be played turn by turn.
-    fn fight_in_one_go(&mut self, game: &mut Game, encounter: &Encounter) -> Flow<bool>;
+    /// Plays the step's fight by a fast path and says so, if it `may`; or leaves it to be played turn by turn.
+    fn fight_in_one_go(&mut self, game: &mut Game, may: bool) -> Flow<bool>;
 
     /// Monsters have come, or one has fallen.
     fn regroup(&mut self, _: &mut Game) -> Flow<()> {
@@ -147,35 +147,43 @@ where
         Ok(chance.certain() || (chance.possible() && self.pick(game, &[chance.no, chance.yes])? == 1))
     }
 
-    /// Most conditions are one comparison, which is not worth a call.
     #[inline(always)]
     pub(super) fn holds(&mut self, game: &mut Game, condition: &Condition, scope: Scope) -> Flow<bool> {
-        match *condition {
-            Condition::Constant(holds) => Ok(holds),
-            Condition::Within(side, attribute, bounds) => match (game.named(side, scope), attribute) {
-                (None, _) => Ok(bounds.contains(0)),
-                (Some(who), Attribute::Hp) => self.hp_is_within(game, who, bounds),
-                (Some(who), _) => Ok(bounds.contains(self.attribute(game, who, attribute)?)),
-            },
-            _ => self.compound_holds(game, condition, scope),
+        for test in &condition.0 {
+            let passes = match *test {
+                Test::Counter(side, index, bounds) => {
+                    bounds.contains(game.named(side, scope).map_or(0, |who| game[who].counters[index as usize]))
+                }
+                Test::Hp(side, bounds) => match game.named(side, scope) {
+                    Some(who) => self.hp_is_within(game, who, bounds)?,
+                    None => bounds.contains(0),
+                },
+                Test::Other(ref test) => self.passes(game, test, scope)?,
+            };
+            if !passes {
+                return Ok(false);
+            }
         }
+        Ok(true)
     }
 
     #[inline(never)]
-    fn compound_holds(&mut self, game: &mut Game, condition: &Condition, scope: Scope) -> Flow<bool> {
-        match condition {
-            Condition::Constant(_) | Condition::Within(..) => self.holds(game, condition, scope),
-            Condition::Not(part) => Ok(!self.holds(game, part, scope)?),
-            Condition::All(parts) | Condition::Any(parts) => {
-                let decisive = matches!(condition, Condition::Any(_));
+    fn passes(&mut self, game: &mut Game, test: &OtherTest, scope: Scope) -> Flow<bool> {
+        match *test {
+            OtherTest::Within(side, attribute, bounds) => {
+                let value = game.named(side, scope).map(|who| self.attribute(game, who, attribute)).transpose()?;
+                Ok(bounds.contains(value.unwrap_or(0)))
+            }
+            OtherTest::Not(ref part) => Ok(!self.holds(game, part, scope)?),
+            OtherTest::Any(ref parts) => {
                 for part in parts {
-                    if self.holds(game, part, scope)? == decisive {
-                        return Ok(decisive);
+                    if self.holds(game, part, scope)? {
+                        return Ok(true);
                     }
                 }
-                Ok(!decisive)
+                Ok(false)
             }
-            Condition::Formula(formula) => Ok(self.drawn(game, Folded::Formula(*formula), scope)? == 1),
+            OtherTest::Formula(formula) => Ok(self.drawn(game, Folded::Formula(formula), scope)? == 1),
         }
     }
 }

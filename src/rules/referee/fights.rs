@@ -3,16 +3,16 @@
 //! This is the full statement of the turn rules. For a plain fight, [`TurnOrder`](crate::rules::TurnOrder) and the closed
 //! forms behind it are fast paths, which a property test holds to this file.
 
-use super::Referee;
 use super::driver::Driver;
 use super::game::{Fighter, FighterId, Game, Hp, Scope};
 use super::halt::{Flow, Mark};
 use super::task::Task;
+use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::{Key, Side};
-use crate::rules::program::{Encounter, Folded, StatBlockId, Trigger};
+use crate::rules::program::{Attribute, Encounter, Folded, StatBlockId, Trigger};
 use crate::rules::regen::LastPulse;
 use crate::rules::resolver::checked_interval;
 
@@ -24,7 +24,9 @@ where
     Self: Driver,
 {
     pub(super) fn start_fight(&mut self, game: &mut Game, encounter: &Encounter) -> Flow<()> {
-        if self.fight_in_one_go(game, encounter)? {
+        let has_fast_path =
+            encounter.is_plain && self.style == Style::AsWrittenWithFastPaths && self.memory.allows_fast_paths();
+        if self.fight_in_one_go(game, has_fast_path && !self.is_traced())? {
             return Ok(());
         }
         self.mark(Mark::Fight);
@@ -55,6 +57,8 @@ where
             self.resume_at(game, Task::Monsters(entry + 1))?;
         }
         game.line_up(Side::Monster);
+        game.fight_time = Rational::ZERO;
+        game.last_fight.clear();
         // A fight without monsters is won at once, with no triggers.
         if !game.is_in_fight() {
             return Ok(());
@@ -148,18 +152,27 @@ where
         for fighter in &mut game.fighters {
             fighter.next = if fighter.next > time { &fighter.next - &time } else { Rational::ZERO };
         }
+        if self.memory.counts_fight_time {
+            game.fight_time = &game.fight_time + &time;
+        }
         self.then(game, Task::Pause)
     }
 
     /// The last instant has its pulse. If a monster still stands, the step gives nothing.
     fn end_fight(&mut self, game: &mut Game) -> Flow<()> {
         let is_retreat = game.lineup(Side::Monster).standing > 0;
+        let front = game.lineup(Side::Monster).front.filter(|_| self.memory.keeps_last_fight);
+        let hp_left = front.map(|front| self.attribute(game, front, Attribute::Hp)).transpose()?;
         if is_retreat {
             self.let_monsters_go(game)?;
         }
         self.regenerate(game, &Rational::ZERO, LastPulse::Included)?;
         if is_retreat {
             self.mark(Mark::Retreat);
+        }
+        if let Some((front, hp)) = front.zip(hp_left) {
+            game[front].hp = Hp::Known(hp);
+            game.last_fight = game.on_side(Side::Monster).map(|(_, monster)| monster.clone()).collect();
         }
         game.fighters.retain(|fighter| fighter.side == Side::Hero);
         game.line_up(Side::Monster);

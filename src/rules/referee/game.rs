@@ -15,7 +15,7 @@ use crate::rules::stat_gains::StatGains;
 use crate::rules::vitals::Vitals;
 
 /// A run at one moment. Runs with equal games have the same future, so a solver can merge them.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Game {
     /// The index in the agenda of the occurrence that is under way, or that comes next.
     pub position: usize,
@@ -31,6 +31,10 @@ pub struct Game {
     pub(super) to_second: Option<Rational>,
     /// The ticks that are left of a wait.
     pub(super) wait: Rational,
+    /// The ticks since the present fight began, or the length of the last, if anything reads that.
+    pub(super) fight_time: Rational,
+    /// Outside a fight, the monsters of the last as they ended, if the measure reads them.
+    pub(super) last_fight: Vec<Fighter>,
     /// Those of the scripts that are running. The last script's come last, in the reverse order of their slots.
     pub(super) locals: Vec<Rational>,
     /// In a game that has halted: what is still to be done in this occurrence, the last first.
@@ -87,9 +91,9 @@ pub struct FighterId(NonZeroU16);
 pub struct Scope {
     /// Whose key or script it is. `None` for a step's.
     pub owner: Option<FighterId>,
-    /// `hero` and `monster`, where that is not whoever is in front.
-    hero: Option<FighterId>,
-    monster: Option<FighterId>,
+    /// `hero` and `monster`, or 0 for whoever is in front. Each side has half of the bits, which saves a sampled run a
+    /// tenth of its time against a field for each.
+    named: u32,
 }
 
 impl FighterId {
@@ -115,7 +119,7 @@ impl FighterId {
 
 impl Scope {
     /// That of a step's keys and scripts.
-    pub const OF_STEP: Self = Self { owner: None, hero: None, monster: None };
+    pub const OF_STEP: Self = Self { owner: None, named: 0 };
 
     /// The same names, in a script of `who`.
     #[inline(always)]
@@ -126,10 +130,14 @@ impl Scope {
     /// The same, with the name of `side` standing for `who`.
     #[inline(always)]
     pub fn naming(self, side: Side, who: FighterId) -> Self {
-        match side {
-            Side::Hero => Self { hero: Some(who), ..self },
-            Side::Monster => Self { monster: Some(who), ..self },
-        }
+        let shift = u16::BITS * side as u32;
+        let other_side = self.named & !(u32::from(u16::MAX) << shift);
+        Self { named: other_side | u32::from(who.0.get()) << shift, ..self }
+    }
+
+    #[inline(always)]
+    fn named(self, side: Side) -> Option<FighterId> {
+        NonZeroU16::new((self.named >> (u16::BITS * side as u32)) as u16).map(FighterId)
     }
 }
 
@@ -194,20 +202,20 @@ impl IndexMut<FighterId> for Game {
 
 impl Game {
     pub(super) fn of_heroes(fighters: Vec<Fighter>) -> Self {
-        let mut game = Self {
-            position: 0,
-            fighters,
-            lineups: Default::default(),
-            reductions: Vec::new(),
-            is_broken_off: false,
-            to_second: None,
-            wait: Rational::ZERO,
-            locals: Vec::new(),
-            tasks: SmallVec::new(),
-            replies: SmallVec::new(),
-        };
+        let mut game = Self { fighters, ..Self::default() };
         game.line_up(Side::Hero);
         game
+    }
+
+    /// Becomes `start`, a game before the first step, and keeps its memory.
+    #[inline]
+    pub(super) fn restart_as(&mut self, start: &Self) {
+        let mut fighters = std::mem::take(&mut self.fighters);
+        fighters.clone_from(&start.fighters);
+        let mut locals = std::mem::take(&mut self.locals);
+        locals.clear();
+        *self =
+            Self { fighters, locals, to_second: start.to_second.clone(), lineups: start.lineups, ..Self::default() };
     }
 
     /// Answers the question at which it has halted.
@@ -226,6 +234,7 @@ impl Game {
         let bytes = size_of::<Self>()
             + size_of_val(&self.fighters[..])
             + spilled.map(|fighter| size_of_val(&fighter.counters[..])).sum::<usize>()
+            + size_of_val(&self.last_fight[..])
             + size_of_val(&self.reductions[..])
             + size_of_val(&self.tasks[..])
             + size_of_val(&self.locals[..]);
@@ -280,8 +289,7 @@ impl Game {
     /// Whom `hero` or `monster` stands for. `None` for the monster outside a fight.
     #[inline(always)]
     pub(super) fn named(&self, side: Side, scope: Scope) -> Option<FighterId> {
-        let chosen = if side == Side::Hero { scope.hero } else { scope.monster };
-        chosen.or(self.lineup(side).front)
+        scope.named(side).or_else(|| self.lineup(side).front)
     }
 
     /// An HP must be known.
@@ -309,6 +317,7 @@ impl Game {
             Input::Next(side) => {
                 self.named(side, scope).map_or(Rational::ZERO, |who| program.seconds_in(&self[who].next))
             }
+            Input::FightTime => program.seconds_in(&self.fight_time),
             Input::Local(slot) => self.locals[self.locals.len() - 1 - slot as usize].clone(),
         }
     }

@@ -101,6 +101,8 @@ pub enum Mark {
     Retreat,
     /// The move with this index in [`Step::moves`](crate::rules::program::Step::moves).
     Move(u32),
+    /// What the measure comes to for a run that fails.
+    Measured(i64),
 }
 
 /// Why a task stops before its end.

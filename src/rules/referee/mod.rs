@@ -6,6 +6,7 @@
 //! | Driver | Answers by |
 //! | --- | --- |
 //! | [`Exact`] | Halting the game with a question. A solver goes on with a copy of it for each reply. |
+//! | [`Sampler`] | Rolling on the spot. |
 //!
 //! The rules are cut into [`Task`]s, so that a game can halt between any two. A task reads as plain code, and has
 //! three stages:
@@ -32,6 +33,7 @@ mod game;
 mod halt;
 mod log;
 mod moves;
+mod sampler;
 mod scripts;
 mod steps;
 mod task;
@@ -46,6 +48,7 @@ use game::{Fighter, FighterId, Hp};
 pub use halt::{Change, Choice, Halt, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 use rustc_hash::FxHashMap;
+pub use sampler::{Counts, Failure, Rollers, Sampler};
 
 use super::fight::Fight;
 use super::healing_rules::HealingRules;
@@ -94,6 +97,8 @@ pub struct Referee<'s, D> {
     replies_used: usize,
     /// The free moves since the last halt.
     free_moves: usize,
+    /// For a driver that never halts, the blocks that are running.
+    depth: usize,
 }
 
 impl<'s, D> Referee<'s, D> {
@@ -118,6 +123,7 @@ impl<'s, D> Referee<'s, D> {
             earlier_tasks: 0,
             replies_used: 0,
             free_moves: 0,
+            depth: 0,
         })
     }
 

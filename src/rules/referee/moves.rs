@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::driver::Driver;
-use super::game::{FighterId, Game};
+use super::game::{FighterId, Game, Scope};
 use super::halt::{Choice, Flow, Halt, Mark};
 use super::task::Task;
 use super::{Referee, Style};
@@ -38,26 +38,27 @@ where
     /// The first open move; or if that has a weight, one of all the open moves that have, drawn by weight.
     #[inline(always)]
     fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[Move]) -> Flow<Option<u32>> {
+        let scope = game.scope_of(who);
         for (index, listed) in moves.iter().enumerate() {
-            if !self.is_open(game, who, listed)? {
+            if !self.is_open(game, scope, listed)? {
                 continue;
             }
             let Some(weight) = listed.weight else { return Ok(Some(index as u32)) };
-            let weight = self.weight(game, who, weight)?;
+            let weight = self.weight(game, scope, weight)?;
             if weight > 0.0 {
-                return self.draw_move(game, who, moves, index, weight).map(Some);
+                return self.draw_move(game, scope, moves, index, weight).map(Some);
             }
         }
         Ok(None)
     }
 
     /// `first` is the first open move, which has `weight`.
-    fn draw_move(&mut self, game: &mut Game, who: FighterId, moves: &[Move], first: usize, weight: f64) -> Flow<u32> {
+    fn draw_move(&mut self, game: &mut Game, scope: Scope, moves: &[Move], first: usize, weight: f64) -> Flow<u32> {
         let mut weights = SmallVec::<[f64; 8]>::new();
         weights.push(weight);
         for listed in &moves[first + 1..] {
             weights.push(match listed.weight {
-                Some(weight) if self.is_open(game, who, listed)? => self.weight(game, who, weight)?,
+                Some(weight) if self.is_open(game, scope, listed)? => self.weight(game, scope, weight)?,
                 _ => 0.0,
             });
         }
@@ -65,18 +66,15 @@ where
     }
 
     #[inline(always)]
-    fn is_open(&mut self, game: &mut Game, who: FighterId, listed: &Move) -> Flow<bool> {
-        let scope = game.scope_of(who);
+    fn is_open(&mut self, game: &mut Game, scope: Scope, listed: &Move) -> Flow<bool> {
         Ok(self.holds(game, &listed.needs, scope)? && self.holds(game, &listed.when, scope)?)
     }
 
     #[inline(always)]
-    fn weight(&mut self, game: &mut Game, who: FighterId, weight: Folded<f64>) -> Flow<f64> {
+    fn weight(&mut self, game: &mut Game, scope: Scope, weight: Folded<f64>) -> Flow<f64> {
         match weight {
             Folded::Constant(weight) => Ok(weight),
-            Folded::Formula(formula) => {
-                Ok(weight_as_float(&self.checked(game, formula, game.scope_of(who), not_negative)?))
-            }
+            Folded::Formula(formula) => Ok(weight_as_float(&self.checked(game, formula, scope, not_negative)?)),
         }
     }
 

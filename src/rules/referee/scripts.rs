@@ -5,7 +5,8 @@ use super::driver::Driver;
 use super::game::{FighterId, Game, Scope};
 use super::halt::{Flow, assigned};
 use super::task::Task;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
+use crate::limits;
 use crate::math::Rational;
 use crate::model::{Assignment, Side};
 use crate::rules::limit::check_limit;
@@ -53,7 +54,21 @@ where
         self.then(game, Task::DropLocals(locals))
     }
 
+    /// Where tasks are plain calls, a chain of deaths that set each other off must not overflow the stack.
+    pub(super) fn call_block(&mut self, game: &mut Game, block: Block, scope: Scope) -> Flow<()> {
+        if self.depth == limits::RUNNING_BLOCKS {
+            return Err(
+                Error::limit("in a sampled run, scripts set each other off past the limit of 300 blocks deep").into()
+            );
+        }
+        self.depth += 1;
+        self.run_block(game, block, scope)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
     /// Each statement runs after all that the one before it has set off. Once `end` has run, none does.
+    #[inline(always)]
     pub(super) fn run_block(&mut self, game: &mut Game, mut block: Block, scope: Scope) -> Flow<()> {
         while let Some(instruction) = self.program.first_instruction(block)
             && !game.is_broken_off

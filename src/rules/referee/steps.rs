@@ -8,7 +8,7 @@ use super::halt::{Choice, Flow, Halt, Interrupt, Mark};
 use super::task::Task;
 use super::{Referee, Style};
 use crate::diagnostic::Result;
-use crate::model::{Assignment, Key, Owner};
+use crate::model::{Assignment, Key, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
 use crate::rules::program::{Action, Gains, Items, Step, Striker};
@@ -133,7 +133,7 @@ where
         for (entry, &(counter, needs)) in takes.iter().enumerate() {
             let has = game.hero().counters[counter as usize];
             if has < needs {
-                return Err(Interrupt::Tell(Halt::Stuck(Stuck::LacksCounter { entry, needs, has })).into());
+                return self.fail(game, Halt::Stuck(Stuck::LacksCounter { entry, needs, has }));
             }
         }
         for (counter, count) in takes {
@@ -170,6 +170,28 @@ where
             self.then(game, Task::Heal(gains.max_hp))?;
         }
         Ok(())
+    }
+
+    /// Ends the run in a death, or in being stuck.
+    pub(super) fn fail(&mut self, game: &mut Game, ending: Halt) -> Flow<()> {
+        if self.memory.measures_failures {
+            let value = self.measure(game)?;
+            self.mark(Mark::Measured(value));
+        }
+        Err(Interrupt::Tell(ending).into())
+    }
+
+    /// What the program's measure comes to, rounded down, in a run that is over.
+    pub(super) fn measure(&mut self, game: &mut Game) -> Flow<i64> {
+        let measure = self.program.measure.expect("the program has a measure");
+        let rounded = |value| Floor::None.whole(&value);
+        if game.last_fight.is_empty() {
+            return self.checked(game, measure, Scope::OF_STEP, rounded);
+        }
+        let mut as_it_ended = game.clone();
+        as_it_ended.fighters.append(&mut as_it_ended.last_fight);
+        as_it_ended.line_up(Side::Monster);
+        self.checked(&mut as_it_ended, measure, Scope::OF_STEP, rounded)
     }
 
     pub(super) fn heal(&mut self, game: &mut Game, amount: &<Self as Driver>::Roll) -> Flow<()> {

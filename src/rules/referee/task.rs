@@ -80,7 +80,8 @@ where
             Task::Triggers(trigger, from) => self.run_triggers(game, trigger, from),
             Task::Moves(who) => self.take_moves(game, who),
             Task::Move(who, index) => self.take_move(game, who, index),
-            Task::Block(block, scope) => self.run_block(game, block, scope),
+            Task::Block(block, scope) if Self::HALTS => self.run_block(game, block, scope),
+            Task::Block(block, scope) => self.call_block(game, block, scope),
             Task::Each(body, scope, from) => self.run_for_each(game, body, scope, from),
             Task::DropLocals(locals) => {
                 game.locals.truncate(game.locals.len() - locals.count as usize);

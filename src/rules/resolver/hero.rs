@@ -78,7 +78,8 @@ impl Resolver<'_> {
         }
         if self.scenario.has_potions() {
             // One that reads state is worked out for each drink.
-            if !hero.amount(Key::PotionHeal).is_some_and(Amount::reads_state) {
+            let is_left_open = |heal: &Amount| heal.reads_state() || (heal.rolls() && !self.works_out_potions);
+            if !hero.amount(Key::PotionHeal).is_some_and(is_left_open) {
                 healing.potion = self.roll(Owner::Hero, Key::PotionHeal, cap, workspace)?;
             }
             healing.drink_at = self.number(Owner::Hero, Key::DrinkAt, cap, workspace)?;

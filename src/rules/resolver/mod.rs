@@ -18,8 +18,8 @@ use super::evaluator::Evaluator;
 use super::healing_rules::HealingRules;
 use super::roll::{Floor, Roll};
 use crate::diagnostic::Result;
-use crate::math::Workspace;
-use crate::model::{Fields, Key, Owner, Scenario};
+use crate::math::{DiceCache, Workspace};
+use crate::model::{Fields, Key, Owner, RolledDice, Scenario};
 
 /// Given as max HP to an amount whose key cannot read it.
 const NO_MAX_HP: i64 = 0;
@@ -36,6 +36,8 @@ pub struct Resolver<'s> {
     /// The rules that were last asked for, which are most often the next too.
     last_healing: Option<Rc<HealingRules>>,
     damages: DamageCache<'s>,
+    /// Whether a potion that rolls is worked out. The sampler rolls it for each drink.
+    pub works_out_potions: bool,
 }
 
 impl<'s> Resolver<'s> {
@@ -46,6 +48,7 @@ impl<'s> Resolver<'s> {
             base_max_hp: None,
             last_healing: None,
             damages: DamageCache::default(),
+            works_out_potions: true,
         };
         if !scenario.unlimited() {
             resolver.base_max_hp = Some(resolver.number(Owner::Hero, Key::MaxHp, NO_MAX_HP, workspace)?);
@@ -57,8 +60,13 @@ impl<'s> Resolver<'s> {
     /// to work out however many dice there are, and one that has chance has it with the real dice too.
     pub fn with_extreme_dice(scenario: &'s Scenario, workspace: &mut Workspace) -> Result<Self> {
         let mut resolver = Self::new(scenario, workspace)?;
-        resolver.evaluator.keep_only_extremes_of_dice();
+        resolver.evaluator.dice.keep_only_extremes();
         Ok(resolver)
+    }
+
+    /// From now on it shares no dice with other calculations, so that its work does not depend on what they have done.
+    pub fn keep_dice_in(&mut self, cache: &'s DiceCache) {
+        self.evaluator.dice = RolledDice::new(cache);
     }
 
     pub fn scenario(&self) -> &'s Scenario {

@@ -32,13 +32,13 @@ use traffic::Traffic;
 use values::Values;
 
 use super::result::{Detail, RunResult};
-use super::run;
+use super::run::RunQuery;
 use super::target::{SurvivalTarget, TOLERANCE};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Message, Result, Setting};
 use crate::model::{Amount, Key, Owner, Scenario};
 use crate::rules::Order;
-use crate::rules::program::Program;
+use crate::rules::program::{Measure, Program};
 use crate::rules::referee::Style;
 
 /// Rules are fitted at most so many times. They seldom change after the third.
@@ -105,8 +105,9 @@ fn solve(question: Question) -> Result<BestResult> {
     let Question { scenario, goal, control } = question;
     scenario.check_listed_order()?;
     refuse_steps_after_optional_ones(scenario)?;
-    let program =
-        has_choices(scenario).then(|| Program::compile(scenario, Order::Listed, goal, control)).transpose()?;
+    let program = has_choices(scenario)
+        .then(|| Program::compile(scenario, Order::Listed, goal.map(Measure::of_survivors), control))
+        .transpose()?;
     let space = program.as_ref().map_or(Ok(None), |program| Space::explore(program, Style::Chosen, control))?;
     let Some(mut space) = space else { return Ok(as_written(scenario, figure_by_run(question)?)) };
     let values = Values::of(&mut space, goal)?;
@@ -188,7 +189,7 @@ fn is_safe(space: &mut Space) -> Result<bool> {
 fn figure(question: Question) -> Result<(f64, u64)> {
     let by_values = || {
         let Question { scenario, goal, control } = question;
-        let program = &Program::compile(scenario, Order::Listed, goal, control)?;
+        let program = &Program::compile(scenario, Order::Listed, goal.map(Measure::of_survivors), control)?;
         let Some(mut space) = Space::explore(program, Style::AsWritten, control)? else { return Ok((0.0, 0)) };
         let values = Values::of(&mut space, goal)?;
         Ok::<_, Error>((value_at_start(&mut space, &values, goal)?, space.work_done()))
@@ -200,11 +201,12 @@ fn figure(question: Question) -> Result<(f64, u64)> {
 }
 
 fn figure_by_run(Question { scenario, goal, control }: Question) -> Result<f64> {
+    let query = RunQuery::listed(scenario, Detail::default());
     let Some(amount) = goal else {
-        let run = run::run(scenario, Order::Listed, Detail::default(), control)?;
+        let run = query.exact(control)?;
         return Ok(if run.failure() > 0.0 { run.survival.min(1f64.next_down()) } else { run.survival });
     };
-    let run = run::measure(scenario, amount, Detail::default(), control)?;
+    let run = RunQuery { measure: Some(Measure::of_survivors(amount)), ..query }.exact(control)?;
     let measured = run.measured.unwrap_or_default();
     if let Some(lowest) = measured.distribution.first().filter(|lowest| lowest.from < 0) {
         return Err(values::below_zero(amount, lowest.from));

@@ -79,11 +79,6 @@ impl Bisection {
         self.lowest_that_holds
     }
 
-    /// Whether the values that are left open are so few, beside the lowest that holds.
-    pub fn is_within_one_part_in(&self, parts: i64) -> bool {
-        self.lowest_that_holds.is_some_and(|high| high - self.low < high / parts)
-    }
-
     /// Whether there is a lower value to try in place of the next.
     pub fn can_back_off(&self) -> bool {
         self.next.is_some_and(|next| next > self.low)

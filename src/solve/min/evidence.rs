@@ -7,11 +7,11 @@ use crate::math::Rational;
 use crate::model::{Parameter, Scenario};
 use crate::rules::Order;
 use crate::solve::best;
-use crate::solve::estimate::Question;
+
 use crate::solve::fixed::run_if_fixed;
 use crate::solve::odds;
-use crate::solve::result::{Detail, RunResult};
-use crate::solve::run::run;
+use crate::solve::result::{Detail, RunResult, Sample};
+use crate::solve::run::RunQuery;
 use crate::solve::target::SurvivalTarget;
 use crate::solve::unwinnable::play_out;
 
@@ -37,15 +37,11 @@ impl Evidence {
         }
         // With grace, a search that is stopped still gets the evidence that takes only a moment.
         let control = &control.with_grace();
-        let runner =
-            Runner { scenario, parameter: &least.parameter, query, is_estimated: least.unit.is_some(), control };
+        let runner = Runner { scenario, parameter: &least.parameter, query, sample: least.sample, control };
         let mut evidence = Self { own_value, ..Self::default() };
         if let Some(value) = least.value {
             evidence.at = runner.run_at(value);
-            if runner.is_estimated {
-                // An estimate cannot tell one value from the next.
-                evidence.step = evidence.at.as_ref().and_then(hardest_step);
-            } else if least.values.contains(&(value - 1)) {
+            if least.values.contains(&(value - 1)) {
                 evidence.below = runner.run_at(value - 1);
                 evidence.step = match &evidence.below {
                     // Only an answer that is not proved can have a value below it that survives.
@@ -74,7 +70,8 @@ struct Runner<'a> {
     scenario: &'a Scenario,
     parameter: &'a Parameter,
     query: &'a Min,
-    is_estimated: bool,
+    /// Present if the search went by samples, which these runs then repeat.
+    sample: Option<Sample>,
     control: &'a Control,
 }
 
@@ -97,10 +94,10 @@ impl Runner<'_> {
             // Certainty needs no probabilities, and they may cost far more than the search did.
             let run = run_if_fixed(&scenario, Order::Listed, Detail::STEPS, self.control).ok()??;
             play_out(run, &scenario, Order::Listed, Detail::STEPS, self.control).ok()
-        } else if self.is_estimated {
-            Question { detail: Detail::STEPS, ..Question::one_of_many(&scenario) }.run(self.control).ok()
+        } else if let Some(Sample { runs, seed, .. }) = self.sample {
+            RunQuery::listed(&scenario, Detail::STEPS).answer(&self.control.clone().runs(runs).seed(seed)).ok()
         } else {
-            run(&scenario, Order::Listed, Detail::STEPS, self.control).ok()
+            RunQuery::listed(&scenario, Detail::STEPS).exact(self.control).ok()
         }
     }
 

@@ -11,11 +11,14 @@
 //!
 //! Next to nothing is known to hold for a scenario that is not plain, or for best play, so those are scanned.
 //!
+//! For a chance, a scenario whose exact runs are slow is searched `by_samples` instead.
+//!
 //! The searches try single values through `probe`. `evidence` then shows what happens around the answer, and
 //! last of all higher values are tried, to warn of those that fail.
 
 mod batch;
 mod bisection;
+mod by_samples;
 mod evidence;
 mod obstacle;
 mod one_pass;
@@ -40,14 +43,14 @@ use probe::{Prober, name_the_value};
 pub use query::Min;
 use relaxation::Relaxation;
 pub use result::MinResult;
-use search::{Search, is_refusal_for_size};
+use search::Search;
 
 use super::best::refuse_steps_after_optional_ones;
-use super::estimate::{self, Effort};
 use super::plan::refuse_unplannable;
+use super::run::advise_sampling;
 use super::shortcuts::{MinShortcuts, ScriptShortcuts};
-use crate::control::Control;
-use crate::diagnostic::{Error, ErrorKind, Result, Setting};
+use crate::control::{Control, Method};
+use crate::diagnostic::{Error, ErrorKind, Message, Result, Setting};
 use crate::math::Workspace;
 use crate::model::{Amount, Key, Parameter, Scenario};
 use crate::rules::{Resolver, StatGains, Trend};
@@ -57,8 +60,6 @@ use crate::rules::{Resolver, StatGains, Trend};
 const EFFORT_ABOVE: u64 = 3000;
 /// The same when the caller gave a range, and so wants to know about all of it.
 const EFFORT_ABOVE_IN_A_RANGE: u64 = 10 * EFFORT_ABOVE;
-/// Where estimates are allowed, the exact search gets so many polls first: about half a second.
-const EFFORT_BEFORE_ESTIMATES: u64 = 1000;
 /// Without a range, the warning looks as far as twice the answer, and at least this far above it.
 const LEAST_REACH_ABOVE: i64 = 100;
 /// A scan may take all the time that it is given, so the rest is kept for the three runs of the evidence.
@@ -99,7 +100,13 @@ pub fn min_with_evidence(scenario: &Scenario, query: &Min, control: &Control) ->
 }
 
 fn refusal(error: Error, scenario: &Scenario, query: &Min, control: &Control) -> Error {
-    scenario.locate(if query.suits_estimates() { estimate::suggest(error, control) } else { error })
+    let advised = match control.method() {
+        _ if !error.is_too_large() || query.any_order || query.best_play => error,
+        _ if !query.suits_samples() => error.with_advice_first(Setting::Chance + " 99% can be answered from samples"),
+        Ok(Method::Exact) => advise_sampling(error),
+        _ => error,
+    };
+    scenario.locate(advised)
 }
 
 /// The search for the value may take `search_share` of the time. Then comes `on_found`, and then the values above.
@@ -134,22 +141,16 @@ fn answer(
     let result = MinResult::new(&parameter, values);
     let mut search = Search::new(prober, shortcuts, result, control.share_of_time_left(search_share));
     search.hint = likely_value(given, &parameter);
-    search.workers = query.on_one_core.then_some(1);
-    let searched = if control.allows_estimates() && query.suits_estimates() {
-        search_by_estimates_if_slow(&mut search, query)
-    } else {
-        search_exactly(&mut search, query)
-    };
-    match searched {
+    match search_by(control.method()?, &mut search, query) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::Stopped => search.result.was_stopped = true,
-        Err(error) if is_refusal_for_size(&error) && search.result.value.is_some() => {
+        Err(error) if error.is_too_large() && search.result.value.is_some() => {
             search.result.refusal = Some(given.locate(error));
         }
         Err(error) => return Err(error),
     }
     on_found(&search.result);
-    if search.result.unit.is_some() {
+    if search.result.sample.is_some() {
         return Ok(search.result);
     }
 
@@ -187,20 +188,35 @@ fn is_hp_in_any_order(search: &Search, query: &Min) -> bool {
     query.any_order && ScriptShortcuts::more_cannot_hurt(search.prober.scenario, &search.result.parameter)
 }
 
-/// The exact search comes first for a moment, and goes on if no value turns out to need an estimate.
-fn search_by_estimates_if_slow(search: &mut Search, query: &Min) -> Result<()> {
-    let control = search.control.clone();
-    let (briefly, effort) = Effort::WHOLE_ANSWER.for_trying(&control).within_effort(EFFORT_BEFORE_ESTIMATES);
-    search.control = briefly;
-    let searched = search_exactly(search, query);
-    search.control = control;
-    match searched {
-        Ok(()) if search.result.proved => return Ok(()),
-        Err(error) if !effort.is_used_up() && !error.is_too_large() => return Err(error),
-        _ => search.forget_refusals(),
+fn search_by(method: Method, search: &mut Search, query: &Min) -> Result<()> {
+    match method {
+        Method::Sampled(sampling) if query.suits_samples() => search.bisect_by_samples(sampling),
+        Method::Sampled(_) => Err(Error::unsupported("no sample can show certain survival, an order or best play")
+            .with_advice(
+                Message::from("ask for a ")
+                    + Setting::Chance
+                    + " below 100%, or leave out "
+                    + Setting::Runs
+                    + " and "
+                    + Setting::Seed,
+            )),
+        Method::Either(work, sampling) if query.suits_samples() => {
+            if search.exact_runs_are_quick(work, sampling.seed) {
+                match search_exactly(search, query) {
+                    Err(error) if error.is_too_large() && search.result.value.is_none() => {}
+                    searched => return searched,
+                }
+            }
+            match search.bisect_by_samples(sampling) {
+                // What is too long for samples may yet be exact in the time that there is.
+                Err(error) if error.is_too_large() && search.result.sample.is_none() => {
+                    search_exactly(search, query).map_err(|exact| if exact.is_too_large() { error } else { exact })
+                }
+                searched => searched,
+            }
+        }
+        Method::Exact | Method::Either(..) => search_exactly(search, query),
     }
-    search.bisect_by_estimates()?;
-    if search.result.unit.is_some() { Ok(()) } else { search_exactly(search, query) }
 }
 
 fn search_with_shortcuts(search: &mut Search, shortcuts: &MinShortcuts, query: &Min) -> Result<()> {

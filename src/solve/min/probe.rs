@@ -12,7 +12,7 @@ use crate::math::Rational;
 use crate::model::{Parameter, Scenario};
 use crate::rules::Order;
 use crate::solve::best;
-use crate::solve::estimate::Question;
+
 use crate::solve::fixed::run_if_fixed;
 use crate::solve::odds;
 use crate::solve::plan::{self, Goal, PlanResult};
@@ -43,42 +43,51 @@ impl Verdict {
 }
 
 /// What trying one value showed.
+#[derive(Clone)]
 pub struct Finding {
     pub verdict: Verdict,
     /// The order that survives, if one was searched for.
     pub plan: Option<PlanResult>,
     /// By how much the log-odds of survival are above those of the target, if that is known. They are close to linear in HP.
     pub margin: Option<f64>,
-    /// Present if the verdict rests on an estimate.
-    pub unit: Option<i64>,
 }
 
 impl Finding {
     /// `survives` is `None` if that could not be told.
-    fn of(survives: Option<bool>) -> Self {
+    pub fn of(survives: Option<bool>) -> Self {
         let verdict = match survives {
             Some(true) => Verdict::Survives,
             Some(false) => Verdict::Fails,
             None => Verdict::Undecided,
         };
-        Self { verdict, plan: None, margin: None, unit: None }
+        Self { verdict, plan: None, margin: None }
     }
 }
 
-/// Tries values. It remembers nothing, so several threads can share it.
+/// Tries values. It changes nothing, so several threads can share it.
+#[derive(Clone)]
 pub struct Prober<'a> {
     pub scenario: &'a Scenario,
     parameter: &'a Parameter,
     pub any_order: bool,
     best_play: bool,
     /// `None` for certain survival.
-    target: Option<SurvivalTarget>,
+    pub target: Option<SurvivalTarget>,
+    /// A value that has been tried before the search, and what that showed.
+    pub first_finding: Option<(i64, Finding)>,
 }
 
 impl<'a> Prober<'a> {
     pub fn new(scenario: &'a Scenario, parameter: &'a Parameter, query: &Min, chance: &Rational) -> Self {
         let target = (*chance != Rational::ONE).then(|| SurvivalTarget::new(chance));
-        Self { scenario, parameter, any_order: query.any_order, best_play: query.chooses_in(scenario), target }
+        Self {
+            scenario,
+            parameter,
+            any_order: query.any_order,
+            best_play: query.chooses_in(scenario),
+            target,
+            first_finding: None,
+        }
     }
 
     pub fn asks_for_certainty(&self) -> bool {
@@ -91,21 +100,18 @@ impl<'a> Prober<'a> {
 
     /// Tries `value`. A search for an order keeps at most `width` partial orders at a time.
     pub fn probe(&self, value: i64, width: usize, control: &Control) -> Result<Finding> {
-        control.report(Progress::Min { value });
-        let finding = self.scenario_with(value).and_then(|scenario| self.examine(&scenario, width, control));
-        finding.map_err(|error| name_the_value(error, self.scenario, self.parameter, value))
+        match &self.first_finding {
+            Some((tried, finding)) if *tried == value => Ok(finding.clone()),
+            _ => self.at(value, control, |scenario| self.examine(scenario, width, control)),
+        }
     }
 
-    /// Tries `value` by an estimate, where the exact run would take long.
-    pub fn estimate(&self, value: i64, control: &Control) -> Result<Finding> {
+    /// What `work` makes of the scenario with `value`. An error names that.
+    pub fn at<T>(&self, value: i64, control: &Control, work: impl FnOnce(&Scenario) -> Result<T>) -> Result<T> {
         control.report(Progress::Min { value });
-        control.check()?;
-        let run = self.scenario_with(value).and_then(|scenario| Question::one_of_many(&scenario).run(&control.quiet()));
-        let run = run.map_err(|error| name_the_value(error, self.scenario, self.parameter, value))?;
-        let is_met = self.target.map(|target| run.start_hp > 0 && target.met_by(&run));
-        let is_in_a_tail = run.survival.min(run.failure()) <= f64::MIN_POSITIVE;
-        let margin = self.target.map(|target| (run.survival / run.failure()).ln() - target.log_odds());
-        Ok(Finding { margin: margin.filter(|_| !is_in_a_tail), unit: run.unit, ..Finding::of(is_met) })
+        self.scenario_with(value)
+            .and_then(|scenario| work(&scenario))
+            .map_err(|error| name_the_value(error, self.scenario, self.parameter, value))
     }
 
     /// Tries `value` in an easier scenario.

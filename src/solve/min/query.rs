@@ -30,22 +30,13 @@ pub struct Min {
     pub(crate) chance: Option<Rational>,
     pub(crate) any_order: bool,
     pub(crate) best_play: bool,
-    /// For a caller that keeps the cores busy with other searches.
-    pub(crate) on_one_core: bool,
 }
 
 impl Min {
     /// Asks about a var, or `max_hp`, `hp`, `attack`, `defense`, `accuracy`, `evasion`, `shield`,
     /// `regen.amount` or `potions.count`.
     pub fn new(key: &str) -> Self {
-        Self {
-            key: key.to_owned(),
-            range: None,
-            chance: Some(Rational::ONE),
-            any_order: false,
-            best_play: false,
-            on_one_core: false,
-        }
+        Self { key: key.to_owned(), range: None, chance: Some(Rational::ONE), any_order: false, best_play: false }
     }
 
     /// The hero keys that [`new`](Self::new) takes.
@@ -82,8 +73,8 @@ impl Min {
         self.best_play && has_choices(scenario)
     }
 
-    /// Whether an estimate can answer it. None can tell certainty, an order or best play.
-    pub(crate) fn suits_estimates(&self) -> bool {
+    /// Whether samples can answer it. None can tell certainty, an order or best play.
+    pub(crate) fn suits_samples(&self) -> bool {
         self.chance != Some(Rational::ONE) && !self.any_order && !self.best_play
     }
 

@@ -6,6 +6,7 @@ use super::obstacle::Obstacle;
 use crate::diagnostic::Error;
 use crate::model::Parameter;
 use crate::solve::plan::PlanResult;
+use crate::solve::result::Sample;
 
 /// The least value that survives.
 ///
@@ -31,8 +32,8 @@ pub struct MinResult {
     pub(crate) checked_to: Option<i64>,
     /// Why no value survives, if that can be said.
     pub(crate) obstacle: Option<Obstacle>,
-    /// Present if any value was tried by an estimate: the greatest unit of HP that was used.
-    pub(crate) unit: Option<i64>,
+    /// Present if the values were tried by samples: the runs and the seed of each.
+    pub(crate) sample: Option<Sample>,
     pub(crate) was_stopped: bool,
 }
 
@@ -51,7 +52,7 @@ impl MinResult {
             refusal: None,
             checked_to: None,
             obstacle: None,
-            unit: None,
+            sample: None,
             was_stopped: false,
         }
     }
@@ -63,7 +64,7 @@ impl MinResult {
 
     /// Whether the value is certain to be the least, or certain not to exist. It is false only if
     /// the search was stopped, ran out of memory for orders, met a lower value that it could not decide, or went by
-    /// [estimates](crate::Control::estimate).
+    /// [samples](crate::Control::exact).
     pub fn proved(&self) -> bool {
         self.proved
     }

@@ -25,9 +25,6 @@ const PATIENCE_PER_POLL: u64 = 8;
 /// It is never given up within about half a second.
 const LEAST_PATIENCE: u64 = 1000;
 
-/// An estimate cannot tell values apart that differ by less than one part in this many.
-const PARTS_THAT_AN_ESTIMATE_TELLS: i64 = 2000;
-
 /// A search whose findings are in `result` at every moment, so that it can be stopped.
 pub struct Search<'a> {
     pub prober: Prober<'a>,
@@ -60,6 +57,12 @@ impl<'a> Search<'a> {
         Self { prober, shortcuts, control, hint: None, result, workers: None, patience: LEAST_PATIENCE, refusals }
     }
 
+    /// The same search, with nothing found yet.
+    pub fn afresh(&self) -> Self {
+        let result = MinResult::new(&self.result.parameter, self.result.values.clone());
+        Self { hint: self.hint, ..Self::new(self.prober.clone(), self.shortcuts, result, self.control.clone()) }
+    }
+
     /// The values that could still be a better answer.
     pub fn candidates(&self) -> RangeInclusive<i64> {
         let end = match self.result.value {
@@ -71,13 +74,13 @@ impl<'a> Search<'a> {
 
     /// Takes in what trying `value` gave, and keeps the value if it is the best so far.
     pub fn take_in(&mut self, value: i64, finding: Result<Finding>) -> Result<Verdict> {
-        let Finding { verdict, plan, unit, .. } = match finding {
+        let Finding { verdict, plan, .. } = match finding {
             Err(error) if error.is_overflow() && self.overflow_ends_the_range_at(value) => {
                 return Ok(Verdict::PastTheLimit);
             }
             finding => finding?,
         };
-        self.result.unit = self.result.unit.max(unit);
+
         if verdict == Verdict::Survives && self.result.value.is_none_or(|best| value < best) {
             self.result.value = Some(value);
             self.result.plan = plan;
@@ -93,7 +96,7 @@ impl<'a> Search<'a> {
 
     /// How many values or ranges may be tried at once.
     pub fn workers(&self) -> usize {
-        self.workers.unwrap_or_else(parallel::threads)
+        if self.control.is_on_one_core() { 1 } else { self.workers.unwrap_or_else(parallel::threads) }
     }
 
     /// Whether a `range_bound` is valid.
@@ -136,9 +139,6 @@ impl<'a> Search<'a> {
             }
             let margin = finding.as_ref().ok().and_then(|finding| finding.margin);
             bisection.note(is_high_enough(self, value, finding)?, margin);
-            if self.result.unit.is_some() && bisection.is_within_one_part_in(PARTS_THAT_AN_ESTIMATE_TELLS) {
-                break;
-            }
         }
         Ok(bisection.lowest_that_holds())
     }
@@ -165,18 +165,16 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// For a search that goes on with higher limits.
-    pub fn forget_refusals(&mut self) {
-        self.refusals.clear();
-        self.result.undecided = None;
-    }
-
-    /// Bisects by estimates, as if more could not hurt. It proves nothing, and rules nothing out.
-    pub fn bisect_by_estimates(&mut self) -> Result<()> {
+    /// Bisects as if more could not hurt, by what `probe` finds. It proves nothing, and rules nothing out.
+    pub fn bisect_without_proof(&mut self, probe: impl Fn(&Prober, i64, &Control) -> Result<Finding>) -> Result<()> {
         let ruled_out_below = self.result.fails_below;
         let searched = self.bisect_by(
-            |search, value, control| search.prober.estimate(value, control),
-            |search, value, finding| search.judge(value, finding, Refused::TooLowOrTooHigh),
+            |search, value, control| probe(&search.prober, value, control),
+            |search, value, finding| match finding {
+                // Nothing has been enough, up to where the numbers are too large.
+                Err(error) if error.is_overflow() && value > ruled_out_below => Ok(true),
+                finding => search.judge(value, finding, Refused::TooLowOrTooHigh),
+            },
         );
         self.result.fails_below = ruled_out_below;
         searched.map(drop)
@@ -195,8 +193,7 @@ impl<'a> Search<'a> {
         };
         let feasible = self.result.value.or(self.hint.filter(|hint| !self.refusals.contains_key(hint)));
         let is_below_a_feasible_value = feasible.is_some_and(|feasible| value < feasible);
-        let is_too_low =
-            refused == Refused::TooLowOrTooHigh && is_refusal_for_size(&error) && is_below_a_feasible_value;
+        let is_too_low = refused == Refused::TooLowOrTooHigh && error.is_too_large() && is_below_a_feasible_value;
         self.refusals.insert(value, error);
         if !is_too_low {
             self.fail_if_the_lowest_is_refused()?;
@@ -254,9 +251,4 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
-}
-
-/// Whether `error` says only that the calculation is too large, and nothing about the scenario's numbers.
-pub fn is_refusal_for_size(error: &Error) -> bool {
-    error.kind() == ErrorKind::Limit && !error.is_overflow()
 }

@@ -12,9 +12,8 @@ use super::range_bound::{Claim, least_chance};
 use super::relaxation::Relaxation;
 use crate::control::Control;
 use crate::model::{Parameter, Scenario};
-use crate::rules::Order;
 use crate::solve::result::{Detail, RunResult};
-use crate::solve::run::run;
+use crate::solve::run::RunQuery;
 use crate::solve::shortcuts::MinShortcuts;
 use crate::solve::target::TOLERANCE;
 
@@ -119,7 +118,7 @@ fn regenerating_hero() -> impl Strategy<Value = Value> {
 }
 
 fn exact(scenario: &Scenario) -> RunResult {
-    run(scenario, Order::Listed, Detail::default(), &Control::new()).unwrap()
+    RunQuery::listed(scenario, Detail::default()).exact(&Control::new()).unwrap()
 }
 
 proptest! {

@@ -8,6 +8,7 @@ use super::context::Ending;
 use super::probabilities::{self, Extent, Probabilities};
 use super::question::Question;
 use super::reachability;
+use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::solve::result::{Detail, RunResult};
 
@@ -33,13 +34,16 @@ enum Possible {
 
 /// Settles what can happen, and repeats the pass until what it dropped cannot matter.
 pub fn certify(question: Question, first_pass: Probabilities, detail: Detail) -> Result<RunResult> {
-    let possible = possible_endings(question, &first_pass)?;
+    let mut control = question.control.after_work(first_pass.work);
+    let possible = possible_endings(Question { control: &control, ..question }, &first_pass)?;
     let extent = if possible == Possible::OnlyDeath { Extent::WhileAlive } else { Extent::ToTheEnd };
     let mut pass = first_pass;
     let mut cut = FIRST_CUT;
     while let Some(deeper) = deeper_cut(cut, pass.dropped, smaller_chance(&pass, possible)) {
         cut = deeper;
-        pass = probabilities::follow(question, cut, detail, extent)?;
+        WorkMeter::new(&control).foresee(pass.work)?;
+        pass = probabilities::follow(Question { control: &control, ..question }, cut, detail, extent)?;
+        control = control.after_work(pass.work);
     }
     Ok(into_answer(pass, possible))
 }

@@ -20,6 +20,7 @@ pub struct Probabilities {
     /// The probability of getting to the end, or to where the hero is stuck.
     pub finished: f64,
     pub dropped: f64,
+    pub work: u64,
     /// The single runs, which were played alongside.
     pub extremes: Extremes,
 }
@@ -54,6 +55,7 @@ pub fn follow(question: Question, cut: f64, detail: Detail, extent: Extent) -> R
         let played = pass.play(When::of_occurrence(done, &occurrence), &occurrence);
         played.map_err(|error| scenario.in_step(occurrence.step, error))?;
         done += 1;
+        pass.context.workspace.meter.forecast(done, total)?;
     }
     pass.finish(detail)
 }
@@ -100,6 +102,7 @@ impl Pass {
         }
         run.rolled = true;
         Ok(Probabilities {
+            work: self.context.workspace.meter.work_done(),
             died: run.death,
             run,
             finished: at_end.alive,

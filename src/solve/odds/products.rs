@@ -171,5 +171,5 @@ impl Family {
 fn blame_the_shield(error: Error) -> Error {
     let cause = "what is left of the shield depends on the rolls, and here each value of it is followed with each HP";
     let remedies = "keep the shield below the weakest blow, or model it as a heal or as `reduce`";
-    error.context(cause).with_advice(Message::from(remedies) + advice::or_raise_the_limit(""))
+    error.context(cause).with_advice(Message::from(remedies) + "; or " + advice::raise_the_limit(""))
 }

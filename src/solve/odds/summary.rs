@@ -79,7 +79,7 @@ impl HeroDistribution {
         let [p10, median, p90] = profile.quantiles([0.1, 0.5, 0.9]);
         Survivors {
             alive,
-            hp: Some(HpSummary { mean, p10, median, p90 }),
+            hp: Some(HpSummary { mean, p10, median, p90, margin: 0.0 }),
             potions: potion_bounds.clamp(weighted_potions / alive),
             shield: shield_bounds.clamp(weighted_shield / alive),
         }

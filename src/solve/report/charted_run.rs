@@ -4,9 +4,9 @@ use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::model::Scenario;
 use crate::rules::Order;
-use crate::solve::estimate::Question;
+
 use crate::solve::result::{Detail, RunResult};
-use crate::solve::run::run;
+use crate::solve::run::RunQuery;
 
 /// About one for every three pixels of a wide chart.
 const CHART_POINTS: u64 = 300;
@@ -17,18 +17,18 @@ fn detail(chart_points: u64) -> Detail {
 
 /// The run as listed. If it ends early, its chart points are spent on the part that happens.
 pub(super) fn listed(scenario: &Scenario, control: &Control) -> Result<RunResult> {
-    let first_try = Question::whole(scenario, detail(CHART_POINTS)).run(control)?;
+    let first_try = RunQuery::listed(scenario, detail(CHART_POINTS)).answer(control)?;
     let occurrences = Order::Listed.occurrences(scenario);
     let zoom = first_try.course.last().map_or(1, |last| occurrences / last.occurrence);
-    if zoom < 2 || occurrences <= CHART_POINTS {
+    if zoom < 2 || first_try.sample.is_some() || occurrences <= CHART_POINTS {
         return Ok(first_try);
     }
     // The second try differs only in its chart, so the first will do if there is no time for it.
-    let second_try = Question::whole(scenario, detail(CHART_POINTS * zoom)).run(control);
+    let second_try = RunQuery::listed(scenario, detail(CHART_POINTS * zoom)).answer(control);
     Ok(second_try.unwrap_or(first_try))
 }
 
 /// The run that takes the steps in `order`.
 pub(super) fn in_order(scenario: &Scenario, order: &[usize], control: &Control) -> Result<RunResult> {
-    run(scenario, Order::Given(order), detail(CHART_POINTS), control)
+    RunQuery::new(scenario, Order::Given(order), detail(CHART_POINTS)).exact(control)
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::goal::SurvivalGoal;
-use crate::solve::result::RunResult;
+use crate::solve::result::{RunResult, Sample};
 use crate::solve::sweep::Cell;
 
 /// A smaller change in the chance of survival, or relative change in HP, could not be seen on a chart.
@@ -11,40 +11,40 @@ const VISIBLE_CHANGE: f64 = 1e-3;
 
 /// The endings of the runs made so far with one parameter changed.
 ///
-/// Each sample is exact, but nothing is known between two of them. Say that max HP 40 survives 70% of the
+/// Nothing is known between two of them. Say that max HP 40 survives 70% of the
 /// time, 50 survives 95% and 60 survives 93%. The goal of 90% then has a [`Crossing`] "by 50", and there is
 /// a [`Dip`] from 50 to 60.
 #[derive(Clone)]
 pub struct Curve {
     /// In ascending order of their values. There is always one, for the scenario as it is.
-    samples: Vec<Sample>,
-    /// False if time ran out while more samples were wanted.
+    points: Vec<CurvePoint>,
+    /// False if time ran out while more points were wanted.
     pub is_complete: bool,
 }
 
 /// One run on a curve.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct CurvePoint {
     pub value: i64,
     /// `None` if the scenario is not valid, or is past a limit, with this value.
     ending: Option<Cell>,
 }
 
-/// Between two neighbouring samples, a goal comes to be met or stops being met.
+/// Between two neighbouring points, a goal comes to be met or stops being met.
 pub struct Crossing {
     pub goal: SurvivalGoal,
     /// The one of the two with the higher value.
-    pub sample: Sample,
-    /// Whether `sample` meets the goal.
+    pub point: CurvePoint,
+    /// Whether `point` meets the goal.
     pub is_met: bool,
     /// Whether no value lies between the two.
     pub is_exact: bool,
 }
 
-/// Two neighbouring samples, of which the one with the higher value does worse.
+/// Two neighbouring points, of which the one with the higher value does worse.
 pub struct Dip {
-    pub from: Sample,
-    pub to: Sample,
+    pub from: CurvePoint,
+    pub to: CurvePoint,
     /// Below 0.
     change: f64,
 }
@@ -58,17 +58,22 @@ pub enum Measure {
 
 impl Measure {
     /// For survival the difference, and for HP the relative change. `None` if either has nothing to measure.
-    fn change(self, from: &Sample, to: &Sample) -> Option<f64> {
+    fn change(self, from: &CurvePoint, to: &CurvePoint) -> Option<f64> {
         let before = from.run()?;
         let after = to.run()?;
         match self {
-            Self::Survival => Some(after.survival - before.survival),
+            Self::Survival => {
+                // What lies within the margins of samples may be luck.
+                let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
+                Some(after.survival - before.survival)
+                    .filter(|change| *change > 0.0 || -change > margin(&before) + margin(&after))
+            }
             Self::FinalHp => Some(after.mean_hp()? / before.mean_hp()? - 1.0),
         }
     }
 }
 
-impl Sample {
+impl CurvePoint {
     /// `run` is `None` if there is no answer with this value.
     pub(super) fn new(value: i64, run: Option<&RunResult>) -> Self {
         Self { value, ending: run.map(Cell::of) }
@@ -91,49 +96,49 @@ impl Sample {
 }
 
 impl Curve {
-    pub(super) fn new(present: Sample) -> Self {
-        Self { samples: vec![present], is_complete: false }
+    pub(super) fn new(present: CurvePoint) -> Self {
+        Self { points: vec![present], is_complete: false }
     }
 
-    /// The greatest unit of those samples that are estimates.
-    pub fn unit(&self) -> Option<i64> {
-        self.samples.iter().filter_map(|sample| sample.run()?.unit).max()
+    /// Of those points that are sampled.
+    pub fn smallest_sample(&self) -> Option<Sample> {
+        Sample::smallest(self.runs().filter_map(|run| run.sample))
     }
 
-    pub(super) fn insert(&mut self, sample: Sample) {
-        let index = self.samples.partition_point(|other| other.value < sample.value);
-        self.samples.insert(index, sample);
+    pub(super) fn insert(&mut self, point: CurvePoint) {
+        let index = self.points.partition_point(|other| other.value < point.value);
+        self.points.insert(index, point);
     }
 
-    /// Drops the samples outside `range`, which must hold the scenario as it is.
+    /// Drops the points outside `range`, which must hold the scenario as it is.
     pub(super) fn trim_to(&mut self, range: &RangeInclusive<i64>) {
-        self.samples.retain(|sample| range.contains(&sample.value));
+        self.points.retain(|point| range.contains(&point.value));
     }
 
-    pub fn samples(&self) -> &[Sample] {
-        &self.samples
+    pub fn points(&self) -> &[CurvePoint] {
+        &self.points
     }
 
-    pub fn sample_at(&self, value: i64) -> Option<&Sample> {
-        self.samples.iter().find(|sample| sample.value == value)
+    pub fn point_at(&self, value: i64) -> Option<&CurvePoint> {
+        self.points.iter().find(|point| point.value == value)
     }
 
     pub fn lowest_value(&self) -> i64 {
-        self.samples[0].value
+        self.points[0].value
     }
 
     pub fn highest_value(&self) -> i64 {
-        self.samples[self.samples.len() - 1].value
+        self.points[self.points.len() - 1].value
     }
 
-    /// The runs of the samples that have an answer.
+    /// The runs of the points that have an answer.
     pub fn runs(&self) -> impl Iterator<Item = RunResult> {
-        self.samples.iter().filter_map(Sample::run)
+        self.points.iter().filter_map(CurvePoint::run)
     }
 
-    /// Each sample with the next.
-    pub(super) fn neighbours(&self) -> impl Iterator<Item = (&Sample, &Sample)> {
-        self.samples.iter().zip(&self.samples[1..])
+    /// Each point with the next.
+    pub(super) fn neighbours(&self) -> impl Iterator<Item = (&CurvePoint, &CurvePoint)> {
+        self.points.iter().zip(&self.points[1..])
     }
 
     pub fn can_survive(&self) -> bool {
@@ -150,7 +155,7 @@ impl Curve {
                     && was_met != is_met
                 {
                     let is_exact = higher.value - lower.value == 1;
-                    crossings.push(Crossing { goal, sample: *higher, is_met, is_exact });
+                    crossings.push(Crossing { goal, point: *higher, is_met, is_exact });
                 }
             }
         }

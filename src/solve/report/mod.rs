@@ -21,20 +21,20 @@ mod bracketing;
 mod charted_run;
 mod curve;
 mod goal;
+mod points;
 mod refinement;
-mod sampling;
 mod searches;
 mod sensitivity;
 mod survey;
 
 pub use best_order::BestOrder;
 pub use best_play::BestPlay;
-pub use curve::{Crossing, Curve, Dip, Measure, Sample};
+pub use curve::{Crossing, Curve, CurvePoint, Dip, Measure};
 pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 
 use super::plan::PlanResult;
-use super::result::RunResult;
+use super::result::{RunResult, Sample};
 use crate::control::{Control, Progress};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::Scenario;
@@ -43,7 +43,7 @@ use crate::model::Scenario;
 /// what it does not use goes to the later stages.
 const BEST_PLAY_SHARE: f64 = 0.4;
 /// The most of the time then left that bracketing may take. It is large because bracketing spares the searches
-/// most of their runs, and its samples also serve the curves.
+/// most of their runs, and its points also serve the curves.
 const BRACKETING_SHARE: f64 = 0.55;
 /// The most of the time then left that the searches may take. That leaves the curves 0.45 × 0.4, or a good
 /// sixth, of what the run and best play have left.
@@ -112,11 +112,11 @@ impl Account {
         Ok(Self { scenario: scenario.clone(), run, best_play: None, goals, sensitivities: Vec::new() })
     }
 
-    /// The greatest unit of HP in any estimate that it holds.
-    pub fn unit(&self) -> Option<i64> {
-        let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.unit());
+    /// That of its run, or else the smallest that any other figure rests on.
+    pub fn sample(&self) -> Option<Sample> {
+        let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.smallest_sample());
         let least_values = self.sensitivities.iter().flat_map(|sensitivity| &sensitivity.least_values);
-        of_curves.chain(least_values.filter_map(LeastValue::unit)).chain(self.run.unit).max()
+        self.run.sample.or_else(|| Sample::smallest(of_curves.chain(least_values.filter_map(LeastValue::sample))))
     }
 
     fn was_cut_short(&self) -> bool {
@@ -168,6 +168,7 @@ fn account(
     seeks_order: bool,
     control: &Control,
 ) -> Result<(Account, Option<Result<BestOrder>>)> {
+    let control = &if run.sample.is_some() { control.clone().sampling_at_once() } else { control.clone() };
     let goals = SurvivalGoal::all_for(&run);
     let mut sensitivities = Sensitivity::all(scenario, &run, control).map_err(|error| scenario.locate(error))?;
 
@@ -176,7 +177,7 @@ fn account(
         BestPlay::find(scenario, &control.quiet().share_of_time_left(BEST_PLAY_SHARE))
     });
 
-    if run.rolled {
+    if run.rolled && run.sample.is_none() {
         control.report(Progress::Report { task: "where the odds turn" });
         let share = control.quiet().share_of_time_left(BRACKETING_SHARE);
         bracketing::bracket_goals(scenario, &mut sensitivities, goals, &share);

@@ -1,13 +1,13 @@
-//! Chooses the values at which the curves are sampled, from coarse to fine while time lasts.
+//! Chooses the values at which the curves have points, from coarse to fine while time lasts.
 //!
 //! First come the ends of a curve and the values that the searches have singled out. Each later round
 //! halves the widest gaps, and every gap in which a goal is crossed.
 
 use std::ops::RangeInclusive;
 
-use super::curve::{Curve, Sample};
+use super::curve::{Curve, CurvePoint};
 use super::goal::SurvivalGoal;
-use super::sampling::sample_in_rounds;
+use super::points::add_points_in_rounds;
 use super::sensitivity::{LeastValue, Sensitivity};
 use crate::control::Control;
 use crate::limits;
@@ -15,27 +15,27 @@ use crate::model::{Key, Parameter, Scenario};
 
 /// A finished curve has no gap wider than its range over this, which is a few pixels of a chart.
 const RESOLUTION: i64 = 100;
-/// Past this many samples, crossings are narrowed no further. A jagged curve may have any number of them.
-const MAX_SAMPLES: usize = 400;
+/// Past this many points, crossings are narrowed no further. A jagged curve may have any number of them.
+const MAX_POINTS: usize = 400;
 /// The least range on each side of the present and least values, so that a small stat has a curve to show.
 const MIN_MARGIN: i64 = 5;
-/// A search may find many stretches that fail above its least value. This many get a sample of their own.
+/// A search may find many stretches that fail above its least value. This many get a point of their own.
 const MAX_FAILING_STRETCHES: usize = 8;
 
-/// Samples each curve over its range, and uses the samples to improve least values that are not proved.
+/// Draws each curve over its range, and uses the points to improve least values that are not proved.
 pub(super) fn refine_curves(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
     control: &Control,
 ) {
-    // The ranges follow from the least values, so those stay as they are until the sampling is over.
+    // The ranges follow from the least values, so those stay as they are until the curves are drawn.
     for sensitivity in sensitivities.iter_mut() {
         sensitivity.improve_unproved_values();
         let range = range_of(sensitivity);
         sensitivity.curve.trim_to(&range);
     }
-    sample_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
+    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
     for sensitivity in sensitivities {
         sensitivity.improve_unproved_values();
     }
@@ -81,7 +81,7 @@ fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> Vec<i64> {
     let range = range_of(sensitivity);
     let mut values = vec![*range.start(), *range.end()];
     values.extend(singled_out_by_searches(sensitivity));
-    values.retain(|&value| range.contains(&value) && sensitivity.curve.sample_at(value).is_none());
+    values.retain(|&value| range.contains(&value) && sensitivity.curve.point_at(value).is_none());
     if values.is_empty() { middles_of_gaps(&sensitivity.curve, &range, goals) } else { values }
 }
 
@@ -104,7 +104,7 @@ fn middles_of_gaps(curve: &Curve, range: &RangeInclusive<i64>, goals: &[Survival
     let widest = curve.neighbours().map(|(lower, higher)| higher.value - lower.value).max().unwrap_or(0);
     let finished_width = (range.end() - range.start()) / RESOLUTION;
     let tolerated_width = finished_width.max(widest / 2);
-    let narrows_crossings = curve.samples().len() < MAX_SAMPLES;
+    let narrows_crossings = curve.points().len() < MAX_POINTS;
 
     let mut middles = Vec::new();
     for (lower, higher) in curve.neighbours() {
@@ -119,6 +119,6 @@ fn middles_of_gaps(curve: &Curve, range: &RangeInclusive<i64>, goals: &[Survival
     middles
 }
 
-fn differ_on_a_goal(lower: &Sample, higher: &Sample, goals: &[SurvivalGoal]) -> bool {
+fn differ_on_a_goal(lower: &CurvePoint, higher: &CurvePoint, goals: &[SurvivalGoal]) -> bool {
     goals.iter().any(|&goal| lower.meets(goal) != higher.meets(goal))
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::best_order::BestOrder;
-use super::curve::Sample;
+use super::curve::CurvePoint;
 use super::goal::SurvivalGoal;
 use super::sensitivity::{LeastValue, Sensitivity};
 use crate::control::{Control, Progress};
@@ -14,6 +14,9 @@ use crate::rules::Trend;
 use crate::solve::min::{Min, min};
 use crate::solve::shortcuts::MinShortcuts;
 use crate::{limits, parallel};
+
+/// About so many searches share the work: three goals for each of three keys.
+const SEARCHES: usize = 9;
 
 /// A search that is still to be made. `index` is that of a sensitivity.
 enum Search {
@@ -104,25 +107,23 @@ fn least_value_task(parameter: &Parameter) -> &'static str {
 }
 
 fn least_value(scenario: &Scenario, sensitivity: &Sensitivity, goal: SurvivalGoal, control: &Control) -> LeastValue {
-    // A search that waited for a helper would take up another search meanwhile, and lose its own share of the time.
-    let mut query = Min { on_one_core: true, ..Min::new(sensitivity.parameter.name()) };
+    let mut query = Min::new(sensitivity.parameter.name());
     if sensitivity.roll.is_none() && sensitivity.lowest_to_try() < 0 {
         query = query.range(sensitivity.lowest_to_try()..=limits::AMOUNT);
     }
     if !goal.is_certainty() {
         query = query.chance(goal.chance());
-        if sensitivity.roll.is_none() && more_cannot_hurt(scenario, sensitivity) {
+    }
+    // A point that is sampled rules nothing out.
+    if !goal.is_certainty() && sensitivity.roll.is_none() && sensitivity.curve.smallest_sample().is_none() {
+        if more_cannot_hurt(scenario, sensitivity) {
             query = query.range(bracket(sensitivity, goal));
-        } else if sensitivity.roll.is_none() && !scenario.is_plain() {
+        } else if !scenario.is_plain() {
             query = query.range(not_ruled_out(sensitivity, goal));
         }
     }
-    let mut result = min(scenario, &query, control);
-    if let (Ok(found), Some(unit)) = (&mut result, sensitivity.curve.unit().filter(|_| !goal.is_certainty())) {
-        // The range may come from estimates, and so may leave out the least value.
-        found.unit = found.unit.max(Some(unit));
-        found.proved = false;
-    }
+    // A search that waited for a helper would take up another search meanwhile, and lose its own share of the time.
+    let result = min(scenario, &query, &control.clone().on_one_core().one_of(SEARCHES));
     LeastValue { goal, result }
 }
 
@@ -132,21 +133,21 @@ fn more_cannot_hurt(scenario: &Scenario, sensitivity: &Sensitivity) -> bool {
     shortcuts.is_some_and(|shortcuts| shortcuts.trend_of_survival() == Trend::Up)
 }
 
-/// From the first value that has no sample which fails `goal`, to the first that has one which meets it.
+/// From the first value that has no point which fails `goal`, to the first that has one which meets it.
 fn not_ruled_out(sensitivity: &Sensitivity, goal: SurvivalGoal) -> RangeInclusive<i64> {
     let mut start = sensitivity.lowest_to_try();
-    while sensitivity.curve.sample_at(start).is_some_and(|sample| sample.meets(goal) == Some(false)) {
+    while sensitivity.curve.point_at(start).is_some_and(|point| point.meets(goal) == Some(false)) {
         start += 1;
     }
     start..=sensitivity.lowest_seen_to_meet(goal).unwrap_or(limits::AMOUNT)
 }
 
-/// The values that the samples have not ruled out as the least to meet `goal`. It holds only where more
+/// The values that the points have not ruled out as the least to meet `goal`. It holds only where more
 /// cannot hurt, so that one failing value rules out all below it.
 fn bracket(sensitivity: &Sensitivity, goal: SurvivalGoal) -> RangeInclusive<i64> {
     let end = sensitivity.lowest_seen_to_meet(goal).unwrap_or(limits::AMOUNT);
-    let fails_below_end = |sample: &&Sample| sample.value < end && sample.meets(goal) == Some(false);
-    match sensitivity.curve.samples().iter().rfind(fails_below_end) {
+    let fails_below_end = |point: &&CurvePoint| point.value < end && point.meets(goal) == Some(false);
+    match sensitivity.curve.points().iter().rfind(fails_below_end) {
         Some(highest_failing) => highest_failing.value + 1..=end,
         None => sensitivity.lowest_to_try()..=end,
     }

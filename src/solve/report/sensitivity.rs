@@ -1,6 +1,6 @@
 //! The parameters that a report varies, and what it learns about each.
 
-use super::curve::{Curve, Sample};
+use super::curve::{Curve, CurvePoint};
 use super::goal::SurvivalGoal;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
@@ -9,7 +9,7 @@ use crate::math::Workspace;
 use crate::model::{Amount, Key, Name, Owner, Parameter, Property, Scenario, Side, Stat, StateName};
 use crate::rules::Resolver;
 use crate::solve::min::MinResult;
-use crate::solve::result::RunResult;
+use crate::solve::result::{RunResult, Sample};
 
 /// Vars that get a curve. More would crowd the page, and take time from the hero's keys.
 const MAX_VARS: usize = 12;
@@ -20,7 +20,7 @@ const SIZE_OF_A_VARYING_STAT: i64 = 10;
 ///
 /// With `attack = 12`, the curve holds runs with `attack = 11`, `attack = 13` and so on. A roll cannot be
 /// replaced by a number without changing the game, so with `attack = "2d6"` the curve's values are added to
-/// it: the sample at -1 is a run with `2d6 - 1`, and the scenario itself stands at 0.
+/// it: the point at -1 is a run with `2d6 - 1`, and the scenario itself stands at 0.
 #[derive(Clone)]
 pub struct Sensitivity {
     pub parameter: Parameter,
@@ -28,7 +28,7 @@ pub struct Sensitivity {
     pub present_value: i64,
     /// The roll that it holds, if it holds one. An amount that reads the state counts as a roll.
     pub roll: Option<Amount>,
-    /// Whether anything in the scenario reads it. If not, it has no least values and its curve is not sampled.
+    /// Whether anything in the scenario reads it. If not, it has no least values and its curve is not drawn.
     pub is_read: bool,
     /// One for each goal, if its least values are sought.
     pub least_values: Vec<LeastValue>,
@@ -51,14 +51,14 @@ impl LeastValue {
         self.result.as_ref().is_ok_and(MinResult::proved)
     }
 
-    /// Present if it rests on estimates.
-    pub fn unit(&self) -> Option<i64> {
-        self.result.as_ref().ok()?.unit
+    /// Present if it rests on samples.
+    pub fn sample(&self) -> Option<Sample> {
+        self.result.as_ref().ok()?.sample
     }
 
     fn was_cut_short(&self) -> bool {
         match &self.result {
-            Ok(least) if least.unit.is_some() => least.was_stopped,
+            Ok(least) if least.sample.is_some() => least.was_stopped,
             Ok(least) => !least.proved() && least.refusal.is_none(),
             Err(error) => error.kind() == ErrorKind::Stopped,
         }
@@ -96,7 +96,7 @@ impl Sensitivity {
     }
 
     fn new(parameter: Parameter, present_value: i64, roll: Option<Amount>, listed: &RunResult) -> Self {
-        let curve = Curve::new(Sample::new(place_on_curve(present_value, roll.as_ref()), Some(listed)));
+        let curve = Curve::new(CurvePoint::new(place_on_curve(present_value, roll.as_ref()), Some(listed)));
         Self { parameter, present_value, roll, is_read: true, least_values: Vec::new(), curve }
     }
 
@@ -139,8 +139,8 @@ impl Sensitivity {
 
     /// The lowest value that the curve shows to meet `goal`.
     pub(super) fn lowest_seen_to_meet(&self, goal: SurvivalGoal) -> Option<i64> {
-        let meets = |sample: &&Sample| sample.value >= self.lowest_to_try() && sample.meets(goal) == Some(true);
-        self.curve.samples().iter().find(meets).map(|sample| sample.value)
+        let meets = |point: &&CurvePoint| point.value >= self.lowest_to_try() && point.meets(goal) == Some(true);
+        self.curve.points().iter().find(meets).map(|point| point.value)
     }
 
     /// Lowers each least value that is not proved to the lowest that the curve shows to be enough.
@@ -149,9 +149,11 @@ impl Sensitivity {
             let Some(seen) = self.lowest_seen_to_meet(self.least_values[index].goal) else { continue };
             if let Ok(least) = &mut self.least_values[index].result
                 && !least.proved()
+                && (least.sample.is_none() || least.is_unfinished())
                 && least.value().is_none_or(|found| seen < found)
             {
                 least.value = Some(seen);
+                least.sample = least.sample.or(self.curve.smallest_sample());
             }
         }
     }

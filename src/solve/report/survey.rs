@@ -4,7 +4,7 @@
 //! own. One run answers for all three goals, and is a point of the curve too.
 
 use super::goal::SurvivalGoal;
-use super::sampling::sample_in_rounds;
+use super::points::add_points_in_rounds;
 use super::sensitivity::Sensitivity;
 use crate::control::Control;
 use crate::model::Scenario;
@@ -14,14 +14,14 @@ const MAX_VALUES: usize = 400;
 /// Values of one stat in a round: enough for the cores, and few enough that the stats take turns.
 const VALUES_PER_ROUND: usize = 8;
 
-/// Samples each searched key at every value up to the highest at which a goal is first seen to be met.
+/// Runs each searched key at every value up to the highest at which a goal is first seen to be met.
 pub(super) fn try_lower_values(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
     control: &Control,
 ) {
-    sample_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
+    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
 }
 
 fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> Vec<i64> {
@@ -32,5 +32,5 @@ fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> Vec<i64> {
         return Vec::new();
     };
     let values = (sensitivity.lowest_to_try()..end).take(MAX_VALUES);
-    values.filter(|&value| sensitivity.curve.sample_at(value).is_none()).take(VALUES_PER_ROUND).collect()
+    values.filter(|&value| sensitivity.curve.point_at(value).is_none()).take(VALUES_PER_ROUND).collect()
 }

@@ -33,6 +33,7 @@ impl Ledger {
             Mark::Occurrence => counts.occurrences += weight,
             Mark::Fight => counts.fights += weight,
             Mark::HeroTurns(turns) => counts.hero_turns += weight * turns as f64,
+            Mark::Measured(_) => {}
             Mark::Retreat => counts.retreats += weight,
             Mark::PlainFight => counts.plain_fights += weight,
             Mark::Move(index) => *counts.moves.entry(index).or_default() += weight,

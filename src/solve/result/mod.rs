@@ -8,10 +8,12 @@ mod outcome;
 mod parts;
 mod recorder;
 mod run_result;
+mod sample;
 mod story;
 
 pub use outcome::Outcome;
 pub use parts::{Bin, ChartPoint, HpSummary, Moment, StepResult, Survivors};
 pub use recorder::{Detail, Recorder, When};
 pub use run_result::RunResult;
+pub use sample::Sample;
 pub use story::{FinalCounter, Measured, MoveUse};

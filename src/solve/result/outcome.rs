@@ -15,7 +15,7 @@ pub enum Outcome {
     /// The hero is certain to reach a step that cannot be taken: an item is missing, or the
     /// monster cannot be hurt.
     Stuck,
-    /// More than one of these can happen, however rarely.
+    /// More than one of these can happen, however rarely, or is not ruled out.
     Chance,
 }
 

@@ -118,11 +118,18 @@ pub struct HpSummary {
     pub p10: i64,
     pub median: i64,
     pub p90: i64,
+    /// For a sample, how far the 95% interval of the mean reaches to each side. Infinite if just one run shows it.
+    pub margin: f64,
 }
 
 impl HpSummary {
+    /// The 95% interval of the mean, if the runs are enough for one.
+    pub fn interval(self) -> Option<[f64; 2]> {
+        self.margin.is_finite().then_some([self.mean - self.margin, self.mean + self.margin])
+    }
+
     pub fn exactly(hp: i64) -> Self {
-        Self { mean: hp as f64, p10: hp, median: hp, p90: hp }
+        Self { mean: hp as f64, p10: hp, median: hp, p90: hp, margin: 0.0 }
     }
 }
 

@@ -24,9 +24,11 @@ pub struct Detail {
 impl Detail {
     pub const STEPS: Self = Self { steps: true, course: 0, trace: false };
 
-    /// Every how many of a run's `occurrences` there is a point for a chart; `None` for no chart.
-    pub fn stride(self, occurrences: u64) -> Option<u64> {
-        (self.course > 0).then(|| occurrences.div_ceil(self.course).max(1))
+    /// Whether a chart has a point for the occurrence at `position`, of so many in `total`.
+    #[inline]
+    pub fn charts(self, position: u64, total: u64) -> bool {
+        let done = position + 1;
+        self.course > 0 && (done.is_multiple_of(total.div_ceil(self.course)) || done == total)
     }
 }
 
@@ -57,10 +59,12 @@ impl When {
 /// A result that is being filled in. Every chance that it is given is out of all runs.
 pub struct Recorder {
     pub result: RunResult,
+    /// What the measure comes to for those who fail, each value with its chance.
+    pub measured_failures: Vec<(i64, f64)>,
     detail: Detail,
     is_timeline: bool,
     occurrences: u64,
-    chart_stride: Option<u64>,
+
     /// Whether nobody has gone on from some occurrence.
     is_over: bool,
     /// The least HP that a blow has left since the last point of the chart.
@@ -85,13 +89,13 @@ impl Recorder {
                 result.notices.extend(goal_notice(scenario));
             }
         }
-        let occurrences = order.occurrences(scenario);
+
         Ok(Self {
             result,
+            measured_failures: Vec::new(),
             detail,
             is_timeline: scenario.is_timeline(),
-            occurrences,
-            chart_stride: detail.stride(occurrences),
+            occurrences: order.occurrences(scenario),
             is_over: start_hp <= 0,
             lowest_since_point: None,
             likeliest_stuck: 0.0,
@@ -102,8 +106,7 @@ impl Recorder {
     /// Whether the chart has a point for the occurrence at `position`, and so wants the HP before it.
     #[inline]
     pub fn charts(&self, position: u64) -> bool {
-        let done = position + 1;
-        !self.is_over && self.chart_stride.is_some_and(|stride| done.is_multiple_of(stride) || done == self.occurrences)
+        !self.is_over && self.detail.charts(position, self.occurrences)
     }
 
     /// `None` if no rows are wanted.
@@ -114,8 +117,10 @@ impl Recorder {
 
     /// Counts `mark` so many `times`, as a mean over all runs.
     pub fn count(&mut self, row: usize, mark: Mark, times: f64) {
-        if self.detail.steps {
-            self.ledger.add(row, mark, times);
+        match mark {
+            Mark::Measured(value) => self.measured_failures.push((value, times)),
+            _ if self.detail.steps => self.ledger.add(row, mark, times),
+            _ => {}
         }
     }
 
@@ -137,6 +142,7 @@ impl Recorder {
             self.result.stuck_at = Some((when.step, why));
         }
         if why == Stuck::Endless {
+            self.result.may_be_endless = true;
             self.ledger.note_endless(when.row);
         }
         if let Some(row) = self.row(when.row) {
@@ -179,7 +185,7 @@ impl Recorder {
         after: impl FnOnce() -> Result<Survivors>,
     ) -> Result<()> {
         // A chart also shows where the run ends early.
-        let is_charted = self.charts(when.position) || (self.chart_stride.is_some() && is_over && !self.is_over);
+        let is_charted = self.charts(when.position) || (self.detail.course > 0 && is_over && !self.is_over);
         self.is_over |= is_over;
         let mut row = self.result.steps.get_mut(when.row);
         if let Some(row) = &mut row {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::outcome::Outcome;
 use super::parts::{Bin, ChartPoint, HpSummary, Moment, StepResult};
+use super::sample::Sample;
 use super::story::{FinalCounter, Measured, MoveUse};
 use crate::diagnostic::Diagnostic;
 use crate::model::Scenario;
@@ -50,16 +51,17 @@ pub struct RunResult {
     pub measured: Option<Measured>,
     /// Whether survival or failure is given as 0 only because a search that had to give up found no way to it.
     pub is_undecided: bool,
-    /// Present for an estimate: about how much HP it counts as one.
-    pub unit: Option<i64>,
-    /// Present for an estimate that could not be refined enough: by how much its last grid moved the survival.
-    pub roughness: Option<f64>,
+    /// Whether some run can go on for ever.
+    pub may_be_endless: bool,
+    /// Present if the figures are those of a sample, which rules nothing out.
+    pub sample: Option<Sample>,
 }
 
 impl RunResult {
     /// How it ends, decided by what can happen and never by rounding.
     pub fn outcome(&self) -> Outcome {
         match (self.survival > 0.0, self.death > 0.0, self.stuck > 0.0) {
+            _ if self.is_undecided || self.sample.is_some() => Outcome::Chance,
             (true, false, false) => Outcome::Survives,
             (false, true, false) => Outcome::Dies,
             (false, false, true) => Outcome::Stuck,

@@ -79,10 +79,13 @@ impl Walk<'_> {
     fn finish(mut self) -> Result<RunResult> {
         let hp = self.game.hero().known_hp();
         self.recorder.end_alone(hp, self.referee.log.take().expect("the run is followed alone"));
+        let failure = self.recorder.measured_failures.pop();
         let mut result = self.recorder.finish(self.setup.program);
         let survives = result.survival > 0.0;
         if self.setup.program.measure.is_some() {
-            let value = survives.then(|| self.referee.final_value(&mut self.game, hp)).transpose()?;
+            let ends_between_steps = survives || (result.start_hp <= 0 && self.referee.memory.measures_failures);
+            let value = ends_between_steps.then(|| self.referee.final_value(&mut self.game, hp)).transpose()?;
+            let value = value.or(failure.map(|(value, _)| value));
             let distribution = Vec::from_iter(value.map(Bin::certainly));
             result.measured = Some(Measured { summary: value.map(HpSummary::exactly), distribution });
         }

@@ -10,6 +10,7 @@ use super::endings::Backtracker;
 use super::graph::{Graph, Op};
 use super::lines::{Extent, Lines};
 use super::pass::{self, Probabilities};
+use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::math::RangeSet;
 use crate::model::{Assignment, Fields, Key, Property, Scenario, Statement};
@@ -27,6 +28,8 @@ const EFFORTS_FOR_OUTCOME: [u64; 2] = [2_000_000, 40_000_000];
 
 pub struct Certified {
     pub run: RunResult,
+    /// With the work that is left.
+    pub control: Control,
     /// The cut and the work of the last pass.
     pub cut: f64,
     pub work: u64,
@@ -40,6 +43,7 @@ struct Findings {
     final_hps: RangeSet,
     fatal_rows: BTreeSet<usize>,
     stuck_at: Option<(usize, Stuck)>,
+    may_be_endless: bool,
 }
 
 impl Findings {
@@ -58,6 +62,7 @@ impl Findings {
 }
 
 pub(super) fn certify(setup: Setup, first_pass: Probabilities) -> Result<Certified> {
+    let mut control = setup.control.after_work(first_pass.work);
     let mut pass = first_pass;
     let mut cut = FIRST_CUT;
     let [first_effort, last_effort] = EFFORTS_FOR_OUTCOME;
@@ -73,12 +78,14 @@ pub(super) fn certify(setup: Setup, first_pass: Probabilities) -> Result<Certifi
         };
         let Some(deeper) = deeper_cut(cut, pass.dropped, rarest) else { break };
         cut = deeper;
-        pass = pass::follow(setup, cut)?;
+        WorkMeter::new(&control).foresee(pass.work)?;
+        pass = pass::follow(Setup { control: &control, ..setup }, cut)?;
+        control = control.after_work(pass.work);
     }
     if findings.leave_outcome_open(&pass.run) {
-        findings = search(setup, last_effort)?;
+        findings = search(Setup { control: &control, ..setup }, last_effort)?;
     }
-    Ok(Certified { cut, work: pass.work, run: into_answer(setup.program.scenario, pass.run, &findings) })
+    Ok(Certified { control, cut, work: pass.work, run: into_answer(setup.program.scenario, pass.run, &findings) })
 }
 
 /// A search that runs into a limit has still found what it found. A fault in a possible state is an error.
@@ -101,6 +108,7 @@ fn search(setup: Setup, effort: u64) -> Result<Findings> {
             let endless_lines = lines.lines.iter().zip(&endless).filter(|(_, hps)| !hps.is_empty());
             let position = endless_lines.map(|(line, _)| graph.game(line.node).position).max();
             findings.stuck_at = position.map(|position| (graph.referee.program.agenda[position].step, Stuck::Endless));
+            findings.may_be_endless = position.is_some();
             findings.is_complete = true;
         }
         Ok(())
@@ -132,6 +140,7 @@ fn into_answer(scenario: &Scenario, mut run: RunResult, findings: &Findings) -> 
     run.is_undecided = findings.leave_outcome_open(&run);
     [run.survival, run.death, run.stuck] = chances;
     run.stuck_at = run.stuck_at.or(findings.stuck_at);
+    run.may_be_endless |= findings.may_be_endless;
     if findings.is_complete && run.failure() == 0.0 && findings.final_hps.len() == 1 {
         run.hp = findings.final_hps.values().next();
     }

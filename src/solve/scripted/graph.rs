@@ -23,7 +23,7 @@ pub const MONSTER_HP: Axis = Axis::Second;
 const STATES_PER_NODE: usize = 48;
 const STATES_PER_EDGE: usize = 3;
 /// The work of copying, hashing and comparing a game, for each state of its memory.
-const WORK_PER_STATE_OF_GAME: u64 = WorkMeter::SCALAR;
+const WORK_PER_STATE_OF_GAME: u64 = 2 * WorkMeter::SCALAR;
 /// The cache of rolls is emptied once they have more values than this, which is about 32 MB.
 const MAX_ROLL_VALUES: usize = 1 << 20;
 /// A refusal looks at so many nodes to tell what multiplies them.

@@ -20,13 +20,13 @@ mod certify;
 mod elimination;
 pub(super) mod endings;
 pub(super) mod graph;
-
 pub(super) mod lines;
 mod outflow;
 mod pass;
 mod replies;
-
 mod waves;
+
+use certify::Certified;
 
 use super::odds::FIRST_CUT;
 use super::result::{Detail, FinalCounter, Recorder, RunResult};
@@ -76,8 +76,8 @@ pub fn run_if_fixed(program: &Program, detail: Detail, control: &Control) -> Res
 /// The exact odds. They have no trace.
 pub fn odds(program: &Program, detail: Detail, control: &Control) -> Result<RunResult> {
     let setup = Setup::new(program, detail, control);
-    let certified = certify::certify(setup, pass::follow(setup, FIRST_CUT)?)?;
-    Ok(with_all_counters(setup, certified.run, certified.cut, certified.work))
+    let Certified { run, control, cut, work } = certify::certify(setup, pass::follow(setup, FIRST_CUT)?)?;
+    Ok(with_all_counters(Setup { control: &control, ..setup }, run, cut, work))
 }
 
 /// Whichever of the two applies. `None` if a trace is wanted and something is rolled.

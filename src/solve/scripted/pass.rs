@@ -92,6 +92,7 @@ impl Pass<'_> {
         if let Some(cohort) = self.living.0.remove(&(when.position as usize)) {
             let total = self.setup.program.agenda.len() as u64;
             self.setup.control.report(Progress::Run { done: when.position, total });
+            self.graph.referee.workspace.meter.forecast(when.position, total)?;
             self.graph.clear();
             let outflow = Waves::new(&mut self.graph, cut, self.setup.detail.steps).play(cohort.groups)?;
             self.record(when, &outflow);
@@ -126,8 +127,9 @@ impl Pass<'_> {
     }
 
     fn finish(self) -> Result<Probabilities> {
-        let Self { setup, mut graph, living, recorder, dropped } = self;
+        let Self { setup, mut graph, living, mut recorder, dropped } = self;
         let referee = &mut graph.referee;
+        let mut values = std::mem::take(&mut recorder.measured_failures);
         let mut run = recorder.finish(setup.program);
         let heroes = living.heroes(&mut referee.workspace)?;
         let at_end = heroes.summary(&referee.workspace);
@@ -136,7 +138,6 @@ impl Pass<'_> {
         run.rolled = true;
         let mut survivors: Vec<_> = living.0.into_values().flat_map(|cohort| cohort.groups).collect();
         if setup.program.measure.is_some() {
-            let mut values = Vec::new();
             for (game, hps) in &mut survivors {
                 for (hp, chance) in hps.points() {
                     referee.workspace.meter.charge(10 * WorkMeter::SCALAR)?;

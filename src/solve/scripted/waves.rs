@@ -47,7 +47,7 @@ struct Slot {
 
 /// How the heroes stood at a review.
 #[derive(Clone, Copy)]
-struct Standing {
+struct Headway {
     weight: f64,
     ended: f64,
     lowest_hp: [i64; 2],
@@ -73,7 +73,7 @@ pub struct Waves<'g, 's> {
     /// The memory of all planes that wait, in states.
     states: usize,
     outflow: Outflow,
-    last_standing: Option<Standing>,
+    last_headway: Option<Headway>,
     future: Option<Future>,
 }
 
@@ -90,7 +90,7 @@ impl<'g, 's> Waves<'g, 's> {
             wave: 1,
             states: 0,
             outflow: Outflow::default(),
-            last_standing: None,
+            last_headway: None,
             future: None,
         }
     }
@@ -98,10 +98,12 @@ impl<'g, 's> Waves<'g, 's> {
     /// Plays the occurrence for heroes who are at its start.
     pub fn play(mut self, heroes: Vec<(Game, Mass)>) -> Result<Outflow> {
         let work_before = self.graph.referee.workspace.meter.work_done();
+        let entered = heroes.iter().map(|(_, hp)| hp.total(&self.graph.referee.workspace)).sum();
         for (game, hp) in heroes {
             let edge = self.graph.enter(game)?;
             self.deliver(0, edge, Plane::of_mass(&hp))?;
         }
+        let mut work_so_far = work_before;
         loop {
             while let Some(Reverse((rank, node))) = self.this_wave.pop() {
                 if rank < self.slots[node].rank {
@@ -117,9 +119,28 @@ impl<'g, 's> Waves<'g, 's> {
             if self.next_wave.is_empty() {
                 return Ok(self.outflow);
             }
+            work_so_far = self.forecast(entered, work_so_far)?;
             self.wave += 1;
             self.this_wave.extend(self.next_wave.drain(..).map(|node| Reverse((self.slots[node].rank, node))));
         }
+    }
+
+    /// While hardly any of the weight that `entered` has left, about as many waves again are still to come. The last
+    /// one began at `work_before`. Gives the work so far.
+    fn forecast(&self, entered: f64, work_before: u64) -> Result<u64> {
+        /// Hardly any, as a share.
+        const FEW: f64 = 0.01;
+        let meter = &self.graph.referee.workspace.meter;
+        if meter.wants_forecasts() && self.ended() < FEW * entered {
+            meter.foresee((meter.work_done() - work_before).saturating_mul(self.wave))?;
+        }
+        Ok(meter.work_done())
+    }
+
+    /// The weight that has left the occurrence.
+    fn ended(&self) -> f64 {
+        let arrived = self.outflow.arrivals.values().map(|plane| plane.total(&self.graph.referee.workspace));
+        self.outflow.died + arrived.sum::<f64>()
     }
 
     fn visit(&mut self, node: NodeId) -> Result<()> {
@@ -256,17 +277,17 @@ impl<'g, 's> Waves<'g, 's> {
         self.next_wave.iter().map(|&node| (node, &self.slots[node].plane))
     }
 
-    fn standing(&self) -> Standing {
+    fn headway(&self) -> Headway {
         let workspace = &self.graph.referee.workspace;
         let lowest =
             |axis| self.waiting().filter_map(|(_, plane)| plane.values(axis).first().copied()).min().unwrap_or(0);
-        let arrived: f64 = self.outflow.arrivals.values().map(|plane| plane.total(workspace)).sum();
+
         let weight = self.waiting().map(|(_, plane)| plane.total(workspace)).sum();
         let points = self.waiting().flat_map(|(_, plane)| plane.points());
-        Standing {
+        Headway {
             weight,
             mean_monster_hp: points.map(|(_, monster_hp, chance)| monster_hp as f64 * chance).sum::<f64>() / weight,
-            ended: self.outflow.died + arrived,
+            ended: self.ended(),
             lowest_hp: [lowest(HERO_HP), lowest(MONSTER_HP)],
             nodes: self.graph.node_count(),
         }
@@ -274,8 +295,8 @@ impl<'g, 's> Waves<'g, 's> {
 
     /// Looks into heroes who are slow to leave. Some may never, and for the others there may be a quicker way.
     fn review(&mut self, work: u64) -> Result<()> {
-        let now = self.standing();
-        let Some(before) = self.last_standing.replace(now) else { return Ok(()) };
+        let now = self.headway();
+        let Some(before) = self.last_headway.replace(now) else { return Ok(()) };
         if now.weight <= before.weight / 2.0 || now.mean_monster_hp < before.mean_monster_hp * MONSTER_WEAKENS {
             return Ok(());
         }

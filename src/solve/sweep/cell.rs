@@ -1,7 +1,7 @@
 //! What a sweep keeps of each run.
 
 use crate::math::Rational;
-use crate::solve::result::{HpSummary, Outcome, RunResult};
+use crate::solve::result::{HpSummary, Outcome, RunResult, Sample};
 use crate::solve::target::SurvivalTarget;
 
 /// How a run ends, in a fifth of the memory of a [`RunResult`].
@@ -13,20 +13,19 @@ pub struct Cell {
     hp: Option<i64>,
     last: Option<HpSummary>,
     is_undecided: bool,
-    unit: Option<i64>,
-    roughness: Option<f64>,
+    sample: Option<Sample>,
 }
 
 impl Cell {
     pub fn of(run: &RunResult) -> Self {
-        let RunResult { survival, death, stuck, hp, last, is_undecided, unit, roughness, .. } = *run;
-        Self { survival, death, stuck, hp, last, is_undecided, unit, roughness }
+        let RunResult { survival, death, stuck, hp, last, is_undecided, sample, .. } = *run;
+        Self { survival, death, stuck, hp, last, is_undecided, sample }
     }
 
     /// A run that knows only how it ends.
     pub fn run(&self) -> RunResult {
-        let Self { survival, death, stuck, hp, last, is_undecided, unit, roughness } = *self;
-        RunResult { survival, death, stuck, hp, last, is_undecided, unit, roughness, ..RunResult::default() }
+        let Self { survival, death, stuck, hp, last, is_undecided, sample } = *self;
+        RunResult { survival, death, stuck, hp, last, is_undecided, sample, ..RunResult::default() }
     }
 }
 
@@ -48,8 +47,8 @@ impl Grade {
     pub fn of(run: &RunResult) -> Self {
         let reaches = |percent| SurvivalTarget::new(&Rational::ratio(percent, 100)).met_by(run);
         match run.outcome() {
-            Outcome::Survives if !run.is_undecided => Self::Certain,
-            _ if run.is_undecided && run.survival == 0.0 => Self::UnderHalf,
+            Outcome::Survives => Self::Certain,
+            _ if (run.is_undecided || run.sample.is_some()) && run.survival == 0.0 => Self::UnderHalf,
             Outcome::Stuck => Self::Stuck,
             _ if run.survival == 0.0 => Self::Dies,
             _ if reaches(90) => Self::NineInTen,

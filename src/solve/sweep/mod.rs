@@ -9,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 pub use axis::Axis;
 pub use cell::{Cell, Grade};
 
-use super::estimate::Question;
+use super::result::{Detail, Sample};
+use super::run::RunQuery;
 use crate::control::{Control, Progress};
 use crate::diagnostic::{Error, Result};
 use crate::model::{Parameter, Scenario};
@@ -24,9 +25,9 @@ pub struct SweepResult {
 }
 
 impl SweepResult {
-    /// The greatest unit of those runs that are estimates.
-    pub fn unit(&self) -> Option<i64> {
-        self.cells.iter().filter_map(|cell| cell.run().unit).max()
+    /// Those of the runs that are sampled.
+    pub fn samples(&self) -> impl Iterator<Item = Sample> {
+        self.cells.iter().filter_map(|cell| cell.run().sample)
     }
 }
 
@@ -41,6 +42,7 @@ pub fn position(axes: &[Axis], cell: usize) -> impl Iterator<Item = (&Axis, usiz
 /// Runs the grid. Of several errors, it gives that of the first cell, however the threads take turns.
 pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<SweepResult> {
     let total = count_runs(&axes)?;
+    control.method()?;
     // A range that ends outside what its key takes is refused before any work is done.
     for axis in &axes {
         if axes.len() > 1 && matches!(axis.parameter, Parameter::Var(_)) {
@@ -52,7 +54,12 @@ pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<
         at_the_end.map_err(|error| error.context(format!("with {}", axis.assignment(last))))?;
     }
 
-    let quiet = &control.quiet();
+    // If the run in the middle is sampled, the exact method is not tried on each of the others.
+    let shared = control.quiet().one_of(total);
+    let middle = axes.iter().fold(0, |cell, axis| cell * axis.len + axis.len / 2);
+    let in_the_middle = run_cell(scenario, &axes, middle, &shared).ok();
+    let quiet =
+        &if in_the_middle.is_some_and(|cell| cell.run().sample.is_some()) { shared.sampling_at_once() } else { shared };
     let started = AtomicU64::new(0);
     let failure = FirstFailure::new();
     let mut cells = vec![Cell::default(); total];
@@ -61,7 +68,7 @@ pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<
             return;
         }
         control.report(Progress::Sweep { done: started.fetch_add(1, Ordering::Relaxed), total: total as u64 });
-        match run_cell(scenario, &axes, index, quiet) {
+        match in_the_middle.filter(|_| index == middle).map_or_else(|| run_cell(scenario, &axes, index, quiet), Ok) {
             Ok(result) => *cell = result,
             Err(error) => failure.offer(index, error),
         }
@@ -80,7 +87,7 @@ fn run_cell(scenario: &Scenario, axes: &[Axis], cell: usize, control: &Control) 
     control.check()?;
     let values = position(axes, cell).map(|(axis, index)| (&axis.parameter, axis.text(index)));
     let scenario = scenario.with_parameters(values)?;
-    Ok(Cell::of(&Question::one_of_many(&scenario).run(control)?))
+    Ok(Cell::of(&RunQuery::listed(&scenario, Detail::default()).answer(control)?))
 }
 
 /// The error of the lowest cell that has failed so far.

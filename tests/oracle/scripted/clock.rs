@@ -60,6 +60,9 @@ pub fn advance(state: &mut State, most: i64) -> i64 {
     for fighter in state.monsters.iter_mut().chain([&mut state.hero]) {
         fighter.next = (fighter.next - ticks).max(0);
     }
+    if state.in_fight() {
+        state.fight_time = state.fight_time.map(|time| time + ticks);
+    }
     state.reductions.iter_mut().for_each(|(left, _)| *left -= ticks);
     state.reductions.retain(|&(left, _)| left > 0);
     ticks

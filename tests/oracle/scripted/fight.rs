@@ -35,6 +35,8 @@ impl Rules<'_> {
 
     /// Sets the first turns of a fight whose monsters are there, and runs `on_start`.
     fn open_fight(&self, mut state: State, monsters_first: bool) -> Fates {
+        state.fight_time = state.fight_time.map(|_| 0);
+        state.last_fight = state.last_fight.map(|_| (state.stop, Vec::new()));
         if state.monsters.is_empty() {
             return state.at(Phase::Rewards).into();
         }
@@ -90,7 +92,8 @@ impl Rules<'_> {
 
     fn leave_fight(&self, state: &mut State) {
         state.phase = if state.monsters_standing() == 0 { Phase::Rewards } else { Phase::Before };
-        state.monsters.clear();
+        let monsters = std::mem::take(&mut state.monsters);
+        state.last_fight = state.last_fight.take().map(|(stop, _)| (stop, monsters));
         state.broken_off = false;
         state.hero.next = 0;
         state.second = None;

@@ -17,6 +17,8 @@ pub enum Play {
 impl Rules<'_> {
     pub fn start(&self) -> State {
         let mut state = State::default();
+        state.fight_time = (self.measure.contains("fight.time") || self.reads_fight_time).then_some(0);
+        state.last_fight = self.measure.contains("monster.").then(Default::default);
         state.hero = Fighter::new(0, self.view(&state, None).whole(self.hero.get("max_hp").expect("max HP")));
         let before = state.clone();
         let whole = |text| self.view(&before, None).whole(text);

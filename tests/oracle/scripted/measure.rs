@@ -50,3 +50,8 @@ fn amounts_of_the_final_state() {
     };
     hold_asking(500, make, |scenario, amount| check(scenario, amount));
 }
+
+#[test]
+fn the_time_of_a_fight_and_the_monsters_at_its_end() {
+    hold_asking(400, make::about_the_last_fight, |scenario, amount| check(scenario, amount));
+}

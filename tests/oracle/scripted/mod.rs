@@ -25,6 +25,7 @@ mod min;
 mod plan;
 mod rules;
 mod run;
+mod sampled;
 pub mod script;
 mod solve;
 mod state;

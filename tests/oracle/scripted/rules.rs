@@ -25,6 +25,9 @@ pub struct Rules<'a> {
     pub is_timeline: bool,
 
     /// The scenario's `[rules]`.
+    /// The amount that is asked about at the end.
+    pub measure: &'a str,
+    pub reads_fight_time: bool,
     common: Table,
     vars: &'a Value,
     defines: Vec<(&'a str, &'a str)>,
@@ -54,7 +57,8 @@ impl<'a> Rules<'a> {
             is_timeline: steps.iter().any(|step| step.get("at").is_some()),
             steps,
             agenda: Vec::new(),
-
+            measure: "",
+            reads_fight_time: scenario.to_string().contains("fight.time"),
             common: Table::new(&scenario["rules"]),
             vars: &scenario["vars"],
             defines: defines.map(|(key, body)| (key.as_str(), body.as_str().expect("text"))).collect(),
@@ -217,6 +221,9 @@ impl View<'_, '_> {
     }
 
     fn read(self, name: &str) -> Odds<RBig> {
+        if name == "fight.time" {
+            return certain(RBig::from(self.state.fight_time.expect("it is counted")) / RBig::from(SECOND));
+        }
         if let Some((side, key)) = name.split_once('.') {
             let actor = if side == "hero" { Some(Actor::Hero) } else { self.monster.map(Actor::Monster) };
             return actor.map_or(certain(RBig::ZERO), |actor| self.read_state(actor, key));

@@ -58,7 +58,11 @@ impl Truth {
 }
 
 fn measured(rules: &Rules, state: &State, amount: &str) -> i64 {
-    floor(&rules.view(state, None).exact(amount))
+    let mut state = state.clone();
+    if let Some(last_fight) = state.last_fight.take() {
+        (state.stop, state.monsters) = last_fight;
+    }
+    floor(&rules.view(&state, None).exact(amount))
 }
 
 /// Plays the scenario as written, and takes the distribution of final HP.
@@ -68,7 +72,8 @@ pub fn run(scenario: &Value) -> Checked<Truth> {
 
 /// Plays the scenario as written, and takes the distribution of `amount`.
 pub fn measure(scenario: &Value, amount: &str) -> Checked<Truth> {
-    let rules = Rules::new(scenario);
+    let mut rules = Rules::new(scenario);
+    rules.measure = amount;
     let graph = Graph::explore(&rules, Play::AsWritten)?;
     let mut truth = Truth::default();
     for (node, chance) in last_nodes(&graph)? {

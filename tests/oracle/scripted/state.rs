@@ -107,6 +107,10 @@ pub struct State {
 
     /// Empty outside a fight.
     pub monsters: Vec<Fighter>,
+    /// The ticks since the present fight began, or the length of the last, if anything reads that.
+    pub fight_time: Option<i64>,
+    /// The monsters of the last fight as it ended, and its place in the agenda, if anything reads them.
+    pub last_fight: Option<(usize, Vec<Fighter>)>,
     /// Whether `end` has broken the fight off.
     pub broken_off: bool,
     /// The `let` names of the running script, and its `dealt`.

@@ -13,10 +13,13 @@ export type Edit =
   | { kind: "remove_table"; role: Role }
   | { kind: "write_in_steps" | "write_in_tables" };
 
+/** As the command's default, `--estimate` and `--exact`. */
+export type Method = "usual" | "estimate" | "exact";
+
 export type Question =
-  | { kind: "main"; estimate: boolean }
-  | { kind: "report"; estimate: boolean }
-  | { kind: "least"; key: string; chance: string | null; any_order: boolean; best_play: boolean; estimate: boolean }
+  | { kind: "main"; method: Method }
+  | { kind: "report"; method: Method }
+  | { kind: "least"; key: string; chance: string | null; any_order: boolean; best_play: boolean; method: Method }
   | { kind: "plan" }
   | { kind: "best"; maximize: string | null };
 
@@ -33,7 +36,7 @@ interface Exchanges {
   outline: [{ work: Work }, Outline];
   review: [{ work: Work }, Review];
   upgrade: [{ work: StoredWork }, string];
-  compare: [{ works: [Work, Work]; estimate: boolean }, [string, string]];
+  compare: [{ works: [Work, Work]; method: Method }, [string, string]];
   edit: [{ work: Work; edits: Edit[] }, string];
   question: [{ work: Work; question: Question; seconds?: number; order?: number[] }, Answer];
   contest: [{ submission: Submission }, Judgement];

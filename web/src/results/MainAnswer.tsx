@@ -8,7 +8,7 @@ import { editorTab, gallery, isNarrow } from "../shell/view";
 import { isEditing } from "../work/edits";
 import { canUndo, undo, work } from "../work/history";
 import { titleOf } from "../work/work";
-import { anyActivity, isMap, mainAnswer, pinned, stopAll, wantsEstimate } from "./answers";
+import { anyActivity, isMap, mainAnswer, method, pinned, stopAll } from "./answers";
 import { Difference, pin } from "./Compare";
 import { OddsBar } from "./OddsBar";
 import { Fault, Notices, OtherMistakes } from "./Remarks";
@@ -66,6 +66,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
 function Actions({ answer }: { answer: Answer }): JSX.Element {
   const isStale = mainAnswer.fresh === undefined || isEditing.value;
   const { verdict, evidence } = openingOf(answer);
+  const isSampled = answer.figures?.is_exact === false && !isMap.value;
   const line = `${titleOf(work.value)}: ${verdict} ${evidence}`.trim();
   return (
     <div class="buttons">
@@ -76,7 +77,9 @@ function Actions({ answer }: { answer: Answer }): JSX.Element {
         Copy answer
       </button>
       <JsonButton answer={answer} question={isMap.value ? "plan" : "run"} isStale={isStale} />
-      {wantsEstimate.value && <button onClick={() => (wantsEstimate.value = false)}>Calculate exactly</button>}
+      {isSampled && method.value !== "exact" && (
+        <button onClick={() => (method.value = "exact")}>Calculate exactly</button>
+      )}
       <Difference />
     </div>
   );

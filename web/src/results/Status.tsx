@@ -7,7 +7,7 @@ import type { Activity } from "../engine/job";
 import type { Kind } from "../engine/protocol";
 import { LONGER_SECONDS } from "../engine/rounds";
 import { isEditing } from "../work/edits";
-import { anyActivity, stopAll, wantsEstimate } from "./answers";
+import { anyActivity, method, stopAll } from "./answers";
 
 /** Quicker work shows no progress, so that the page does not flicker as one types. */
 const QUIET_MILLISECONDS = 500;
@@ -37,8 +37,11 @@ interface StatusProps {
 /** Progress with a way to stop, or else a way to go on. */
 export function Status({ calculation, canEstimate = false, onStop = stopAll }: StatusProps): JSX.Element | null {
   const { activity, fresh, error } = calculation;
-  const estimate = canEstimate && !wantsEstimate.value && (
-    <button title="Count HP on a coarser grid, which takes about a second" onClick={() => (wantsEstimate.value = true)}>
+  const estimate = canEstimate && method.value !== "estimate" && (
+    <button
+      title="Play runs with random rolls, without waiting for an exact answer"
+      onClick={() => (method.value = "estimate")}
+    >
       Estimate
     </button>
   );

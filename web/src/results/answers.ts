@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 
 import { Calculation, type Recipe } from "../engine/calculation";
-import type { Answer, Kind, Outline, Question } from "../engine/protocol";
+import type { Answer, Kind, Outline, Method, Question } from "../engine/protocol";
 import { leastKeys } from "../engine/reference";
 import { IN_ROUNDS } from "../engine/rounds";
 import { isStarted, showsResult, type ResultTab } from "../shell/view";
@@ -15,7 +15,7 @@ import type { Work } from "../work/work";
 /** What takes longer than the main answer waits for a pause in typing. */
 const PAUSE_MILLISECONDS = 180;
 
-export const wantsEstimate = signal(false);
+export const method = signal<Method>("usual");
 
 export interface LeastQuery {
   key: string;
@@ -45,7 +45,7 @@ function inTab<K extends Kind>(tab: ResultTab, recipe: Recipe<K>): Calculation<K
 
 /** The run as listed or, for a map, the best order. */
 export const mainAnswer = new Calculation({
-  ...asking(() => ({ kind: "main", estimate: wantsEstimate.value })),
+  ...asking(() => ({ kind: "main", method: method.value })),
   isNeeded: () => isStarted.value,
 });
 
@@ -71,7 +71,7 @@ export const leastQuery = computed<LeastQuery>(() => ({
 }));
 
 export const report = inTab("charts", {
-  ...asking(() => ({ kind: "report", estimate: wantsEstimate.value })),
+  ...asking(() => ({ kind: "report", method: method.value })),
   isNeeded: () => mainAnswer.fresh !== undefined && !isMap.value,
 });
 
@@ -85,7 +85,7 @@ export const least = inTab(
       chance: play === "any_order" || chance.trim() === "" ? null : chance,
       any_order: play === "any_order",
       best_play: play === "best_play",
-      estimate: wantsEstimate.value,
+      method: method.value,
     };
   }),
 );
@@ -113,8 +113,8 @@ export const comparedCharts = inTab("compare", {
     const [variant, answer] = [pinned.value, freshAnswer.value];
     const before = variant && workToChart(variant.opened.work, variant.answer);
     const now = answer && workToChart(version.value, answer);
-    const estimate = !variant?.answer.figures?.is_exact || !answer?.figures?.is_exact;
-    return before && now && { kind: "compare", works: [before, now], estimate };
+    const areExact = variant?.answer.figures?.is_exact && answer?.figures?.is_exact;
+    return before && now && { kind: "compare", works: [before, now], method: areExact ? "exact" : "estimate" };
   },
 });
 
@@ -143,5 +143,5 @@ effect(() => {
 
   leastChoices.value = {};
   maximized.value = "";
-  wantsEstimate.value = false;
+  method.value = "usual";
 });

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import type { Question } from "../engine/protocol";
 import { FULL_SECONDS } from "../engine/rounds";
 import { ask } from "../engine/workers";
-import { wantsEstimate } from "../results/answers";
+import { method } from "../results/answers";
 import { afterEdits, standAlone } from "../work/edits";
 import { work } from "../work/history";
 import { outline } from "../work/outline";
@@ -49,7 +49,7 @@ function Choices({ close }: { close: () => void }): JSX.Element {
     if (whole) download(`${name}-whole.toml`, fileContentOf(whole));
   };
   const giveReport = async (): Promise<void> => {
-    const question: Question = { kind: "report", estimate: wantsEstimate.value };
+    const question: Question = { kind: "report", method: method.value };
     const reply = await ask({ kind: "question", work: work.value, question, seconds: FULL_SECONDS });
     if ("value" in reply) download(`${name}.html`, reply.value.html ?? "");
     else warnOf(reply.error);

@@ -171,10 +171,12 @@ impl Evaluation<'_, '_> {
                 Some(&value) => Fixed(Rational::int(value)),
                 None => return Err(unknown_var(name, self.vars)),
             },
-            Name::State(_) | Name::Dealt | Name::Let(_) => match self.state.iter().find(|(known, _)| known == name) {
-                Some((_, value)) => value.clone()?,
-                None => return Err(Error::invalid(format!("{} has no value here", quoted(name.as_str())))),
-            },
+            Name::State(_) | Name::FightTime | Name::Dealt | Name::Let(_) => {
+                match self.state.iter().find(|(known, _)| known == name) {
+                    Some((_, value)) => value.clone()?,
+                    None => return Err(Error::invalid(format!("{} has no value here", quoted(name.as_str())))),
+                }
+            }
         })
     }
 

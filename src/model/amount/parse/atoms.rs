@@ -70,6 +70,9 @@ impl Parser<'_> {
         self.scanner.eat(".");
         let property = self.scanner.word();
         let span = self.span_of(side).start..self.span_of(property).end;
+        if (side, property) == ("fight", "time") {
+            return Ok(Expr::Name(Name::FightTime));
+        }
         let name = StateName::parse(side, property).map_err(|error| error.within(span))?;
         Ok(Expr::Name(Name::State(name)))
     }

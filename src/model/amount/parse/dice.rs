@@ -171,8 +171,6 @@ fn check_dice_in_digits(count: i64, sides: i64) -> Result<()> {
         Err(Error::invalid(format!("`{count}d{sides}` needs dice with at least one side")))
     } else if count > limits::DICE {
         Err(Error::limit(format!("`{count}d{sides}` is past the limit of 1e4 dice in a term")))
-    } else if count.saturating_mul(sides - 1) >= limits::VALUES as i64 {
-        Err(Error::limit(format!("`{count}d{sides}` has more than the limit of 1e7 values")))
     } else {
         Ok(())
     }

@@ -119,8 +119,6 @@ pub fn range_in_digits(low: i64, high: i64) -> Result<Expr> {
     if low > high {
         let help = if high < 0 { "write the lower end first".to_owned() } else { format!("write `{high}..{low}`") };
         Err(backwards(&format!("{low}..{high}")).with_help(help))
-    } else if high - low >= limits::VALUES as i64 {
-        Err(Error::limit(format!("the range `{low}..{high}` has more than the limit of 1e7 values")))
     } else {
         Ok(Expr::Range { low, high })
     }

@@ -29,7 +29,7 @@ impl Run {
     ///
     /// The charts take the run again, which `control` may stop.
     pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
-        let control = control.clone().estimate(!self.is_exact());
+        let control = control.clone().repeating(self.result.sample.map(|sample| (sample.runs, sample.seed)));
         let mut page = Page::of_account(&Account::of_run_alone(&self.scenario, &control)?, naming);
         if self.measured_amount.is_some() {
             page = page.under_headline_of(self, naming);
@@ -52,7 +52,7 @@ impl Plan {
 
 impl Least {
     /// The answer as an HTML page, with the report's charts of the run or the order at the least value. Under
-    /// best play, and for an estimate, there are none. It needs the feature `report`.
+    /// best play, and for a search by samples, there are none. It needs the feature `report`.
     ///
     /// # Errors
     ///
@@ -62,7 +62,7 @@ impl Least {
             (Some(plan), _) => Page::of_plan(plan, naming, control)?,
             (None, Some(value)) if !self.query.best_play && self.is_exact() => {
                 let scenario = self.scenario.with_parameter(&self.result.parameter, value)?;
-                Page::of_account(&Account::of_run_alone(&scenario, control)?, naming)
+                Page::of_account(&Account::of_run_alone(&scenario, &control.clone().repeating(None))?, naming)
             }
             (None, _) => Page::default(),
         };

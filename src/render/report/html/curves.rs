@@ -5,12 +5,12 @@ use super::labels::{TIME_RAN_OUT, amount_excerpt, parameter_title};
 use crate::math::Rational;
 use crate::render::apart::{self, Odds};
 use crate::render::words;
-use crate::solve::report::{Crossing, Curve, Dip, Measure, Sample, Sensitivity, SurvivalGoal};
+use crate::solve::report::{Crossing, Curve, CurvePoint, Dip, Measure, Sensitivity, SurvivalGoal};
 use crate::solve::result::{Outcome, RunResult};
 
 /// The crossings that are labelled on one curve. Each label may need a lane of its own above the plot.
 const MAX_MARKED_CROSSINGS: usize = 4;
-/// A curve of at most this many samples has a dot for each. More would merge into a thick line on a phone.
+/// A curve of at most this many points has a dot for each. More would merge into a thick line on a phone.
 const MAX_DOTS: usize = 33;
 
 /// The curve of one parameter, and what to see in it.
@@ -30,7 +30,7 @@ pub fn panels(sensitivities: &[Sensitivity], goals: &[SurvivalGoal]) -> Vec<Curv
 fn panel(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> CurvePanel {
     let title = parameter_title(&sensitivity.parameter);
     let curve = &sensitivity.curve;
-    let answered: Vec<_> = curve.samples().iter().filter(|sample| sample.has_answer()).collect();
+    let answered: Vec<_> = curve.points().iter().filter(|point| point.has_answer()).collect();
     if answered.len() < 2 {
         let caption = if curve.is_complete { "Not available: no other value is valid." } else { TIME_RAN_OUT };
         return CurvePanel { title, caption: caption.to_owned(), chart: None };
@@ -38,7 +38,7 @@ fn panel(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> CurvePanel {
     let plot = CurvePlot::new(sensitivity, goals);
     let mut caption = plot.describe_shape(&answered);
     if !curve.is_complete {
-        caption += &format!(" Coarse: time ran out after {} values.", curve.samples().len());
+        caption += &format!(" Coarse: time ran out after {} values.", curve.points().len());
     }
     let chart = curve.can_survive().then(|| plot.chart(goals, &caption));
     CurvePanel { title, caption, chart }
@@ -59,7 +59,8 @@ struct CurvePlot<'a> {
 impl<'a> CurvePlot<'a> {
     fn new(sensitivity: &'a Sensitivity, goals: &[SurvivalGoal]) -> Self {
         let curve = &sensitivity.curve;
-        let is_ever_in_doubt = curve.runs().any(|run| run.survival > 0.0 && run.outcome() == Outcome::Chance);
+        let is_ever_in_doubt =
+            curve.runs().any(|run| (run.survival > 0.0 || run.sample.is_some()) && run.outcome() == Outcome::Chance);
         let measure = if is_ever_in_doubt { Measure::Survival } else { Measure::FinalHp };
         let highest = match measure {
             Measure::Survival => 100.0,
@@ -71,29 +72,29 @@ impl<'a> CurvePlot<'a> {
     }
 
     fn survival_text(&self, run: &RunResult) -> String {
-        if run.unit.is_some() { words::survival(run) } else { apart::chance_beside(Odds::of(run), &self.targets) }
+        if run.sample.is_some() { words::survival(run) } else { apart::chance_beside(Odds::of(run), &self.targets) }
     }
 
-    /// A sample's value. A number that is added to a roll has its sign.
-    fn value_text(&self, sample: &Sample) -> String {
-        if self.sensitivity.roll.is_some() { format!("{:+}", sample.value) } else { sample.value.to_string() }
+    /// A point's value. A number that is added to a roll has its sign.
+    fn value_text(&self, point: &CurvePoint) -> String {
+        if self.sensitivity.roll.is_some() { format!("{:+}", point.value) } else { point.value.to_string() }
     }
 
     /// Survival in percent, or final HP. `None` where the line has a gap.
-    fn height(&self, sample: &Sample) -> Option<f64> {
-        let run = sample.run()?;
+    fn height(&self, point: &CurvePoint) -> Option<f64> {
+        let run = point.run()?;
         match self.measure {
             Measure::Survival => Some(100.0 * run.survival),
             Measure::FinalHp => run.mean_hp(),
         }
     }
 
-    fn x(&self, sample: &Sample) -> f64 {
-        self.x_scale.x(sample.value)
+    fn x(&self, point: &CurvePoint) -> f64 {
+        self.x_scale.x(point.value)
     }
 
-    fn point(&self, sample: &Sample) -> Point {
-        Point { x: self.x(sample), y: self.y_scale.y(self.height(sample).unwrap_or(0.0)) }
+    fn point(&self, point: &CurvePoint) -> Point {
+        Point { x: self.x(point), y: self.y_scale.y(self.height(point).unwrap_or(0.0)) }
     }
 
     fn chart(&self, goals: &[SurvivalGoal], description: &str) -> Chart {
@@ -106,7 +107,7 @@ impl<'a> CurvePlot<'a> {
         self.draw_line(&mut chart);
         self.mark_present_value(&mut chart);
         self.mark_crossings(&mut chart, goals);
-        chart.tooltips = self.curve.samples().iter().map(|sample| self.tooltip(sample)).collect();
+        chart.tooltips = self.curve.points().iter().map(|point| self.tooltip(point)).collect();
         chart
     }
 
@@ -138,14 +139,14 @@ impl<'a> CurvePlot<'a> {
 
     /// Shades each value that nobody survives, up to halfway to its neighbours.
     fn shade_failures(&self, chart: &mut Chart) {
-        let samples = self.curve.samples();
+        let points = self.curve.points();
         let mut any_fails = false;
-        for (index, sample) in samples.iter().enumerate() {
-            if sample.run().is_some_and(|run| run.survival == 0.0) {
-                let previous = &samples[index.saturating_sub(1)];
-                let next = samples.get(index + 1).unwrap_or(sample);
-                let left = self.x(previous).midpoint(self.x(sample));
-                let right = self.x(next).midpoint(self.x(sample));
+        for (index, point) in points.iter().enumerate() {
+            if point.run().is_some_and(|run| run.survival == 0.0) {
+                let previous = &points[index.saturating_sub(1)];
+                let next = points.get(index + 1).unwrap_or(point);
+                let left = self.x(previous).midpoint(self.x(point));
+                let right = self.x(next).midpoint(self.x(point));
                 chart.draw_column(ShapeStyle::Shade, left, right, TOP);
                 any_fails = true;
             }
@@ -156,20 +157,20 @@ impl<'a> CurvePlot<'a> {
     }
 
     fn draw_line(&self, chart: &mut Chart) {
-        let samples = self.curve.samples();
-        let stretches: Vec<_> = samples.split(|sample| self.height(sample).is_none()).collect();
+        let points = self.curve.points();
+        let stretches: Vec<_> = points.split(|point| self.height(point).is_none()).collect();
         for stretch in &stretches {
-            chart.draw(ShapeStyle::Line, stretch.iter().map(|sample| self.point(sample)));
+            chart.draw(ShapeStyle::Line, stretch.iter().map(|point| self.point(point)));
         }
-        if samples.len() <= MAX_DOTS {
-            for sample in stretches.into_iter().flatten() {
-                chart.draw(ShapeStyle::Dots, [self.point(sample)]);
+        if points.len() <= MAX_DOTS {
+            for point in stretches.into_iter().flatten() {
+                chart.draw(ShapeStyle::Dots, [self.point(point)]);
             }
         }
     }
 
     fn mark_present_value(&self, chart: &mut Chart) {
-        let Some(present) = self.curve.sample_at(self.sensitivity.present_on_curve()) else { return };
+        let Some(present) = self.curve.point_at(self.sensitivity.present_on_curve()) else { return };
         let text = if self.sensitivity.roll.is_some() { "now".to_owned() } else { format!("now {}", present.value) };
         chart.mark(MarkStyle::Neutral, self.point(present), text);
     }
@@ -177,10 +178,10 @@ impl<'a> CurvePlot<'a> {
     fn mark_crossings(&self, chart: &mut Chart, goals: &[SurvivalGoal]) {
         let crossings = self.curve.crossings(goals);
         // Of goals that are crossed at once, only the hardest is marked. It comes last.
-        let hardest_at_each_value = crossings.chunk_by(|a, b| a.sample.value == b.sample.value).filter_map(<[_]>::last);
+        let hardest_at_each_value = crossings.chunk_by(|a, b| a.point.value == b.point.value).filter_map(<[_]>::last);
         for crossing in hardest_at_each_value.take(MAX_MARKED_CROSSINGS) {
             let style = if crossing.is_met { MarkStyle::Good } else { MarkStyle::Danger };
-            chart.mark(style, self.point(&crossing.sample), self.crossing_label(crossing));
+            chart.mark(style, self.point(&crossing.point), self.crossing_label(crossing));
         }
     }
 
@@ -195,20 +196,20 @@ impl<'a> CurvePlot<'a> {
             if crossing.is_met { "survives" } else { "fails" }.to_owned()
         };
         let preposition = if crossing.is_exact { "from" } else { "by" };
-        format!("{state} {preposition} {}", self.value_text(&crossing.sample))
+        format!("{state} {preposition} {}", self.value_text(&crossing.point))
     }
 
-    fn tooltip(&self, sample: &Sample) -> Tooltip {
-        let title = format!("{} {}", parameter_title(&self.sensitivity.parameter), self.value_text(sample));
-        let text = match sample.run() {
+    fn tooltip(&self, point: &CurvePoint) -> Tooltip {
+        let title = format!("{} {}", parameter_title(&self.sensitivity.parameter), self.value_text(point));
+        let text = match point.run() {
             Some(run) => ending_in_full(&run, &self.survival_text(&run)),
             None => "No answer with this value".to_owned(),
         };
-        Tooltip { point: self.point(sample), title, text }
+        Tooltip { point: self.point(point), title, text }
     }
 
-    /// The one thing to see in the curve. `answered` are its samples that have an answer, at least two.
-    fn describe_shape(&self, answered: &[&Sample]) -> String {
+    /// The one thing to see in the curve. `answered` are its points that have an answer, at least two.
+    fn describe_shape(&self, answered: &[&CurvePoint]) -> String {
         if let Some(dip) = self.deepest_dip() {
             return format!("More can be worse: {}, but {}.", self.clause(&dip.from), self.clause(&dip.to));
         }
@@ -218,7 +219,7 @@ impl<'a> CurvePlot<'a> {
         if !self.curve.can_survive() {
             return format!("No value tried {range} survives.");
         }
-        if answered.iter().all(|sample| self.height(sample) == self.height(first)) {
+        if answered.iter().all(|point| self.height(point) == self.height(first)) {
             return format!("No value tried {range} makes a difference.");
         }
         format!("{} {}, and {}.", parameter_title(&self.sensitivity.parameter), self.clause(first), self.clause(last))
@@ -233,10 +234,10 @@ impl<'a> CurvePlot<'a> {
         dips.into_iter().next()
     }
 
-    /// A sample within a sentence, such as `12 ends with 5 HP`.
-    fn clause(&self, sample: &Sample) -> String {
-        let value = self.value_text(sample);
-        let Some(run) = sample.run() else { return format!("{value} has no answer") };
+    /// A point within a sentence, such as `12 ends with 5 HP`.
+    fn clause(&self, point: &CurvePoint) -> String {
+        let value = self.value_text(point);
+        let Some(run) = point.run() else { return format!("{value} has no answer") };
         if self.measure == Measure::Survival {
             return format!("{value} survives {}", self.survival_text(&run));
         }
@@ -255,10 +256,10 @@ fn signed_label(value: i64) -> String {
 }
 
 fn ending_in_full(run: &RunResult, survival: &str) -> String {
-    match (run.hp, run.mean_hp()) {
+    match (run.hp, run.last) {
         (Some(hp), _) => format!("Survives with {hp} HP"),
-        (None, Some(mean)) => format!("Survives {survival}, with {} HP on average", words::mean(mean)),
-        (None, None) if run.survival > 0.0 => format!("Survives {survival}"),
+        (None, Some(last)) => format!("Survives {survival}, with {} HP on average", words::mean_of(last)),
+        (None, None) if run.survival > 0.0 || run.sample.is_some() => format!("Survives {survival}"),
         (None, None) if run.outcome() == Outcome::Stuck => "Stuck".to_owned(),
         (None, None) => "Never survives".to_owned(),
     }

@@ -26,7 +26,7 @@ impl FinalHp {
         }
         let hp = run.last?;
         let mut chart = Histogram::of(&run.distribution)?.chart(hp.median);
-        let caption = format!("The mean is {} HP, and 8 in 10 end with {}.", words::mean(hp.mean), words::middle(&hp));
+        let caption = format!("The mean is {} HP, and 8 in 10 end with {}.", words::mean_of(hp), words::middle(&hp));
         chart.description = caption.clone();
         Some(Self { caption, chart })
     }

@@ -74,7 +74,7 @@ fn rows(sensitivity: &Sensitivity) -> Vec<GoalRow> {
 }
 
 fn is_finished_estimate(least: &LeastValue) -> bool {
-    least.result.as_ref().is_ok_and(|found| found.unit.is_some() && !found.is_unfinished())
+    least.result.as_ref().is_ok_and(|found| found.sample.is_some() && !found.is_unfinished())
 }
 
 fn why_no_value(least: &LeastValue) -> &'static str {
@@ -93,10 +93,10 @@ fn why_no_value(least: &LeastValue) -> &'static str {
 fn remark(least: &LeastValue, sensitivity: &Sensitivity) -> String {
     let Ok(found) = &least.result else { return String::new() };
     if !found.proved() {
-        let remark = match found.unit {
+        let remark = match found.sample {
             None => "not proved",
             Some(_) if found.is_unfinished() => "search unfinished",
-            Some(_) => "estimate",
+            Some(_) => "sampled",
         };
         return remark.to_owned();
     }

@@ -37,6 +37,7 @@ use self::story::StoryPanel;
 use crate::answer::Report;
 use crate::diagnostic::{Error, Naming, Result, advice};
 use crate::model::Scenario;
+use crate::render::margins;
 use crate::render::run::dies_here;
 use crate::render::{plan, words};
 use crate::solve::plan::PlanResult;
@@ -186,7 +187,7 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
     {
         return format!("The closest call is {} HP, {}.", closest.hp, words::moment(scenario, &closest));
     }
-    let mut sentences = Vec::from_iter(words::precision(run));
+    let mut sentences = Vec::from_iter(run.sample.map(margins::source));
     if run.rolled
         && let Some(deadliest) = run.deadliest()
     {
@@ -196,9 +197,9 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
     }
     sentences.extend(words::where_stuck(scenario, run));
     if run.outcome() == Outcome::Chance
-        && let Some(mean) = run.mean_hp()
+        && let Some(hp) = run.last
     {
-        sentences.push(format!("Survivors have {} HP left on average.", words::mean(mean)));
+        sentences.push(format!("Survivors have {} HP left on average.", words::mean_of(hp)));
     }
     sentences.join(" ")
 }

@@ -2,7 +2,7 @@
 
 use super::labels::{excerpt, row_name_with_repeats, value_excerpt};
 use crate::model::{Fields, Key, Scenario, clock};
-use crate::render::run::{SKIPPED, Skips, alive_after, broken_off, dies_here, remark, stuck_here, worst_row};
+use crate::render::run::{SKIPPED, Skips, alive_after, broken_off, dies_here, remark, rounds, stuck_here, worst_row};
 use crate::render::table::{self, fold};
 use crate::render::words;
 use crate::solve::result::{RunResult, StepResult};
@@ -66,7 +66,7 @@ impl StepTable {
         if scenario.has_potions() {
             columns.push(Column::Potions);
         }
-        columns.extend([Column::Rounds, Column::BrokenOff]);
+        columns.extend([Column::RoundsToWin, Column::TurnsTaken, Column::BrokenOff]);
         let label = |row: &StepResult| StepLabel {
             name: row_name_with_repeats(scenario, run, row),
             keys: keys(&scenario.steps()[row.step]),
@@ -134,7 +134,8 @@ enum Column {
     HpPercentiles,
     Shield,
     Potions,
-    Rounds,
+    RoundsToWin,
+    TurnsTaken,
     BrokenOff,
 }
 
@@ -150,7 +151,8 @@ impl Column {
             Self::HpPercentiles => "10–90%",
             Self::Shield => "Shield",
             Self::Potions => "Potions",
-            Self::Rounds => "Rounds",
+            Self::RoundsToWin => "Rounds to win",
+            Self::TurnsTaken => "Turns taken",
             Self::BrokenOff => "Broken off",
         }
     }
@@ -161,6 +163,7 @@ impl Column {
             return None;
         }
         let anyone_is_alive = row.hp.is_some();
+        let [to_win, taken] = rounds(run, row.rounds, row.rounds_are_turns);
         match self {
             Self::Time => scenario.steps()[row.step].time(Key::At).map(clock),
             Self::DiesHere => Some(dies_here(run, row)),
@@ -168,11 +171,12 @@ impl Column {
             Self::Alive => (!row.stuck).then(|| alive_after(run, row)),
             Self::HpLost => row.lost.filter(|&lost| lost > 0).map(|lost| lost.to_string()),
             Self::Hp => row.hp.map(|hp| hp.median.to_string()),
-            Self::MeanHp => row.hp.map(|hp| words::mean(hp.mean)),
+            Self::MeanHp => row.hp.map(words::mean_of),
             Self::HpPercentiles => row.hp.map(|hp| words::middle(&hp)),
-            Self::Shield => anyone_is_alive.then(|| words::mean(row.shield)),
-            Self::Potions => anyone_is_alive.then(|| words::mean(row.potions)),
-            Self::Rounds => row.rounds.map(words::mean),
+            Self::Shield => anyone_is_alive.then(|| words::mean_count(run, row.shield)),
+            Self::Potions => anyone_is_alive.then(|| words::mean_count(run, row.potions)),
+            Self::RoundsToWin => to_win,
+            Self::TurnsTaken => taken,
             Self::BrokenOff => broken_off(run, row),
         }
     }

@@ -23,6 +23,7 @@ const FORMULA_KEYS: [Key; 2] = [Key::AttackFormula, Key::HitFormula];
 const STATES_PER_CASE: usize = 24;
 const STATES_PER_VALUE: usize = 6;
 
+#[derive(Clone)]
 pub enum Answer {
     Whole(Roll),
     /// The values, ascending, and a roll for the index of one.

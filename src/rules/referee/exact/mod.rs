@@ -25,8 +25,9 @@ mod visible;
 
 use std::collections::BTreeSet;
 
+use amounts::Amounts;
+pub(super) use amounts::Answer;
 pub use amounts::AnswerId;
-pub(super) use amounts::{Amounts, Answer};
 pub use opening::OpeningBlows;
 pub use round_finder::RoundFinder;
 use splits::Splits;
@@ -36,13 +37,13 @@ pub use visible::Visible;
 use super::game::{FighterId, Game, Hp, Scope};
 use super::halt::{Halt, Interrupt, Mark};
 use super::task::Task;
-use super::{Driver, Referee, Style};
+use super::{Referee, Style};
 use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Workspace;
-use crate::rules::program::{Program, Tallies};
-use crate::rules::roll::Floor;
+use crate::rules::program::{FormulaId, Program, Tallies};
+
 use crate::rules::vitals::Vitals;
 
 /// The work of one task, beside that of its amounts.
@@ -52,7 +53,7 @@ const WORK_PER_TASK: u64 = 5 * WorkMeter::SCALAR;
 const TASKS_CHECKED: u64 = 2000;
 
 /// The tasks that one answer may take.
-fn most_tasks(control: &Control) -> u64 {
+pub(super) fn most_tasks(control: &Control) -> u64 {
     control.state_limit().max(limits::TASKS) as u64
 }
 
@@ -122,12 +123,20 @@ impl<'s> Referee<'s, Exact> {
 
     /// What the program's measure comes to, rounded down, in a game that is over and for a hero with `hp`.
     pub fn final_value(&mut self, game: &mut Game, hp: i64) -> Result<i64> {
-        let measure = self.program.measure.expect("the program has a measure");
         game[FighterId::HERO].hp = Hp::Known(hp);
-        match self.number(game, measure, Scope::OF_STEP).map_err(|interrupt| *interrupt) {
-            Ok(value) => Floor::None.whole(&value),
+        match self.measure(game).map_err(|interrupt| *interrupt) {
+            Ok(value) => Ok(value),
             Err(Interrupt::Fault(error)) => Err(error),
             Err(_) => Err(Error::invalid("this amount must not roll")),
+        }
+    }
+
+    /// All that `formula` can come to in `game`, whose HPs must be known.
+    pub(super) fn answer_in(mut self, game: &Game, formula: FormulaId, scope: Scope) -> Result<Answer> {
+        match self.answer(&mut game.clone(), formula, scope).map_err(|interrupt| *interrupt) {
+            Ok(answer) => Ok(self.driver.amounts.get(answer).clone()),
+            Err(Interrupt::Fault(error)) => Err(error),
+            Err(_) => unreachable!("nothing is asked where all is known"),
         }
     }
 

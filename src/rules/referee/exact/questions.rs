@@ -7,12 +7,12 @@ use super::amounts::{Answer, AnswerId, Case};
 use crate::diagnostic::Result;
 use crate::math::{Distribution, Interval, Rational};
 use crate::model::{Amount, Assignment, Key, Side};
-use crate::rules::program::{Attribute, Encounter, FormulaId, Input, fights_plainly};
+use crate::rules::program::{Attribute, FormulaId, Input, fights_plainly};
 use crate::rules::referee::driver::Impact;
 use crate::rules::referee::game::{FighterId, Game, Hp, Scope};
 use crate::rules::referee::halt::{Flow, Halt, Interrupt, Mark, Probe, TURN_BY_TURN};
 use crate::rules::referee::task::Task;
-use crate::rules::referee::{Driver, Referee, Style};
+use crate::rules::referee::{Driver, Referee};
 use crate::rules::roll::Roll;
 use crate::rules::vitals::Absorption;
 
@@ -92,10 +92,9 @@ impl Driver for Referee<'_, Exact> {
         self.change_any_hp(game, who, how, roll)
     }
 
-    fn fight_in_one_go(&mut self, game: &mut Game, encounter: &Encounter) -> Flow<bool> {
+    fn fight_in_one_go(&mut self, game: &mut Game, may: bool) -> Flow<bool> {
         let (step, gains) = (self.program.agenda[game.position].step, game.hero().gains);
-        let has_fast_path = encounter.is_plain && self.style == Style::AsWrittenWithFastPaths && !self.is_traced();
-        let fight = if has_fast_path { self.plain_fight(step, gains)? } else { None };
+        let fight = if may { self.plain_fight(step, gains)? } else { None };
         let Some(fight) = fight else {
             self.note_if_unhurt(game, step);
             return Ok(false);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use super::Exact;
-use crate::diagnostic::{Error, Message, advice};
+use crate::diagnostic::{Error, advice};
 use crate::model::Side;
 use crate::rules::referee::Referee;
 use crate::rules::referee::game::Game;
@@ -15,29 +15,23 @@ const FEW_VALUES: usize = 4;
 /// A pack of this size is to blame whatever else varies, since every state holds all its monsters.
 const MANY_MONSTERS: usize = 50;
 
-/// A part of the state beside the two HPs, and the values that it has been seen to take.
-struct Part {
-    name: String,
-    is_counter: bool,
-    values: BTreeSet<String>,
-}
-
+/// The parts of the state beside the two HPs, each by its name with the values that it has been seen to take.
 #[derive(Default)]
-struct Parts(Vec<Part>);
+struct Parts(Vec<(String, BTreeSet<String>)>);
 
 impl Parts {
-    fn note(&mut self, name: &str, value: &dyn Debug) -> &mut Part {
-        let index = self.0.iter().position(|part| part.name == name).unwrap_or_else(|| {
-            self.0.push(Part { name: name.to_owned(), is_counter: false, values: BTreeSet::new() });
-            self.0.len() - 1
-        });
-        self.0[index].values.insert(format!("{value:?}"));
-        &mut self.0[index]
+    fn note(&mut self, name: &str, value: &dyn Debug) {
+        let index = self.0.iter().position(|(known, _)| known == name).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push((name.to_owned(), BTreeSet::new()));
+        }
+        self.0[index].1.insert(format!("{value:?}"));
     }
 
     /// Of equals it is the first that was noted, so a counter comes before what follows from it.
-    fn widest(&self) -> Option<&Part> {
-        self.0.iter().rev().max_by_key(|part| part.values.len()).filter(|part| part.values.len() > FEW_VALUES)
+    fn widest(&self) -> Option<&str> {
+        let (name, values) = self.0.iter().rev().max_by_key(|(_, values)| values.len())?;
+        (values.len() > FEW_VALUES).then_some(name)
     }
 }
 
@@ -49,34 +43,23 @@ impl Referee<'_, Exact> {
             self.note_parts(game, &mut parts);
         }
         let monsters = sample.iter().map(|game| monsters_in(game)).max().unwrap_or(0);
-        let (cause, fix) = match parts.widest() {
+        let cause = match parts.widest() {
             _ if monsters >= MANY_MONSTERS => large_pack(monsters),
-            Some(Part { name, is_counter: true, .. }) => (
-                format!("{name} multiplies them"),
-                format!("let it take fewer values, as with `{name} = min({name}, 10)`"),
-            ),
-            Some(Part { name, .. }) => (format!("{name} multiplies them"), "let that take fewer values".to_owned()),
-            None => (
-                "hero.hp and monster.hp multiply them".to_owned(),
-                "use narrower rolls or a coarser unit of HP".to_owned(),
-            ),
+            Some(name) => format!("{name} multiplies them"),
+            None => "hero.hp and monster.hp multiply them".to_owned(),
         };
-        let advice = Message::from(fix) + advice::or_raise_the_limit(" (8 bytes a state)");
-        Error::too_large(format!("{problem}; {cause}")).with_advice(advice)
+        Error::limit(format!("{problem}; {cause}")).with_advice(advice::raise_the_limit(" (8 bytes a state)"))
     }
 
     /// The error that gives `problem`, for a run that has come as far as `game`.
     pub(super) fn too_long(&self, problem: &str, game: &Game) -> Error {
-        let (cause, fix) = match self.highest_counter(game) {
+        let cause = match self.highest_counter(game) {
             _ if monsters_in(game) >= MANY_MONSTERS => large_pack(monsters_in(game)),
-            Some((name, value)) => (
-                format!("by then {name} is {value}"),
-                format!("if it can never end, cap what grows, as with `{name} = min({name}, 10)`"),
-            ),
-            None => ("with scripts each is played on its own".to_owned(), "shorten the step".to_owned()),
+            Some((name, value)) => format!("by then {name} is {value}, so it may never end"),
+            None => "with scripts each is played on its own".to_owned(),
         };
-        let advice = Message::from(fix) + advice::or_raise_the_limit(", with which this limit grows");
-        Error::limit(format!("{problem}; {cause}")).with_advice(advice)
+        Error::limit(format!("{problem}; {cause}"))
+            .with_advice(advice::raise_the_limit(", with which this limit grows"))
     }
 
     /// The full name and the value of the highest counter in `game`, unless all are 0.
@@ -93,7 +76,7 @@ impl Referee<'_, Exact> {
         for side in [Side::Hero, Side::Monster] {
             for index in 0..counters.names(side).len() {
                 let values: Vec<_> = game.on_side(side).map(|(_, fighter)| fighter.counters[index]).collect();
-                parts.note(&counters.full_name(side, index), &values).is_counter = true;
+                parts.note(&counters.full_name(side, index), &values);
             }
         }
         let hero = game.hero();
@@ -103,6 +86,7 @@ impl Referee<'_, Exact> {
         parts.note("hero.potions", &hero.potions);
         parts.note("the clock of `regen`", &hero.clock);
         parts.note("what the hero has gained", &hero.gains);
+        parts.note("`fight.time`", &game.fight_time);
         parts.note("`reduce`", &game.reductions);
         parts.note("the `hp` and `count` of the monsters", &hps);
         parts.note("the time to the next turns (`interval`, `time` and `next`)", &nexts);
@@ -122,8 +106,6 @@ fn monsters_in(game: &Game) -> usize {
     game.on_side(Side::Monster).count()
 }
 
-/// The cause and the fix.
-fn large_pack(monsters: usize) -> (String, String) {
-    let cause = format!("with scripts, each of the {monsters} monsters is followed on its own");
-    (cause, "use a lower `count`, and `times` for the rest".to_owned())
+fn large_pack(monsters: usize) -> String {
+    format!("with scripts, each of the {monsters} monsters is followed on its own")
 }

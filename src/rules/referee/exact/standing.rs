@@ -2,6 +2,7 @@
 
 use super::Exact;
 use crate::diagnostic::Result;
+use crate::math::Rational;
 use crate::model::Side;
 use crate::rules::program::{CounterValues, StatBlockId};
 use crate::rules::referee::Referee;
@@ -18,13 +19,14 @@ pub struct Standing {
     pub shield: i64,
     potions: u64,
     clock: RegenClock,
+    fight_time: Rational,
 }
 
 impl Game {
     /// The game must be between two steps.
     pub fn standing(&self) -> Standing {
         let Fighter { gains, shield, potions, clock, ref counters, .. } = *self.hero();
-        Standing { gains, counters: counters.clone(), shield, potions, clock }
+        Standing { gains, counters: counters.clone(), shield, potions, clock, fight_time: self.fight_time.clone() }
     }
 }
 
@@ -37,12 +39,13 @@ impl Referee<'_, Exact> {
         self.driver.tasks_done = 0;
         self.log = None;
         self.workspace.meter.renew();
-        let Standing { gains, shield, potions, clock, ref counters } = *standing;
+        let Standing { gains, shield, potions, clock, ref counters, ref fight_time } = *standing;
         let max_hp = Some(self.healing(gains)?.cap);
         let hero = Fighter::new(Side::Hero, StatBlockId::HERO, counters.clone());
         let mut game =
             Game::of_heroes(vec![Fighter { hp: Hp::Tracked, max_hp, shield, potions, clock, gains, ..hero }]);
         game.position = position;
+        game.fight_time = fight_time.clone();
         Ok(game)
     }
 }

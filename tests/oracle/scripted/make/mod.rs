@@ -179,6 +179,16 @@ pub fn final_amount(rng: &mut Rng, scenario: &Value) -> String {
     rng.pick(&amounts)
 }
 
+/// A scenario whose hero leaves a fight after some seconds, and an amount that reads how its last fight ended.
+pub fn about_the_last_fight(rng: &mut Rng) -> (Value, String) {
+    let has_a_fight = |scenario: &Value| crate::sheet::steps(scenario).iter().any(|step| step.get("hp").is_some());
+    let mut scenario = std::iter::repeat_with(|| any(rng)).find(has_a_fight).expect("there is no end");
+    let effect = rng.pick(&["hero.hp += 0", "hit fight.time", "hero.shield = 2 * fight.time"]);
+    scenario["hero"]["on_turn"] = format!("if fight.time >= {} {{ end }}; {effect}", rng.int(2, 4)).into();
+    let amounts = ["10 * fight.time", "monster.hp", "monster.max_hp - monster.hp", "10 * monster.count + fight.time"];
+    (scenario, rng.pick(&amounts).to_owned())
+}
+
 /// Adds to `counters` each counter that is read, but set by no script.
 fn declare_counters(scenario: &mut Value) {
     let text = scenario.to_string();

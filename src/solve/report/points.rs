@@ -1,13 +1,16 @@
-//! Adds samples to all the curves together, in rounds, so that all are equally far along when time runs out.
+//! Adds points to all the curves together, in rounds, so that all are equally far along when time runs out.
 
-use super::curve::Sample;
+use super::curve::CurvePoint;
 use super::sensitivity::Sensitivity;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::model::Scenario;
 use crate::parallel;
-use crate::solve::estimate::Question;
-use crate::solve::result::RunResult;
+use crate::solve::result::{Detail, RunResult};
+use crate::solve::run::RunQuery;
+
+/// About so many runs make a curve.
+const RUNS_OF_A_CURVE: usize = 100;
 
 /// A run that is still to be made.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -17,10 +20,10 @@ struct Request {
     value: i64,
 }
 
-/// Samples the values that `next_values` asks for, until it asks for none or `control` stops it.
+/// Adds a point for each of the values that `next_values` asks for, until it asks for none or `control` stops it.
 ///
 /// `next_values` is given a sensitivity and the number of the round, from 0.
-pub(super) fn sample_in_rounds(
+pub(super) fn add_points_in_rounds(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     control: &Control,
@@ -41,27 +44,27 @@ pub(super) fn sample_in_rounds(
         requests.sort_unstable();
         requests.dedup();
 
-        let samples =
-            parallel::map(&requests, |request| sample(scenario, &sensitivities[request.curve], request.value, control));
-        for (request, sample) in requests.iter().zip(samples) {
-            if let Some(sample) = sample {
-                sensitivities[request.curve].curve.insert(sample);
+        let points =
+            parallel::map(&requests, |request| point(scenario, &sensitivities[request.curve], request.value, control));
+        for (request, point) in requests.iter().zip(points) {
+            if let Some(point) = point {
+                sensitivities[request.curve].curve.insert(point);
             }
         }
     }
 }
 
-/// `None` if it was stopped. Any other error is a fact about this value, and gives a sample with no answer.
-fn sample(scenario: &Scenario, sensitivity: &Sensitivity, value: i64, control: &Control) -> Option<Sample> {
+/// `None` if it was stopped. Any other error is a fact about this value, and gives a point with no answer.
+fn point(scenario: &Scenario, sensitivity: &Sensitivity, value: i64, control: &Control) -> Option<CurvePoint> {
     match run_at(scenario, sensitivity, value, control) {
-        Ok(run) => Some(Sample::new(value, Some(&run))),
+        Ok(run) => Some(CurvePoint::new(value, Some(&run))),
         Err(error) if error.kind() == ErrorKind::Stopped => None,
-        Err(_) => Some(Sample::new(value, None)),
+        Err(_) => Some(CurvePoint::new(value, None)),
     }
 }
 
 fn run_at(scenario: &Scenario, sensitivity: &Sensitivity, value: i64, control: &Control) -> Result<RunResult> {
     control.check()?;
     let changed = sensitivity.scenario_at(scenario, value)?;
-    Question::one_of_many(&changed).run(control)
+    RunQuery::listed(&changed, Detail::default()).answer(&control.clone().one_of(RUNS_OF_A_CURVE).on_one_core())
 }

@@ -1,0 +1,198 @@
+//! The driver that plays one run at a time, and answers each question on the spot with a random roll.
+
+mod questions;
+mod rollers;
+
+use fastrand::Rng;
+pub use rollers::Rollers;
+
+use super::driver::Driver;
+use super::game::{FighterId, Game};
+use super::halt::{Flow, Halt, Interrupt, Mark};
+use super::task::Task;
+use super::{Referee, Style};
+use crate::control::{Control, WorkMeter};
+use crate::diagnostic::{Error, Result, advice};
+use crate::math::Workspace;
+use crate::model::Side;
+use crate::rules::effect::Stuck;
+use crate::rules::program::{Program, Striker, Tallies};
+
+/// The work of one statement, blow or turn, beside that of an amount which has no table.
+const WORK_PER_TASK: u64 = 8 * WorkMeter::SCALAR / 5;
+
+/// After each so many tasks within one occurrence, which are some 50,000 turns, a run must have made headway.
+const TASKS_BETWEEN_REVIEWS: u64 = 200_000;
+
+/// A plain fight that has killed the hero is played on for at most so many attacks, to count those that it takes.
+const MOST_ATTACKS_AFTER_DEATH: u64 = 1000;
+
+/// How a sampled run fails.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failure {
+    Died,
+    /// [`Stuck::Endless`] is for a run that is cut off.
+    Stuck(Stuck),
+}
+
+pub struct Sampler<'s> {
+    /// What is worth counting of all that has happened since the caller last emptied this.
+    pub counts: Counts,
+    rollers: &'s Rollers,
+    rng: Rng,
+    /// The state of that at the start of the run.
+    first_state: u64,
+    /// The game in which every run starts.
+    start: Game,
+    /// The tasks that the present run will have done at its next review, and how many are left until then.
+    next_review: u64,
+    tasks_to_review: i64,
+    work_beside_tasks: u64,
+    /// By side, the least total HP at a review in the present occurrence.
+    lowest_hp: Option<[i128; 2]>,
+}
+
+/// How often each [`Mark`] has come up.
+#[derive(Clone, Default)]
+pub struct Counts {
+    pub occurrences: u64,
+    pub fights: u64,
+    pub hero_turns: u128,
+    pub retreats: u64,
+    /// By the index among the step's moves.
+    pub moves: Vec<u64>,
+    /// That of a run which has failed, if those are measured.
+    pub measured: Option<i64>,
+}
+
+impl Sampler<'_> {
+    /// Those of the present run.
+    fn tasks(&self) -> u64 {
+        self.next_review.wrapping_sub(self.tasks_to_review as u64)
+    }
+
+    fn put_off_review(&mut self) {
+        self.next_review = self.tasks() + TASKS_BETWEEN_REVIEWS;
+        self.tasks_to_review = TASKS_BETWEEN_REVIEWS as i64;
+    }
+}
+
+impl Counts {
+    pub fn merge(&mut self, other: &Self) {
+        self.occurrences += other.occurrences;
+        self.fights += other.fights;
+        self.hero_turns += other.hero_turns;
+        self.retreats += other.retreats;
+        self.moves.iter_mut().zip(&other.moves).for_each(|(uses, other)| *uses += other);
+    }
+}
+
+impl<'s> Referee<'s, Sampler<'s>> {
+    pub fn sampler(program: &'s Program<'s>, rollers: &'s Rollers, control: &Control) -> Result<Self> {
+        let driver = Sampler {
+            counts: Counts::default(),
+            rollers,
+            rng: Rng::with_seed(0),
+            first_state: 0,
+            start: Game::default(),
+            next_review: 0,
+            tasks_to_review: 0,
+            work_beside_tasks: 0,
+            lowest_hp: None,
+        };
+        let memory = program.counters.memory(Tallies::ALL);
+        let mut referee =
+            Self::with_driver(program, driver, Style::AsWrittenWithFastPaths, memory, Workspace::new(control))?;
+        referee.resolver.works_out_potions = false;
+        referee.driver.start = referee.new_game()?;
+        Ok(referee)
+    }
+
+    /// Makes `game` the start of the run with this `number`. Its rolls follow from that and the `seed` alone.
+    pub fn start_run(&mut self, game: &mut Game, seed: u64, number: u64, with_trace: bool) {
+        let scrambled = |word| Rng::with_seed(word).u64(..);
+        let driver = &mut self.driver;
+        driver.first_state = scrambled(scrambled(seed) ^ scrambled(!number));
+        driver.rng.seed(driver.first_state);
+        driver.next_review = 0;
+        driver.tasks_to_review = 0;
+        driver.work_beside_tasks = 0;
+        game.restart_as(&driver.start);
+        self.depth = 0;
+        self.workspace.meter.renew();
+        if with_trace {
+            self.start_log(game, true);
+        }
+    }
+
+    /// Plays the occurrence at the game's position. `None` if the run goes on. An error names its step.
+    #[inline]
+    pub fn play_occurrence(&mut self, game: &mut Game) -> Result<Option<Failure>> {
+        self.driver.put_off_review();
+        self.driver.lowest_hp = None;
+        let Err(interrupt) = self.perform(game, Task::Arrival) else { return Ok(None) };
+        match *interrupt {
+            Interrupt::Tell(Halt::Died) => Ok(Some(Failure::Died)),
+            Interrupt::Tell(Halt::Stuck(why)) => Ok(Some(Failure::Stuck(why))),
+            Interrupt::Fault(error) => Err(self.in_step(game, error)),
+            _ => unreachable!("a sampler answers every question"),
+        }
+    }
+
+    /// What the program's measure comes to for a run that has ended between two steps.
+    pub fn final_value(&mut self, game: &mut Game) -> Result<i64> {
+        self.measure(game).map_err(|interrupt| match *interrupt {
+            Interrupt::Fault(error) => error,
+            _ => unreachable!("a measure plays nothing"),
+        })
+    }
+
+    /// Lets the caller stop the sample, and gives the work of the run, which depends on its rolls alone.
+    pub fn end_run(&mut self) -> Result<u64> {
+        let work_of_tasks = self.driver.tasks() * WORK_PER_TASK;
+        self.workspace.meter.charge(work_of_tasks)?;
+        Ok(work_of_tasks + self.driver.work_beside_tasks)
+    }
+
+    /// Whether the present run has rolled anything.
+    pub fn has_rolled(&self) -> bool {
+        self.driver.rng.get_seed() != self.driver.first_state
+    }
+
+    /// The rounds of a plain fight are the attacks that the hero needs to win it. So after a death in one, this counts
+    /// those that were still to come. Says whether they were few enough.
+    pub fn count_attacks_to_win(&mut self, game: &mut Game) -> bool {
+        game[FighterId::HERO].stands = true;
+        let attack = Task::Attack(
+            Striker { stat_block: game.hero().stat_block, sets_off_triggers: false },
+            game.scope_of(FighterId::HERO),
+        );
+        for _ in 0..MOST_ATTACKS_AFTER_DEATH {
+            if game.fight_is_over() || self.perform(game, attack).is_err() {
+                break;
+            }
+            self.mark(Mark::HeroTurns(1));
+        }
+        game.fight_is_over()
+    }
+
+    /// A run is cut off unless the HP of some side is lower than at any review before.
+    #[cold]
+    fn review(&mut self, game: &Game) -> Flow<()> {
+        let control = self.workspace.meter.control();
+        control.check()?;
+        if self.driver.tasks() > super::exact::most_tasks(control) {
+            let error = Error::limit("one run is past the limit of 5e7 statements, blows and turns");
+            return Err(error.with_advice(advice::raise_the_limit(", with which this limit grows")).into());
+        }
+        let total_hp = |side| game.on_side(side).map(|(_, fighter)| i128::from(fighter.known_hp())).sum::<i128>();
+        let now = [Side::Hero, Side::Monster].map(total_hp);
+        let lowest = self.driver.lowest_hp.unwrap_or([i128::MAX; 2]);
+        if now[0] >= lowest[0] && now[1] >= lowest[1] {
+            return Err(Interrupt::Tell(Halt::Stuck(Stuck::Endless)).into());
+        }
+        self.driver.lowest_hp = Some([now[0].min(lowest[0]), now[1].min(lowest[1])]);
+        self.driver.put_off_review();
+        Ok(())
+    }
+}

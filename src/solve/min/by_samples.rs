@@ -1,0 +1,131 @@
+//! The least value for a chance of survival, where exact runs would take long: a bisection on samples.
+//!
+//! All values are tried on the same seed, so they have the same luck. One that is far from the answer shows that in
+//! few runs, and only those near it get them all.
+
+use super::probe::{Finding, Prober};
+use super::search::{FULL, Search};
+use crate::control::{Control, Sampling, WorkMeter};
+use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::math::Chance;
+use crate::rules::Order;
+use crate::rules::program::Program;
+use crate::solve::result::{Detail, Sample};
+use crate::solve::run::trying_exactly;
+use crate::solve::sampled::{MOST_RUNS, Sampled};
+
+/// A search needs many exact runs, so one may take only one part in so many of what a run on its own gets.
+const PARTS_FOR_AN_EXACT_RUN: u64 = 3;
+
+/// All the samples of a search together may take so many times the work of one run on its own.
+const SAMPLES_PER_SEARCH: u64 = 2;
+
+/// The runs that show what a run costs.
+const FIRST_RUNS: u64 = 30;
+
+/// A value is settled early once its survival is so many standard deviations from the target. That is wrong about
+/// once in 100,000 times.
+const CLEAR_DEVIATIONS: f64 = 4.5;
+
+/// A sample must be large enough to expect so many runs on the rarer side of the target.
+const FEWEST_RARE_RUNS: f64 = 10.0;
+
+/// A search that is only to show where the answer lies gives each value about this much.
+const WORK_FOR_A_GUESS: u64 = WorkMeter::SECOND / 10_000;
+
+impl Search<'_> {
+    /// Whether an exact run near the answer takes no more than its share of `work`. The search goes on from that run.
+    pub fn exact_runs_are_quick(&mut self, work: u64, seed: u64) -> bool {
+        let values = self.result.values.clone();
+        self.hint = self.hint.filter(|hint| hint > values.start()).or_else(|| self.guess(seed));
+        let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
+        let control = &trying_exactly(self.prober.scenario, None, work / PARTS_FOR_AN_EXACT_RUN, &self.control);
+        match self.prober.probe(value, FULL, control) {
+            Ok(finding) => self.prober.first_finding = Some((value, finding)),
+            Err(error) => return !error.is_too_large(),
+        }
+        true
+    }
+
+    /// About where the answer is, by very few runs.
+    fn guess(&self, seed: u64) -> Option<i64> {
+        let mut rough = self.afresh();
+        rough.control = self.control.quiet();
+        let probe = |prober: &Prober, value, control: &Control| {
+            prober.sample(value, Sampling { seed, runs: None, work: WORK_FOR_A_GUESS }, control, |sample| {
+                sample.work() > WORK_FOR_A_GUESS
+            })
+        };
+        rough.bisect_without_proof(probe).ok().and(rough.result.value)
+    }
+
+    /// Forgets what has been found, and searches anew.
+    pub fn bisect_by_samples(&mut self, sampling: Sampling) -> Result<()> {
+        let runs = self.runs_for_each_value(sampling)?;
+        *self = self.afresh();
+        self.result.sample = Some(Sample { runs, seed: sampling.seed, cut_off: 0, first_death: None });
+        let sampling = Sampling { runs: Some(runs), ..sampling };
+        self.bisect_without_proof(|prober, value, control| prober.sample(value, sampling, control, |_| false))
+    }
+
+    fn runs_for_each_value(&self, sampling: Sampling) -> Result<u64> {
+        let target = self.prober.wanted_chance();
+        let needed = if target.possible() { (FEWEST_RARE_RUNS / target.yes.min(target.no)).ceil() as u64 } else { 1 };
+        let (start, end) = self.result.values.clone().into_inner();
+        let likely = self.hint.map_or(start, |hint| hint.clamp(start, end));
+        // Each binary digit of the answer is one more value that is too near to settle early.
+        let values_near_the_answer = u64::from(likely.abs_diff(start).max(2).ilog2());
+        let affordable = || {
+            self.prober.at(likely, &self.control, |scenario| {
+                let program = &Program::compile(scenario, Order::Listed, None, &self.control)?;
+                let quiet = &self.control.quiet();
+                let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
+                sample.play_up_to(FIRST_RUNS, FIRST_RUNS)?;
+                Ok(sample
+                    .affordable_runs(SAMPLES_PER_SEARCH * sampling.work / values_near_the_answer)?
+                    .max(needed.min(MOST_RUNS)))
+            })
+        };
+        let runs = sampling.runs.map_or_else(affordable, Ok)?;
+        if runs < needed {
+            let error =
+                Error::limit(format!("a sample of {runs} runs cannot tell a chance that is this near to 0% or 100%"));
+            let advice =
+                Message::from("give ") + Setting::Runs + format!(" {needed} or more, or ask with ") + Setting::Exact;
+            return Err(error.with_advice(advice.or_in_a_form("ask for a chance that is further from them")));
+        }
+        Ok(runs)
+    }
+}
+
+impl Prober<'_> {
+    fn wanted_chance(&self) -> Chance {
+        self.target.map_or(Chance::ALWAYS, |target| target.chance())
+    }
+
+    /// Tries `value` on a sample, which ends early if the verdict is clear, or if it `is_enough`.
+    fn sample(
+        &self,
+        value: i64,
+        sampling: Sampling,
+        control: &Control,
+        is_enough: fn(&Sampled) -> bool,
+    ) -> Result<Finding> {
+        let target = self.wanted_chance();
+        let surplus = |sample: &Sampled| sample.survivors() as f64 - target.yes * sample.runs() as f64;
+        let is_clear = |sample: &Sampled| {
+            // The last term covers a target so near an end that a few runs are many deviations.
+            let deviation = (sample.runs() as f64 * target.yes * target.no).sqrt();
+            surplus(sample).abs() > CLEAR_DEVIATIONS * (deviation + 1.0)
+        };
+        self.at(value, control, |scenario| {
+            let quiet = &control.quiet();
+            quiet.check()?;
+            let program = &Program::compile(scenario, Order::Listed, None, quiet)?;
+            let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
+            sample.complete(sampling, |sample| is_clear(sample) || is_enough(sample))?;
+            let run = sample.result()?;
+            Ok(Finding::of(Some(run.start_hp > 0 && self.target.is_some_and(|target| target.met_by(&run)))))
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Runs with random rolls. docs/sampling.md gives the method and its margins.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | This one | How many runs are played, and on which cores. |
+//! | `tally` | Plays a run, and adds it to the others. |
+//! | `figures` | Turns the sums into a result. |
+
+mod figures;
+mod tally;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tally::Tally;
+
+use super::result::{Detail, RunResult};
+use crate::control::{Control, Progress, Sampling, WorkMeter};
+use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::parallel;
+use crate::rules::Event;
+use crate::rules::program::Program;
+use crate::rules::referee::{Game, Referee, Rollers};
+
+/// Unless the caller gives a number.
+pub const FEWEST_RUNS: u64 = 1000;
+pub const MOST_RUNS: u64 = 1_000_000;
+
+/// A sample grows in rounds, each of which makes it so many times as large and tells better what the rest will cost.
+const GROWTH: u64 = 10;
+
+/// A core takes about so much at a time, which is worth waking it for: half a millisecond.
+const WORK_PER_BATCH: u64 = WorkMeter::SECOND / 2000;
+
+/// A sample that is under way.
+pub struct Sampled<'a> {
+    program: &'a Program<'a>,
+    detail: Detail,
+    seed: u64,
+    control: &'a Control,
+    rollers: Rollers,
+    tally: Tally,
+}
+
+impl<'a> Sampled<'a> {
+    pub fn new(program: &'a Program, detail: Detail, seed: u64, control: &'a Control) -> Self {
+        Self { program, detail, seed, control, rollers: Rollers::of(program), tally: Tally::new(program, detail) }
+    }
+
+    /// Plays all the runs that `sampling` asks for, or fewer if that `is_enough`.
+    pub fn complete(&mut self, sampling: Sampling, is_enough: impl Fn(&Self) -> bool) -> Result<()> {
+        loop {
+            let total = sampling.runs.map_or_else(|| self.affordable_runs(sampling.work), Ok)?;
+            if self.tally.runs >= total || is_enough(self) {
+                return Ok(());
+            }
+            self.play_up_to((self.tally.runs * GROWTH).clamp(1, total), total)?;
+        }
+    }
+
+    /// As many as `work` allows by the runs so far, as a round number. An error if even the fewest are past the limit.
+    pub fn affordable_runs(&self, work: u64) -> Result<u64> {
+        let work_per_run = self.work_per_run();
+        if work_per_run.saturating_mul(FEWEST_RUNS) > WorkMeter::new(self.control).work_limit() {
+            let advice = Message::from("ask for fewer with ") + Setting::Runs;
+            let error = Error::limit("1,000 sampled runs of this length are past the limit of about a minute of work");
+            return Err(error.with_advice(advice.or_in_a_form("make the scenario smaller")));
+        }
+        let runs = (work / work_per_run).clamp(FEWEST_RUNS, MOST_RUNS);
+        let unit = 10u64.pow(runs.ilog10() - 1);
+        Ok(runs / unit * unit)
+    }
+
+    fn work_per_run(&self) -> u64 {
+        (self.tally.work / self.tally.runs.max(1)).max(1)
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.tally.runs
+    }
+
+    pub fn survivors(&self) -> u64 {
+        self.tally.final_hp.count()
+    }
+
+    pub fn work(&self) -> u64 {
+        self.tally.work
+    }
+
+    pub fn has_rolled(&self) -> bool {
+        self.tally.has_rolled
+    }
+
+    pub fn has_a_death(&self) -> bool {
+        self.tally.first_death.is_some()
+    }
+
+    /// Plays on until there are `end` runs, of about `total`. Of several errors it gives that of the first run.
+    pub fn play_up_to(&mut self, end: u64, total: u64) -> Result<()> {
+        let batch = (WORK_PER_BATCH / self.work_per_run()).max(1);
+        let cores = if self.control.is_on_one_core() { 1 } else { (end - self.tally.runs).div_ceil(batch) };
+        let next = AtomicU64::new(self.tally.runs);
+        let take_batch = || {
+            let start = next.fetch_add(batch, Ordering::Relaxed);
+            self.control.report(Progress::Sample { done: start.min(end), total });
+            (start < end).then(|| start..end.min(start + batch))
+        };
+        let work = || self.play_batches(&take_batch).inspect_err(|_| next.store(end, Ordering::Relaxed));
+        let by_core = parallel::share(cores as usize, work);
+        let errors = by_core.iter().filter_map(|played| played.as_ref().err());
+        if let Some((_, error)) = errors.min_by_key(|(number, _)| number) {
+            return Err(error.clone());
+        }
+        by_core.iter().flatten().for_each(|tally| self.tally.merge(tally));
+        Ok(())
+    }
+
+    /// An error comes with the number of its run.
+    fn play_batches(&self, take_batch: &impl Fn() -> Option<Range<u64>>) -> Result<Tally, (u64, Error)> {
+        let mut referee = Referee::sampler(self.program, &self.rollers, self.control).map_err(|error| (0, error))?;
+        let mut tally = Tally::new(self.program, self.detail);
+        let mut game = Game::default();
+        for number in std::iter::from_fn(take_batch).flatten() {
+            referee.start_run(&mut game, self.seed, number, false);
+            tally.play(&mut referee, &mut game, number).map_err(|error| (number, error))?;
+        }
+        Ok(tally)
+    }
+
+    pub fn result(&self) -> Result<RunResult> {
+        figures::result_of(&self.tally, self.program, self.detail, self.seed)
+    }
+
+    /// All that happens in the run with this `number`, and how it ends.
+    pub fn trace(&self, number: u64) -> Result<(Vec<Event>, RunResult)> {
+        let mut referee = Referee::sampler(self.program, &self.rollers, self.control)?;
+        let mut tally = Tally::new(self.program, Detail::default());
+        let mut game = Game::default();
+        referee.start_run(&mut game, self.seed, number, true);
+        tally.play(&mut referee, &mut game, number)?;
+        let events = referee.log.and_then(|log| log.trace).map_or(Vec::new(), |trace| trace.events);
+        Ok((events, figures::result_of(&tally, self.program, Detail::default(), self.seed)?))
+    }
+}
