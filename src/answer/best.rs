@@ -7,7 +7,7 @@ use super::names;
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
 use crate::model::{Owner, Scenario};
-use crate::solve::best::{BestResult, Question, best};
+use crate::solve::best::{BestQuery, BestResult, best};
 
 impl Scenario {
     /// Finds the highest chance of survival that any way of playing gives, and a few rules that come close to it.
@@ -30,7 +30,7 @@ impl Scenario {
     /// [`run_with`](Self::run_with) in any state that some way of playing comes to. When it is stopped after the
     /// highest chance is known, that is no error, but the advice may be poorer.
     pub fn best(&self, control: &Control) -> Result<Best, Error> {
-        let result = best(Question { scenario: self, goal: None, control })?;
+        let result = best(BestQuery { scenario: self, goal: None, control })?;
         Ok(Best::new(self, None, result))
     }
 
@@ -42,7 +42,7 @@ impl Scenario {
     /// As for `best` and `measure`, and if `amount` can come to less than 0.
     pub fn maximize(&self, amount: &str, control: &Control) -> Result<Best, Error> {
         let goal = self.final_amount(amount).map_err(|error| error.context(Setting::Maximize))?;
-        let result = best(Question { scenario: self, goal: Some(&goal), control })?;
+        let result = best(BestQuery { scenario: self, goal: Some(&goal), control })?;
         Ok(Best::new(self, Some(amount.trim().to_owned()), result))
     }
 }

@@ -6,7 +6,7 @@ use super::summary::{Precision, Summary};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::model::{Draft, Expect, Key, Parameter, Scenario, Slips};
-use crate::solve::check::{CheckResult, Finding, check};
+use crate::solve::check::{CheckResult, Expectation, check};
 
 impl Scenario {
     /// Runs the scenario, and compares the result with its `[expect]`.
@@ -107,6 +107,6 @@ impl Serialize for Check {
     }
 }
 
-fn finding_json(finding: &Finding) -> FindingJson<'_> {
+fn finding_json(finding: &Expectation) -> FindingJson<'_> {
     FindingJson { expected: &finding.expected, met: finding.met == Some(true) }
 }

@@ -40,7 +40,7 @@ struct EachJson<Steps> {
 }
 
 #[derive(Serialize)]
-struct StepJson {
+struct LoneStepJson {
     step: usize,
     name: String,
     #[serde(flatten)]
@@ -54,7 +54,7 @@ struct StepJson {
 
 impl Serialize for Each {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let steps = self.steps.iter().enumerate().map(|(step, alone)| StepJson {
+        let steps = self.steps.iter().enumerate().map(|(step, alone)| LoneStepJson {
             step: step_number(step),
             name: self.scenario.label(step),
             summary: RowSummary::of(&alone.run),

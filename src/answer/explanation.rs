@@ -7,7 +7,7 @@ use super::{names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
 use crate::model::{Key, Scenario};
-use crate::solve::explain::{BlowDetails, Details, FoeDetails, explain};
+use crate::solve::explain::{BlowDetails, ExplainedStep, FoeDetails, explain};
 use crate::spelling::nearest;
 use crate::text::quoted;
 
@@ -60,7 +60,7 @@ fn find_step(scenario: &Scenario, wanted: &str) -> Result<usize> {
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub(crate) run: Run,
-    pub(crate) details: Details,
+    pub(crate) details: ExplainedStep,
 }
 
 impl Explanation {
@@ -95,16 +95,16 @@ struct MonsterJson {
 }
 
 impl DetailsJson {
-    fn of(scenario: &Scenario, details: &Details) -> Self {
+    fn of(scenario: &Scenario, details: &ExplainedStep) -> Self {
         match details {
-            Details::Plain(details) => Self {
+            ExplainedStep::Plain(details) => Self {
                 step: step_number(details.step),
                 hero: details.hero_blow.as_ref().map(blow_json),
                 enemy: details.enemy_blow.as_ref().map(blow_json),
                 cheaper_at_attack: details.cheaper_at,
                 monsters: None,
             },
-            Details::Scripted(details) => {
+            ExplainedStep::Scripted(details) => {
                 let monster = |foe: &FoeDetails| MonsterJson {
                     name: names::fighter(scenario, foe.owner),
                     hero: foe.hero_blow.as_ref().map(blow_json),

@@ -111,7 +111,7 @@ struct ReportJson<'a> {
     #[serde(flatten)]
     precision: Option<Precision>,
     least: Vec<LeastValueJson<'a>>,
-    plan: Option<PlanJson>,
+    plan: Option<PlanHeadlineJson>,
     best: Option<Best>,
     complete: bool,
 }
@@ -127,7 +127,7 @@ struct LeastValueJson<'a> {
 }
 
 #[derive(Serialize)]
-struct PlanJson {
+struct PlanHeadlineJson {
     hp: Option<i64>,
     proved: bool,
 }
@@ -141,7 +141,7 @@ impl<'a> ReportJson<'a> {
             least.extend(sensitivity.least_values.iter().map(|value| LeastValueJson::of(sensitivity, value)));
         }
         let plan = match &result.best_order {
-            Some(Ok(best)) => Some(PlanJson { hp: best.plan.hp(), proved: best.plan.proved() }),
+            Some(Ok(best)) => Some(PlanHeadlineJson { hp: best.plan.hp(), proved: best.plan.proved() }),
             Some(Err(_)) | None => None,
         };
         let best = report.best_play().and_then(Result::ok);

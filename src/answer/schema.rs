@@ -6,7 +6,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::model::{CountForm, Key, Kind, Scenario, Scope};
+use crate::model::{CountForm, Key, KeyScope, Kind, Scenario};
 
 impl Scenario {
     /// The JSON Schema of scenario files, with which an editor completes keys and explains them.
@@ -17,14 +17,14 @@ impl Scenario {
 
 fn schema() -> Json {
     let format = json!({ "type": ["integer", "string"], "minimum": 1, "maximum": 1 });
-    let steps = json!({ "type": "array", "items": table(keys(Scope::Step, "")) });
+    let steps = json!({ "type": "array", "items": table(keys(KeyScope::Step, "")) });
     let map = json!({ "type": ["array", "string"], "minItems": 1, "items": { "type": "string" } });
     let vars = json!({ "type": "object", "additionalProperties": { "type": ["integer", "string"] } });
     let defines = json!({ "type": "object", "additionalProperties": { "type": ["number", "string"] } });
-    let columns = Key::all_in(Scope::Step)
+    let columns = Key::all_in(KeyScope::Step)
         .filter(|&key| key != Key::Move)
         .map(|key| (key.name(), text("The header of this key's column, or a template such as {Min}..{Max}.")));
-    let monsters = json!({ "type": "object", "additionalProperties": table(keys(Scope::Monster, "")) });
+    let monsters = json!({ "type": "object", "additionalProperties": table(keys(KeyScope::Monster, "")) });
     let filters = json!({ "type": "object", "additionalProperties": { "type": ["boolean", "number", "string"] } });
     let sheet = json!({ "type": ["integer", "string"] });
     let mut schema = table([
@@ -36,7 +36,7 @@ fn schema() -> Json {
         ("monsters", described(monsters, "Monsters that steps and packs call by name, with `monster`.")),
         ("vars", described(vars, "Named whole numbers that any amount may read.")),
         ("define", described(defines, "Named amounts that any other may use: `power`, or \"swing(d, bonus)\".")),
-        ("rules", described(table(keys(Scope::Rules, "")), "What holds for every fighter.")),
+        ("rules", described(table(keys(KeyScope::Rules, "")), "What holds for every fighter.")),
         ("expect", described(expect(), "What a check of the scenario requires.")),
         ("steps_file", text("A table with a row for each step, relative to this file.")),
         ("monsters_file", text("A table of monsters that steps name with `monster`, relative to this file.")),
@@ -55,11 +55,11 @@ fn schema() -> Json {
 
 fn hero() -> Json {
     let inner_table = |name: &'static str, about: &str| {
-        let mut inner = described(table(keys(Scope::Hero, &format!("{name}."))), about);
+        let mut inner = described(table(keys(KeyScope::Hero, &format!("{name}."))), about);
         inner["minProperties"] = json!(1);
         (name, inner)
     };
-    table(keys(Scope::Hero, "").chain([
+    table(keys(KeyScope::Hero, "").chain([
         inner_table("regen", "Healing in pulses as time passes; needs `amount`."),
         inner_table("potions", "Drunk after a blow that leaves HP low; needs `heal` and `drink_at`."),
     ]))
@@ -84,7 +84,7 @@ fn table(keys: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
 }
 
 /// The keys of `scope` that stand directly under `prefix`.
-fn keys(scope: Scope, prefix: &str) -> impl Iterator<Item = (&'static str, Json)> {
+fn keys(scope: KeyScope, prefix: &str) -> impl Iterator<Item = (&'static str, Json)> {
     Key::all_in(scope).filter_map(move |key| {
         let name = key.name().strip_prefix(prefix).filter(|name| !name.contains('.'))?;
         let values = if key.may_be_negative() { json!({ "type": ["number", "string"] }) } else { of_kind(key.kind()) };
@@ -125,9 +125,9 @@ fn of_kind(kind: Kind) -> Json {
         }
         Kind::Condition => json!({ "type": ["boolean", "integer", "string"], "minimum": 0 }),
         Kind::Script => json!({ "type": "string" }),
-        Kind::Moves => json!({ "type": "array", "items": table(keys(Scope::Move, "")) }),
+        Kind::Moves => json!({ "type": "array", "items": table(keys(KeyScope::Move, "")) }),
         Kind::Pack => {
-            json!({ "type": ["array", "number", "string"], "minItems": 1, "items": table(keys(Scope::PackEntry, "")) })
+            json!({ "type": ["array", "number", "string"], "minItems": 1, "items": table(keys(KeyScope::PackEntry, "")) })
         }
     }
 }

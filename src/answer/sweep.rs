@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::model::{Draft, Parameter, Scenario};
 
 use crate::solve::result::{RunResult, Sample};
-use crate::solve::sweep::{Axis, Cell, SweepResult, position, sweep};
+use crate::solve::sweep::{SweepAxis, SweepCell, SweepResult, position, sweep};
 use crate::text::{quoted, shortened};
 
 /// Characters of a range that a message repeats.
@@ -43,7 +43,7 @@ impl Scenario {
         let axes = read_axes(ranges, |name| Parameter::named(name, self.vars()))?;
         let result = sweep(self, axes, control)?;
 
-        let notices = notices_of_many(result.cells.iter().map(Cell::run));
+        let notices = notices_of_many(result.cells.iter().map(SweepCell::run));
         Ok(Sweep { result, notices })
     }
 }
@@ -84,18 +84,19 @@ impl Draft {
 }
 
 /// `find` gives the hero key or var of a name.
-fn read_axes(ranges: &[impl AsRef<str>], find: impl Fn(&str) -> Result<Parameter>) -> Result<Vec<Axis>> {
+fn read_axes(ranges: &[impl AsRef<str>], find: impl Fn(&str) -> Result<Parameter>) -> Result<Vec<SweepAxis>> {
     if !(1..=2).contains(&ranges.len()) {
         let error = Error::invalid(format!("a sweep takes one or two keys, not {}", ranges.len()));
         return Err(error.with_advice(Message::from("hold the others still with ") + Setting::Set));
     }
-    let mut axes: Vec<Axis> = Vec::new();
+    let mut axes: Vec<SweepAxis> = Vec::new();
     for text in ranges.iter().map(AsRef::as_ref) {
         let Some((name, range)) = text.split_once('=') else {
             let error = Error::invalid(format!("{} has no range", quoted(text)));
             return Err(error.with_help("write KEY=A..B, as in max_hp=80..160"));
         };
-        let axis = Axis::new(find(name.trim())?, range).map_err(|error| error.context(shortened(text, SHOWN_CHARS)))?;
+        let axis =
+            SweepAxis::new(find(name.trim())?, range).map_err(|error| error.context(shortened(text, SHOWN_CHARS)))?;
         if axes.iter().any(|earlier| earlier.parameter == axis.parameter) {
             return Err(Error::invalid(format!("`{}` is swept twice", axis.parameter.name())));
         }
@@ -144,7 +145,7 @@ impl Sweep {
         if self.result.samples().next().is_some() {
             taken.extend(SAMPLE_COLUMNS.into_iter().chain(SAMPLE_FIELDS).map(str::to_owned));
         }
-        let column = |axis: &Axis| {
+        let column = |axis: &SweepAxis| {
             let name = axis.parameter.name().to_owned();
             match axis.parameter {
                 _ if !taken.contains(&name) => name,
@@ -196,7 +197,7 @@ impl Serialize for Sweep {
     }
 }
 
-fn value_json(axis: &Axis, index: usize) -> Json {
+fn value_json(axis: &SweepAxis, index: usize) -> Json {
     if axis.is_share_of_hp() {
         return json!(axis.text(index));
     }

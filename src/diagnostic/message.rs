@@ -47,10 +47,10 @@ impl Naming {
 
     /// `message`, as this front end says it.
     pub(crate) fn say(self, message: &Message) -> String {
-        let say_part = |part: &Part| match part {
-            Part::Text(text) => text.clone(),
-            Part::Setting(setting) => self.of(*setting),
-            Part::Either { usual, in_a_form } => self.say(if self.is_for_a_form { in_a_form } else { usual }),
+        let say_part = |part: &MessagePart| match part {
+            MessagePart::Text(text) => text.clone(),
+            MessagePart::Setting(setting) => self.of(*setting),
+            MessagePart::Either { usual, in_a_form } => self.say(if self.is_for_a_form { in_a_form } else { usual }),
         };
         message.0.iter().map(say_part).collect()
     }
@@ -123,10 +123,10 @@ impl Setting {
 
 /// Text and settings, joined with `+`: `Message::from("raise ") + Setting::MaxStates`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Message(Vec<Part>);
+pub(crate) struct Message(Vec<MessagePart>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Part {
+enum MessagePart {
     Text(String),
     Setting(Setting),
     Either { usual: Message, in_a_form: Message },
@@ -135,7 +135,7 @@ enum Part {
 impl Message {
     /// This, or for a front end that is a form, `in_a_form`.
     pub fn or_in_a_form(self, in_a_form: impl Into<Self>) -> Self {
-        Self(vec![Part::Either { usual: self, in_a_form: in_a_form.into() }])
+        Self(vec![MessagePart::Either { usual: self, in_a_form: in_a_form.into() }])
     }
 
     /// Spells each setting for good.
@@ -146,7 +146,7 @@ impl Message {
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        Self(vec![Part::Text(text)])
+        Self(vec![MessagePart::Text(text)])
     }
 }
 
@@ -158,7 +158,7 @@ impl From<&str> for Message {
 
 impl From<Setting> for Message {
     fn from(setting: Setting) -> Self {
-        Self(vec![Part::Setting(setting)])
+        Self(vec![MessagePart::Setting(setting)])
     }
 }
 

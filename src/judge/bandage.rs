@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::scan::Scanner;
+use super::scan::InputScanner;
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -43,17 +43,17 @@ pub struct Bandage {
     bonus: i64,
     /// Both the HP at the start and max HP.
     health: i64,
-    pub attacks: Vec<Attack>,
+    pub attacks: Vec<TimedAttack>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Attack {
+pub struct TimedAttack {
     pub second: i64,
     damage: i64,
 }
 
 impl Bandage {
-    pub fn read(scanner: &mut Scanner) -> Result<Self> {
+    pub fn read(scanner: &mut InputScanner) -> Result<Self> {
         skip_what_comes_before(scanner);
         scanner.expect(b'[', "before t, x and y")?;
         let streak = scanner.number(STREAK, || "t".to_owned())?;
@@ -116,8 +116,8 @@ impl Bandage {
     }
 }
 
-impl Attack {
-    fn read(scanner: &mut Scanner) -> Result<Self> {
+impl TimedAttack {
+    fn read(scanner: &mut InputScanner) -> Result<Self> {
         scanner.expect(b'[', "before an attack, or `]` after the last")?;
         let second = scanner.number(SECOND, || "an attack's time".to_owned())?;
         scanner.skip(b',');
@@ -131,11 +131,11 @@ impl Attack {
     }
 }
 
-fn read_attacks(scanner: &mut Scanner) -> Result<Vec<Attack>> {
+fn read_attacks(scanner: &mut InputScanner) -> Result<Vec<TimedAttack>> {
     scanner.expect(b'[', "before the attacks")?;
-    let mut attacks: Vec<Attack> = Vec::new();
+    let mut attacks: Vec<TimedAttack> = Vec::new();
     while !scanner.skip(b']') {
-        let attack = Attack::read(scanner)?;
+        let attack = TimedAttack::read(scanner)?;
         scanner.skip(b',');
         if attacks.last().is_some_and(|last| last.second >= attack.second) {
             scanner.note_out_of_bounds(|| format!("the times do not rise at attack {}", attacks.len() + 1));
@@ -151,7 +151,7 @@ fn read_attacks(scanner: &mut Scanner) -> Result<Vec<Attack>> {
     Ok(attacks)
 }
 
-fn skip_what_comes_before(scanner: &mut Scanner) {
+fn skip_what_comes_before(scanner: &mut InputScanner) {
     loop {
         if scanner.skip_word(&[TEST_LABEL]) {
             scanner.skip_number();
@@ -162,7 +162,7 @@ fn skip_what_comes_before(scanner: &mut Scanner) {
 }
 
 /// The result of a sample or the value that a test expects, and then the line that tells how the test went.
-fn skip_the_result(scanner: &mut Scanner) {
+fn skip_the_result(scanner: &mut InputScanner) {
     if scanner.skip_word(&["기댓값"]) {
         scanner.skip_word(&LABEL_ENDS);
     }

@@ -5,13 +5,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::scan::Scanner;
+use super::scan::InputScanner;
 use super::verdict::Verdict;
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::{Draft, Fields, Key, Scenario};
 use crate::rules::{HealingRules, Vitals};
-use crate::solve::plan::plain::{self, Move};
+use crate::solve::plan::plain::{self, BlowOrHeal};
 use crate::solve::plan::{Goal, plan};
 use crate::text::quoted;
 
@@ -40,7 +40,7 @@ impl From<String> for Mistake {
 }
 
 impl BattleRoyale {
-    pub fn read(scanner: &mut Scanner) -> Result<Self> {
+    pub fn read(scanner: &mut InputScanner) -> Result<Self> {
         let enemy_count = scanner.number(COUNT, || "X".to_owned())?;
         let item_count = scanner.number(COUNT, || "Y".to_owned())?;
         let max_hp = scanner.number(MAX_HP, || "M".to_owned())?;
@@ -70,8 +70,8 @@ impl BattleRoyale {
 
     fn move_of_step(&self, step: usize) -> i32 {
         match step.checked_sub(self.enemies.len()) {
-            None => move_number(Move::Blow(step)),
-            Some(item) => move_number(Move::Heal(item)),
+            None => move_number(BlowOrHeal::Blow(step)),
+            Some(item) => move_number(BlowOrHeal::Heal(item)),
         }
     }
 
@@ -123,7 +123,7 @@ impl BattleRoyale {
         self.play_greedily(&mut moves);
         let fought = moves.iter().filter(|&&number| number < 0).count();
         if fought < self.enemies.len() {
-            moves.push(move_number(Move::Blow(fought)));
+            moves.push(move_number(BlowOrHeal::Blow(fought)));
         }
         moves
     }
@@ -219,14 +219,14 @@ fn parse_move(word: &str, turn: usize) -> Result<i32, String> {
     }
 }
 
-fn move_number(step: Move) -> i32 {
+fn move_number(step: BlowOrHeal) -> i32 {
     match step {
-        Move::Blow(index) => -1 - index as i32,
-        Move::Heal(index) => 1 + index as i32,
+        BlowOrHeal::Blow(index) => -1 - index as i32,
+        BlowOrHeal::Heal(index) => 1 + index as i32,
     }
 }
 
-fn read_amounts(scanner: &mut Scanner, noun: &str, count: i64, most: i64) -> Result<Vec<i64>> {
+fn read_amounts(scanner: &mut InputScanner, noun: &str, count: i64, most: i64) -> Result<Vec<i64>> {
     // The count alone is not trusted with memory: it may be far more than the input holds.
     let mut amounts = Vec::with_capacity(scanner.most_numbers_left().min(count as usize));
     // An inclusive range would add a test to each turn of this hot loop.

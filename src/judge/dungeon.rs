@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::scan::Scanner;
+use super::scan::InputScanner;
 use crate::diagnostic::{Error, Result};
 use crate::model::{Draft, Fields, Key, Scenario};
 use crate::solve::stream::LeastMaxHp;
@@ -35,13 +35,13 @@ enum Occupant {
 }
 
 /// The first line of the input.
-struct Header {
+struct FirstLine {
     room_count: i64,
     attack: i64,
 }
 
-impl Header {
-    fn read(scanner: &mut Scanner) -> Result<Self> {
+impl FirstLine {
+    fn read(scanner: &mut InputScanner) -> Result<Self> {
         let room_count = scanner.number(ROOMS, || "N".to_owned())?;
         let attack = scanner.number(AMOUNT, || "ATK".to_owned())?;
         Ok(Self { room_count, attack })
@@ -51,7 +51,7 @@ impl Header {
 impl Room {
     /// Reads room `number` of `count`.
     #[inline(always)]
-    fn read(scanner: &mut Scanner, number: i64, count: i64) -> Result<Self> {
+    fn read(scanner: &mut InputScanner, number: i64, count: i64) -> Result<Self> {
         let describe = move |symbol: &str| format!("{symbol} of room {number} of {count}");
         let holds = match scanner.number(0..=i64::MAX, move || describe("t"))? {
             1 => Occupant::Monster,
@@ -88,8 +88,8 @@ impl Room {
 }
 
 /// The least max HP, with no room stored.
-pub fn solve_while_reading(scanner: &mut Scanner) -> Result<i64> {
-    let Header { room_count, attack } = Header::read(scanner)?;
+pub fn solve_while_reading(scanner: &mut InputScanner) -> Result<i64> {
+    let FirstLine { room_count, attack } = FirstLine::read(scanner)?;
     let mut walk = LeastMaxHp::new(attack);
     // An inclusive range would add a test to each turn of this hot loop.
     for number in 1..room_count + 1 {
@@ -100,8 +100,8 @@ pub fn solve_while_reading(scanner: &mut Scanner) -> Result<i64> {
 }
 
 impl Dungeon {
-    pub fn read(scanner: &mut Scanner) -> Result<Self> {
-        let Header { room_count, attack } = Header::read(scanner)?;
+    pub fn read(scanner: &mut InputScanner) -> Result<Self> {
+        let FirstLine { room_count, attack } = FirstLine::read(scanner)?;
         let rooms = (1..=room_count).map(|number| Room::read(scanner, number, room_count)).collect::<Result<_>>()?;
         Ok(Self { attack, rooms })
     }

@@ -27,12 +27,12 @@ const TRACED_SECONDS: i64 = 60;
 #[derive(Clone, Debug)]
 pub struct Explanation {
     solution: Solution,
-    steps: Option<Steps>,
+    steps: Option<ExplainedRun>,
     notice: Option<String>,
 }
 
 impl Explanation {
-    pub(super) fn new(solution: Solution, steps: Result<Steps>) -> Self {
+    pub(super) fn new(solution: Solution, steps: Result<ExplainedRun>) -> Self {
         match steps {
             Ok(steps) => Self { solution, steps: Some(steps), notice: None },
             Err(error) => {
@@ -75,15 +75,15 @@ impl Serialize for Explanation {
 
 /// A run of an input's scenario, and the sentence that introduces its table.
 #[derive(Clone, Debug)]
-pub(super) struct Steps {
+pub(super) struct ExplainedRun {
     lead: String,
-    layout: Layout,
+    layout: TableLayout,
 }
 
 /// A run, by what a row of its table is. It serializes as the run or the trace does.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-enum Layout {
+enum TableLayout {
     /// A blow, or a second of healing.
     Events(Trace),
     /// An attack. Its time is shown in seconds, as the problem gives it, and not as on a clock.
@@ -97,7 +97,7 @@ enum Layout {
     Steps(Run),
 }
 
-impl Steps {
+impl ExplainedRun {
     pub fn of_bandage(bandage: &Bandage) -> Result<Self> {
         let seconds: Vec<i64> = bandage.attacks.iter().map(|attack| attack.second).collect();
         let trace = seconds.iter().all(|&second| second <= TRACED_SECONDS);
@@ -111,9 +111,9 @@ impl Steps {
             _ => words::verdict(&scenario, result),
         };
         let layout = if result.trace.is_empty() {
-            Layout::Attacks { run, seconds }
+            TableLayout::Attacks { run, seconds }
         } else {
-            Layout::Events(Trace { run, sampled_run: None })
+            TableLayout::Events(Trace { run, sampled_run: None })
         };
         Ok(Self { lead, layout })
     }
@@ -129,7 +129,7 @@ impl Steps {
             ),
             None => "The hero is never hurt, so max HP 1 is enough.".to_owned(),
         };
-        Ok(Self { lead, layout: Layout::Steps(run) })
+        Ok(Self { lead, layout: TableLayout::Steps(run) })
     }
 
     pub fn of_right_order(battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
@@ -155,17 +155,17 @@ impl Steps {
     fn of_moves(lead: String, battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
         let order: Vec<usize> = moves.iter().map(|&number| battle.step_of_move(number)).collect();
         let run = Run::solve(&battle.scenario()?, Order::Given(&order), Detail::STEPS, &Control::new())?;
-        Ok(Self { lead, layout: Layout::Steps(run) })
+        Ok(Self { lead, layout: TableLayout::Steps(run) })
     }
 
     fn table(&self) -> String {
         match &self.layout {
-            Layout::Events(trace) => render::trace::events(trace),
-            Layout::Attacks { run, seconds } => {
+            TableLayout::Events(trace) => render::trace::events(trace),
+            TableLayout::Attacks { run, seconds } => {
                 let second = TimeColumn { heading: "second", of_step: &|step| seconds[step].to_string() };
                 render::run::steps_with_times(&run.scenario, &run.result, second)
             }
-            Layout::Steps(run) => render::run::steps(&run.scenario, &run.result),
+            TableLayout::Steps(run) => render::run::steps(&run.scenario, &run.result),
         }
     }
 }

@@ -3,10 +3,10 @@
 use super::bandage::Bandage;
 use super::battle_royale::BattleRoyale;
 use super::dungeon::{self, Dungeon};
-use super::explanation::{Explanation, Steps};
+use super::explanation::{ExplainedRun, Explanation};
 use super::problem::Problem;
-use super::scan::{self, Scanner};
-use super::solution::{Answer, Solution};
+use super::scan::{self, InputScanner};
+use super::solution::{ContestAnswer, Solution};
 use super::verdict::Verdict;
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -16,12 +16,12 @@ use crate::model::Scenario;
 /// [`Problem::read`] makes one.
 #[derive(Clone, Debug)]
 pub struct Input {
-    content: Content,
+    content: ProblemInput,
     notice: Option<String>,
 }
 
 #[derive(Clone, Debug)]
-enum Content {
+enum ProblemInput {
     Bandage(Bandage),
     BattleRoyale(BattleRoyale),
     Dungeon(Dungeon),
@@ -30,11 +30,11 @@ enum Content {
 impl Problem {
     /// Reads an input in the judge's format. Errors call it `name`, and show the line at fault.
     pub fn read(self, name: &str, bytes: &[u8]) -> Result<Input> {
-        let mut scanner = Scanner::new(name, bytes);
+        let mut scanner = InputScanner::new(name, bytes);
         let content = match self {
-            Self::Bandage => Content::Bandage(Bandage::read(&mut scanner)?),
-            Self::BattleRoyale => Content::BattleRoyale(BattleRoyale::read(&mut scanner)?),
-            Self::Dungeon => Content::Dungeon(Dungeon::read(&mut scanner)?),
+            Self::Bandage => ProblemInput::Bandage(Bandage::read(&mut scanner)?),
+            Self::BattleRoyale => ProblemInput::BattleRoyale(BattleRoyale::read(&mut scanner)?),
+            Self::Dungeon => ProblemInput::Dungeon(Dungeon::read(&mut scanner)?),
         };
         Ok(Input { content, notice: scanner.finish()? })
     }
@@ -45,9 +45,9 @@ impl Problem {
         if self != Self::Dungeon {
             return self.read(name, bytes)?.solve(control);
         }
-        let mut scanner = Scanner::new(name, bytes);
+        let mut scanner = InputScanner::new(name, bytes);
         let max_hp = dungeon::solve_while_reading(&mut scanner)?;
-        Ok(Solution { problem: self, answer: Answer::Number(max_hp), notice: scanner.finish()? })
+        Ok(Solution { problem: self, answer: ContestAnswer::Number(max_hp), notice: scanner.finish()? })
     }
 }
 
@@ -60,12 +60,12 @@ impl Input {
     /// A right answer.
     pub fn solve(&self, control: &Control) -> Result<Solution> {
         let answer = match &self.content {
-            Content::Bandage(bandage) => Answer::Number(bandage.solve()?),
-            Content::BattleRoyale(battle) => match battle.solve(control)? {
-                Some(moves) => Answer::Order(moves),
-                None => Answer::Number(0),
+            ProblemInput::Bandage(bandage) => ContestAnswer::Number(bandage.solve()?),
+            ProblemInput::BattleRoyale(battle) => match battle.solve(control)? {
+                Some(moves) => ContestAnswer::Order(moves),
+                None => ContestAnswer::Number(0),
             },
-            Content::Dungeon(dungeon) => Answer::Number(dungeon.solve()?),
+            ProblemInput::Dungeon(dungeon) => ContestAnswer::Number(dungeon.solve()?),
         };
         Ok(Solution { problem: self.problem(), answer, notice: self.notice.clone() })
     }
@@ -74,18 +74,18 @@ impl Input {
     pub fn verify(&self, answer: &[u8], control: &Control) -> Result<Verdict> {
         let answer = scan::text(answer);
         match &self.content {
-            Content::Bandage(bandage) => Ok(Verdict::on_number(&answer, bandage.solve()?)),
-            Content::BattleRoyale(battle) => battle.verify(&answer, control),
-            Content::Dungeon(dungeon) => Ok(Verdict::on_number(&answer, dungeon.solve()?)),
+            ProblemInput::Bandage(bandage) => Ok(Verdict::on_number(&answer, bandage.solve()?)),
+            ProblemInput::BattleRoyale(battle) => battle.verify(&answer, control),
+            ProblemInput::Dungeon(dungeon) => Ok(Verdict::on_number(&answer, dungeon.solve()?)),
         }
     }
 
     /// The input as a scenario. A dungeon's hero gets the least max HP that survives.
     pub fn convert(&self) -> Result<Scenario> {
         match &self.content {
-            Content::Bandage(bandage) => bandage.scenario(),
-            Content::BattleRoyale(battle) => battle.scenario(),
-            Content::Dungeon(dungeon) => dungeon.scenario(),
+            ProblemInput::Bandage(bandage) => bandage.scenario(),
+            ProblemInput::BattleRoyale(battle) => battle.scenario(),
+            ProblemInput::Dungeon(dungeon) => dungeon.scenario(),
         }
     }
 
@@ -93,10 +93,10 @@ impl Input {
     pub fn explain(&self, control: &Control) -> Result<Explanation> {
         let solution = self.solve(control)?;
         let steps = match (&self.content, solution.order()) {
-            (Content::Bandage(bandage), _) => Steps::of_bandage(bandage),
-            (Content::BattleRoyale(battle), Some(moves)) => Steps::of_right_order(battle, moves),
-            (Content::BattleRoyale(battle), None) => Steps::of_lost_battle(battle),
-            (Content::Dungeon(dungeon), _) => Steps::of_dungeon(dungeon),
+            (ProblemInput::Bandage(bandage), _) => ExplainedRun::of_bandage(bandage),
+            (ProblemInput::BattleRoyale(battle), Some(moves)) => ExplainedRun::of_right_order(battle, moves),
+            (ProblemInput::BattleRoyale(battle), None) => ExplainedRun::of_lost_battle(battle),
+            (ProblemInput::Dungeon(dungeon), _) => ExplainedRun::of_dungeon(dungeon),
         };
         Ok(Explanation::new(solution, steps))
     }
@@ -104,19 +104,19 @@ impl Input {
     /// As [`explain`](Self::explain), for someone who gave `answer`. If that is an order in which
     /// the hero dies, the steps follow it up to the death.
     pub fn explain_mistake(&self, answer: &[u8], control: &Control) -> Result<Explanation> {
-        if let Content::BattleRoyale(battle) = &self.content
+        if let ProblemInput::BattleRoyale(battle) = &self.content
             && let Some(moves) = battle.moves_up_to_death(&scan::text(answer))
         {
-            return Ok(Explanation::new(self.solve(control)?, Steps::of_fatal_order(battle, &moves)));
+            return Ok(Explanation::new(self.solve(control)?, ExplainedRun::of_fatal_order(battle, &moves)));
         }
         self.explain(control)
     }
 
     fn problem(&self) -> Problem {
         match self.content {
-            Content::Bandage(_) => Problem::Bandage,
-            Content::BattleRoyale(_) => Problem::BattleRoyale,
-            Content::Dungeon(_) => Problem::Dungeon,
+            ProblemInput::Bandage(_) => Problem::Bandage,
+            ProblemInput::BattleRoyale(_) => Problem::BattleRoyale,
+            ProblemInput::Dungeon(_) => Problem::Dungeon,
         }
     }
 }

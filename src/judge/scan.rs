@@ -24,7 +24,7 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A cursor over an input. It also keeps the first way in which the input is outside the judge's
 /// bounds, since that is a notice and no error.
-pub struct Scanner<'a> {
+pub struct InputScanner<'a> {
     /// What errors call the input.
     name: &'a str,
     bytes: Cow<'a, [u8]>,
@@ -33,7 +33,7 @@ pub struct Scanner<'a> {
     notice: Option<String>,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> InputScanner<'a> {
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
         // Digits need no decoding, so an input without a mark is spared a pass over its bytes.
         let bytes = match encoding_rs::Encoding::for_bom(bytes) {

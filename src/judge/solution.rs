@@ -15,14 +15,14 @@ const MOVES_PER_WRITE: usize = 1 << 13;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Solution {
     pub(super) problem: Problem,
-    pub(super) answer: Answer,
+    pub(super) answer: ContestAnswer,
     #[serde(skip)]
     pub(super) notice: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
-pub(super) enum Answer {
+pub(super) enum ContestAnswer {
     Number(i64),
     Order(Vec<i32>),
 }
@@ -32,8 +32,8 @@ impl Solution {
     /// no order survives gives 0.
     pub fn number(&self) -> Option<i64> {
         match self.answer {
-            Answer::Number(number) => Some(number),
-            Answer::Order(_) => None,
+            ContestAnswer::Number(number) => Some(number),
+            ContestAnswer::Order(_) => None,
         }
     }
 
@@ -41,8 +41,8 @@ impl Solution {
     /// counted from 1. Other orders may be right too.
     pub fn order(&self) -> Option<&[i32]> {
         match &self.answer {
-            Answer::Number(_) => None,
-            Answer::Order(moves) => Some(moves),
+            ContestAnswer::Number(_) => None,
+            ContestAnswer::Order(moves) => Some(moves),
         }
     }
 
@@ -55,8 +55,8 @@ impl Solution {
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.answer {
-            Answer::Number(number) => writeln!(f, "{number}"),
-            Answer::Order(moves) => write_order(moves, f),
+            ContestAnswer::Number(number) => writeln!(f, "{number}"),
+            ContestAnswer::Order(moves) => write_order(moves, f),
         }
     }
 }

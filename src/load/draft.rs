@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display};
 
 use crate::diagnostic::{Result, Setting};
-use crate::model::{Draft, Key, Parameter, Scenario, Scope, Slips};
+use crate::model::{Draft, Key, KeyScope, Parameter, Scenario, Slips};
 use crate::text::shortened;
 
 /// Characters of `key=value` that an error shows as the place of a value that the caller set.
@@ -31,7 +31,7 @@ impl Draft {
         let value = value.to_string();
         let origin = Setting::Set + " " + shortened(&format!("{key}={value}"), SHOWN_CHARS);
         let name = key.trim();
-        match (self.parameter(name), Key::named(Scope::Rules, name.strip_prefix("rules.").unwrap_or(name))) {
+        match (self.parameter(name), Key::named(KeyScope::Rules, name.strip_prefix("rules.").unwrap_or(name))) {
             (Ok(parameter), _) => self.set_parameter(&parameter, &value, origin),
             (Err(_), Some(rule)) => self.set_rule(rule, &value, origin),
             (Err(error), None) => Err(error.context(Setting::Set)),

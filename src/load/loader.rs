@@ -11,7 +11,7 @@ use super::proofread::Proofread;
 use super::request::{ChoiceOrigin, ColumnChoice, HiddenRows, RowFilter, TableRequest, check_fits_a_cell};
 use super::{encoding, table};
 use crate::diagnostic::{Error, Message, Result, Setting};
-use crate::model::{Draft, Key, Proofs, Scope};
+use crate::model::{Draft, Key, KeyScope, Proofs};
 use crate::text::quoted;
 
 /// Reads a scenario file with the tables that it names, or a table whose rows are the steps.
@@ -218,7 +218,7 @@ impl Loader {
             expected_vars: self
                 .expected_vars
                 .iter()
-                .filter(|name| Key::named(Scope::Hero, name).is_none())
+                .filter(|name| Key::named(KeyScope::Hero, name).is_none())
                 .cloned()
                 .collect(),
         };
@@ -311,10 +311,10 @@ fn refuse_idle_keys(keys: &TableKeys, steps: Option<&InputFile>, monsters: Optio
 
 /// The key that the caller of [`Loader::column`] means by `name`.
 fn step_key(name: &str) -> Result<Key> {
-    if let Some(key) = Key::named(Scope::Step, name.trim()) {
+    if let Some(key) = Key::named(KeyScope::Step, name.trim()) {
         return check_fits_a_cell(key).map_err(|error| error.context(Setting::Column));
     }
-    let help = match Key::nearest(Scope::Step, name.trim()) {
+    let help = match Key::nearest(KeyScope::Step, name.trim()) {
         Some(likely) => format!("did you mean `{likely}`?").into(),
         None => Message::from("the key comes first, as in ") + Setting::Column + " hp=Vitality",
     };

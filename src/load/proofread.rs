@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Error;
-use crate::model::{Draft, Row};
+use crate::model::{Draft, RowTexts};
 
 /// A scenario's mistakes, and its tables as they were read. [`Loader::proofread`](super::Loader::proofread) makes it.
 #[derive(Clone, Debug)]
@@ -13,9 +13,9 @@ pub struct Proofread {
     pub mistakes: Vec<Error>,
     /// The rows of the table of steps: each key with its value as a scenario file would write it. Only `after` and
     /// `after_any` may have several. A figure that cannot be read, or is in doubt, has a `?` after it.
-    pub steps: Vec<Row>,
+    pub steps: Vec<RowTexts>,
     /// The rows of the table of monsters that the steps call, by the names that they call.
-    pub monsters: BTreeMap<String, Row>,
+    pub monsters: BTreeMap<String, RowTexts>,
     /// The first doubt about a table that those rows do not show, such as what a column means.
     pub hidden_doubt: Option<Error>,
 }

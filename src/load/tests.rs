@@ -10,7 +10,7 @@ use super::Loader;
 use super::kind::is_workbook;
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
-use crate::model::{Amount, Draft, Fields, Key, Scenario, Scope};
+use crate::model::{Amount, Draft, Fields, Key, KeyScope, Scenario};
 
 const TABLES: [&[u8]; 6] = [
     include_bytes!("../../examples/monsters.csv"),
@@ -312,7 +312,7 @@ proptest! {
 
     #[test]
     fn random_cells(
-        keys in subsequence(Key::all_in(Scope::Step).map(Key::name).collect::<Vec<_>>(), 1..4),
+        keys in subsequence(Key::all_in(KeyScope::Step).map(Key::name).collect::<Vec<_>>(), 1..4),
         rows in prop::collection::vec(prop::collection::vec(random_text(4), 3), 1..4),
     ) {
         let mut table = keys.join(",");

@@ -17,12 +17,12 @@ pub struct Components {
     ends: Vec<usize>,
     /// What the search works with. It is kept so that many small searches allocate nothing.
     ranks: Vec<usize>,
-    path: Vec<Visit>,
+    path: Vec<VertexOnPath>,
     finished: Vec<usize>,
 }
 
 /// A vertex on the path of the search.
-struct Visit {
+struct VertexOnPath {
     vertex: usize,
     /// Its number in the order in which vertices are reached. Its rank is the lowest such number that it leads to.
     number: usize,
@@ -61,7 +61,12 @@ impl Components {
     fn reach(&mut self, vertex: usize, reached: &mut usize) {
         *reached += 1;
         self.ranks[vertex] = *reached;
-        self.path.push(Visit { vertex, number: *reached, edges_followed: 0, finished_before: self.finished.len() });
+        self.path.push(VertexOnPath {
+            vertex,
+            number: *reached,
+            edges_followed: 0,
+            finished_before: self.finished.len(),
+        });
     }
 
     /// A vertex that leads to none that was reached earlier completes a component.

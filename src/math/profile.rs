@@ -23,7 +23,7 @@ const COARSE_STEP: usize = 8;
 pub struct Profile<'a> {
     masses: SmallVec<[&'a Mass; 8]>,
     /// Several entries may stand for the same block; their weights then add up.
-    blocks: Vec<Block>,
+    blocks: Vec<BlockWeight>,
     /// So many of the first entries come from the first mass, and so ascend. Later masses add to
     /// those where they can.
     sorted_len: usize,
@@ -35,7 +35,7 @@ pub struct Profile<'a> {
 
 /// The weight of [`BLOCK_LEN`] consecutive values.
 #[derive(Clone, Copy, Default)]
-struct Block {
+struct BlockWeight {
     /// The first value, a multiple of [`BLOCK_LEN`].
     start: i64,
     weight: f64,
@@ -50,7 +50,7 @@ impl<'a> Profile<'a> {
         let mut likely_index = 0;
         for (first_value, weights) in mass.slices() {
             let span = sums::block_sums(workspace.level, first_value, weights, |start, weight| {
-                self.add_block(Block { start, weight }, &mut likely_index);
+                self.add_block(BlockWeight { start, weight }, &mut likely_index);
             });
             mass_total += span.total;
             self.weighted += span.weighted_by_index + first_value as f64 * span.total;
@@ -66,7 +66,7 @@ impl<'a> Profile<'a> {
     /// Adds `block` to its sorted entry, or else as a new one. Blocks come in ascending order, so the
     /// entry is mostly the one after the last, at `likely_index`.
     #[inline(always)]
-    fn add_block(&mut self, block: Block, likely_index: &mut usize) {
+    fn add_block(&mut self, block: BlockWeight, likely_index: &mut usize) {
         let sorted = &mut self.blocks[..self.sorted_len];
         if sorted.get(*likely_index).is_none_or(|entry| entry.start != block.start) {
             *likely_index = sorted.partition_point(|entry| entry.start < block.start);

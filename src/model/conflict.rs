@@ -2,7 +2,7 @@
 
 use super::amount::{Name, Stat};
 use super::fields::Fields;
-use super::key::{Key, Scope, Use};
+use super::key::{Key, KeyScope, Use};
 use super::value::Value;
 use crate::diagnostic::{Error, Place};
 use crate::limits;
@@ -60,7 +60,7 @@ fn misplaced_key(step: &Fields, key: Key) -> Option<Conflict> {
             problem: "this key is for timelines",
             help: "give every step an `at`, or repeat a step of a route with `times`",
         }),
-        _ if step.has(Key::Pack) && key != Key::Name && key.stands_in(Scope::PackEntry) => Some(Conflict {
+        _ if step.has(Key::Pack) && key != Key::Name && key.stands_in(KeyScope::PackEntry) => Some(Conflict {
             key,
             problem: "this key describes a monster, and the step has a `pack`",
             help: match key {

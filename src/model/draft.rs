@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::amount::{Amount, Defines, Definitions, Vocabulary};
 use super::expect::Expect;
 use super::fields::Fields;
-use super::key::{Key, Scope};
+use super::key::{Key, KeyScope};
 use super::locator::{Locator, Override, locate, location_of};
 use super::monsters::Monsters;
 use super::parameter::Parameter;
@@ -234,7 +234,7 @@ impl Draft {
     pub(crate) fn blame_column(&self, error: Error) -> Error {
         let Some(Place::Step(_, Some(name))) = error.diagnostic().place() else { return error };
         // Beside a pack or a time it is the `hp` that is refused, whose column is seldom about anything else.
-        let column = match Key::named(Scope::Step, name) {
+        let column = match Key::named(KeyScope::Step, name) {
             Some(Key::Hp) => self.column_of(Key::Pack).or(self.column_of(Key::At)),
             key => key.and_then(|key| self.column_of(key)),
         };

@@ -10,7 +10,7 @@ use crate::diagnostic::{Holder, Place, Section};
 
 /// The part of a scenario that a key stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum KeyScope {
     Hero,
     Step,
     Rules,
@@ -62,7 +62,7 @@ macro_rules! keys {
                 match self { $(Self::$key => $name,)* }
             }
 
-            pub fn named(scope: Scope, name: &str) -> Option<Self> {
+            pub fn named(scope: KeyScope, name: &str) -> Option<Self> {
                 match name {
                     $($name if Self::$key.stands_in(scope) => Some(Self::$key),)*
                     _ => None,
@@ -308,45 +308,45 @@ impl Key {
     }
 
     #[inline]
-    pub fn stands_in(self, scope: Scope) -> bool {
+    pub fn stands_in(self, scope: KeyScope) -> bool {
         let user = self.used_by();
         match scope {
-            Scope::Hero => matches!(user, Use::Combat | Use::Fighter | Use::Hero),
-            Scope::Step => !matches!(user, Use::Hero | Use::Rules | Use::Move),
-            Scope::Rules => user == Use::Rules || self.kind().is_formula(),
-            Scope::Move => user == Use::Move || matches!(self, Self::Name | Self::Do),
-            Scope::Monster => {
+            KeyScope::Hero => matches!(user, Use::Combat | Use::Fighter | Use::Hero),
+            KeyScope::Step => !matches!(user, Use::Hero | Use::Rules | Use::Move),
+            KeyScope::Rules => user == Use::Rules || self.kind().is_formula(),
+            KeyScope::Move => user == Use::Move || matches!(self, Self::Name | Self::Do),
+            KeyScope::Monster => {
                 matches!(user, Use::Combat | Use::Fighter)
                     || matches!(self, Self::Name | Self::Hp | Self::Damage | Self::Interrupts)
             }
-            Scope::PackEntry => self.stands_in(Scope::Monster) || matches!(self, Self::Monster | Self::Count),
+            KeyScope::PackEntry => self.stands_in(KeyScope::Monster) || matches!(self, Self::Monster | Self::Count),
         }
     }
 
-    pub fn all_in(scope: Scope) -> impl Iterator<Item = Self> {
+    pub fn all_in(scope: KeyScope) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |key| key.stands_in(scope))
     }
 
     /// Whether `word` is a key of the hero's, or one of its tables such as `regen`. The scripted keys do not
     /// count, since files have vars with their names.
     pub fn is_word_of_hero(word: &str) -> bool {
-        Self::all_in(Scope::Hero).any(|key| !key.is_scripted() && key.name().split('.').next() == Some(word))
+        Self::all_in(KeyScope::Hero).any(|key| !key.is_scripted() && key.name().split('.').next() == Some(word))
     }
 
     /// The name of the key of `scope` that `word` most likely means: by a common synonym, or else
     /// by its spelling.
-    pub fn nearest(scope: Scope, word: &str) -> Option<&'static str> {
+    pub fn nearest(scope: KeyScope, word: &str) -> Option<&'static str> {
         match Self::by_synonym(scope, word) {
             Some(key) => Some(key.name()),
             None => crate::spelling::nearest(word, Self::all_in(scope).map(Self::name)),
         }
     }
 
-    fn by_synonym(scope: Scope, word: &str) -> Option<Self> {
+    fn by_synonym(scope: KeyScope, word: &str) -> Option<Self> {
         let name = match word.to_lowercase().as_str() {
             "atk" | "power" => "attack",
             "def" | "armor" | "armour" => "defense",
-            "health" if scope == Scope::Hero => "max_hp",
+            "health" if scope == KeyScope::Hero => "max_hp",
             "health" | "max_hp" => "hp",
             "dmg" => "damage",
             "time" => "at",
@@ -354,11 +354,11 @@ impl Key {
             "shield" => "gain_shield",
             "moves" | "actions" => "move",
             "script" | "effect" | "action" | "then" => "do",
-            "if" | "condition" if scope == Scope::Move => "when",
+            "if" | "condition" if scope == KeyScope::Move => "when",
             "if" | "condition" | "when" => "while",
             "requires" | "cost" => "needs",
-            "chance" | "probability" if scope == Scope::Move => "weight",
-            "interval" | "duration" | "seconds" if scope == Scope::Move => "time",
+            "chance" | "probability" if scope == KeyScope::Move => "weight",
+            "interval" | "duration" | "seconds" if scope == KeyScope::Move => "time",
             "after_one" | "any_of" | "opens_after" => "after_any",
             "exit" | "finish" => "goal",
             "symbol" | "char" | "glyph" => "tile",

@@ -15,11 +15,11 @@ const MAX_KEPT: usize = 4096;
 /// this spares most of the parsing and the memory.
 #[derive(Default)]
 pub struct KnownValues {
-    by_text: FxHashMap<Box<str>, Known>,
+    by_text: FxHashMap<Box<str>, KnownValue>,
 }
 
 /// What a text was last read as. For another key, the same text may mean something else.
-struct Known {
+struct KnownValue {
     key: Key,
     value: Value,
 }
@@ -37,7 +37,7 @@ impl KnownValues {
         }
         let value = Value::read(key, raw)?;
         if is_costly_to_read(&value) && self.by_text.len() < MAX_KEPT {
-            self.by_text.insert(text.into(), Known { key, value: value.clone() });
+            self.by_text.insert(text.into(), KnownValue { key, value: value.clone() });
         }
         fields.put(key, value);
         Ok(())

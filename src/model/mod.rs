@@ -52,8 +52,8 @@ mod vars;
 pub(crate) use affects::Affects;
 pub use amount::Amount;
 pub(crate) use amount::{
-    AmountForm, Cases, Comparison, Define, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces, FormulaStats,
-    Header, Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, Weight, is_name,
+    AmountForm, Cases, Comparison, Define, DefineHeader, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces,
+    FormulaStats, Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, Weight, is_name,
 };
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
 pub(crate) use counters::Counters;
@@ -63,15 +63,15 @@ pub(crate) use expect::{Expect, ExpectedRange};
 pub(crate) use fields::Fields;
 pub(crate) use items::NamedItem;
 pub(crate) use key::Use;
-pub(crate) use key::{CountForm, Key, Kind, Scope};
+pub(crate) use key::{CountForm, Key, KeyScope, Kind};
 pub(crate) use known_values::KnownValues;
 pub(crate) use locator::Locator;
-pub(crate) use map::{Cell, Map, Position};
+pub(crate) use map::{Map, MapCell, Position};
 pub(crate) use monsters::Inheritances;
 pub(crate) use owner::Owner;
 pub(crate) use pack::check_pack_size;
 pub(crate) use parameter::Parameter;
-pub(crate) use proofreading::{Proofs, Row};
+pub(crate) use proofreading::{Proofs, RowTexts};
 pub(crate) use raw::Raw;
 pub use scenario::Scenario;
 pub(crate) use script::{Assignment, Script, ScriptAmount, Statement};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
 use super::fields::Fields;
-use super::key::{Key, Scope, Use};
+use super::key::{Key, KeyScope, Use};
 use super::key_set::KeySet;
 use super::locator::{Locator, location_of_place};
 use super::owner::Owner;
@@ -40,7 +40,7 @@ impl<Source> Inheritances<Source> {
     /// The monster that `place` came from, and the key under which it did.
     pub fn source_of(&self, place: &Place) -> Option<(&Source, Key)> {
         let (section, key_name) = place.in_a_step()?;
-        let key = if section.move_index.is_some() { Key::Move } else { Key::named(Scope::Step, key_name?)? };
+        let key = if section.move_index.is_some() { Key::Move } else { Key::named(KeyScope::Step, key_name?)? };
         let (source, keys) = self.by_heir.get(&section.holder)?;
         keys.contains(key).then_some((source, key))
     }

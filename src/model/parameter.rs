@@ -1,6 +1,6 @@
 //! The parts of a scenario that a caller can vary.
 
-use super::key::{Key, Scope};
+use super::key::{Key, KeyScope};
 use super::vars::Vars;
 use crate::diagnostic::{Error, Place, Result};
 use crate::spelling::nearest;
@@ -22,14 +22,14 @@ impl Parameter {
     pub fn named(name: &str, vars: &Vars) -> Result<Self> {
         let key_name = name.strip_prefix("hero.").unwrap_or(name);
         // A var may have the name of a scripted key, and then the name means the var.
-        if let Some(key) = Key::named(Scope::Hero, key_name).filter(|_| !vars.contains_key(name)) {
+        if let Some(key) = Key::named(KeyScope::Hero, key_name).filter(|_| !vars.contains_key(name)) {
             return Ok(Self::Hero(key));
         }
         let var_name = name.strip_prefix("vars.").unwrap_or(name);
         if vars.contains_key(var_name) {
             return Ok(Self::Var(var_name.into()));
         }
-        let likely = nearest(name, vars.keys().map(Box::as_ref)).or_else(|| Key::nearest(Scope::Hero, name));
+        let likely = nearest(name, vars.keys().map(Box::as_ref)).or_else(|| Key::nearest(KeyScope::Hero, name));
         let help = match likely {
             _ if key_name.starts_with("counters.") => START_AT_A_VAR.to_owned(),
             Some(likely) => format!("did you mean `{likely}`?"),

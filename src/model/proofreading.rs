@@ -21,7 +21,7 @@ use crate::diagnostic::{Error, Result};
 const MAX_MISTAKES: usize = 200;
 
 /// The keys of a row of a table, each with its value as a scenario file would write it.
-pub type Row = Vec<(&'static str, Vec<String>)>;
+pub type RowTexts = Vec<(&'static str, Vec<String>)>;
 
 /// What a reader notes beside a draft that is being proofread.
 #[derive(Clone, Default)]
@@ -29,9 +29,9 @@ pub struct Proofs {
     /// The errors of the values that were left out of the draft.
     unreadable: Vec<Error>,
     /// Each row of the table of steps.
-    pub steps: Vec<Row>,
+    pub steps: Vec<RowTexts>,
     /// The rows of the table of monsters that the steps call, by the names that they call.
-    pub monsters: BTreeMap<String, Row>,
+    pub monsters: BTreeMap<String, RowTexts>,
     /// The first doubt about a table that those rows do not show.
     pub hidden_doubt: Option<Error>,
 }

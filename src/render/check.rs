@@ -4,7 +4,7 @@ use super::margins;
 use super::words::{self, SMALLEST_PERCENTAGE};
 use crate::answer::{Answer, Check};
 use crate::diagnostic::{Diagnostic, Naming};
-use crate::solve::check::{CheckResult, Finding};
+use crate::solve::check::{CheckResult, Expectation};
 use crate::solve::result::{Outcome, RunResult};
 use crate::text::{printable, shortened};
 
@@ -24,7 +24,7 @@ impl Answer for Check {
     }
 }
 
-fn comparison(key: &str, finding: &Finding, found: String) -> String {
+fn comparison(key: &str, finding: &Expectation, found: String) -> String {
     let expected = printable(&shortened(&finding.expected, SHOWN_CHARS));
     match finding.met {
         Some(true) => format!("{key}: expected {expected}, found {found}"),
@@ -34,7 +34,7 @@ fn comparison(key: &str, finding: &Finding, found: String) -> String {
 }
 
 /// A miss may be a near one, so it is shown with all the digits that count.
-fn found_survival(run: &RunResult, finding: &Finding) -> String {
+fn found_survival(run: &RunResult, finding: &Expectation) -> String {
     let usual = words::survival_with_margin(run);
     if let Some(sample) = run.sample {
         format!("{usual} in {}", margins::runs(sample))
@@ -53,7 +53,7 @@ fn found_survival(run: &RunResult, finding: &Finding) -> String {
     }
 }
 
-fn found_hp(run: &RunResult, finding: &Finding) -> String {
+fn found_hp(run: &RunResult, finding: &Expectation) -> String {
     match (run.hp, run.mean_hp()) {
         (Some(hp), _) => hp.to_string(),
         (None, Some(_)) if run.sample.is_some() => run.last.map(margins::mean_with_margin).unwrap_or_default(),

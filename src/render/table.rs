@@ -33,7 +33,7 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
 }
 
 /// A line of a table that may be folded.
-pub enum Line {
+pub enum TableLine {
     /// The row of this index.
     Row(usize),
     /// Says how many rows are left out here.
@@ -41,7 +41,7 @@ pub enum Line {
 }
 
 /// The rows `0..count` or, of a long table, only the ends and the surroundings of the `notable` rows.
-pub fn fold(count: usize, notable: &[usize]) -> Vec<Line> {
+pub fn fold(count: usize, notable: &[usize]) -> Vec<TableLine> {
     let is_shown = |index: usize| {
         count <= MAX_UNFOLDED_ROWS
             || index < END_ROWS
@@ -58,11 +58,11 @@ pub fn fold(count: usize, notable: &[usize]) -> Vec<Line> {
         match hidden {
             0 => {}
             // The row takes no more room than the line that would count it.
-            1 => lines.push(Line::Row(index - 1)),
-            _ => lines.push(Line::Gap(format!("… {hidden} more"))),
+            1 => lines.push(TableLine::Row(index - 1)),
+            _ => lines.push(TableLine::Gap(format!("… {hidden} more"))),
         }
         hidden = 0;
-        lines.push(Line::Row(index));
+        lines.push(TableLine::Row(index));
     }
     lines
 }
@@ -70,8 +70,8 @@ pub fn fold(count: usize, notable: &[usize]) -> Vec<Line> {
 /// The cells of those lines. `row` makes those of a row, and is not called for the hidden ones.
 pub fn folded(count: usize, notable: &[usize], row: impl Fn(usize) -> Vec<String>) -> Vec<Vec<String>> {
     let cells = |line| match line {
-        Line::Row(index) => row(index),
-        Line::Gap(note) => vec![note],
+        TableLine::Row(index) => row(index),
+        TableLine::Gap(note) => vec![note],
     };
     fold(count, notable).into_iter().map(cells).collect()
 }

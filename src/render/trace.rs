@@ -14,7 +14,7 @@ use crate::solve::result::RunResult;
 
 const HEADER: [&str; 8] = ["time", "step", "event", "change", "HP", "shield", "potions", "streak"];
 
-type Line = [String; HEADER.len()];
+type TraceLine = [String; HEADER.len()];
 
 impl Answer for Trace {
     fn to_text(&self, _: Naming) -> String {
@@ -88,7 +88,7 @@ fn is_shown(trace: &Trace, heading: &str) -> bool {
     }
 }
 
-fn line(trace: &Trace, event: &Event) -> Line {
+fn line(trace: &Trace, event: &Event) -> TraceLine {
     let scenario = &trace.run.scenario;
     let to_the_millisecond = (event.time * 1000.0).round() / 1000.0;
     let is_between_steps = scenario.is_timeline() && matches!(event.what, Happening::Pulse { .. });

@@ -1,6 +1,6 @@
 //! How the hero regains HP: the cap, regeneration and potions.
 
-use super::regen::Regen;
+use super::regen::ResolvedRegen;
 use super::roll::Roll;
 use crate::limits;
 
@@ -12,7 +12,7 @@ use crate::limits;
 pub struct HealingRules {
     /// Max HP, at which all healing stops.
     pub cap: i64,
-    pub regen: Option<Regen>,
+    pub regen: Option<ResolvedRegen>,
     /// What one potion heals.
     pub potion: Roll,
     /// The HP at or below which potions are drunk.
@@ -31,7 +31,7 @@ impl HealingRules {
     /// The regeneration that starts over after a blow that takes HP, if there is one. `interrupts`
     /// is the key of the step that strikes.
     #[inline]
-    pub fn regen_reset_by(&self, interrupts: bool) -> Option<&Regen> {
+    pub fn regen_reset_by(&self, interrupts: bool) -> Option<&ResolvedRegen> {
         self.regen.as_ref().filter(|regen| regen.resets_on_hit && interrupts)
     }
 

@@ -42,13 +42,13 @@ mod vitals;
 
 pub use blow::{Blow, Blows, default_damage};
 pub use effect::{Action, Effect, EffectTarget, Stuck};
-pub use fight::{Actor, Attack, Fight, Intervals, TurnOrder};
+pub use fight::{Actor, Attack, Fight, TurnIntervals, TurnOrder};
 pub use healing_rules::HealingRules;
 pub use influence::Influence;
 pub use inventory::Inventory;
 pub use limit::check_limit;
 pub use plain_effect::{EffectSummary, PlainEffect};
-pub use regen::{LastPulse, QuietTime, Regen, RegenClock};
+pub use regen::{LastPulse, QuietTime, RegenClock, ResolvedRegen};
 pub use resolver::Resolver;
 pub use roll::{Luck, Roll};
 pub use schedule::{Appointment, Occurrence, Order, Schedule};

@@ -10,7 +10,7 @@ pub const MILLIS_PER_SECOND: i64 = 1000;
 
 /// The hero's regeneration at the present max HP.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Regen {
+pub struct ResolvedRegen {
     /// What each pulse heals.
     pub amount: i64,
     /// What every `streak`-th pulse in a row heals on top of that.
@@ -64,14 +64,14 @@ impl RegenClock {
     pub const MAX_TICKS_PER_MILLI: i128 = 20_000_000_000_000_000_000;
 
     /// The clock at the start of a run.
-    pub fn started(regen: &Regen) -> Self {
+    pub fn started(regen: &ResolvedRegen) -> Self {
         let mut clock = Self::IDLE;
         clock.restart(regen);
         clock
     }
 
     /// Starts the delay and the streak over.
-    pub fn restart(&mut self, regen: &Regen) {
+    pub fn restart(&mut self, regen: &ResolvedRegen) {
         self.ticks_to_pulse = self.ticks_in(regen.delay + regen.every);
         self.pulses = 0;
     }
@@ -124,7 +124,7 @@ impl RegenClock {
     /// Lets `time` pass, at a cost that does not depend on its length, and gives what its pulses
     /// heal. A total past the limit on amounts is given as just past it.
     #[inline]
-    pub fn pass(&mut self, regen: &Regen, time: QuietTime) -> i64 {
+    pub fn pass(&mut self, regen: &ResolvedRegen, time: QuietTime) -> i64 {
         let after_first = self.ticks_after_next_pulse(time);
         if after_first < 0 {
             self.ticks_to_pulse -= time.ticks;

@@ -2,12 +2,12 @@
 
 use super::blow::Blows;
 use super::effect::EffectTarget;
-use super::fight::{Actor, Fight, Intervals, MonsterTurns, TurnOrder};
+use super::fight::{Actor, Fight, MonsterTurns, TurnIntervals, TurnOrder};
 use super::healing_rules::HealingRules;
 use super::limit::check_limit;
 use super::regen::{LastPulse, QuietTime};
 use super::roll::{Luck, Roll};
-use super::trace::{Happening, Trace};
+use super::trace::{EventLog, Happening};
 use super::vitals::Vitals;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
@@ -26,7 +26,7 @@ pub struct SingleHero {
     pub lowest: i64,
     /// The HP that blows have taken so far.
     pub lost: i64,
-    pub trace: Option<Box<Trace>>,
+    pub trace: Option<Box<EventLog>>,
 }
 
 impl SingleHero {
@@ -37,7 +37,7 @@ impl SingleHero {
 
     /// The same hero, with a record of all that happens from here on.
     pub fn traced(self) -> Self {
-        Self { trace: Some(Trace::new(&self.vitals).into()), ..self }
+        Self { trace: Some(EventLog::new(&self.vitals).into()), ..self }
     }
 
     #[inline(always)]
@@ -168,7 +168,7 @@ impl SingleHero {
     fn play_every_turn(
         &mut self,
         fight: &Fight,
-        intervals: Intervals,
+        intervals: TurnIntervals,
         healing: &HealingRules,
         meter: &mut WorkMeter,
     ) -> Result<()> {
@@ -211,7 +211,7 @@ impl SingleHero {
     fn play_monster_turns(
         &mut self,
         fight: &Fight,
-        intervals: Intervals,
+        intervals: TurnIntervals,
         healing: &HealingRules,
         meter: &mut WorkMeter,
     ) -> Result<()> {

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::fight::{Attack, Fight};
 use super::healing_rules::HealingRules;
-use super::regen::{LastPulse, QuietTime, Regen, RegenClock};
+use super::regen::{LastPulse, QuietTime, RegenClock, ResolvedRegen};
 use super::roll::Roll;
 use super::vitals::Vitals;
 use crate::math::{Chance, Distribution, Rational};
@@ -34,8 +34,8 @@ prop_compose! {
         every_half_seconds in 1..5i64,
         delay_half_seconds in 0..3i64,
         resets_on_hit: bool,
-    ) -> Regen {
-        Regen { amount, bonus, streak, every: 500 * every_half_seconds, delay: 500 * delay_half_seconds, resets_on_hit }
+    ) -> ResolvedRegen {
+        ResolvedRegen { amount, bonus, streak, every: 500 * every_half_seconds, delay: 500 * delay_half_seconds, resets_on_hit }
     }
 }
 

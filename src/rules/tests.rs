@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::fight::MonsterTurns;
 use super::strategies::{fixed_fight, healing_rules, seeded, vitals};
-use super::{Actor, EffectTarget, Fight, HealingRules, Intervals, Luck, SingleHero, TurnOrder, Vitals};
+use super::{Actor, EffectTarget, Fight, HealingRules, Luck, SingleHero, TurnIntervals, TurnOrder, Vitals};
 use crate::control::{Control, WorkMeter};
 
 fn meter() -> WorkMeter {
@@ -14,7 +14,7 @@ fn meter() -> WorkMeter {
 #[test]
 fn turns_come_at_multiples_of_the_intervals_with_the_hero_first_on_ties() {
     use Actor::{Hero, Monsters, OpeningMonsters};
-    let mut order = TurnOrder::new(Intervals { hero: 2, monsters: 3 }, true);
+    let mut order = TurnOrder::new(TurnIntervals { hero: 2, monsters: 3 }, true);
     let mut now = 0;
     for expected in [(0, OpeningMonsters), (2, Hero), (3, Monsters), (4, Hero), (6, Hero), (6, Monsters), (8, Hero)] {
         let turn = order.next_turn();
@@ -40,7 +40,7 @@ struct Played {
     end: i128,
 }
 
-fn play_in_turn_order(fight: &Fight, intervals: Intervals) -> Played {
+fn play_in_turn_order(fight: &Fight, intervals: TurnIntervals) -> Played {
     let mut order = TurnOrder::new(intervals, fight.opens(Luck::Worst));
     let mut played = Played::default();
     let mut monsters = vec![fight.hp.low; fight.count.low as usize];

@@ -51,7 +51,7 @@ pub enum Happening {
 
 /// The events of a run so far.
 #[derive(Clone, Debug)]
-pub struct Trace {
+pub struct EventLog {
     pub events: Vec<Event>,
     /// The step to which new events belong. Whoever plays the steps keeps it up to date.
     pub step: usize,
@@ -61,7 +61,7 @@ pub struct Trace {
     last_hp: i64,
 }
 
-impl Trace {
+impl EventLog {
     pub fn new(start: &Vitals) -> Self {
         Self { events: Vec::new(), step: 0, now: Rational::ZERO, last_hp: start.hp }
     }

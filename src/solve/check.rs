@@ -19,13 +19,13 @@ const MORE_RUNS: u64 = 10;
 #[derive(Clone, Debug)]
 pub struct CheckResult {
     pub run: RunResult,
-    pub survival: Option<Finding>,
-    pub hp: Option<Finding>,
+    pub survival: Option<Expectation>,
+    pub hp: Option<Expectation>,
 }
 
 /// One expectation, and whether it is met.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct Expectation {
     /// As the file wrote it.
     pub expected: String,
     /// `None` if a part of a sample's interval meets it, and a part does not.
@@ -42,12 +42,12 @@ impl CheckResult {
         !self.passed() && self.findings().all(|finding| finding.met != Some(false))
     }
 
-    fn findings(&self) -> impl Iterator<Item = &Finding> {
+    fn findings(&self) -> impl Iterator<Item = &Expectation> {
         self.survival.iter().chain(&self.hp)
     }
 
     fn of(run: RunResult, scenario: &Scenario) -> Self {
-        let finding = |range: &ExpectedRange, met| Finding { expected: range.text.clone(), met };
+        let finding = |range: &ExpectedRange, met| Expectation { expected: range.text.clone(), met };
         let expect = scenario.expect();
         let survival = expect.survival.as_ref().map(|range| finding(range, survival_is_in(range, &run)));
         let hp = expect.hp.as_ref().map(|range| finding(range, hp_is_in(range, &run)));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::cheaper::next_attack;
 use super::result::{Detail, RunResult};
 use super::run::RunQuery;
-use super::sweep::Cell;
+use super::sweep::SweepCell;
 use crate::control::{Control, Progress};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::math::Workspace;
@@ -61,7 +61,7 @@ pub fn each(scenario: &Scenario, control: &Control) -> Result<Vec<StepAlone>> {
             rounds_are_turns: whole.steps[0].rounds_are_turns,
             retreats: whole.steps[0].retreats,
             cheaper_at: next_attack(scenario, step, StatGains::default(), &mut resolver, &mut Workspace::new(quiet)),
-            run: RunResult { rolled: whole.rolled, ..Cell::of(&whole).run() },
+            run: RunResult { rolled: whole.rolled, ..SweepCell::of(&whole).run() },
         });
     }
     Ok(results)

@@ -14,7 +14,7 @@ use crate::rules::{Action, Attack, Blow, Fight, Luck, Occurrence, Order, Roll, S
 
 /// What can be said of a step.
 #[derive(Clone, Debug)]
-pub enum Details {
+pub enum ExplainedStep {
     Plain(Box<StepDetails>),
     Scripted(ScriptedDetails),
 }
@@ -128,11 +128,11 @@ impl RollSummary {
 }
 
 /// Fails if the scenario is plain and the hero is stuck before the step.
-pub fn explain(scenario: &Scenario, step: usize, control: &Control) -> Result<Details> {
+pub fn explain(scenario: &Scenario, step: usize, control: &Control) -> Result<ExplainedStep> {
     let details = if scenario.is_plain() {
-        step_details(scenario, step, &mut Workspace::new(control)).map(|details| Details::Plain(details.into()))
+        step_details(scenario, step, &mut Workspace::new(control)).map(|details| ExplainedStep::Plain(details.into()))
     } else {
-        scripted_details(scenario, step, control).map(Details::Scripted)
+        scripted_details(scenario, step, control).map(ExplainedStep::Scripted)
     };
     details.map_err(|error| scenario.locate(error))
 }

@@ -14,7 +14,7 @@ use crate::model::{Amount, Key, Owner, Parameter, Scenario};
 use crate::rules::{Action, Order, Schedule, Stuck};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Ending {
+enum FightEnding {
     Death,
     Never,
     /// Only playing it can tell.
@@ -35,24 +35,24 @@ pub fn play_out(
         return Ok(run);
     }
     match ending(scenario, order, has_met_one, control)? {
-        None | Some(Ending::Never) => Ok(run),
-        Some(Ending::Death) if !detail.trace => {
+        None | Some(FightEnding::Never) => Ok(run),
+        Some(FightEnding::Death) if !detail.trace => {
             run.unhurt_step = run.stuck_at.take().map(|(step, _)| step);
             count_the_stuck_as_dead(&mut run);
             Ok(run)
         }
-        Some(Ending::Open) if outlasts_it_under_a_cap(&run, scenario, order, control) => Ok(run),
+        Some(FightEnding::Open) if outlasts_it_under_a_cap(&run, scenario, order, control) => Ok(run),
         Some(_) => Ok(scripted::run(scenario, order, detail, control)?.unwrap_or(run)),
     }
 }
 
 /// That of the first such fight in `order`, if there is one. An error on the way is past where the run has ended.
-fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Control) -> Result<Option<Ending>> {
+fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Control) -> Result<Option<FightEnding>> {
     let workspace = &mut Workspace::new(control);
     let mut schedule = Schedule::new(scenario, order, workspace)?;
     while let Ok(Some(occurrence)) = schedule.next(workspace) {
         match occurrence.effect.action {
-            Action::Unwinnable(_) => return Ok(Some(Ending::Open)),
+            Action::Unwinnable(_) => return Ok(Some(FightEnding::Open)),
             Action::Stuck(Stuck::CannotHurt) if has_met_one => {}
             _ => continue,
         }
@@ -69,9 +69,9 @@ fn ending(scenario: &Scenario, order: Order, has_met_one: bool, control: &Contro
             Some(regen) => !scenario.unlimited() && monster.can_outpace(regen, count.low, interrupts),
         };
         return Ok(Some(match monster.blow.high {
-            0 => Ending::Never,
-            _ if is_worn_down => Ending::Death,
-            _ => Ending::Open,
+            0 => FightEnding::Never,
+            _ if is_worn_down => FightEnding::Death,
+            _ => FightEnding::Open,
         }));
     }
     control.check().map(|()| None)

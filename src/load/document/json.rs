@@ -13,7 +13,7 @@ use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::reader::Reader;
-use super::source::{SourceText, Span};
+use super::source::{ByteSpan, SourceText};
 use super::tree::{Entry, Item, MAX_TOKENS, Node, too_many_tokens};
 use crate::diagnostic::{Error, Result};
 
@@ -43,17 +43,17 @@ struct TopLevel<'r, 't> {
 }
 
 impl<'t> TopLevel<'_, 't> {
-    fn read(&mut self, member: Member<'t>) -> Result<()> {
+    fn read(&mut self, member: JsonMember<'t>) -> Result<()> {
         let source = self.reader.source;
         match member {
-            Member::StepsKey(key) => self.refuse_repeat("step".into(), &span_of(source, key)),
-            Member::Element(step) => {
+            JsonMember::StepsKey(key) => self.refuse_repeat("step".into(), &span_of(source, key)),
+            JsonMember::Element(step) => {
                 if token_bound(step) > MAX_TOKENS {
                     return Err(source.error_at(&span_of(source, step), too_many_tokens()));
                 }
                 self.reader.read_step(&parse_node(source, step, 0)?)
             }
-            Member::Entry { key, value } => {
+            JsonMember::Entry { key, value } => {
                 self.tokens_outside_steps += token_bound(value);
                 if self.tokens_outside_steps > MAX_TOKENS {
                     return Err(source.error_at(&span_of(source, key), too_many_tokens()));
@@ -65,7 +65,7 @@ impl<'t> TopLevel<'_, 't> {
         }
     }
 
-    fn refuse_repeat(&mut self, key: Cow<'t, str>, span: &Span) -> Result<()> {
+    fn refuse_repeat(&mut self, key: Cow<'t, str>, span: &ByteSpan) -> Result<()> {
         if self.seen_keys.contains(&key) {
             return Err(self.reader.repeated_key(&key, span));
         }
@@ -83,7 +83,7 @@ fn token_bound(raw: &str) -> usize {
 }
 
 /// Where `raw`, which must be a slice of the file's text, stands in it.
-fn span_of(source: SourceText, raw: &str) -> Span {
+fn span_of(source: SourceText, raw: &str) -> ByteSpan {
     let start = raw.as_ptr() as usize - source.text.as_ptr() as usize;
     start..start + raw.len()
 }
@@ -125,9 +125,9 @@ fn parse_container<'t>(source: SourceText<'t>, raw: &'t str, depth: usize) -> Re
     let mut elements = Vec::new();
     visit_members(source, raw, Level::Nested, |member| {
         match member {
-            Member::Entry { key, value } => entries.push(parse_entry(source, key, value, depth + 1)?),
-            Member::Element(value) => elements.push(parse_node(source, value, depth + 1)?),
-            Member::StepsKey(_) => unreachable!("steps are only looked for at the top"),
+            JsonMember::Entry { key, value } => entries.push(parse_entry(source, key, value, depth + 1)?),
+            JsonMember::Element(value) => elements.push(parse_node(source, value, depth + 1)?),
+            JsonMember::StepsKey(_) => unreachable!("steps are only looked for at the top"),
         }
         Ok(())
     })?;
@@ -145,7 +145,7 @@ fn syntax_error(source: SourceText, raw: &str, error: &serde_json::Error) -> Err
 }
 
 /// A part of an object or an array, as raw text.
-enum Member<'t> {
+enum JsonMember<'t> {
     Entry {
         key: &'t str,
         value: &'t str,
@@ -167,7 +167,7 @@ fn visit_members<'t>(
     source: SourceText<'t>,
     raw: &'t str,
     level: Level,
-    visit: impl FnMut(Member<'t>) -> Result<()>,
+    visit: impl FnMut(JsonMember<'t>) -> Result<()>,
 ) -> Result<()> {
     let mut visitor = MemberVisitor { source, level, visit, refusal: None };
     let mut parser = serde_json::Deserializer::from_str(raw);
@@ -183,8 +183,8 @@ struct MemberVisitor<'t, Visit> {
     refusal: Option<Error>,
 }
 
-impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> MemberVisitor<'t, Visit> {
-    fn show<E: serde::de::Error>(&mut self, member: Member<'t>) -> Result<(), E> {
+impl<'t, Visit: FnMut(JsonMember<'t>) -> Result<()>> MemberVisitor<'t, Visit> {
+    fn show<E: serde::de::Error>(&mut self, member: JsonMember<'t>) -> Result<(), E> {
         if let Err(error) = (self.visit)(member) {
             self.refusal = Some(error);
             return Err(E::custom("refused"));
@@ -203,7 +203,7 @@ impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> MemberVisitor<'t, Visit> {
     }
 }
 
-impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> Visitor<'t> for &mut MemberVisitor<'t, Visit> {
+impl<'t, Visit: FnMut(JsonMember<'t>) -> Result<()>> Visitor<'t> for &mut MemberVisitor<'t, Visit> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -213,11 +213,11 @@ impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> Visitor<'t> for &mut MemberVisi
     fn visit_map<Map: MapAccess<'t>>(self, mut map: Map) -> Result<(), Map::Error> {
         while let Some(key) = map.next_key()?.map(RawValue::get) {
             if self.is_steps_key(key) {
-                self.show(Member::StepsKey(key))?;
+                self.show(JsonMember::StepsKey(key))?;
                 map.next_value_seed(&mut *self)?;
             } else {
                 let value = map.next_value::<&RawValue>()?.get();
-                self.show(Member::Entry { key, value })?;
+                self.show(JsonMember::Entry { key, value })?;
             }
         }
         Ok(())
@@ -225,14 +225,14 @@ impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> Visitor<'t> for &mut MemberVisi
 
     fn visit_seq<List: SeqAccess<'t>>(self, mut list: List) -> Result<(), List::Error> {
         while let Some(value) = list.next_element()?.map(RawValue::get) {
-            self.show(Member::Element(value))?;
+            self.show(JsonMember::Element(value))?;
         }
         Ok(())
     }
 }
 
 /// Lets the visitor go on into the array of steps.
-impl<'t, Visit: FnMut(Member<'t>) -> Result<()>> DeserializeSeed<'t> for &mut MemberVisitor<'t, Visit> {
+impl<'t, Visit: FnMut(JsonMember<'t>) -> Result<()>> DeserializeSeed<'t> for &mut MemberVisitor<'t, Visit> {
     type Value = ();
 
     fn deserialize<Parser: Deserializer<'t>>(self, parser: Parser) -> Result<(), Parser::Error> {

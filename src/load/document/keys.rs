@@ -1,7 +1,7 @@
 //! From a key as it is written to the model's [`Key`], or to an error that suggests what was meant.
 
 use crate::diagnostic::{Error, Message, Result};
-use crate::model::{Key, Scope};
+use crate::model::{Key, KeyScope};
 use crate::spelling::nearest;
 use crate::text::quoted;
 
@@ -31,44 +31,44 @@ const TOP_KEYS: [&str; 18] = [
 pub const HERO_GROUPS: [&str; 2] = ["regen", "potions"];
 
 /// A key of any scope but the hero's.
-pub fn of(scope: Scope, name: &str) -> Result<Key> {
+pub fn of(scope: KeyScope, name: &str) -> Result<Key> {
     undotted(scope, name).ok_or_else(|| {
         let error = unknown(name, owner_of(scope), Key::nearest(scope, name));
-        match (scope, Key::named(Scope::Step, name)) {
-            (Scope::Move, Some(Key::Damage | Key::Attack | Key::Heal | Key::Takes)) => {
+        match (scope, Key::named(KeyScope::Step, name)) {
+            (KeyScope::Move, Some(Key::Damage | Key::Attack | Key::Heal | Key::Takes)) => {
                 error.with_help("a move does all by its script, as in do = \"hit 2d6; hero.hp += 5; hero.mana -= 1\"")
             }
-            (Scope::Monster | Scope::PackEntry, Some(_)) => error.with_help(format!("`{name}` goes on the step")),
+            (KeyScope::Monster | KeyScope::PackEntry, Some(_)) => error.with_help(format!("`{name}` goes on the step")),
             _ => error,
         }
     })
 }
 
 /// What messages call a table of the keys of `scope`.
-pub fn owner_of(scope: Scope) -> &'static str {
+pub fn owner_of(scope: KeyScope) -> &'static str {
     match scope {
-        Scope::Hero => "the hero",
-        Scope::Step => "a step",
-        Scope::Rules => "[rules]",
-        Scope::Move => "a move",
-        Scope::Monster => "a monster",
-        Scope::PackEntry => "an entry of a pack",
+        KeyScope::Hero => "the hero",
+        KeyScope::Step => "a step",
+        KeyScope::Rules => "[rules]",
+        KeyScope::Move => "a move",
+        KeyScope::Monster => "a monster",
+        KeyScope::PackEntry => "an entry of a pack",
     }
 }
 
 /// A key that stands directly in `[hero]`.
 pub fn of_hero(name: &str) -> Result<Key> {
-    undotted(Scope::Hero, name).ok_or_else(|| {
-        let likely = Key::nearest(Scope::Hero, name).and_then(|dotted| dotted.split('.').next());
-        unknown(name, owner_of(Scope::Hero), likely)
+    undotted(KeyScope::Hero, name).ok_or_else(|| {
+        let likely = Key::nearest(KeyScope::Hero, name).and_then(|dotted| dotted.split('.').next());
+        unknown(name, owner_of(KeyScope::Hero), likely)
     })
 }
 
 /// A key of one of the [`HERO_GROUPS`].
 pub fn of_hero_group(group: &str, name: &str) -> Result<Key> {
     let prefix = format!("{group}.");
-    Key::named(Scope::Hero, &format!("{prefix}{name}")).ok_or_else(|| {
-        let names_in_group = Key::all_in(Scope::Hero).filter_map(|key| key.name().strip_prefix(&prefix));
+    Key::named(KeyScope::Hero, &format!("{prefix}{name}")).ok_or_else(|| {
+        let names_in_group = Key::all_in(KeyScope::Hero).filter_map(|key| key.name().strip_prefix(&prefix));
         unknown(name, group, nearest(name, names_in_group))
     })
 }
@@ -79,7 +79,7 @@ pub fn unknown_at_top(name: &str) -> Error {
 }
 
 /// A file nests tables where the model has a dot, so `"regen.amount"` in quotes is no key.
-fn undotted(scope: Scope, name: &str) -> Option<Key> {
+fn undotted(scope: KeyScope, name: &str) -> Option<Key> {
     if name.contains('.') { None } else { Key::named(scope, name) }
 }
 
@@ -104,11 +104,11 @@ fn proper_place(name: &str) -> Option<&'static str> {
         Some("at the top of the file, before any table")
     } else if name == Key::Move.name() {
         Some("under its owner, as [[hero.move]] or [[step.move]]")
-    } else if Key::named(Scope::Hero, name).is_some() || HERO_GROUPS.contains(&name) {
+    } else if Key::named(KeyScope::Hero, name).is_some() || HERO_GROUPS.contains(&name) {
         Some("under [hero]")
-    } else if Key::named(Scope::Step, name).is_some() {
+    } else if Key::named(KeyScope::Step, name).is_some() {
         Some("under [[step]]")
-    } else if Key::named(Scope::Move, name).is_some() {
+    } else if Key::named(KeyScope::Move, name).is_some() {
         Some("in a move")
     } else {
         None

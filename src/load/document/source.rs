@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Location, Place};
 use crate::model::{Key, Locator};
 
 /// A range of bytes in the file.
-pub type Span = Range<usize>;
+pub type ByteSpan = Range<usize>;
 
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
@@ -20,23 +20,23 @@ pub struct SourceText<'t> {
 }
 
 impl SourceText<'_> {
-    pub fn location(self, span: &Span) -> Location {
+    pub fn location(self, span: &ByteSpan) -> Location {
         Location::in_text(self.name, self.text, span.clone())
     }
 
     /// Where some `words` of the string at `value` stand. Without words, or for any other value, it is all of it.
-    pub fn narrowed(self, value: &Span, words: Option<&Range<usize>>) -> Span {
+    pub fn narrowed(self, value: &ByteSpan, words: Option<&Range<usize>>) -> ByteSpan {
         let narrowed = words.and_then(|words| strings::span_as_written(self.text.get(value.clone())?, words));
         narrowed.map_or(value.clone(), |span| value.start + span.start..value.start + span.end)
     }
 
     /// `error`, pointing at `span`.
-    pub fn error_at(self, span: &Span, error: Error) -> Error {
+    pub fn error_at(self, span: &ByteSpan, error: Error) -> Error {
         error.located(Some(self.location(span)))
     }
 
     /// Like [`error_at`](Self::error_at), and names a slip of copying and pasting if the line shows one.
-    pub fn syntax_error_at(self, span: &Span, error: Error) -> Error {
+    pub fn syntax_error_at(self, span: &ByteSpan, error: Error) -> Error {
         let error = match pasting_help(&self.line_at(span.start)) {
             Some(help) => error.with_help(help),
             None => error,
@@ -74,7 +74,7 @@ fn pasting_help(line: &str) -> Option<&'static str> {
 pub struct Spans {
     /// In the order of the steps; each step comes before its keys.
     of_steps: Vec<StepSpan>,
-    others: Vec<(Place, Span)>,
+    others: Vec<(Place, ByteSpan)>,
 }
 
 /// The span of a step or of one of its keys. There may be millions, so it takes only 16 bytes.
@@ -87,16 +87,16 @@ struct StepSpan {
 
 impl Spans {
     /// Notes where a place stands that is not a step or one of its own keys.
-    pub fn add(&mut self, place: Place, span: &Span) {
+    pub fn add(&mut self, place: Place, span: &ByteSpan) {
         self.others.push((place, span.clone()));
     }
 
     /// Notes where a step stands or, with a key, its value of that key.
-    pub fn add_step(&mut self, step: usize, key: Option<Key>, span: &Span) {
+    pub fn add_step(&mut self, step: usize, key: Option<Key>, span: &ByteSpan) {
         self.of_steps.push(StepSpan { step: step as u32, key, span: span.start as u32..span.end as u32 });
     }
 
-    fn find(&self, place: &Place) -> Option<Span> {
+    fn find(&self, place: &Place) -> Option<ByteSpan> {
         if let Place::Step(step, key_name) = place {
             return self.find_in_step(*step, *key_name);
         }
@@ -105,7 +105,7 @@ impl Spans {
     }
 
     /// The span of the key if the step has it, and otherwise that of the step.
-    fn find_in_step(&self, step: usize, key_name: Option<&str>) -> Option<Span> {
+    fn find_in_step(&self, step: usize, key_name: Option<&str>) -> Option<ByteSpan> {
         let first = self.of_steps.partition_point(|entry| (entry.step as usize) < step);
         let of_step = self.of_steps[first..].iter().take_while(|entry| entry.step as usize == step);
         let nearest = of_step.filter(|entry| entry.key.is_none() || entry.key.map(Key::name) == key_name).last()?;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::source::Span;
+use super::source::ByteSpan;
 use crate::diagnostic::{Error, Result};
 use crate::model::Raw;
 
@@ -15,7 +15,7 @@ const FEW_ENTRIES: usize = 16;
 
 /// A value, and where it stands in the file.
 pub struct Node<'a> {
-    pub span: Span,
+    pub span: ByteSpan,
     pub item: Item<'a>,
 }
 
@@ -32,7 +32,7 @@ pub enum Item<'a> {
 /// A key of a table, with its value.
 pub struct Entry<'a> {
     pub key: Cow<'a, str>,
-    pub key_span: Span,
+    pub key_span: ByteSpan,
     pub value: Node<'a>,
 }
 

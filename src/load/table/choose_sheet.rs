@@ -6,7 +6,7 @@ use super::header;
 use super::headings::Headings;
 use super::notices::listed;
 use super::numbers::composed;
-use super::role::Role;
+use super::role::TableRole;
 use crate::diagnostic::{Error, Message, Result, Setting, advice};
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
@@ -37,7 +37,7 @@ pub fn no_such_sheet(grids: &[Grid], wanted: &str) -> Error {
 
 /// The index of the visible sheet that is more like a table for `role` than any other, or else the first of
 /// the best with the doubt about it.
-pub fn by_content(grids: &[Grid], role: Role, choices: &[ColumnChoice]) -> Result<(usize, Option<Error>)> {
+pub fn by_content(grids: &[Grid], role: TableRole, choices: &[ColumnChoice]) -> Result<(usize, Option<Error>)> {
     let fitnesses: Vec<Option<Fitness>> = grids.iter().map(|grid| Fitness::of(grid, role, choices)).collect();
     let Some(&best) = fitnesses.iter().flatten().max() else {
         // With only one sheet, the search for its header can say better what is wrong.
@@ -79,7 +79,7 @@ struct Fitness {
 
 impl Fitness {
     /// None for a sheet that is hidden, or has no header with a row under it.
-    fn of(grid: &Grid, role: Role, choices: &[ColumnChoice]) -> Option<Self> {
+    fn of(grid: &Grid, role: TableRole, choices: &[ColumnChoice]) -> Option<Self> {
         if grid.is_hidden {
             return None;
         }
@@ -92,9 +92,11 @@ impl Fitness {
         };
         let has_attacks = has(Key::Attack) || has(Key::Damage);
         let suits_role = match role {
-            Role::Steps => true,
-            Role::StepsWithMonsters => columns.iter().any(Column::refers_to_monsters) && !(has_attacks && has(Key::Hp)),
-            Role::Monsters => has_attacks,
+            TableRole::Steps => true,
+            TableRole::StepsWithMonsters => {
+                columns.iter().any(Column::refers_to_monsters) && !(has_attacks && has(Key::Hp))
+            }
+            TableRole::Monsters => has_attacks,
         };
         Some(Self { suits_role, has_clear_header: header.is_clear() })
     }

@@ -5,7 +5,7 @@ use super::notices::listed;
 use super::numbers::composed;
 use super::template::Template;
 use super::titles::Title;
-use super::vocabulary::Content;
+use super::vocabulary::ColumnContent;
 use super::words::normalized;
 use crate::diagnostic::{Error, Result};
 use crate::load::request::ColumnChoice;
@@ -24,7 +24,7 @@ pub struct Column {
     pub name: String,
     pub title: Title,
     /// None if the column holds no key by itself.
-    pub content: Option<Content>,
+    pub content: Option<ColumnContent>,
     /// Whether the user said what it holds.
     pub is_chosen: bool,
     /// Whether none of its cells suits the key that its title names.
@@ -62,7 +62,7 @@ impl Column {
         let choice = choices.iter().find(|choice| self.likeness(&choice.title).is_some());
         self.is_chosen = choice.is_some();
         self.content = match choice {
-            Some(choice) => Some(Content::Key(choice.key)),
+            Some(choice) => Some(ColumnContent::Key(choice.key)),
             None => self.title.content,
         };
     }
@@ -86,7 +86,7 @@ impl Column {
     }
 
     pub fn key(&self) -> Option<Key> {
-        if let Some(Content::Key(key)) = self.content { Some(key) } else { None }
+        if let Some(ColumnContent::Key(key)) = self.content { Some(key) } else { None }
     }
 
     /// Its [`key`](Self::key), or the one that it gives an end of a range of, as `Min Damage` does.
@@ -98,8 +98,8 @@ impl Column {
     pub fn refers_to_monsters(&self) -> bool {
         const MONSTER_WORDS: [&str; 8] = ["monster", "enemy", "mob", "몬스터", "怪物", "敌人", "敵", "モンスター"];
         match self.content {
-            Some(Content::Key(Key::Monster)) => true,
-            Some(Content::Id | Content::Key(Key::Name)) => {
+            Some(ColumnContent::Key(Key::Monster)) => true,
+            Some(ColumnContent::Id | ColumnContent::Key(Key::Name)) => {
                 let title = normalized(&self.text);
                 MONSTER_WORDS.iter().any(|word| title.starts_with(word))
             }

@@ -5,11 +5,11 @@ use super::cells::ColumnReader;
 use super::column::{self, Column};
 use super::grid::{Cell, Row, Strike};
 use super::remarks::{self, Unit};
-use super::role::Role;
-use super::source::Source;
-use super::suitability::Evidence;
+use super::role::TableRole;
+use super::source::KeySource;
+use super::suitability::SheetBody;
 use super::template::Template;
-use super::vocabulary::{Content, End, RangeEnd};
+use super::vocabulary::{ColumnContent, End, RangeEnd};
 use super::words;
 use crate::diagnostic::{Error, Message, Result, Setting, advice};
 use crate::load::request::ColumnChoice;
@@ -22,12 +22,12 @@ pub struct Columns {
     /// From left to right.
     pub all: Vec<Column>,
     /// No two give the same key.
-    pub sources: Vec<Source>,
+    pub sources: Vec<KeySource>,
 }
 
 impl Columns {
     /// Fails if two columns claim one key.
-    pub fn assign(mut all: Vec<Column>, evidence: Evidence, choices: &[ColumnChoice]) -> Result<Self> {
+    pub fn assign(mut all: Vec<Column>, evidence: SheetBody, choices: &[ColumnChoice]) -> Result<Self> {
         let role = evidence.role;
         for column in all.iter_mut().filter(|column| !column.is_chosen) {
             if column.key_or_range_key().is_some_and(|key| evidence.rules_out(column, key)) {
@@ -36,7 +36,7 @@ impl Columns {
                 column.title.range_end = None;
             }
         }
-        let context = Context::new(&all, evidence, choices);
+        let context = ColumnContext::new(&all, evidence, choices);
         for column in &mut all {
             column.content = context.content_of(column);
         }
@@ -76,7 +76,7 @@ impl Columns {
                 column.title.range_end = None;
             }
         }
-        self.sources.push(Source::of_template(key, template, slots));
+        self.sources.push(KeySource::of_template(key, template, slots));
         Ok(())
     }
 
@@ -99,7 +99,7 @@ impl Columns {
         for end in ends {
             self.all[end].content = None;
         }
-        self.sources.push(Source::of_range(key, self.all[low].clone(), self.all[high].clone()));
+        self.sources.push(KeySource::of_range(key, self.all[low].clone(), self.all[high].clone()));
     }
 
     /// The position of the column that is this `end`, if there is just one and the user has not chosen it.
@@ -111,13 +111,13 @@ impl Columns {
 
     /// Adds the columns that hold a key by themselves. A second one for a key is harmless if it has names in another
     /// language, says the same as the first or says nothing.
-    fn add_single_columns(&mut self, evidence: Evidence) -> Result<()> {
+    fn add_single_columns(&mut self, evidence: SheetBody) -> Result<()> {
         let mut with_keys: Vec<_> = self.all.iter().filter_map(|column| Some((column.key()?, column))).collect();
         with_keys
             .sort_by_key(|&(key, column)| (evidence.values(column, key).next().is_none(), !column.text.is_ascii()));
         for (key, column) in with_keys {
             let Some(source) = self.source(key) else {
-                self.sources.push(Source::of_column(key, column.clone()));
+                self.sources.push(KeySource::of_column(key, column.clone()));
                 continue;
             };
             let first = &source.readers[0].column;
@@ -131,12 +131,12 @@ impl Columns {
     }
 
     /// Whether a column could yet give `key`: none does, and the user has not said that none is to.
-    pub fn lack(&self, key: Key, role: Role, choices: &[ColumnChoice]) -> bool {
+    pub fn lack(&self, key: Key, role: TableRole, choices: &[ColumnChoice]) -> bool {
         let is_taken = self.keys().any(|other| other == key || are_rivals(other, key));
         role.gives(key) && !is_taken && !choices.iter().any(|choice| choice.key == key)
     }
 
-    pub fn source(&self, key: Key) -> Option<&Source> {
+    pub fn source(&self, key: Key) -> Option<&KeySource> {
         self.sources.iter().find(|source| source.key == key)
     }
 
@@ -164,13 +164,13 @@ impl Columns {
 
     /// The columns that hold ids, in a table of monsters.
     pub fn ids(&self) -> impl Iterator<Item = &Column> {
-        self.all.iter().filter(|column| column.content == Some(Content::Id))
+        self.all.iter().filter(|column| column.content == Some(ColumnContent::Id))
     }
 
     /// The columns that give no key and no id.
     pub fn unused(&self) -> impl Iterator<Item = &Column> {
         let is_read = |column: &Column| self.readers().any(|reader| reader.column.index == column.index);
-        self.all.iter().filter(move |column| column.content != Some(Content::Id) && !is_read(column))
+        self.all.iter().filter(move |column| column.content != Some(ColumnContent::Id) && !is_read(column))
     }
 
     /// The error for the first unused column whose title names a key that `is_needed`, and whose cells do not suit that.
@@ -217,16 +217,16 @@ impl Columns {
 }
 
 /// What the meaning of one column depends on.
-struct Context<'a> {
-    evidence: Evidence<'a>,
+struct ColumnContext<'a> {
+    evidence: SheetBody<'a>,
     /// The keys that the titles name by themselves, or that templates give.
     titled_keys: Vec<Key>,
     /// The index of the first column like `Enemy ID` that the user has not chosen for some key.
     monster_reference: Option<u16>,
 }
 
-impl<'a> Context<'a> {
-    fn new(columns: &[Column], evidence: Evidence<'a>, choices: &[ColumnChoice]) -> Self {
+impl<'a> ColumnContext<'a> {
+    fn new(columns: &[Column], evidence: SheetBody<'a>, choices: &[ColumnChoice]) -> Self {
         let mut titled_keys: Vec<Key> = columns.iter().filter_map(Column::key_or_range_key).collect();
         let templates = choices.iter().filter(|choice| column::can_fill(columns, choice));
         titled_keys.extend(templates.map(|choice| choice.key));
@@ -236,39 +236,39 @@ impl<'a> Context<'a> {
     }
 
     /// What `column` holds in this table, or none if it is not used.
-    fn content_of(&self, column: &Column) -> Option<Content> {
+    fn content_of(&self, column: &Column) -> Option<ColumnContent> {
         let content = if column.is_chosen { column.content? } else { self.reinterpreted(column)? };
         let role = self.evidence.role;
         let suits_role = match content {
-            Content::Key(key) => role.gives(key),
-            Content::Id => role == Role::Monsters,
+            ColumnContent::Key(key) => role.gives(key),
+            ColumnContent::Id => role == TableRole::Monsters,
         };
         suits_role.then_some(content)
     }
 
     /// What the title of `column` means beside the other columns.
-    fn reinterpreted(&self, column: &Column) -> Option<Content> {
+    fn reinterpreted(&self, column: &Column) -> Option<ColumnContent> {
         let role = self.evidence.role;
         let has = |key| self.titled_keys.contains(&key);
         let has_stats = has(Key::Hp) || has(Key::Attack) || has(Key::Damage);
         // Steps without stats must get them from the monsters, so `Enemy Name` stands in for `Monster`.
-        let needs_reference = role == Role::StepsWithMonsters && !has_stats && !has(Key::Monster);
+        let needs_reference = role == TableRole::StepsWithMonsters && !has_stats && !has(Key::Monster);
         if needs_reference && self.monster_reference == Some(column.index) {
-            return Some(Content::Key(Key::Monster));
+            return Some(ColumnContent::Key(Key::Monster));
         }
         let Some(titled_key) = column.key() else { return column.content };
         let key = match titled_key {
             // Where `Monster` has no other table to refer to, it names the row.
-            Key::Monster if role == Role::Monsters && has(Key::Name) => return Some(Content::Id),
-            Key::Monster if role == Role::Monsters => Key::Name,
-            Key::Monster if role == Role::Steps && has_stats && !has(Key::Name) => Key::Name,
+            Key::Monster if role == TableRole::Monsters && has(Key::Name) => return Some(ColumnContent::Id),
+            Key::Monster if role == TableRole::Monsters => Key::Name,
+            Key::Monster if role == TableRole::Steps && has_stats && !has(Key::Name) => Key::Name,
             Key::Accuracy if self.is_in_percent(column) => Key::HitChance,
             Key::Evasion if self.is_in_percent(column) => Key::DodgeChance,
             // Without a reduction, `Duration` is that of something else.
             Key::Lasts if !has(Key::Reduce) && !column.text.eq_ignore_ascii_case("lasts") => return None,
             key => key,
         };
-        Some(Content::Key(key))
+        Some(ColumnContent::Key(key))
     }
 
     fn is_in_percent(&self, column: &Column) -> bool {

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::grid::{Budget, CellKind, Grid, Position, trimmed};
+use super::grid::{Budget, CellKind, CellPosition, Grid, trimmed};
 use super::header;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::load::request::ColumnChoice;
@@ -111,7 +111,7 @@ fn put_fields(text: &str, separator: u8, grid: &mut Grid) -> Result<()> {
         // The parser skips empty lines, but a spreadsheet program counts them as rows.
         row += written.bytes().take_while(|&byte| byte == b'\n').count() as u64;
         for (column, field) in record.iter().enumerate() {
-            grid.put(Position { row, column: column as u64 }, field, CellKind::Text, &mut budget)?;
+            grid.put(CellPosition { row, column: column as u64 }, field, CellKind::Text, &mut budget)?;
         }
         if has_unclosed_quote(&record, written) {
             return Err(Error::invalid(format!("a quote in row {} is never closed", row + 1))

@@ -12,8 +12,8 @@ use super::notices::{TableNotices, listed};
 use super::open::how_to_name_an_encoding;
 use super::remarks::{self, Meaning, Unit};
 use super::sheet::Sheet;
-use super::source::{Form, Source};
-use super::suitability::Evidence;
+use super::source::{Form, KeySource};
+use super::suitability::SheetBody;
 use super::titles::Title;
 use super::vocabulary::nearly_named;
 use super::words;
@@ -24,7 +24,7 @@ use crate::model::Key;
 use crate::text::quoted;
 
 /// A table whose columns and rows are settled.
-pub struct Review<'a> {
+pub struct TableReview<'a> {
     pub sheet: &'a Sheet,
     pub header: Row<'a>,
     pub columns: &'a Columns,
@@ -32,7 +32,7 @@ pub struct Review<'a> {
     pub rows: &'a [u32],
     pub choices: &'a [ColumnChoice],
     pub filters: &'a [Filter<'a>],
-    pub evidence: Evidence<'a>,
+    pub evidence: SheetBody<'a>,
 }
 
 /// A remark about a column that was not understood.
@@ -42,7 +42,7 @@ struct Doubt {
     location: Location,
 }
 
-impl<'a> Review<'a> {
+impl<'a> TableReview<'a> {
     pub fn report(&self, notices: &mut TableNotices) {
         notices.doubts.extend(self.doubt_about_encoding());
         notices.doubts.extend(self.columns.unused().filter_map(|column| self.doubt_about_unused(column)));
@@ -113,7 +113,7 @@ impl<'a> Review<'a> {
     }
 
     /// A count that may be that of the drops beside it, or that a template has multiplied in already.
-    fn doubt_about_count(&self, source: &Source) -> Option<Error> {
+    fn doubt_about_count(&self, source: &KeySource) -> Option<Error> {
         let column = &source.readers[0].column;
         if source.is_chosen() || !matches!(source.key, Key::Count | Key::Hits | Key::Times) {
             return None;
@@ -222,17 +222,17 @@ impl<'a> Review<'a> {
         self.cells(reader).any(|cell| reader.plain_number(cell).is_some_and(|number| number != Rational::ZERO))
     }
 
-    fn choice_of(&self, source: &Source) -> Option<&ColumnChoice> {
+    fn choice_of(&self, source: &KeySource) -> Option<&ColumnChoice> {
         self.choices.iter().find(|choice| choice.key == source.key && source.is_chosen())
     }
 
     /// Whether the user wrote `remark` in choosing `source`, and so knows of it. One letter may be there by chance.
-    fn is_written_out(&self, source: &Source, remark: &str) -> bool {
+    fn is_written_out(&self, source: &KeySource, remark: &str) -> bool {
         remark.len() > 1 && self.choice_of(source).is_some_and(|choice| choice.title.contains(remark))
     }
 
     /// How `source` was read, where its titles may suggest something else.
-    fn source_notice(&self, source: &Source) -> Option<String> {
+    fn source_notice(&self, source: &KeySource) -> Option<String> {
         let key = source.key.name();
         let columns = source.mention();
         match (&source.form, self.choice_of(source)) {
@@ -246,7 +246,7 @@ impl<'a> Review<'a> {
     }
 
     /// Gives an example if a number format scales the cells of `reader`, or if a template gets them scaled.
-    fn conversion_notice(&self, source: &Source, reader: &ColumnReader) -> Option<String> {
+    fn conversion_notice(&self, source: &KeySource, reader: &ColumnReader) -> Option<String> {
         let scales = |unit| matches!(unit, Some(Unit::Milliseconds | Unit::Minutes | Unit::MultiplesOf(_)));
         let is_scaled_slot = matches!(source.form, Form::Template(_)) && scales(reader.unit);
         if !is_scaled_slot && self.sheet.grid.sheet_name.is_none() {
@@ -281,7 +281,7 @@ fn covered_cell_mention(reader: &ColumnReader, row: Row) -> Option<String> {
     Some(format!("{}{} is read as {reading}", column_letters(reader.column.index), row.number()))
 }
 
-fn unknown_unit(source: &Source, reader: &ColumnReader, doubt: Doubt) -> Error {
+fn unknown_unit(source: &KeySource, reader: &ColumnReader, doubt: Doubt) -> Error {
     let key = source.key.name();
     let name = &reader.column.name;
     let is_part_of_a_second = Unit::Seconds.suits(source.key) && !remarks::is_long_time(&doubt.remark);

@@ -66,7 +66,7 @@ impl Cell<'_> {
 
 /// Where a file says that a cell is, counted from 0. It may be past the limits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Position {
+pub struct CellPosition {
     pub row: u64,
     pub column: u64,
 }
@@ -136,7 +136,7 @@ pub struct Grid {
     /// In a workbook, the rows that are hidden or filtered out: from 0, and ascending.
     pub hidden_rows: Vec<Range<u64>>,
     /// In a workbook, the cells with text that is struck through.
-    pub struck: FxHashMap<Position, Strike>,
+    pub struck: FxHashMap<CellPosition, Strike>,
     /// The texts of all cells, end to end.
     text: String,
     cells: Vec<StoredCell>,
@@ -183,7 +183,7 @@ impl Grid {
     }
 
     /// Fills a cell, unless `text` is blank. Of two texts for one cell, the later counts.
-    pub fn put(&mut self, position: Position, text: &str, kind: CellKind, budget: &mut Budget) -> Result<()> {
+    pub fn put(&mut self, position: CellPosition, text: &str, kind: CellKind, budget: &mut Budget) -> Result<()> {
         let text = trimmed(text);
         if text.is_empty() {
             return Ok(());
@@ -207,7 +207,7 @@ impl Grid {
     /// Fills a cell with a stored `number` that is `shown` with words or leading zeros.
     pub fn put_shown(
         &mut self,
-        position: Position,
+        position: CellPosition,
         number: &str,
         shown: &str,
         kind: CellKind,
@@ -302,7 +302,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn strike(self, cell: Cell) -> Option<Strike> {
-        self.grid.struck.get(&Position { row: self.cells[0].row.into(), column: cell.column.into() }).copied()
+        self.grid.struck.get(&CellPosition { row: self.cells[0].row.into(), column: cell.column.into() }).copied()
     }
 
     pub fn cell_count(self) -> usize {

@@ -7,7 +7,7 @@ use super::grid::{CellKind, Grid, Row};
 use super::numbers::is_number;
 use super::template::Template;
 use super::titles::Title;
-use super::vocabulary::Content;
+use super::vocabulary::ColumnContent;
 use super::words;
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
@@ -39,7 +39,7 @@ pub fn count_recognized(row: Row, choices: &[ColumnChoice]) -> usize {
     for cell in row.cells().filter(|cell| cell.kind == CellKind::Text || !choices.is_empty()) {
         let mut column = Column::titled(cell);
         column.follow(choices);
-        match column.content.or(column.title.range_end.map(|end| Content::Key(end.key))) {
+        match column.content.or(column.title.range_end.map(|end| ColumnContent::Key(end.key))) {
             Some(content) if !contents.contains(&content) => contents.push(content),
             None if templates.iter().flat_map(Template::headers).any(|name| column.likeness(name).is_some()) => {
                 only_in_templates += 1;
@@ -47,7 +47,8 @@ pub fn count_recognized(row: Row, choices: &[ColumnChoice]) -> usize {
             _ => {}
         }
     }
-    let only_labels = contents.iter().all(|content| matches!(content, Content::Id | Content::Key(Key::Name)));
+    let only_labels =
+        contents.iter().all(|content| matches!(content, ColumnContent::Id | ColumnContent::Key(Key::Name)));
     if only_labels && only_in_templates == 0 { 0 } else { contents.len() + only_in_templates }
 }
 

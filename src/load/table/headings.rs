@@ -14,7 +14,7 @@ use super::column::{Column, Likeness};
 use super::grid::{Cell, Grid, Row};
 use super::header::{Header, count_numbers};
 use super::titles::Title;
-use super::vocabulary::Content;
+use super::vocabulary::ColumnContent;
 use super::{remarks, words};
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
@@ -29,7 +29,7 @@ pub struct Headings {
 
 /// The cell that heads a column from the row above its title.
 #[derive(Clone, Copy)]
-struct Group<'a> {
+struct GroupHeading<'a> {
     cell: Cell<'a>,
     /// Without merged cells, nothing may tell how far to the right a group reaches.
     is_certain: bool,
@@ -94,7 +94,7 @@ fn join_lower_half(columns: &mut BTreeMap<u16, Column>, upper: Row, lower: Row) 
         let mut column = Column::titled(cell);
         let group = groups.get(&cell.column);
         if let Some(&group) = group {
-            put_in_group(&mut column, Group { is_certain: true, ..group });
+            put_in_group(&mut column, GroupHeading { is_certain: true, ..group });
         }
         let Some(above) = columns.get_mut(&cell.column) else {
             add_beside(columns, column);
@@ -149,7 +149,7 @@ fn weigh_caption(columns: &mut BTreeMap<u16, Column>, upper: Row, lower: Row) {
             continue;
         }
         if is_merged_over_a_part && covers(column.index) {
-            put_in_group(column, Group { cell: caption, is_certain: true });
+            put_in_group(column, GroupHeading { cell: caption, is_certain: true });
         } else if !is_merged_over_a_part && column.title.key() == Some(Key::Count) {
             column.title.possible_group = Some(caption.text.to_owned());
         }
@@ -168,17 +168,19 @@ fn add_beside(columns: &mut BTreeMap<u16, Column>, mut column: Column) {
 
 /// The group in `upper` of each cell of `lower` that has one. A merged group covers what it covers, and any
 /// other reaches to the right as far as the next.
-fn groups_over<'a>(upper: Row<'a>, lower: Row<'a>) -> BTreeMap<u16, Group<'a>> {
+fn groups_over<'a>(upper: Row<'a>, lower: Row<'a>) -> BTreeMap<u16, GroupHeading<'a>> {
     // Where some titles stand in the upper row alone, those in the lower row all belong to groups.
     let has_lone_title =
         upper.cells().any(|cell| lower.get(cell.column).is_none() && Title::parse(cell.text).has_meaning());
-    let mut groups = BTreeMap::<u16, Group>::new();
+    let mut groups = BTreeMap::<u16, GroupHeading>::new();
     for cell in lower.cells() {
         let group_to_the_left = cell.column.checked_sub(1).and_then(|left| groups.get(&left));
         let group = match (upper.get(cell.column).or_else(|| upper.merged_over(cell.column)), group_to_the_left) {
             (Some(above), _) if above.text == cell.text => continue,
-            (Some(above), _) => Group { cell: above, is_certain: true },
-            (None, Some(left)) if !upper.is_merged(left.cell) => Group { cell: left.cell, is_certain: has_lone_title },
+            (Some(above), _) => GroupHeading { cell: above, is_certain: true },
+            (None, Some(left)) if !upper.is_merged(left.cell) => {
+                GroupHeading { cell: left.cell, is_certain: has_lone_title }
+            }
             (None, _) => continue,
         };
         groups.insert(cell.column, group);
@@ -186,7 +188,7 @@ fn groups_over<'a>(upper: Row<'a>, lower: Row<'a>) -> BTreeMap<u16, Group<'a>> {
     groups
 }
 
-fn put_in_group(column: &mut Column, group: Group) {
+fn put_in_group(column: &mut Column, group: GroupHeading) {
     let text = group.cell.text;
     let group_title = Title::parse(text);
     let title = &mut column.title;
@@ -208,7 +210,7 @@ fn surely_belongs(title: &Title, group: &str) -> bool {
     match title.key() {
         None => true,
         Some(key @ (Key::Name | Key::Count)) => remarks::names_other_thing(group, key),
-        Some(_) => title.joined_with(group) == Some(Content::Key(Key::CritDamage)),
+        Some(_) => title.joined_with(group) == Some(ColumnContent::Key(Key::CritDamage)),
     }
 }
 

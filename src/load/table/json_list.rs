@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::grid::{Budget, CellKind, Grid, Position};
+use super::grid::{Budget, CellKind, CellPosition, Grid};
 use super::numbers::without_float_noise;
 use crate::diagnostic::{Error, Result};
 
@@ -62,9 +62,9 @@ impl List {
         let column = self.columns.get(path).copied().unwrap_or(self.columns.len() as u64);
         if column == self.columns.len() as u64 {
             self.columns.insert(path.to_owned(), column);
-            self.grid.put(Position { row: 0, column }, path, CellKind::Text, &mut self.budget)?;
+            self.grid.put(CellPosition { row: 0, column }, path, CellKind::Text, &mut self.budget)?;
         }
-        self.grid.put(Position { row: self.row, column }, &text, kind, &mut self.budget)
+        self.grid.put(CellPosition { row: self.row, column }, &text, kind, &mut self.budget)
     }
 }
 

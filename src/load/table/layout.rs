@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use super::column::Column;
 use super::columns::Columns;
-use super::doubts::Review;
+use super::doubts::TableReview;
 use super::filter::Filter;
 use super::grid::{Cell, MAX_COLUMNS, Row, column_letters};
 use super::header::{self, Header, MAX_ROWS_OF_A_HEADER};
 use super::headings::Headings;
 use super::notices::{TableNotices, listed};
-use super::role::Role;
+use super::role::TableRole;
 use super::rows::Body;
 use super::sheet::Sheet;
-use super::source::{Form, Source};
-use super::suitability::Evidence;
+use super::source::{Form, KeySource};
+use super::suitability::SheetBody;
 use super::{conventions, subheaders, words};
 use crate::diagnostic::{Error, Location, Result, advice};
 use crate::load::request::{ColumnChoice, TableRequest};
@@ -45,7 +45,7 @@ impl Table {
     /// Finds the table in `sheet`. The `notices` so far are those from opening its file.
     pub fn lay_out(
         sheet: Sheet,
-        role: Role,
+        role: TableRole,
         request: &TableRequest,
         draft: &Draft,
         mut notices: TableNotices,
@@ -62,7 +62,7 @@ impl Table {
 
     fn find(
         sheet: &Sheet,
-        role: Role,
+        role: TableRole,
         request: &TableRequest,
         draft: &Draft,
         notices: &mut TableNotices,
@@ -77,12 +77,12 @@ impl Table {
         }
 
         let Headings { columns, next_row } = Headings::read(grid, header, choices);
-        let evidence = Evidence { sheet, first_row: next_row, role, draft, expected_vars: &request.expected_vars };
+        let evidence = SheetBody { sheet, first_row: next_row, role, draft, expected_vars: &request.expected_vars };
         let mut columns = Columns::assign(columns, evidence, choices).map_err(at_header)?;
         let filters =
-            if role == Role::Monsters { Vec::new() } else { Filter::find_all(&request.filters, &columns.all)? };
+            if role == TableRole::Monsters { Vec::new() } else { Filter::find_all(&request.filters, &columns.all)? };
         let first_row = subheaders::end(sheet, next_row, &columns, &draft.definitions);
-        let evidence = Evidence { first_row, ..evidence };
+        let evidence = SheetBody { first_row, ..evidence };
         let other_titles = (header.index.saturating_sub(MAX_ROWS_OF_A_HEADER)..header.index).chain(next_row..first_row);
         subheaders::adopt_titles(other_titles.map(|index| grid.row(index)), &mut columns, evidence, choices);
         subheaders::read(sheet, next_row..first_row, &mut columns, notices);
@@ -109,7 +109,7 @@ impl Table {
                 error.unwrap_or_else(|| Error::invalid("the table has no rows of values under its header")),
             ));
         }
-        Review { sheet, header: header_row, columns: &columns, rows: &rows, choices, filters: &filters, evidence }
+        TableReview { sheet, header: header_row, columns: &columns, rows: &rows, choices, filters: &filters, evidence }
             .report(notices);
         Ok((columns, header, rows))
     }
@@ -131,7 +131,7 @@ impl Table {
     /// The cell of `row` or the template that gives `key` if there is one, and otherwise the row.
     pub fn location(&self, row: Row, key: Option<Key>) -> Location {
         match key.and_then(|key| self.columns.source(key)) {
-            Some(Source { form: Form::Template(template), .. }) => self.sheet.template_location(row, &template.text),
+            Some(KeySource { form: Form::Template(template), .. }) => self.sheet.template_location(row, &template.text),
             Some(source) => self.sheet.cell_location(row, self.columns.cell(row, source.key)),
             None => self.sheet.row_location(row),
         }

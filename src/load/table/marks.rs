@@ -13,7 +13,7 @@ const OTHER_MARKS: [&str; 8] = ["*", "!", "%", "~", "※", "REM ", "(x)", "[x]"]
 
 /// A sign before the first word of a row that has values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum RowMark {
     /// What starts a comment in some language.
     Comment,
     /// What may switch a row off, or may only set it apart.
@@ -21,7 +21,7 @@ pub enum Mark {
 }
 
 /// Tells the marks of a table's rows. A sign is a mark only where other rows lack it, since ids may all be like `#A1`.
-pub struct Marks<'a> {
+pub struct RowMarks<'a> {
     columns: &'a Columns,
     /// The columns in which some row starts, or has its name, without a sign.
     plain_columns: FxHashSet<u16>,
@@ -29,7 +29,7 @@ pub struct Marks<'a> {
     numbered_columns: FxHashSet<u16>,
 }
 
-impl<'a> Marks<'a> {
+impl<'a> RowMarks<'a> {
     /// `rows` are those that have values.
     pub fn new(columns: &'a Columns, rows: impl Iterator<Item = Row<'a>>) -> Self {
         let mut plain_columns = FxHashSet::default();
@@ -49,25 +49,25 @@ impl<'a> Marks<'a> {
     }
 
     /// The mark at the start of `row`, or of its name.
-    pub fn of(&self, row: Row) -> Option<Mark> {
+    pub fn of(&self, row: Row) -> Option<RowMark> {
         let name = self.columns.cell(row, Key::Name);
         let first = row.first();
         if name.is_none_or(|name| name.column != first.column) && starts_with_any(first, &COMMENTS) {
             let stands_alone = !first.text.contains(char::is_alphanumeric);
             let has_plain_cells = self.plain_columns.contains(&first.column);
             if stands_alone || (has_plain_cells && !self.may_be_a_tag(first)) {
-                return Some(Mark::Comment);
+                return Some(RowMark::Comment);
             }
             if has_plain_cells || !is_numbered(first) {
-                return Some(Mark::Unclear);
+                return Some(RowMark::Unclear);
             }
         }
         let name = name?;
         if starts_with_any(name, &COMMENTS) {
             let is_comment = !is_numbered(name) && self.plain_columns.contains(&name.column);
-            return Some(if is_comment { Mark::Comment } else { Mark::Unclear });
+            return Some(if is_comment { RowMark::Comment } else { RowMark::Unclear });
         }
-        if starts_with_any(name, &OTHER_MARKS) { Some(Mark::Unclear) } else { None }
+        if starts_with_any(name, &OTHER_MARKS) { Some(RowMark::Unclear) } else { None }
     }
 
     /// Whether `cell` may be a value such as `#boss` or `#ff0000`. Among plain ids, `#12` is one that is switched off.

@@ -61,8 +61,8 @@ use layout::Table;
 use monsters::MonsterTable;
 use notices::TableNotices;
 use open::Opener;
-use role::Role;
-use source::Source;
+use role::TableRole;
+use source::KeySource;
 pub use survey::survey;
 use template::Template;
 
@@ -75,14 +75,14 @@ use crate::text::quoted;
 /// Adds to `draft` the steps, and the stats of their monsters, that the tables of `request` hold.
 pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
     let mut opener = Opener::new(&request);
-    let mut read = |file: &Option<InputFile>, role: Role| -> Result<Option<Table>> {
+    let mut read = |file: &Option<InputFile>, role: TableRole| -> Result<Option<Table>> {
         let Some(file) = file else { return Ok(None) };
         let mut notices = TableNotices::default();
         let sheet = opener.open(file, role, &mut notices)?;
         Table::lay_out(sheet, role, &request, draft, notices).map(Some)
     };
-    let steps = read(&request.steps, Role::of_steps(draft, &request))?;
-    let monsters = read(&request.monsters, Role::Monsters)?;
+    let steps = read(&request.steps, TableRole::of_steps(draft, &request))?;
+    let monsters = read(&request.monsters, TableRole::Monsters)?;
 
     let tables: Vec<&Table> = steps.iter().chain(&monsters).collect();
     for choice in &request.columns {
@@ -104,7 +104,7 @@ pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
 
 /// Refuses a choice of a column that none of `tables` could follow.
 fn check_choice(choice: &ColumnChoice, tables: &[&Table], draft: &mut Draft) -> Result<()> {
-    let sources: Vec<&Source> = tables.iter().filter_map(|table| table.columns.source(choice.key)).collect();
+    let sources: Vec<&KeySource> = tables.iter().filter_map(|table| table.columns.source(choice.key)).collect();
     if tables.is_empty() || choice.title.trim().is_empty() || sources.iter().any(|source| source.is_chosen()) {
         return Ok(());
     }

@@ -24,12 +24,12 @@ use crate::text::quoted;
 /// or share a name.
 pub struct MonsterTable {
     table: Table,
-    by_name: FxHashMap<Box<str>, Namesakes>,
+    by_name: FxHashMap<Box<str>, LikeNamedMonsters>,
 }
 
 /// The first two monsters that have some name or id.
 #[derive(Clone, Copy)]
-struct Namesakes {
+struct LikeNamedMonsters {
     first: usize,
     second: Option<usize>,
 }
@@ -46,7 +46,7 @@ impl MonsterTable {
         for (monster, row) in table.rows().enumerate() {
             for name in names_of(&table, row, &id_columns) {
                 let namesakes =
-                    by_name.entry(composed(&name).into()).or_insert(Namesakes { first: monster, second: None });
+                    by_name.entry(composed(&name).into()).or_insert(LikeNamedMonsters { first: monster, second: None });
                 if namesakes.second.is_none() && namesakes.first != monster {
                     namesakes.second = Some(monster);
                 }
@@ -63,7 +63,7 @@ impl MonsterTable {
     /// it lacks. A name that is under `[monsters]` is left for that.
     pub fn complete_steps(self, draft: &mut Draft) -> Result<()> {
         self.table.introduce_to(draft);
-        let mut stats_by_monster = FxHashMap::<(usize, bool), (Fields, model::Row)>::default();
+        let mut stats_by_monster = FxHashMap::<(usize, bool), (Fields, model::RowTexts)>::default();
         let mut inheritances = Inheritances::default();
         for (caller, name) in draft.calls_of_monsters() {
             let Some(step) = caller.section().step().filter(|_| !draft.monsters.contains_key(&*name)) else { continue };
@@ -92,7 +92,7 @@ impl MonsterTable {
     }
 
     fn find(&self, name: &str, draft: &Draft) -> Result<usize> {
-        let Some(&Namesakes { first, second }) = self.by_name.get(&*composed(name)) else {
+        let Some(&LikeNamedMonsters { first, second }) = self.by_name.get(&*composed(name)) else {
             return Err(self.no_such_monster(name, draft));
         };
         let Some(second) = second else { return Ok(first) };
@@ -120,7 +120,7 @@ impl MonsterTable {
         step: usize,
         needs_hp: bool,
         draft: &mut Draft,
-    ) -> Result<(Fields, model::Row)> {
+    ) -> Result<(Fields, model::RowTexts)> {
         let mut record = Record::read(&self.table, self.table.row(monster), step, draft)?;
         if needs_hp {
             record.check_empty_hp(draft);

@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::grid::Grid;
 use super::notices::TableNotices;
-use super::role::Role;
+use super::role::TableRole;
 use super::sheet::Sheet;
 use super::{choose_sheet, delimited, json_list, workbook};
 use crate::diagnostic::{Error, Message, Result, Setting};
@@ -31,7 +31,7 @@ impl<'a> Opener<'a> {
     }
 
     /// The sheet of `file`. The `role` helps to tell which that is.
-    pub fn open(&mut self, file: &InputFile, role: Role, notices: &mut TableNotices) -> Result<Sheet> {
+    pub fn open(&mut self, file: &InputFile, role: TableRole, notices: &mut TableNotices) -> Result<Sheet> {
         let mut sheet = Sheet { file: file.name.clone(), grid: Grid::default(), guessed_encoding: None };
         let opened = if is_workbook(&file.bytes) {
             self.open_workbook(&file.bytes, role, &mut sheet, notices)
@@ -59,7 +59,13 @@ impl<'a> Opener<'a> {
         Ok(())
     }
 
-    fn open_workbook(&mut self, bytes: &[u8], role: Role, sheet: &mut Sheet, notices: &mut TableNotices) -> Result<()> {
+    fn open_workbook(
+        &mut self,
+        bytes: &[u8],
+        role: TableRole,
+        sheet: &mut Sheet,
+        notices: &mut TableNotices,
+    ) -> Result<()> {
         let mut grids = workbook::read(bytes)?;
         if let Some(index) = self.named_sheet(&grids, role)? {
             sheet.grid = grids.swap_remove(index);
@@ -81,7 +87,7 @@ impl<'a> Opener<'a> {
     }
 
     /// The index of the sheet that the caller names, or else the scenario. A name of the caller's is then used up.
-    fn named_sheet(&mut self, grids: &[Grid], role: Role) -> Result<Option<usize>> {
+    fn named_sheet(&mut self, grids: &[Grid], role: TableRole) -> Result<Option<usize>> {
         for (position, name) in self.unclaimed_sheets.iter().enumerate() {
             if let Some(index) = choose_sheet::by_name(grids, name) {
                 self.unclaimed_sheets.remove(position);
@@ -91,8 +97,8 @@ impl<'a> Opener<'a> {
         // With two workbooks and one name of a sheet, the name may be meant for either.
         let TableRequest { sheets, monsters, steps_sheet, monsters_sheet, .. } = self.request;
         let is_for_later =
-            role != Role::Monsters && sheets.len() == 1 && monsters.iter().any(|file| is_workbook(&file.bytes));
-        let of_scenario = if role == Role::Monsters { monsters_sheet } else { steps_sheet };
+            role != TableRole::Monsters && sheets.len() == 1 && monsters.iter().any(|file| is_workbook(&file.bytes));
+        let of_scenario = if role == TableRole::Monsters { monsters_sheet } else { steps_sheet };
         let name = self.unclaimed_sheets.first().filter(|_| !is_for_later).or(of_scenario.as_ref());
         name.map(|name| choose_sheet::by_name(grids, name).ok_or_else(|| choose_sheet::no_such_sheet(grids, name)))
             .transpose()

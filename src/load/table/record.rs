@@ -26,19 +26,19 @@ pub struct Record<'a> {
     row: Row<'a>,
     /// The index of the step that the row is read for.
     step: usize,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<RecordEntry<'a>>,
     /// The keys whose figures cannot be read or are in doubt, each with the text of its cell.
     open_questions: Vec<(Key, &'a str)>,
 }
 
-pub struct Entry<'a> {
+pub struct RecordEntry<'a> {
     pub key: Key,
     pub text: Cow<'a, str>,
     /// Whether its cells hold only 0 or no.
     pub is_zero: bool,
 }
 
-impl Entry<'_> {
+impl RecordEntry<'_> {
     /// A cell of `after` is a list of names, unless all of it is one of the `step_names`.
     fn names(&self, step_names: &FxHashSet<&str>) -> Option<Vec<&str>> {
         let is_list = self.key.kind() == Kind::Names && !step_names.contains(&*self.text);
@@ -72,7 +72,7 @@ impl<'a> Record<'a> {
                     draft.refuse_value(error.clone())?;
                     record.question(key, error, draft);
                     let text = if holds_numbers(key) { STAND_IN } else { cell.text };
-                    record.entries.push(Entry { key, text: text.into(), is_zero: false });
+                    record.entries.push(RecordEntry { key, text: text.into(), is_zero: false });
                     continue;
                 }
             };
@@ -94,7 +94,7 @@ impl<'a> Record<'a> {
                 let problem = format!("{} could be a pair of numbers or a division", quoted(&value.text));
                 record.doubt(key, problem, "write the number that counts, or put a division in brackets", draft);
             }
-            record.entries.push(Entry { key, text: value.text, is_zero: value.is_zero });
+            record.entries.push(RecordEntry { key, text: value.text, is_zero: value.is_zero });
         }
         record.check_strikes(draft);
         Ok(record)
@@ -132,7 +132,7 @@ impl<'a> Record<'a> {
     }
 
     /// For proofreading.
-    pub fn to_row(&self, step_names: &FxHashSet<&str>) -> model::Row {
+    pub fn to_row(&self, step_names: &FxHashSet<&str>) -> model::RowTexts {
         let question = |key| self.open_questions.iter().find(|(other, _)| *other == key);
         let mut row: Vec<(Key, Vec<String>)> = Vec::new();
         for entry in self.entries.iter().filter(|entry| question(entry.key).is_none()) {
@@ -164,7 +164,7 @@ impl<'a> Record<'a> {
         let Some(key) = [Key::Attack, Key::Damage].into_iter().find(|&key| self.table.columns.has(key)) else { return };
         if self.has_nonzero(Key::Hp) && !ways_to_act.into_iter().any(|key| self.get(key).is_some()) {
             draft.notice_at(key.of_step(self.step), "this is empty, so the monster is harmless");
-            self.entries.push(Entry { key: Key::Damage, text: "0".into(), is_zero: true });
+            self.entries.push(RecordEntry { key: Key::Damage, text: "0".into(), is_zero: true });
         }
     }
 
@@ -219,7 +219,7 @@ impl<'a> Record<'a> {
     }
 
     /// `error`, which checking `entry` gave. It says how the text came about, if that is not just a cell's.
-    fn refusal_of(&self, entry: &Entry, mut error: Error) -> Error {
+    fn refusal_of(&self, entry: &RecordEntry, mut error: Error) -> Error {
         if let Some(source) = self.table.columns.source(entry.key) {
             let text = quoted(&entry.text);
             error = match &source.form {

@@ -4,7 +4,7 @@
 //! Wherever a remark stands, it has one [`Meaning`]. A remark that is not understood is never dropped: the
 //! module `doubts` makes a notice or a refusal of it.
 
-use super::vocabulary::{Content, look_up};
+use super::vocabulary::{ColumnContent, look_up};
 use super::words::{self, is_among, normalized};
 use crate::model::{Key, Kind};
 
@@ -113,7 +113,7 @@ pub fn meaning(remark: &str, key: Key) -> Meaning {
     if is_unknown_unit(remark, key) {
         return Meaning::UnknownUnit;
     }
-    let is_title = look_up(&text).and_then(Content::key) == Some(key);
+    let is_title = look_up(&text).and_then(ColumnContent::key) == Some(key);
     let is_sign_of_times = matches!(key, Key::CritDamage | Key::Count | Key::Hits | Key::Times) && text == "x";
     let is_type = words::is_type(remark) && !remark.contains(' ');
     if text.is_empty() || is_title || is_sign_of_times || is_type || is_among(&text, IDLE) {

@@ -4,7 +4,7 @@ use crate::load::request::TableRequest;
 use crate::model::{Draft, Key, Use};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TableRole {
     /// Each row is a step. A column `Monster` beside stats holds the step's name.
     Steps,
     /// Each row is a step, and there is a table of monsters that a column `Monster` refers to.
@@ -13,7 +13,7 @@ pub enum Role {
     Monsters,
 }
 
-impl Role {
+impl TableRole {
     /// That of the table of steps of `request`.
     pub fn of_steps(draft: &Draft, request: &TableRequest) -> Self {
         let has_monsters = request.monsters.is_some() || !draft.monsters.is_empty();

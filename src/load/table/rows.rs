@@ -9,12 +9,12 @@ use super::columns::Columns;
 use super::filter::Filter;
 use super::grid::{Cell, Row};
 use super::header::{self, CLEAR_TITLES, Header};
-use super::marks::{Mark, Marks, is_remark};
+use super::marks::{RowMark, RowMarks, is_remark};
 use super::notices::{TableNotices, listed};
 use super::numbers::is_number;
-use super::role::Role;
+use super::role::TableRole;
 use super::sheet::Sheet;
-use super::totals::{Figure, TotalFinder, Verdict, figures_of};
+use super::totals::{Figure, RowVerdict, TotalFinder, figures_of};
 use super::words;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::limits;
@@ -73,7 +73,7 @@ enum Sorted {
 struct Sorter<'a> {
     body: Body<'a>,
     awaited_names: FxHashSet<&'a str>,
-    marks: Marks<'a>,
+    marks: RowMarks<'a>,
     totals: TotalFinder<'a>,
 }
 
@@ -96,14 +96,14 @@ impl Sorter<'_> {
             return Ok(Sorted::LeftOut(None));
         }
         let doubt = match self.marks.of(row) {
-            Some(Mark::Comment) => return Ok(Sorted::LeftOut(Some(Notable::CommentedOut))),
+            Some(RowMark::Comment) => return Ok(Sorted::LeftOut(Some(Notable::CommentedOut))),
             _ if name.is_some_and(|name| row.is_merged_from_above(name)) => {
                 if body.continues_row_above(row) {
                     return Ok(Sorted::LeftOut(Some(Notable::Continuation)));
                 }
                 Some(Notable::StepWithMergedName)
             }
-            Some(Mark::Unclear) => Some(Notable::StepWithMark),
+            Some(RowMark::Unclear) => Some(Notable::StepWithMark),
             None => None,
         };
         Ok(match self.sort_by_figures(index)? {
@@ -132,13 +132,15 @@ impl Sorter<'_> {
         }
         body.refuse_extra_fields(index)?;
         let notable = match self.totals.examine(index, &figures) {
-            Verdict::Total => return Ok(Sorted::LeftOut(Some(Notable::Total))),
-            Verdict::Unclear => Some(Notable::StaleTotal),
-            Verdict::StepLabelledAsTotal => Some(Notable::StepLabelledAsTotal),
-            Verdict::Step if self.totals.are_exact_sums(&figures) || self.may_be_a_garbled_total(index, &figures) => {
+            RowVerdict::Total => return Ok(Sorted::LeftOut(Some(Notable::Total))),
+            RowVerdict::Unclear => Some(Notable::StaleTotal),
+            RowVerdict::StepLabelledAsTotal => Some(Notable::StepLabelledAsTotal),
+            RowVerdict::Step
+                if self.totals.are_exact_sums(&figures) || self.may_be_a_garbled_total(index, &figures) =>
+            {
                 Some(Notable::StepThatAddsUp)
             }
-            Verdict::Step => None,
+            RowVerdict::Step => None,
         };
         self.totals.add_step(row, &figures);
         Ok(Sorted::Step(notable))
@@ -154,7 +156,7 @@ impl<'a> Body<'a> {
         let mut sorter = Sorter {
             body: self,
             awaited_names: self.awaited_names(),
-            marks: Marks::new(self.columns, with_values),
+            marks: RowMarks::new(self.columns, with_values),
             totals: TotalFinder::new(grid, self.columns),
         };
         let mut notable_rows = BTreeMap::<Notable, Vec<Row>>::new();
@@ -210,7 +212,7 @@ impl<'a> Body<'a> {
         self,
         rows: &mut Vec<u32>,
         hidden_rows: Option<HiddenRows>,
-        role: Role,
+        role: TableRole,
         notices: &mut TableNotices,
     ) {
         let grid = &self.sheet.grid;
@@ -225,7 +227,7 @@ impl<'a> Body<'a> {
         leave_out(&|row| row.is_hidden() && hidden_rows == Some(HiddenRows::Skip), "left out, as hidden");
 
         let hidden = rows.iter().map(|&index| grid.row(index as usize)).find(|row| row.is_hidden());
-        if let Some(row) = hidden.filter(|_| hidden_rows.is_none() && role != Role::Monsters) {
+        if let Some(row) = hidden.filter(|_| hidden_rows.is_none() && role != TableRole::Monsters) {
             let help = Message::from("pass ")
                 + Setting::HiddenRows
                 + " use or "

@@ -12,7 +12,7 @@ use crate::text::quoted;
 
 /// The columns that give one key.
 #[derive(Clone)]
-pub struct Source {
+pub struct KeySource {
     pub key: Key,
     /// The one column, the low and the high end, or a column for each slot of the template.
     pub readers: Vec<ColumnReader>,
@@ -34,7 +34,7 @@ pub struct CellError<'a> {
 
 type ValueResult<'a> = Result<Option<CellValue<'a>>, CellError<'a>>;
 
-impl Source {
+impl KeySource {
     pub fn of_column(key: Key, column: Column) -> Self {
         Self { key, readers: vec![ColumnReader::new(column, key)], form: Form::Column }
     }

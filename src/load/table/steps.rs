@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 use super::fillers::{RowContext, drop_fillers};
 use super::layout::Table;
 use super::monsters::MonsterTable;
-use super::record::{Entry, Record};
+use super::record::{Record, RecordEntry};
 use super::words;
 use crate::diagnostic::{Location, Place, Result};
-use crate::model::{Draft, Key, Locator, Scope, Use};
+use crate::model::{Draft, Key, KeyScope, Locator, Use};
 
 /// Makes the rows of `table` the steps of `draft`, which has none yet.
 pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable>) -> Result<()> {
@@ -76,7 +76,7 @@ fn names_for_after(table: &Table) -> Vec<Cow<'_, str>> {
 }
 
 /// Whether `entry` is a `0` or a `no` in place of a name, and nothing is really called that.
-fn names_nothing(entry: &Entry, step_names: &FxHashSet<&str>, monsters: Option<&MonsterTable>) -> bool {
+fn names_nothing(entry: &RecordEntry, step_names: &FxHashSet<&str>, monsters: Option<&MonsterTable>) -> bool {
     let text = &*entry.text;
     match entry.key {
         Key::Monster => text == "0" && !monsters.is_some_and(|monsters| monsters.has(text)),
@@ -97,7 +97,7 @@ impl StepRows {
         if step >= table.row_count() {
             return None;
         }
-        Some(match key_name.and_then(|name| Key::named(Scope::Step, name)) {
+        Some(match key_name.and_then(|name| Key::named(KeyScope::Step, name)) {
             Some(key) => table.location_of_words(table.row(step), key, words),
             None => table.location(table.row(step), None),
         })

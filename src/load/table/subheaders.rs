@@ -9,8 +9,8 @@ use super::header::MAX_ROWS_OF_A_HEADER;
 use super::notices::TableNotices;
 use super::remarks::{self, Meaning, Unit};
 use super::sheet::Sheet;
-use super::source::Source;
-use super::suitability::Evidence;
+use super::source::KeySource;
+use super::suitability::SheetBody;
 use super::titles::Title;
 use super::words;
 use crate::load::request::ColumnChoice;
@@ -42,7 +42,7 @@ pub fn read(sheet: &Sheet, rows: Range<usize>, columns: &mut Columns, notices: &
 pub fn adopt_titles<'a>(
     rows: impl Iterator<Item = Row<'a>>,
     columns: &mut Columns,
-    evidence: Evidence,
+    evidence: SheetBody,
     choices: &[ColumnChoice],
 ) {
     for row in rows {
@@ -56,7 +56,7 @@ pub fn adopt_titles<'a>(
                 && columns.lack(key, evidence.role, choices)
                 && !evidence.rules_out(&column, key)
             {
-                columns.sources.push(Source::of_column(key, column));
+                columns.sources.push(KeySource::of_column(key, column));
             }
         }
     }

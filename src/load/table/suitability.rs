@@ -6,7 +6,7 @@
 use super::cells::{check_has_value, holds_numbers};
 use super::column::Column;
 use super::grid::{Cell, Row};
-use super::role::Role;
+use super::role::TableRole;
 use super::sheet::Sheet;
 use super::titles::Title;
 use super::words;
@@ -18,15 +18,15 @@ const MAX_ROWS_COMPARED: usize = 300;
 
 /// The part of a sheet under its header, and what its cells may refer to.
 #[derive(Clone, Copy)]
-pub struct Evidence<'a> {
+pub struct SheetBody<'a> {
     pub sheet: &'a Sheet,
     pub first_row: usize,
-    pub role: Role,
+    pub role: TableRole,
     pub draft: &'a Draft,
     pub expected_vars: &'a [String],
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> SheetBody<'a> {
     /// Whether `column` has values, and none of them suits `key`.
     pub fn rules_out(self, column: &Column, key: Key) -> bool {
         let mut values = self.values(column, key).peekable();
@@ -63,7 +63,7 @@ impl<'a> Evidence<'a> {
                 reads_state || is_like_a_statement || Value::read(key, &text.into()).is_ok()
             }
             Kind::Condition => reads_state || is_yes_or_no || self.is_amount(text),
-            Kind::Pack => self.role == Role::StepsWithMonsters || words::starts_with_digit(text),
+            Kind::Pack => self.role == TableRole::StepsWithMonsters || words::starts_with_digit(text),
             Kind::Names | Kind::Items if self.sheet.grid.row_count() > MAX_ROWS_COMPARED => true,
             Kind::Names => words::listed_names(text).chain([text]).any(|name| self.is_nearly_a_step(name, column)),
             _ if key == Key::Tile => !self.draft.floors.is_empty(),

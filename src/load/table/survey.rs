@@ -9,8 +9,8 @@ use super::headings::Headings;
 use super::layout::Table;
 use super::notices::TableNotices;
 use super::open::Opener;
-use super::role::Role;
-use super::source::Source;
+use super::role::TableRole;
+use super::source::KeySource;
 use super::vocabulary::nearly_named;
 use super::workbook;
 use crate::diagnostic::{Error, Location};
@@ -42,14 +42,14 @@ struct ColumnSurvey {
 /// It leaves the faults of the tables to be reported by whoever reads them.
 pub fn survey(draft: &Draft, request: TableRequest) -> Vec<TableSurvey> {
     let mut opener = Opener::new(&request);
-    let steps_role = Role::of_steps(draft, &request);
+    let steps_role = TableRole::of_steps(draft, &request);
 
     let mut surveys = Vec::new();
-    for (file, role) in [(&request.steps, steps_role), (&request.monsters, Role::Monsters)] {
+    for (file, role) in [(&request.steps, steps_role), (&request.monsters, TableRole::Monsters)] {
         let Some(file) = file else { continue };
         let mut survey = TableSurvey {
             file: file.name.clone(),
-            role: if role == Role::Monsters { "monsters" } else { "steps" },
+            role: if role == TableRole::Monsters { "monsters" } else { "steps" },
             sheets: sheet_names(&file.bytes),
             sheet: None,
             columns: Vec::new(),
@@ -76,7 +76,7 @@ fn sheet_names(bytes: &[u8]) -> Vec<String> {
 
 fn columns_as_read(table: &Table) -> Vec<ColumnSurvey> {
     let describe = |column: &Column| {
-        let reads_it = |source: &&Source| source.readers.iter().any(|reader| reader.column.index == column.index);
+        let reads_it = |source: &&KeySource| source.readers.iter().any(|reader| reader.column.index == column.index);
         let keys = table.columns.sources.iter().filter(reads_it).map(|source| source.key);
         // Whoever is asked whether it holds that key must be able to say no.
         let is_at_it =

@@ -11,14 +11,14 @@ const WORDS_BEFORE_A_VALUE: [&str; 6] = ["hit", "if", "and", "or", "not", "to"];
 #[derive(Clone)]
 pub struct Template {
     pub text: String,
-    slots: Vec<Slot>,
+    slots: Vec<Placeholder>,
     /// What follows the last slot.
     tail: String,
 }
 
 /// One `{Header}`.
 #[derive(Clone)]
-struct Slot {
+struct Placeholder {
     /// What stands between the slot before and this one.
     lead: String,
     header: String,
@@ -36,7 +36,10 @@ impl Template {
             let follows_cell = lead.is_empty() && !slots.is_empty();
             match braces.filter(|(before, _)| !is_script || !opens_block(before, follows_cell)) {
                 Some((before, header)) => {
-                    slots.push(Slot { lead: std::mem::take(&mut lead) + before, header: header.trim().to_owned() });
+                    slots.push(Placeholder {
+                        lead: std::mem::take(&mut lead) + before,
+                        header: header.trim().to_owned(),
+                    });
                 }
                 None => lead.push_str(piece),
             }

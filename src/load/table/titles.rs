@@ -2,7 +2,7 @@
 
 use super::numbers::ascii_folded;
 use super::remarks::{self, Unit};
-use super::vocabulary::{Content, RangeEnd, look_up, range_end};
+use super::vocabulary::{ColumnContent, RangeEnd, look_up, range_end};
 use super::words::normalized;
 use crate::model::Key;
 
@@ -17,7 +17,7 @@ pub struct Title {
     /// What stands before any bracket or colon, [`normalized`].
     pub stem: String,
     /// None if the title is not known.
-    pub content: Option<Content>,
+    pub content: Option<ColumnContent>,
     /// What it holds if another column has the other end.
     pub range_end: Option<RangeEnd>,
     /// All else that is said about the column. The module `remarks` works out what that means.
@@ -52,7 +52,7 @@ impl Title {
         }
         // In `Hit (%)` the stem alone says nothing.
         if normalized(&text) == "hit%" {
-            title.content = Some(Content::Key(Key::HitChance));
+            title.content = Some(ColumnContent::Key(Key::HitChance));
         }
         title
     }
@@ -82,7 +82,7 @@ impl Title {
     }
 
     /// What this title and `text` name together, if they are one title.
-    pub fn joined_with(&self, text: &str) -> Option<Content> {
+    pub fn joined_with(&self, text: &str) -> Option<ColumnContent> {
         let word = normalized(text);
         // `Time (s)` is not `times`, and `HP (M)` is not `mhp`.
         if Unit::named(&word).is_some() || word.len() <= 1 {
@@ -90,7 +90,7 @@ impl Title {
         }
         let joined = self.joins(&word).iter().find_map(|joined| look_up(joined))?;
         // `Damage` in a group `Attack` is still the damage.
-        if self.key() == Some(Key::Damage) && joined == Content::Key(Key::Attack) {
+        if self.key() == Some(Key::Damage) && joined == ColumnContent::Key(Key::Attack) {
             return self.content;
         }
         Some(joined)
@@ -117,7 +117,7 @@ impl Title {
 }
 
 /// Reads a title that says the same in two languages, such as `방어력/DEF`.
-fn named_twice(text: &str) -> Option<Content> {
+fn named_twice(text: &str) -> Option<ColumnContent> {
     let (first, second) = text.split_once(['/', '\n', ' '])?;
     look_up(&normalized(first)).filter(|&content| look_up(&normalized(second)) == Some(content))
 }

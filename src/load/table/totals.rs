@@ -36,7 +36,7 @@ pub fn figures_of(row: Row, columns: &Columns) -> Vec<Figure> {
 
 /// What a row turns out to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum RowVerdict {
     Step,
     /// Its name has a word for a total in it, as `Average Joe` has, and its numbers are none.
     StepLabelledAsTotal,
@@ -50,11 +50,11 @@ pub struct TotalFinder<'a> {
     grid: &'a Grid,
     columns: &'a Columns,
     /// Of all steps so far, for a grand total.
-    whole_table: Summary,
+    whole_table: ColumnSums,
     /// Of the steps since the last total or heading, for a subtotal.
-    section: Summary,
+    section: ColumnSums,
     /// Of the steps so far that are neither hidden nor struck through, for a total that leaves those out.
-    shown: Summary,
+    shown: ColumnSums,
     step_count: usize,
     all_steps_have_names: bool,
     /// The row number of the last total.
@@ -66,9 +66,9 @@ impl<'a> TotalFinder<'a> {
         Self {
             grid,
             columns,
-            whole_table: Summary::new(columns),
-            section: Summary::new(columns),
-            shown: Summary::new(columns),
+            whole_table: ColumnSums::new(columns),
+            section: ColumnSums::new(columns),
+            shown: ColumnSums::new(columns),
             step_count: 0,
             all_steps_have_names: true,
             last_total: None,
@@ -91,25 +91,25 @@ impl<'a> TotalFinder<'a> {
     }
 
     /// Decides what the row at `index`, which has these `figures`, is.
-    pub fn examine(&mut self, index: usize, figures: &[Figure]) -> Verdict {
+    pub fn examine(&mut self, index: usize, figures: &[Figure]) -> RowVerdict {
         let row = self.grid.row(index);
         let label = self.columns.label_of(row);
         let is_labelled_total = words::is_total(label);
         let is_total_on_top = is_labelled_total && self.is_total_of_rows_below(index, figures);
         if is_total_on_top || self.is_statistic(row, label, figures) {
             self.last_total = Some(row.number());
-            return Verdict::Total;
+            return RowVerdict::Total;
         }
         let verdict = if is_labelled_total {
             self.examine_labelled(row, figures)
         } else if words::hints_at_total(label) {
             self.examine_hinted(label, figures)
         } else if self.is_nameless_last(index) && self.agrees_with_rows_above(figures, ColumnSummary::has_sum) {
-            Verdict::Total
+            RowVerdict::Total
         } else {
-            Verdict::Step
+            RowVerdict::Step
         };
-        if verdict == Verdict::Total {
+        if verdict == RowVerdict::Total {
             self.last_total = Some(row.number());
             self.start_section();
         }
@@ -135,7 +135,7 @@ impl<'a> TotalFinder<'a> {
         if self.step_count > 0 || self.last_total.is_some() {
             return false;
         }
-        let mut below = Summary::new(self.columns);
+        let mut below = ColumnSums::new(self.columns);
         for row in self.grid.rows_from(index + 1) {
             below.add(&figures_of(row, self.columns));
         }
@@ -163,29 +163,30 @@ impl<'a> TotalFinder<'a> {
     }
 
     /// Decides about a row that is labelled like `Floor 1 total` or `Average stats`.
-    fn examine_hinted(&self, label: &str, figures: &[Figure]) -> Verdict {
+    fn examine_hinted(&self, label: &str, figures: &[Figure]) -> RowVerdict {
         let has_average = |column: &ColumnSummary, value| column.count > 1 && column.has_average(value);
         let is_average = figures.len() > 1 && self.agrees_with_rows_above(figures, has_average);
         if is_average || self.agrees_with_rows_above(figures, ColumnSummary::has_sum) {
-            Verdict::Total
+            RowVerdict::Total
         } else if label.rsplit(' ').next().is_some_and(words::is_total) {
-            Verdict::Unclear
+            RowVerdict::Unclear
         } else {
-            Verdict::StepLabelledAsTotal
+            RowVerdict::StepLabelledAsTotal
         }
     }
 
     /// Decides about a row that is labelled just `Total`, `Average` or the like.
-    fn examine_labelled(&self, row: Row, figures: &[Figure]) -> Verdict {
+    fn examine_labelled(&self, row: Row, figures: &[Figure]) -> RowVerdict {
         if self.agrees_with_rows_above(figures, ColumnSummary::has_sum_or_average) || self.has_only_formulas(row) {
-            return Verdict::Total;
+            return RowVerdict::Total;
         }
-        Verdict::Unclear
+        RowVerdict::Unclear
     }
 
     /// Whether each figure `agrees` with its column, in the whole table so far, in this section or in the rows that show.
     fn agrees_with_rows_above(&self, figures: &[Figure], agrees: impl Fn(&ColumnSummary, f64) -> bool) -> bool {
-        let all_agree_with = |summary: &Summary| figures.iter().all(|figure| agrees(summary.of(figure), figure.value));
+        let all_agree_with =
+            |summary: &ColumnSums| figures.iter().all(|figure| agrees(summary.of(figure), figure.value));
         figures.iter().any(|figure| figure.value > 0.0)
             && [&self.whole_table, &self.section, &self.shown].into_iter().any(all_agree_with)
     }
@@ -206,9 +207,9 @@ impl<'a> TotalFinder<'a> {
 }
 
 /// The figures of some rows, summed up for each used column.
-struct Summary(Vec<ColumnSummary>);
+struct ColumnSums(Vec<ColumnSummary>);
 
-impl Summary {
+impl ColumnSums {
     fn new(columns: &Columns) -> Self {
         Self(vec![ColumnSummary::default(); columns.readers().count()])
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::words::normalized;
-use crate::model::{Key, Scope};
+use crate::model::{Key, KeyScope};
 use crate::spelling::is_slip_for;
 
 /// The titles that a key is known by beside its own name, [`normalized`] and parted by spaces.
@@ -104,30 +104,32 @@ const MIN_CHARS_TO_BE_MISSPELT: usize = 4;
 /// `MDEF` and `MATK` are stats of their own.
 const MAGIC: &str = "m";
 
-static KNOWN_TITLES: LazyLock<FxHashMap<String, Content>> = LazyLock::new(|| {
-    let names =
-        Key::all_in(Scope::Step).filter(|&key| key != Key::Move).map(|key| (normalized(key.name()), Content::Key(key)));
-    let lists = TITLES.iter().map(|&(key, titles)| (titles, Content::Key(key))).chain([(ID_TITLES, Content::Id)]);
+static KNOWN_TITLES: LazyLock<FxHashMap<String, ColumnContent>> = LazyLock::new(|| {
+    let names = Key::all_in(KeyScope::Step)
+        .filter(|&key| key != Key::Move)
+        .map(|key| (normalized(key.name()), ColumnContent::Key(key)));
+    let lists =
+        TITLES.iter().map(|&(key, titles)| (titles, ColumnContent::Key(key))).chain([(ID_TITLES, ColumnContent::Id)]);
     let others = lists.flat_map(|(titles, content)| titles.split(' ').map(move |title| (title.to_owned(), content)));
     names.chain(others).collect()
 });
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum ColumnContent {
     Key(Key),
     /// Another name by which a step may call a monster.
     Id,
 }
 
-impl Content {
+impl ColumnContent {
     pub fn key(self) -> Option<Key> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
 }
 
 /// What a [`normalized`] title stands for, with or without an idle prefix.
-pub fn look_up(title: &str) -> Option<Content> {
+pub fn look_up(title: &str) -> Option<ColumnContent> {
     let mut stems = std::iter::once(title).chain(PREFIXES.split(' ').filter_map(|prefix| title.strip_prefix(prefix)));
     stems.find_map(|stem| KNOWN_TITLES.get(stem)).copied()
 }
@@ -166,7 +168,7 @@ pub fn range_end(title: &str) -> Option<RangeEnd> {
     for (end, words) in [(End::Low, LOW_WORDS), (End::High, HIGH_WORDS)] {
         for word in words.split(' ') {
             if let Some(stat) = title.strip_prefix(word).or_else(|| title.strip_suffix(word))
-                && let Some(key) = look_up(stat).and_then(Content::key)
+                && let Some(key) = look_up(stat).and_then(ColumnContent::key)
                 && RANGED_KEYS.contains(&key)
             {
                 return Some(RangeEnd { key, end });

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use smallvec::SmallVec;
-use suffix::{Change, EXPLOSION_DEPTH};
+use suffix::{EXPLOSION_DEPTH, FaceChange};
 pub use suffix::{Selection, Suffix};
 
 use super::distribution::{Distribution, check_value_count};
@@ -85,8 +85,8 @@ impl Dice {
             }
             for die in 0..faces.len() {
                 let mut face = match suffix.change(faces[die]) {
-                    Change::Becomes(face) => face,
-                    Change::Rerolled => fresh_die(),
+                    FaceChange::Becomes(face) => face,
+                    FaceChange::Rerolled => fresh_die(),
                 };
                 faces[die] = face;
                 let mut added = 0;
@@ -165,8 +165,8 @@ impl Dice {
             let mut rerolled = 0.0;
             for (face, weight) in die {
                 match suffix.change(face) {
-                    Change::Becomes(face) => changed.push((face, weight)),
-                    Change::Rerolled => rerolled += weight,
+                    FaceChange::Becomes(face) => changed.push((face, weight)),
+                    FaceChange::Rerolled => rerolled += weight,
                 }
             }
             if rerolled > 0.0 {

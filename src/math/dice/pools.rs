@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Dice;
-use super::suffix::{Change, EXPLOSION_DEPTH, Selection, Suffix};
+use super::suffix::{EXPLOSION_DEPTH, FaceChange, Selection, Suffix};
 use crate::control::WorkMeter;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -18,12 +18,12 @@ const WORK_PER_JOIN: u64 = 20 * WorkMeter::SCALAR;
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Pool {
     /// By ascending face.
-    groups: SmallVec<[Group; 6]>,
+    groups: SmallVec<[LikeDice; 6]>,
 }
 
 /// One or more dice that show the same face. The limits on dice keep both numbers small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Group {
+struct LikeDice {
     face: i32,
     dice: u32,
 }
@@ -36,7 +36,7 @@ impl Pool {
         let face = face as i32;
         match self.groups.binary_search_by_key(&face, |group| group.face) {
             Ok(index) => self.groups[index].dice += dice,
-            Err(index) if dice > 0 => self.groups.insert(index, Group { face, dice }),
+            Err(index) if dice > 0 => self.groups.insert(index, LikeDice { face, dice }),
             Err(_) => {}
         }
     }
@@ -76,7 +76,7 @@ impl Pool {
 
 /// The distribution of the total of `dice`.
 pub fn total(dice: &Dice, workspace: &mut Workspace) -> Result<Distribution> {
-    let mut table = Table { dice, joins: 0, workspace };
+    let mut table = DiceTray { dice, joins: 0, workspace };
     let first_selection = dice.suffixes.iter().position(Suffix::selects).unwrap_or(dice.suffixes.len());
     let (for_each_die, for_all) = dice.suffixes.split_at(first_selection);
 
@@ -114,13 +114,13 @@ fn too_many_ways() -> Error {
 }
 
 /// Where one roll is worked out, within the limits.
-struct Table<'a> {
+struct DiceTray<'a> {
     dice: &'a Dice,
     joins: usize,
     workspace: &'a mut Workspace,
 }
 
-impl Table<'_> {
+impl DiceTray<'_> {
     fn count_joins(&mut self, joins: usize) -> Result<()> {
         self.joins = self.joins.saturating_add(joins);
         if self.joins > limits::VALUES {
@@ -208,7 +208,7 @@ impl Table<'_> {
         for group in &pool.groups {
             let explodes = suffix.explodes() && i64::from(group.face) == self.dice.highest_face;
             match suffix.change(group.face.into()) {
-                Change::Becomes(face) if !explodes => staying.add(face, group.dice),
+                FaceChange::Becomes(face) if !explodes => staying.add(face, group.dice),
                 _ => replaced += group.dice as usize,
             }
         }

@@ -27,10 +27,10 @@ pub fn total(die: &[(i64, f64)], count: usize, ranks: Range<usize>, workspace: &
     // The work ends with the last rank that counts, so start from the side where that comes sooner.
     let ranks_from_highest = count - ranks.end..count - ranks.start;
     let totals = if ranks.end <= ranks_from_highest.end {
-        Placement { count, ranks }.total_distances(&weights, workspace)?
+        KeptDice { count, ranks }.total_distances(&weights, workspace)?
     } else {
         weights.reverse();
-        let mut totals = Placement { count, ranks: ranks_from_highest }.total_distances(&weights, workspace)?;
+        let mut totals = KeptDice { count, ranks: ranks_from_highest }.total_distances(&weights, workspace)?;
         totals.reverse();
         totals
     };
@@ -38,12 +38,12 @@ pub fn total(die: &[(i64, f64)], count: usize, ranks: Range<usize>, workspace: &
 }
 
 /// So many dice, of which those with these ranks count.
-struct Placement {
+struct KeptDice {
     count: usize,
     ranks: Range<usize>,
 }
 
-impl Placement {
+impl KeptDice {
     /// How many of the first `placed` dice count.
     fn counted(&self, placed: usize) -> usize {
         placed.clamp(self.ranks.start, self.ranks.end) - self.ranks.start

@@ -34,7 +34,7 @@ pub enum Selection {
 }
 
 /// What happens to the face of one die.
-pub(super) enum Change {
+pub(super) enum FaceChange {
     Becomes(i64),
     Rerolled,
 }
@@ -53,13 +53,13 @@ impl Suffix {
         matches!(self, Self::Reroll(_) | Self::RerollBelow(_))
     }
 
-    pub(super) fn change(self, face: i64) -> Change {
+    pub(super) fn change(self, face: i64) -> FaceChange {
         match self {
-            Self::Reroll(unwanted) if face == unwanted => Change::Rerolled,
-            Self::RerollBelow(wanted) if face < wanted => Change::Rerolled,
-            Self::AtLeast(least) => Change::Becomes(face.max(least)),
-            Self::Count(least, most) => Change::Becomes((least..=most).contains(&face).into()),
-            _ => Change::Becomes(face),
+            Self::Reroll(unwanted) if face == unwanted => FaceChange::Rerolled,
+            Self::RerollBelow(wanted) if face < wanted => FaceChange::Rerolled,
+            Self::AtLeast(least) => FaceChange::Becomes(face.max(least)),
+            Self::Count(least, most) => FaceChange::Becomes((least..=most).contains(&face).into()),
+            _ => FaceChange::Becomes(face),
         }
     }
 }

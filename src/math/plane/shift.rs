@@ -7,7 +7,7 @@ use crate::math::distribution::Distribution;
 use crate::math::kernel::{Kernel, UNIFORM_WORK_PER_VALUE};
 use crate::math::mass::Mass;
 use crate::math::range_set::{Interval, RangeSet};
-use crate::math::vector::rows::{self, Term};
+use crate::math::vector::rows::{self, WeightedRow};
 use crate::math::vector::sums;
 use crate::math::vector::uniform_convolution::{self, Window};
 use crate::math::workspace::Workspace;
@@ -114,7 +114,7 @@ impl Plane {
             let value = shifted.rows[index];
             for (&(shift, weight), next_row) in shifts.weighted.iter().zip(&mut next_rows) {
                 if self.rows.get(*next_row) == Some(&(value - shift)) {
-                    terms.push(Term { start: *next_row * width, weight });
+                    terms.push(WeightedRow { start: *next_row * width, weight });
                     *next_row += 1;
                 }
             }

@@ -9,7 +9,7 @@ const TILE: usize = 8;
 
 /// One part of a sum of rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Term {
+pub struct WeightedRow {
     /// The index of the row's first float.
     pub start: usize,
     pub weight: f64,
@@ -22,7 +22,7 @@ pub fn combine(
     out: &mut [f64],
     input: &[f64],
     width: usize,
-    mut terms_of: impl FnMut(usize, &mut Vec<Term>),
+    mut terms_of: impl FnMut(usize, &mut Vec<WeightedRow>),
 ) {
     let mut terms = Vec::new();
     dispatch!(level, simd => {
@@ -35,7 +35,7 @@ pub fn combine(
 }
 
 #[inline(always)]
-pub(super) fn combine_row<S: Simd>(simd: S, row: &mut [f64], input: &[f64], terms: &[Term]) {
+pub(super) fn combine_row<S: Simd>(simd: S, row: &mut [f64], input: &[f64], terms: &[WeightedRow]) {
     match row.len() / LANES {
         0 => {
             for (column, out) in row.iter_mut().enumerate() {
@@ -53,7 +53,7 @@ pub(super) fn combine_row<S: Simd>(simd: S, row: &mut [f64], input: &[f64], term
 /// Works out `VECTORS` vectors of the row at a time, which stay in registers until every term is added.
 /// The last block ends with the row, and so may overlap the one before.
 #[inline(always)]
-fn combine_in_blocks<S: Simd, const VECTORS: usize>(simd: S, row: &mut [f64], input: &[f64], terms: &[Term]) {
+fn combine_in_blocks<S: Simd, const VECTORS: usize>(simd: S, row: &mut [f64], input: &[f64], terms: &[WeightedRow]) {
     let block_len = VECTORS * LANES;
     for block in 0..row.len().div_ceil(block_len) {
         let column = (block * block_len).min(row.len() - block_len);

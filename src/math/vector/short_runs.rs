@@ -6,7 +6,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 
-use super::rows::{Term, combine_row};
+use super::rows::{WeightedRow, combine_row};
 use super::{CACHE_LINE_BYTES, CACHE_LINE_FLOATS};
 
 /// The lanes of an `f64x8`, and so the inputs in one sum.
@@ -21,7 +21,7 @@ pub const MAX_STRIDE: usize = 2;
 pub struct ShortRuns {
     /// The inputs that a tile reads before its own.
     lead: usize,
-    terms: Vec<Term>,
+    terms: Vec<WeightedRow>,
     has_stride: [bool; MAX_STRIDE],
 }
 
@@ -40,7 +40,7 @@ impl ShortRuns {
     }
 
     fn push_term(&mut self, row: usize, shift: usize, weight: f64) {
-        self.terms.push(Term { start: row * self.row_len() + self.lead - shift, weight });
+        self.terms.push(WeightedRow { start: row * self.row_len() + self.lead - shift, weight });
     }
 
     pub fn push_point(&mut self, shift: usize, weight: f64) {

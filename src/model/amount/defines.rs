@@ -19,18 +19,18 @@ use crate::text::quoted;
 /// `"swing(d, bonus)" = "if(d + bonus >= 15, 1d8, 0)"`.
 #[derive(Clone, Debug)]
 pub struct Definition {
-    pub header: Header,
+    pub header: DefineHeader,
     pub body: Amount,
 }
 
 /// The key of a definition: `power`, or `swing(d, bonus)`.
 #[derive(Clone, Debug)]
-pub struct Header {
+pub struct DefineHeader {
     name: Box<str>,
     parameters: Box<[Box<str>]>,
 }
 
-impl Header {
+impl DefineHeader {
     pub fn parse(text: &str) -> Result<Self> {
         let malformed = || {
             Error::invalid(format!("{} cannot name a define", quoted(text))).with_help(
@@ -80,7 +80,7 @@ impl Header {
     }
 }
 
-impl fmt::Display for Header {
+impl fmt::Display for DefineHeader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         if self.parameters.is_empty() { Ok(()) } else { write!(f, "({})", self.parameters.join(", ")) }
@@ -136,7 +136,7 @@ impl Definitions {
 
     /// The defines, ready for use.
     pub fn settle(&self, vars: &Vars) -> Result<Defines> {
-        let mut settler = Settler { definitions: self, vars, defines: Defines::new(), under_way: Vec::new() };
+        let mut settler = DefineSettler { definitions: self, vars, defines: Defines::new(), under_way: Vec::new() };
         for definition in self.iter() {
             settler.settle(definition)?;
         }
@@ -144,7 +144,7 @@ impl Definitions {
     }
 }
 
-struct Settler<'a> {
+struct DefineSettler<'a> {
     definitions: &'a Definitions,
     vars: &'a Vars,
     /// Those that are settled.
@@ -153,7 +153,7 @@ struct Settler<'a> {
     under_way: Vec<&'a str>,
 }
 
-impl<'a> Settler<'a> {
+impl<'a> DefineSettler<'a> {
     /// Settles `definition`, after all that it uses.
     fn settle(&mut self, definition: &'a Definition) -> Result<()> {
         let header = &definition.header;

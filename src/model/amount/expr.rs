@@ -36,7 +36,7 @@ pub enum Expr {
         high: Box<Expr>,
     },
     /// One or more terms; `-x` is a sum of one.
-    Sum(Vec<Term>),
+    Sum(Vec<Addend>),
     /// Two or more factors, of which the first never divides.
     Product(Vec<Factor>),
     /// `a^b`; `sqrt(a)` is `a^0.5`.
@@ -148,7 +148,7 @@ pub struct Contents {
 
 /// A part of a sum.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Term {
+pub struct Addend {
     pub subtracted: bool,
     pub expr: Expr,
 }

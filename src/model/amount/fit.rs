@@ -9,7 +9,7 @@ use super::expr::{Expr, Name};
 use super::parse::Parsed;
 use super::state::Side;
 use super::vocabulary::Vars;
-use super::{Amount, AmountForm, Repr};
+use super::{Amount, AmountForm, AmountRepr};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
@@ -34,8 +34,8 @@ impl Amount {
         }
         let kind = key.kind();
         let written = match &self.repr {
-            Repr::Whole(value) => return check_number(&Rational::int(*value), key).map(|()| self),
-            Repr::Written(written) => written,
+            AmountRepr::Whole(value) => return check_number(&Rational::int(*value), key).map(|()| self),
+            AmountRepr::Written(written) => written,
         };
         let text = &*written.text;
         match written.expr.behind_names() {
@@ -70,7 +70,7 @@ impl Amount {
     /// Refuses a percentage that is no factor.
     pub(in crate::model) fn refuse_loose_percentage(&self) -> Result<()> {
         match &self.repr {
-            Repr::Written(written) if written.contents.has_percentage => {
+            AmountRepr::Written(written) if written.contents.has_percentage => {
                 check_percentages(&written.text, &written.expr, Kind::Script)
             }
             _ => Ok(()),

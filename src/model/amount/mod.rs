@@ -30,7 +30,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub(crate) use defines::{Definition, Definitions, Header};
+pub(crate) use defines::{DefineHeader, Definition, Definitions};
 pub(crate) use evaluation::{Cases, Evaluation, FormulaStats, Mixture, Outcomes, RolledDice};
 use expr::Contents;
 pub(crate) use expr::{Comparison, Define, DiceTerm, Expr, Faces, Name, PickEntry, Stat, Weight};
@@ -63,11 +63,11 @@ use crate::limits;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount {
-    repr: Repr,
+    repr: AmountRepr,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Repr {
+enum AmountRepr {
     /// Most amounts are whole numbers, which need no allocation.
     Whole(i64),
     Written(Arc<Written>),
@@ -98,7 +98,7 @@ pub(crate) enum AmountForm<'a> {
 
 impl Amount {
     fn of_whole(value: i64) -> Self {
-        Self { repr: Repr::Whole(value) }
+        Self { repr: AmountRepr::Whole(value) }
     }
 
     /// Like [`from_str`](Self::from_str), but an error says which words of the text are at fault.
@@ -124,12 +124,12 @@ impl Amount {
         let open = if parsed.is_open { Some(parsed.open_words) } else { None };
         let written =
             Written { text: text.into(), expr: parsed.expr, contents, notice: parsed.notice, slip: parsed.slip, open };
-        Self { repr: Repr::Written(Arc::new(written)) }
+        Self { repr: AmountRepr::Written(Arc::new(written)) }
     }
 
     /// Whether it cannot be checked before it is settled.
     pub(super) fn is_open(&self) -> bool {
-        matches!(&self.repr, Repr::Written(written) if written.open.is_some())
+        matches!(&self.repr, AmountRepr::Written(written) if written.open.is_some())
     }
 
     /// Whether settling could change it, or find a fault that only the defines can explain.
@@ -153,7 +153,7 @@ impl Amount {
 
     /// Whether it may as well be a phrase that describes a column, such as `time to kill` or `health (points)`.
     pub(crate) fn may_be_a_phrase(&self, definitions: &Definitions) -> bool {
-        let Repr::Written(written) = &self.repr else { return false };
+        let AmountRepr::Written(written) = &self.repr else { return false };
         let mut may_be =
             written.text.contains(['×', '÷', '−', '–', '^']) || matches!(written.expr, Expr::Compare { .. });
         let mut uses_define = false;
@@ -185,13 +185,13 @@ impl Amount {
     }
 
     fn open_words(&self) -> impl Iterator<Item = &str> {
-        let words = if let Repr::Written(written) = &self.repr { written.open.as_deref() } else { None };
+        let words = if let AmountRepr::Written(written) = &self.repr { written.open.as_deref() } else { None };
         words.into_iter().flatten().map(Box::as_ref)
     }
 
     /// How it is read as the value of a key that `is_rounded` or not, if that is not quite what it says.
     pub(super) fn notice(&self, is_rounded: bool) -> Option<String> {
-        let Repr::Written(written) = &self.repr else { return None };
+        let AmountRepr::Written(written) = &self.repr else { return None };
         match written.expr.behind_names() {
             Expr::Number(number) if is_rounded && !number.is_whole() => {
                 Some(format!("{number} is rounded down to {}", number.floor()))
@@ -202,14 +202,14 @@ impl Amount {
 
     /// The slip that its text shows by itself, if any.
     pub(super) fn slip(&self) -> Option<&Slip> {
-        if let Repr::Written(written) = &self.repr { written.slip.as_ref() } else { None }
+        if let AmountRepr::Written(written) = &self.repr { written.slip.as_ref() } else { None }
     }
 
     #[inline]
     pub(crate) fn form(&self) -> AmountForm<'_> {
         match &self.repr {
-            Repr::Whole(value) => AmountForm::Whole(*value),
-            Repr::Written(written) => AmountForm::Expr(&written.expr),
+            AmountRepr::Whole(value) => AmountForm::Whole(*value),
+            AmountRepr::Written(written) => AmountForm::Expr(&written.expr),
         }
     }
 
@@ -217,29 +217,29 @@ impl Amount {
     #[inline]
     pub(crate) fn as_whole(&self) -> Option<i64> {
         match self.repr {
-            Repr::Whole(value) => Some(value),
-            Repr::Written(_) => None,
+            AmountRepr::Whole(value) => Some(value),
+            AmountRepr::Written(_) => None,
         }
     }
 
     /// The text, unless it is a plain whole number.
     pub(crate) fn text(&self) -> Option<&str> {
         match &self.repr {
-            Repr::Whole(_) => None,
-            Repr::Written(written) => Some(&written.text),
+            AmountRepr::Whole(_) => None,
+            AmountRepr::Written(written) => Some(&written.text),
         }
     }
 
     /// Whether it has dice, a range or a pick.
     pub(crate) fn rolls(&self) -> bool {
-        matches!(&self.repr, Repr::Written(written) if written.contents.rolls)
+        matches!(&self.repr, AmountRepr::Written(written) if written.contents.rolls)
     }
 
     /// The names that it reads: sorted, each once.
     pub(crate) fn names(&self) -> &[Name] {
         match &self.repr {
-            Repr::Whole(_) => &[],
-            Repr::Written(written) => &written.contents.names,
+            AmountRepr::Whole(_) => &[],
+            AmountRepr::Written(written) => &written.contents.names,
         }
     }
 
@@ -271,8 +271,8 @@ impl FromStr for Amount {
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.repr {
-            Repr::Whole(value) => value.fmt(f),
-            Repr::Written(written) => written.text.fmt(f),
+            AmountRepr::Whole(value) => value.fmt(f),
+            AmountRepr::Written(written) => written.text.fmt(f),
         }
     }
 }

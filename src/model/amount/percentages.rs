@@ -8,7 +8,7 @@ use crate::math::Rational;
 
 /// What a part of an amount is, as far as percentages go.
 #[derive(Clone)]
-enum Role {
+enum PercentageRole {
     /// It has this percentage, which has yet to multiply something.
     Percentage(Rational),
     /// It may stand beside a percentage: `1`, `level * 2%`, `def / 100`.
@@ -24,17 +24,17 @@ impl Expr {
     /// The first percentage that multiplies nothing. `10 + 5%` and `atk / 5%` have one; `5% * atk` has none.
     pub(super) fn loose_percentage(&self) -> Option<Rational> {
         match role_of(self, &[]) {
-            Ok(Role::Percentage(share)) | Err(Loose(share)) => Some(share),
-            Ok(Role::Share | Role::Quantity) => None,
+            Ok(PercentageRole::Percentage(share)) | Err(Loose(share)) => Some(share),
+            Ok(PercentageRole::Share | PercentageRole::Quantity) => None,
         }
     }
 }
 
 /// `arguments` are the roles of the parameters, in the body of a define.
-fn role_of(expr: &Expr, arguments: &[Role]) -> Result<Role, Loose> {
+fn role_of(expr: &Expr, arguments: &[PercentageRole]) -> Result<PercentageRole, Loose> {
     match expr {
-        Expr::Percent(share) => Ok(Role::Percentage(share.clone())),
-        Expr::Number(number) if number.abs() <= Rational::ONE => Ok(Role::Share),
+        Expr::Percent(share) => Ok(PercentageRole::Percentage(share.clone())),
+        Expr::Number(number) if number.abs() <= Rational::ONE => Ok(PercentageRole::Share),
         Expr::Parameter(index) => Ok(arguments[*index].clone()),
         Expr::Product(factors) => role_of_product(factors, arguments),
         Expr::Sum(terms) => common_role(terms.iter().map(|term| &term.expr), arguments),
@@ -50,12 +50,12 @@ fn role_of(expr: &Expr, arguments: &[Role]) -> Result<Role, Loose> {
             role_of(&choice.condition, arguments)?;
             common_role([&choice.then, &choice.otherwise], arguments)
         }
-        Expr::Not(part) => role_of(part, arguments).and(Ok(Role::Quantity)),
+        Expr::Not(part) => role_of(part, arguments).and(Ok(PercentageRole::Quantity)),
         Expr::And(parts) | Expr::Or(parts) => {
             for part in parts {
                 role_of(part, arguments)?;
             }
-            Ok(Role::Quantity)
+            Ok(PercentageRole::Quantity)
         }
         Expr::Pick(entries) => {
             check_weights(entries, arguments)?;
@@ -71,55 +71,58 @@ fn role_of(expr: &Expr, arguments: &[Role]) -> Result<Role, Loose> {
             for part in parts {
                 refuse_percentage(part, arguments)?;
             }
-            Ok(Role::Quantity)
+            Ok(PercentageRole::Quantity)
         }
     }
 }
 
-fn refuse_percentage(expr: &Expr, arguments: &[Role]) -> Result<(), Loose> {
+fn refuse_percentage(expr: &Expr, arguments: &[PercentageRole]) -> Result<(), Loose> {
     match role_of(expr, arguments)? {
-        Role::Percentage(share) => Err(Loose(share)),
-        Role::Share | Role::Quantity => Ok(()),
+        PercentageRole::Percentage(share) => Err(Loose(share)),
+        PercentageRole::Share | PercentageRole::Quantity => Ok(()),
     }
 }
 
-fn role_of_product(factors: &[Factor], arguments: &[Role]) -> Result<Role, Loose> {
+fn role_of_product(factors: &[Factor], arguments: &[PercentageRole]) -> Result<PercentageRole, Loose> {
     let multipliers = factors.iter().filter(|factor| !factor.divides).count();
-    let mut role = Role::Quantity;
+    let mut role = PercentageRole::Quantity;
     for factor in factors {
         match role_of(&factor.expr, arguments)? {
-            Role::Percentage(share) if factor.divides || multipliers == 1 => return Err(Loose(share)),
-            Role::Quantity if !factor.divides => {}
-            _ => role = Role::Share,
+            PercentageRole::Percentage(share) if factor.divides || multipliers == 1 => return Err(Loose(share)),
+            PercentageRole::Quantity if !factor.divides => {}
+            _ => role = PercentageRole::Share,
         }
     }
     Ok(role)
 }
 
 /// The role of parts that are added, or of which one is chosen. They must be of one sort.
-fn common_role<'e>(parts: impl IntoIterator<Item = &'e Expr>, arguments: &[Role]) -> Result<Role, Loose> {
+fn common_role<'e>(
+    parts: impl IntoIterator<Item = &'e Expr>,
+    arguments: &[PercentageRole],
+) -> Result<PercentageRole, Loose> {
     let mut percentage = None;
     let mut has_quantity = false;
     for part in parts {
         match role_of(part, arguments)? {
-            Role::Percentage(share) => percentage = percentage.or(Some(share)),
-            Role::Share => {}
-            Role::Quantity => has_quantity = true,
+            PercentageRole::Percentage(share) => percentage = percentage.or(Some(share)),
+            PercentageRole::Share => {}
+            PercentageRole::Quantity => has_quantity = true,
         }
     }
     match percentage {
         Some(share) if has_quantity => Err(Loose(share)),
-        Some(share) => Ok(Role::Percentage(share)),
-        None if has_quantity => Ok(Role::Quantity),
-        None => Ok(Role::Share),
+        Some(share) => Ok(PercentageRole::Percentage(share)),
+        None if has_quantity => Ok(PercentageRole::Quantity),
+        None => Ok(PercentageRole::Share),
     }
 }
 
 /// Weights may be percentages, but not beside a plain weight: `pick(0: 25%, 10)` would give 0 one time in five.
-fn check_weights(entries: &[PickEntry], arguments: &[Role]) -> Result<(), Loose> {
+fn check_weights(entries: &[PickEntry], arguments: &[PercentageRole]) -> Result<(), Loose> {
     let is_a_count = |entry: &PickEntry| matches!(&entry.weight, Weight::Plain(weight) if *weight >= Rational::ONE);
     match common_role(entries.iter().filter_map(|entry| entry.weight.computed()), arguments)? {
-        Role::Percentage(share) if entries.iter().any(is_a_count) => Err(Loose(share)),
+        PercentageRole::Percentage(share) if entries.iter().any(is_a_count) => Err(Loose(share)),
         _ => Ok(()),
     }
 }

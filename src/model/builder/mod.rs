@@ -8,7 +8,7 @@ mod scripted;
 use pending::Pending;
 pub use scripted::Move;
 
-use super::amount::{Amount, Definition, Header};
+use super::amount::{Amount, DefineHeader, Definition};
 use super::draft::{Draft, Slips};
 use super::key::Key;
 use super::scenario::Scenario;
@@ -376,7 +376,7 @@ impl ScenarioBuilder {
             draft.set_var(name, *value)?;
         }
         for (name, body) in self.defines {
-            draft.definitions.add(Definition { header: Header::parse(&name)?, body })?;
+            draft.definitions.add(Definition { header: DefineHeader::parse(&name)?, body })?;
         }
         for (index, step) in self.steps.into_iter().enumerate() {
             let checked = step.pending.check(&Holder::Step(index).into());

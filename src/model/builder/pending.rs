@@ -3,7 +3,7 @@
 use crate::diagnostic::{Error, Holder, Result, Section};
 use crate::model::amount::Amount;
 use crate::model::fields::Fields;
-use crate::model::key::{Key, Scope};
+use crate::model::key::{Key, KeyScope};
 use crate::model::pack::check_pack_size;
 use crate::model::raw::Raw;
 use crate::model::value::Value;
@@ -78,7 +78,7 @@ impl Pending {
         for (key, given) in self.entries {
             let is_in_pack = matches!(section, Section { holder: Holder::PackEntry(..), move_index: None });
             let checked = match given {
-                _ if is_in_pack && !key.stands_in(Scope::PackEntry) => {
+                _ if is_in_pack && !key.stands_in(KeyScope::PackEntry) => {
                     Err(Error::invalid("this is not a key of an entry of a pack").with_help("set it on the step"))
                 }
                 Given::Tables(tables) => check_tables(key, tables, section),

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Error, Result};
 use crate::model::amount::{Property, Side, StateName, Vocabulary, is_name};
 use crate::model::counters::Counters;
-use crate::model::key::{Key, Scope};
+use crate::model::key::{Key, KeyScope};
 use crate::spelling::nearest;
 use crate::text::{brief, quoted};
 
@@ -28,7 +28,7 @@ fn help(name: &StateName, counters: &Counters, vocabulary: Vocabulary) -> String
     if let Some(meant) = Property::by_synonym(word).filter(|property| property.belongs_to(name.side)) {
         return format!("did you mean `{side}.{}`?", meant.name());
     }
-    if Key::named(Scope::PackEntry, word).is_some() || Key::is_word_of_hero(word) {
+    if Key::named(KeyScope::PackEntry, word).is_some() || Key::is_word_of_hero(word) {
         let readable = "hp, max_hp, attack, defense, accuracy and evasion";
         return format!("of the keys, only {readable} can be read; name this one's value under [define]");
     }

@@ -56,7 +56,7 @@ fn readings_without_rolls(fields: &Fields) -> Vec<Reading<'_>> {
         let kind = reading.key.kind();
         let may_roll = kind.may_roll() || kind == Kind::Script;
         let is_repeat = |earlier: &Reading| earlier.key == reading.key && earlier.name == reading.name;
-        if !may_roll && Stat::named(reading.name).is_some() && !readings.iter().any(is_repeat) {
+        if !may_roll && SideStat::named(reading.name).is_some() && !readings.iter().any(is_repeat) {
             readings.push(reading);
         }
     });
@@ -65,12 +65,12 @@ fn readings_without_rolls(fields: &Fields) -> Vec<Reading<'_>> {
 
 /// One stat of one side.
 #[derive(Clone, Copy, PartialEq)]
-struct Stat {
+struct SideStat {
     side: Side,
     key: Key,
 }
 
-impl Stat {
+impl SideStat {
     fn named(name: &Name) -> Option<Self> {
         if let Name::State(state) = name { Self::of(state) } else { None }
     }
@@ -97,7 +97,7 @@ impl<'a> Meeting<'a> {
     }
 
     /// Who has `stat`, and as what amount.
-    fn written(&self, stat: Stat) -> Option<(Owner, &'a Amount)> {
+    fn written(&self, stat: SideStat) -> Option<(Owner, &'a Amount)> {
         let (owner, fields) = if stat.side == Side::Hero { (Owner::Hero, self.hero) } else { self.monster? };
         Some((owner, fields.amount(stat.key)?))
     }
@@ -106,20 +106,20 @@ impl<'a> Meeting<'a> {
         let mut path = Vec::new();
         for side in [Side::Hero, Side::Monster] {
             for key in STATS {
-                self.follow(Stat { side, key }, &mut path)?;
+                self.follow(SideStat { side, key }, &mut path)?;
             }
         }
         Ok(())
     }
 
     /// Follows all that `stat` reads. Each stat on the `path` reads the next, and the last reads this one.
-    fn follow(&self, stat: Stat, path: &mut Vec<Stat>) -> Result<()> {
+    fn follow(&self, stat: SideStat, path: &mut Vec<SideStat>) -> Result<()> {
         let Some((owner, amount)) = self.written(stat).filter(|(_, amount)| amount.reads_state()) else {
             return Ok(());
         };
         path.push(stat);
         for name in amount.names() {
-            let Some(next) = Stat::named(name) else { continue };
+            let Some(next) = SideStat::named(name) else { continue };
             if let Some(start) = path.iter().position(|&earlier| earlier == next) {
                 return Err(cycle_error(stat, &path[start..]).within(amount.span_of(name)).at(owner.place(stat.key)));
             }
@@ -140,7 +140,7 @@ impl<'a> Meeting<'a> {
 
     /// Refuses `name` if it is a stat that rolls. Cycles must have been refused.
     pub fn refuse_roll(&self, name: &StateName) -> Result<()> {
-        let Some((stat, roll)) = Stat::of(name).and_then(|stat| self.roll_behind(stat)) else { return Ok(()) };
+        let Some((stat, roll)) = SideStat::of(name).and_then(|stat| self.roll_behind(stat)) else { return Ok(()) };
         let message = format!(
             "this must be a fixed amount, and `{name}` rolls: {} is {}",
             stat.mention(),
@@ -151,17 +151,17 @@ impl<'a> Meeting<'a> {
     }
 
     /// The stat whose dice make `stat` roll, if it does.
-    fn roll_behind(&self, stat: Stat) -> Option<(Stat, &'a Amount)> {
+    fn roll_behind(&self, stat: SideStat) -> Option<(SideStat, &'a Amount)> {
         let (_, amount) = self.written(stat)?;
         if amount.rolls() {
             return Some((stat, amount));
         }
-        amount.names().iter().filter_map(Stat::named).find_map(|next| self.roll_behind(next))
+        amount.names().iter().filter_map(SideStat::named).find_map(|next| self.roll_behind(next))
     }
 }
 
 /// `cycle` ends with `last`, which reads the first of them.
-fn cycle_error(last: Stat, cycle: &[Stat]) -> Error {
+fn cycle_error(last: SideStat, cycle: &[SideStat]) -> Error {
     let chain: Vec<_> = [last].iter().chain(cycle).map(|stat| stat.mention()).collect();
     Error::invalid(format!("a key cannot read itself: {}", chain.join(" reads "))).with_help(
         "write its own value as a number or a define, and add a counter for what changes: \"10 + hero.rage\"",

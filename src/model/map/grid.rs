@@ -6,16 +6,16 @@ use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::legend::Legend;
-use super::{Cell, Position};
+use super::{MapCell, Position};
 use crate::diagnostic::{Error, Place, Result};
 use crate::limits;
 use crate::text::quoted;
 
-pub struct Grid {
+pub struct MapGrid {
     /// By floor, as it was written.
     texts: Vec<String>,
     /// By floor, row and column. Rows may differ in the walls at their ends.
-    pub floors: Vec<Vec<Vec<Cell>>>,
+    pub floors: Vec<Vec<Vec<MapCell>>>,
     pub start: Position,
     pub stairs: Stairs,
 }
@@ -46,7 +46,7 @@ fn rows_of(text: &str) -> Vec<(usize, &str)> {
     rows
 }
 
-impl Grid {
+impl MapGrid {
     pub fn read(texts: Vec<String>, legend: &Legend) -> Result<Self> {
         if texts.iter().map(|text| text.chars().count()).sum::<usize>() > limits::MAP_TILES {
             return Err(Error::limit("the map has more than the limit of 1e6 characters").at(Place::Floor(0)));
@@ -63,7 +63,7 @@ impl Grid {
         Ok(grid)
     }
 
-    fn read_floor(&self, floor: usize, legend: &Legend) -> Result<Vec<Vec<Cell>>> {
+    fn read_floor(&self, floor: usize, legend: &Legend) -> Result<Vec<Vec<MapCell>>> {
         let mut rows = Vec::new();
         for (row, (_, line)) in rows_of(&self.texts[floor]).into_iter().enumerate() {
             let cell = |(column, character)| {
@@ -99,14 +99,14 @@ impl Grid {
     }
 
     /// Each cell of `floor`, in reading order.
-    pub fn cells_of(&self, floor: usize) -> impl Iterator<Item = (Position, Cell)> {
+    pub fn cells_of(&self, floor: usize) -> impl Iterator<Item = (Position, MapCell)> {
         self.floors[floor].iter().enumerate().flat_map(move |(row, cells)| {
             cells.iter().enumerate().map(move |(column, &cell)| (Position { floor, row, column }, cell))
         })
     }
 
     /// The one cell of these `floors` that is `wanted`, if any is. Messages call it `name`.
-    fn only(&self, wanted: Cell, floors: Range<usize>, name: &str, help: &str) -> Result<Option<Position>> {
+    fn only(&self, wanted: MapCell, floors: Range<usize>, name: &str, help: &str) -> Result<Option<Position>> {
         let cells = floors.flat_map(|floor| self.cells_of(floor));
         let mut found = cells.filter(|&(_, cell)| cell == wanted).map(|(position, _)| position);
         let Some(first) = found.next() else { return Ok(None) };
@@ -116,7 +116,7 @@ impl Grid {
     }
 
     fn find_start(&self) -> Result<Position> {
-        let start = self.only(Cell::Start, 0..self.floors.len(), "start", "a map has one @")?;
+        let start = self.only(MapCell::Start, 0..self.floors.len(), "start", "a map has one @")?;
         start.ok_or_else(|| {
             Error::invalid("the map has no start").with_help("put an @ where the hero starts").at(Place::Floor(0))
         })
@@ -128,8 +128,8 @@ impl Grid {
         let mut stairs = Vec::new();
         // The stairs of the first floor down, and of the last up, have no floor at their other end.
         for upper in 0..=floors {
-            let up = self.only(Cell::StairsUp, upper.saturating_sub(1)..upper, ">", ONE_EACH_WAY)?;
-            let down = self.only(Cell::StairsDown, upper..floors.min(upper + 1), "<", ONE_EACH_WAY)?;
+            let up = self.only(MapCell::StairsUp, upper.saturating_sub(1)..upper, ">", ONE_EACH_WAY)?;
+            let down = self.only(MapCell::StairsDown, upper..floors.min(upper + 1), "<", ONE_EACH_WAY)?;
             let (position, lack) = match (up, down) {
                 (Some(up), Some(down)) => {
                     stairs.push([up, down]);

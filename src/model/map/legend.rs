@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Cell;
+use super::MapCell;
 use crate::diagnostic::{Error, Result};
 use crate::model::fields::Fields;
 use crate::model::key::Key;
@@ -11,13 +11,13 @@ use crate::model::steps::key_error;
 use crate::text::quoted;
 
 /// The characters that mean the same on every map, with what messages call them.
-const BUILT_IN: [(&str, Cell, &str); 6] = [
-    ("#", Cell::Wall, "a wall"),
-    (" ", Cell::Wall, "a wall"),
-    (".", Cell::Floor, "floor"),
-    ("@", Cell::Start, "the start"),
-    (">", Cell::StairsUp, "the stairs to the next floor"),
-    ("<", Cell::StairsDown, "the stairs to the floor before"),
+const BUILT_IN: [(&str, MapCell, &str); 6] = [
+    ("#", MapCell::Wall, "a wall"),
+    (" ", MapCell::Wall, "a wall"),
+    (".", MapCell::Floor, "floor"),
+    ("@", MapCell::Start, "the start"),
+    (">", MapCell::StairsUp, "the stairs to the next floor"),
+    ("<", MapCell::StairsDown, "the stairs to the floor before"),
 ];
 
 /// A character that steps have as their `tile`.
@@ -68,10 +68,10 @@ impl Legend {
     }
 
     /// `None` for a character that means nothing.
-    pub fn cell(&self, character: &str) -> Option<Cell> {
+    pub fn cell(&self, character: &str) -> Option<MapCell> {
         match BUILT_IN.iter().find(|(built_in, ..)| *built_in == character) {
             Some(&(_, cell, _)) => Some(cell),
-            None => self.by_character.get(character).copied().map(Cell::Tile),
+            None => self.by_character.get(character).copied().map(MapCell::Tile),
         }
     }
 }

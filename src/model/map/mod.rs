@@ -14,7 +14,7 @@ mod ways;
 
 use std::fmt;
 
-use grid::{Grid, Stairs};
+use grid::{MapGrid, Stairs};
 use legend::Legend;
 use ways::Ways;
 
@@ -52,7 +52,7 @@ impl fmt::Display for Position {
 
 /// What one character of a map stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
+pub enum MapCell {
     Wall,
     Floor,
     Start,
@@ -66,7 +66,7 @@ pub enum Cell {
 #[derive(Debug)]
 pub struct Map {
     /// By floor, row and column.
-    pub floors: Vec<Vec<Vec<Cell>>>,
+    pub floors: Vec<Vec<Vec<MapCell>>>,
     /// By tile of the legend: its character, and the names of its steps.
     pub legend: Vec<(Box<str>, Vec<String>)>,
     /// By tile of the legend.
@@ -79,8 +79,8 @@ pub struct Map {
 
 impl Map {
     /// All that lies outside a floor is wall.
-    pub fn cell(&self, Position { floor, row, column }: Position) -> Cell {
-        self.floors[floor].get(row).and_then(|cells| cells.get(column)).copied().unwrap_or(Cell::Wall)
+    pub fn cell(&self, Position { floor, row, column }: Position) -> MapCell {
+        self.floors[floor].get(row).and_then(|cells| cells.get(column)).copied().unwrap_or(MapCell::Wall)
     }
 
     pub fn position_of(&self, step: usize) -> Option<Position> {
@@ -118,7 +118,7 @@ impl Scenario {
 /// A map that has been read and checked, and whose steps are yet to be copied.
 pub(super) struct Layout {
     legend: Legend,
-    grid: Grid,
+    grid: MapGrid,
     ways: Ways,
 }
 
@@ -129,7 +129,7 @@ impl Draft {
             return self.refuse_tiles().map(|()| None);
         }
         let legend = Legend::of(&self.steps)?;
-        let grid = Grid::read(std::mem::take(&mut self.floors), &legend)?;
+        let grid = MapGrid::read(std::mem::take(&mut self.floors), &legend)?;
         let ways = Ways::find(&grid, &legend)?;
         let layout = Layout { legend, grid, ways };
         self.check_goal(&layout)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Map, Position};
+use super::{Map, MapCell, Position};
 
 impl Map {
     /// Each move from a cell to the next, on the shortest ways from step to step of an `order` that is allowed.
@@ -15,7 +15,7 @@ impl Map {
         for target in order.iter().filter_map(|&step| self.position_of(step)) {
             let way = self.way(here, target, &finished);
             moves.extend(way.windows(2).map(|pair| [pair[0].min(pair[1]), pair[0].max(pair[1])]));
-            if matches!(self.cell(target), Cell::Tile(tile) if self.is_shop[tile]) {
+            if matches!(self.cell(target), MapCell::Tile(tile) if self.is_shop[tile]) {
                 here = way.get(1).copied().unwrap_or(here);
             } else {
                 finished.insert(target);
@@ -32,9 +32,9 @@ impl Map {
         while let Some(position) = queue.pop_front().filter(|_| !came_from.contains_key(&target)) {
             for next in position.neighbours().into_iter().chain(self.stairs.other_end(position)) {
                 let is_passable = match self.cell(next) {
-                    Cell::Wall => false,
-                    Cell::Tile(_) => next == target || finished.contains(&next),
-                    Cell::Floor | Cell::Start | Cell::StairsUp | Cell::StairsDown => true,
+                    MapCell::Wall => false,
+                    MapCell::Tile(_) => next == target || finished.contains(&next),
+                    MapCell::Floor | MapCell::Start | MapCell::StairsUp | MapCell::StairsDown => true,
                 };
                 if is_passable && !came_from.contains_key(&next) {
                     came_from.insert(next, Some(position));

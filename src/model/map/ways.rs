@@ -10,9 +10,9 @@
 
 use std::collections::BTreeSet;
 
-use super::grid::Grid;
+use super::grid::MapGrid;
 use super::legend::Legend;
-use super::{Cell, Position};
+use super::{MapCell, Position};
 use crate::diagnostic::{Error, Place, Result};
 use crate::limits;
 
@@ -20,7 +20,7 @@ use crate::limits;
 const FIRST_ROOM: usize = 0;
 
 /// A cell with the tile of a step.
-pub struct Spot {
+pub struct StepCell {
     pub position: Position,
     /// The indices of the spots of which any one opens it. `None` if it is open from the start.
     pub openers: Option<Vec<usize>>,
@@ -54,7 +54,7 @@ impl Areas {
     }
 
     /// Makes `room` of all the floor that hangs together with `first`.
-    fn flood(&mut self, first: Position, room: usize, grid: &Grid) {
+    fn flood(&mut self, first: Position, room: usize, grid: &MapGrid) {
         let mut to_visit = vec![first];
         while let Some(position) = to_visit.pop() {
             if self.at(position) == Area::Floor {
@@ -68,7 +68,7 @@ impl Areas {
 
 pub struct Ways {
     /// In reading order.
-    pub spots: Vec<Spot>,
+    pub spots: Vec<StepCell>,
     /// By tile of the legend, the indices of its spots.
     spots_by_tile: Vec<Vec<usize>>,
     /// By room, the indices of the spots beside it.
@@ -76,7 +76,7 @@ pub struct Ways {
 }
 
 impl Ways {
-    pub fn find(grid: &Grid, legend: &Legend) -> Result<Self> {
+    pub fn find(grid: &MapGrid, legend: &Legend) -> Result<Self> {
         let spots_by_tile = vec![Vec::new(); legend.tiles.len()];
         let mut ways = Self { spots: Vec::new(), spots_by_tile, spots_by_room: Vec::new() };
         let areas = ways.divide(grid, legend);
@@ -91,18 +91,20 @@ impl Ways {
     }
 
     /// Numbers the spots and the rooms.
-    fn divide(&mut self, grid: &Grid, legend: &Legend) -> Areas {
-        let walls = |rows: &Vec<Vec<Cell>>| rows.iter().map(|cells| vec![Area::Wall; cells.len()]).collect();
+    fn divide(&mut self, grid: &MapGrid, legend: &Legend) -> Areas {
+        let walls = |rows: &Vec<Vec<MapCell>>| rows.iter().map(|cells| vec![Area::Wall; cells.len()]).collect();
         let mut areas = Areas(grid.floors.iter().map(walls).collect());
         let cells = || (0..grid.floors.len()).flat_map(|floor| grid.cells_of(floor));
         for (position, cell) in cells() {
             match cell {
-                Cell::Wall => {}
-                Cell::Floor | Cell::Start | Cell::StairsUp | Cell::StairsDown => areas.set(position, Area::Floor),
-                Cell::Tile(tile) => {
+                MapCell::Wall => {}
+                MapCell::Floor | MapCell::Start | MapCell::StairsUp | MapCell::StairsDown => {
+                    areas.set(position, Area::Floor)
+                }
+                MapCell::Tile(tile) => {
                     areas.set(position, Area::Spot(self.spots.len()));
                     self.spots_by_tile[tile].push(self.spots.len());
-                    self.spots.push(Spot {
+                    self.spots.push(StepCell {
                         position,
                         openers: None,
                         is_reachable: false,
@@ -153,7 +155,7 @@ impl Ways {
     }
 
     fn find_openers(&mut self) -> Result<()> {
-        let is_walked_over = |spot: &Spot| spot.is_reachable && !spot.is_shop;
+        let is_walked_over = |spot: &StepCell| spot.is_reachable && !spot.is_shop;
         // A spot that touches nothing but one room is reached only from that room, and so is no way into it.
         let is_a_way_in = |&index: &usize| {
             let spot = &self.spots[index];

@@ -27,7 +27,7 @@ const ASSIGNMENTS: [(&str, Assignment); 3] =
 
 pub fn script(text: &str) -> Result<(Vec<Statement>, Outline)> {
     let text = without_comments(text);
-    let mut parser = Parser { text: &text, position: 0, depth: 0, outline: Outline::default() };
+    let mut parser = ScriptParser { text: &text, position: 0, depth: 0, outline: Outline::default() };
     let statements = parser.statements()?;
     if parser.rest().starts_with('}') {
         let error = Error::invalid("this `}` closes no block").with_help("remove it, or add the `{` that it closes");
@@ -51,7 +51,7 @@ fn without_comments(text: &str) -> String {
     code
 }
 
-struct Parser<'a> {
+struct ScriptParser<'a> {
     text: &'a str,
     /// The first byte that has not been read.
     position: usize,
@@ -60,7 +60,7 @@ struct Parser<'a> {
     outline: Outline,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ScriptParser<'a> {
     /// Reads up to a `}` or the end.
     fn statements(&mut self) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();

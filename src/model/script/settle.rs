@@ -16,7 +16,7 @@ const HOW_TO_ROLL_A_CHANCE: &str =
 impl Script {
     /// The same script as the value of `key`, read with all that the scenario names.
     pub(in crate::model) fn settled(&self, key: Key, vocabulary: Vocabulary) -> Result<Self> {
-        let mut settler = Settler {
+        let mut settler = ScriptSettler {
             text: self.text(),
             key,
             vocabulary,
@@ -31,7 +31,7 @@ impl Script {
     }
 }
 
-struct Settler<'a> {
+struct ScriptSettler<'a> {
     text: &'a str,
     key: Key,
     vocabulary: Vocabulary<'a>,
@@ -41,7 +41,7 @@ struct Settler<'a> {
     first_readings: BTreeMap<Name, ScriptAmount>,
 }
 
-impl Settler<'_> {
+impl ScriptSettler<'_> {
     /// Settles statements that may not run. Gives the names that they are the first to set.
     fn block(&mut self, statements: &mut [Statement]) -> Result<LetNames> {
         let mut set_here = LetNames::new();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::forms::{has_zero, is_plain_sum, respelled_comparison, slash_list};
-use super::{Findings, MAX_REMARKS, SlipFinder};
+use super::{MAX_REMARKS, SlipFinder, SlipFindings};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Holder, Result, Section};
 use crate::math::{DiceCache, Rational, Workspace};
@@ -43,9 +43,9 @@ enum Purpose {
     Exact,
 }
 
-pub fn findings(scenario: &SlipFinder) -> Findings {
+pub fn findings(scenario: &SlipFinder) -> SlipFindings {
     let mut checker =
-        Checker { scenario, checked: FxHashSet::default(), costly_amounts: 0, found: Findings::default() };
+        Checker { scenario, checked: FxHashSet::default(), costly_amounts: 0, found: SlipFindings::default() };
     for definition in scenario.draft.definitions.iter() {
         let place = definition.header.place();
         checker
@@ -81,7 +81,7 @@ struct Checker<'a> {
     /// Long scenarios repeat a few texts many times.
     checked: FxHashSet<(&'a str, Purpose)>,
     costly_amounts: usize,
-    found: Findings,
+    found: SlipFindings,
 }
 
 impl<'a> Checker<'a> {

@@ -28,7 +28,7 @@ pub const MAX_REMARKS: usize = 10;
 
 /// The first few of each.
 #[derive(Default)]
-pub struct Findings {
+pub struct SlipFindings {
     pub slips: Vec<Error>,
     /// How amounts with one sensible reading, such as `61-73`, are read.
     pub notices: Vec<Diagnostic>,
@@ -42,7 +42,7 @@ pub struct SlipFinder<'a> {
 }
 
 impl<'a> SlipFinder<'a> {
-    pub fn findings(&self) -> Findings {
+    pub fn findings(&self) -> SlipFindings {
         let mut findings = amounts::findings(self);
         for slips in [names::slips, keys::slips, outside_fights::slips] {
             findings.slips.extend(slips(self));

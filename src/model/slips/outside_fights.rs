@@ -4,7 +4,7 @@ use super::SlipFinder;
 use crate::diagnostic::{Error, Section};
 use crate::model::amount::{Name, Side};
 use crate::model::fields::Fields;
-use crate::model::key::{Key, Scope};
+use crate::model::key::{Key, KeyScope};
 use crate::model::owner::Owner;
 use crate::model::readings::Spot;
 use crate::model::script::Script;
@@ -34,7 +34,7 @@ pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
 
 /// All keys of a step are, but for those that describe its monster.
 fn is_used_outside_a_fight(step: &Fields, key: Key) -> bool {
-    !step.is_fight() || !key.stands_in(Scope::PackEntry)
+    !step.is_fight() || !key.stands_in(KeyScope::PackEntry)
 }
 
 fn mention_of_monster(step: &Fields, section: &Section) -> Option<Spot> {

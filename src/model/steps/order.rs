@@ -10,7 +10,7 @@ pub struct Cycle {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum VisitState {
     Unseen,
     /// It waits for steps that it needs.
     OnPath,
@@ -18,7 +18,7 @@ enum Mark {
 }
 
 /// A step on the path of the search.
-struct Visit<'a> {
+struct StepOnPath<'a> {
     step: usize,
     /// The steps that it needs and that have not been looked at yet.
     needs: slice::Iter<'a, usize>,
@@ -28,32 +28,32 @@ struct Visit<'a> {
 ///
 /// This is a depth-first search with a stack of its own, since a chain may be a million steps long.
 pub fn dependency_order(step_count: usize, links: &LinkTable) -> Result<Vec<usize>, Cycle> {
-    let visit = |step: usize| Visit { step, needs: links.of_step(step).after.iter() };
-    let mut marks = vec![Mark::Unseen; step_count];
+    let visit = |step: usize| StepOnPath { step, needs: links.of_step(step).after.iter() };
+    let mut marks = vec![VisitState::Unseen; step_count];
     let mut order = Vec::with_capacity(step_count);
     let mut path = Vec::new();
     for root in 0..step_count {
-        if marks[root] == Mark::Unseen {
-            marks[root] = Mark::OnPath;
+        if marks[root] == VisitState::Unseen {
+            marks[root] = VisitState::OnPath;
             path.push(visit(root));
         }
         while let Some(current) = path.last_mut() {
             let Some(&needed) = current.needs.next() else {
-                marks[current.step] = Mark::Placed;
+                marks[current.step] = VisitState::Placed;
                 order.push(current.step);
                 path.pop();
                 continue;
             };
             match marks[needed] {
-                Mark::Unseen => {
-                    marks[needed] = Mark::OnPath;
+                VisitState::Unseen => {
+                    marks[needed] = VisitState::OnPath;
                     path.push(visit(needed));
                 }
-                Mark::OnPath => {
+                VisitState::OnPath => {
                     let steps = path.iter().map(|visit| visit.step).skip_while(|&step| step != needed);
                     return Err(Cycle { steps: steps.collect() });
                 }
-                Mark::Placed => {}
+                VisitState::Placed => {}
             }
         }
     }

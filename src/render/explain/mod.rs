@@ -10,7 +10,9 @@ use crate::diagnostic::{Diagnostic, Naming};
 use crate::math::{Chance, Rational};
 use crate::model::{Fields, Key, Scenario, seconds};
 use crate::rules::{StatGains, Stuck};
-use crate::solve::explain::{ActionDetails, AttackRate, BlowDetails, Details, FightDetails, RollSummary, StepDetails};
+use crate::solve::explain::{
+    ActionDetails, AttackRate, BlowDetails, ExplainedStep, FightDetails, RollSummary, StepDetails,
+};
 use crate::solve::result::RunResult;
 use crate::text::{printable, shortened};
 
@@ -23,8 +25,8 @@ impl Answer for Explanation {
         let Run { scenario, result, .. } = &self.run;
         let mut lines = vec![words::verdict(scenario, result), String::new()];
         lines.extend(match &self.details {
-            Details::Plain(details) => plain_lines(scenario, result, details),
-            Details::Scripted(details) => scripted::lines(scenario, result, details, naming),
+            ExplainedStep::Plain(details) => plain_lines(scenario, result, details),
+            ExplainedStep::Scripted(details) => scripted::lines(scenario, result, details, naming),
         });
         lines.join("\n") + "\n"
     }
@@ -65,8 +67,8 @@ fn title(scenario: &Scenario, step: usize) -> String {
 }
 
 fn both_blows(scenario: &Scenario, details: &StepDetails) -> Vec<String> {
-    let hero = Fighter { keys: scenario.hero(), gains: details.gains_before };
-    let enemy = Fighter { keys: &scenario.steps()[details.step], gains: StatGains::default() };
+    let hero = ExplainedFighter { keys: scenario.hero(), gains: details.gains_before };
+    let enemy = ExplainedFighter { keys: &scenario.steps()[details.step], gains: StatGains::default() };
     let mut lines = Vec::new();
     if let Some(blow) = &details.hero_blow {
         lines.push("The hero's blow:".to_owned());
@@ -81,15 +83,15 @@ fn both_blows(scenario: &Scenario, details: &StepDetails) -> Vec<String> {
 
 /// The hero or a step, with what it has gained.
 #[derive(Clone, Copy)]
-struct Fighter<'a> {
+struct ExplainedFighter<'a> {
     keys: &'a Fields,
     gains: StatGains,
 }
 
 /// The keys that one blow comes from.
 struct Exchange<'a> {
-    attacker: Fighter<'a>,
-    defender: Fighter<'a>,
+    attacker: ExplainedFighter<'a>,
+    defender: ExplainedFighter<'a>,
     rules: &'a Fields,
 }
 

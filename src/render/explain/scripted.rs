@@ -1,6 +1,6 @@
 //! The explanation of a step in a scenario with scripts: what each side can do, and what comes of it.
 
-use super::{Exchange, Fighter, conclusion, reduction, roll, title, written};
+use super::{Exchange, ExplainedFighter, conclusion, reduction, roll, title, written};
 use crate::answer::names;
 use crate::diagnostic::Naming;
 use crate::math::Rational;
@@ -92,15 +92,15 @@ fn monster_name(scenario: &Scenario, foe: &FoeDetails) -> String {
 }
 
 fn usual_blows(scenario: &Scenario, foe: &FoeDetails) -> Vec<String> {
-    let hero = Fighter { keys: scenario.hero(), gains: StatGains::default() };
-    let enemy = Fighter { keys: scenario.fields_of(foe.owner), gains: StatGains::default() };
+    let hero = ExplainedFighter { keys: scenario.hero(), gains: StatGains::default() };
+    let enemy = ExplainedFighter { keys: scenario.fields_of(foe.owner), gains: StatGains::default() };
     let name = monster_name(scenario, foe);
     let mut lines = Vec::new();
     if let Some((hp, count)) = foe.hp.zip(foe.count) {
         let how_many = if count.high > 1 { format!(" each, and there are {}", roll(count)) } else { String::new() };
         lines.push(format!("{name}: {} HP{how_many}.", roll(hp)));
     }
-    let mut add = |heading: &str, blow: &Option<BlowDetails>, attacker: Fighter, defender| {
+    let mut add = |heading: &str, blow: &Option<BlowDetails>, attacker: ExplainedFighter, defender| {
         let Some(blow) = blow else { return };
         lines.push(heading.to_owned());
         lines.extend(Exchange { attacker, defender, rules: scenario.rules() }.lines(blow, &Rational::ONE));

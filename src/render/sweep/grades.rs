@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::render::table::cell;
 use crate::render::words;
 use crate::solve::result::RunResult;
-use crate::solve::sweep::{Axis, Grade};
+use crate::solve::sweep::{Grade, SweepAxis};
 
 /// Stretches of values that fit in a sentence.
 const MAX_STRETCHES: usize = 4;
@@ -41,7 +41,7 @@ pub fn has_chance(grades: &[Grade]) -> bool {
 }
 
 /// `8 to 12, 15`: the values of `axis` whose grade `is_wanted`, if there are any.
-pub fn stretches(axis: &Axis, grades: &[Grade], is_wanted: impl Fn(Grade) -> bool) -> Option<String> {
+pub fn stretches(axis: &SweepAxis, grades: &[Grade], is_wanted: impl Fn(Grade) -> bool) -> Option<String> {
     let mut found: Vec<RangeInclusive<usize>> = Vec::new();
     for index in (0..grades.len()).filter(|&index| is_wanted(grades[index])) {
         match found.last_mut() {

@@ -5,7 +5,7 @@ use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, shade, stretch
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::table;
 use crate::render::words;
-use crate::solve::sweep::{Axis, Cell, Grade};
+use crate::solve::sweep::{Grade, SweepAxis, SweepCell};
 
 /// With more columns, the numbers would not fit in a terminal, so there are only shades.
 const MAX_NUMBERED_COLUMNS: usize = 12;
@@ -14,11 +14,11 @@ const MAX_COLUMNS: usize = 101;
 /// Columns from one label to the next, over a grid without numbers.
 const RULER_SPACING: usize = 10;
 
-pub struct Grid<'a> {
-    cells: &'a [Cell],
+pub struct SweepGrid<'a> {
+    cells: &'a [SweepCell],
     grades: &'a [Grade],
-    down: &'a Axis,
-    across: &'a Axis,
+    down: &'a SweepAxis,
+    across: &'a SweepAxis,
     has_chance: bool,
     is_numbered: bool,
     /// One row in so many is shown, and one column in so many.
@@ -28,8 +28,8 @@ pub struct Grid<'a> {
     aim: Grade,
 }
 
-impl<'a> Grid<'a> {
-    pub fn new(cells: &'a [Cell], grades: &'a [Grade], down: &'a Axis, across: &'a Axis) -> Self {
+impl<'a> SweepGrid<'a> {
+    pub fn new(cells: &'a [SweepCell], grades: &'a [Grade], down: &'a SweepAxis, across: &'a SweepAxis) -> Self {
         let has_chance = has_chance(grades);
         let best = grades.iter().copied().max().unwrap_or(Grade::Certain);
         Self {

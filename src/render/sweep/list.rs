@@ -5,12 +5,12 @@ use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, stretches};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::{folded, table};
 use crate::render::words;
-use crate::solve::sweep::{Axis, Cell, Grade};
+use crate::solve::sweep::{Grade, SweepAxis, SweepCell};
 
 /// The changes of grade around which a long list stays unfolded. Each keeps five lines.
 const MAX_NOTABLE_CHANGES: usize = MAX_ROWS / 5;
 
-pub fn text(cells: &[Cell], grades: &[Grade], axis: &Axis, naming: Naming) -> String {
+pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, naming: Naming) -> String {
     let shows_chances = has_chance(grades);
     let line = |index: usize| {
         let run = cells[index].run();
@@ -21,7 +21,7 @@ pub fn text(cells: &[Cell], grades: &[Grade], axis: &Axis, naming: Naming) -> St
         };
         vec![axis.text(index), outcome, final_hp(&run), change_of_grade(grades, index)]
     };
-    let every_hp_is_certain = cells.iter().map(Cell::run).all(|run| run.hp.is_some() || run.survival == 0.0);
+    let every_hp_is_certain = cells.iter().map(SweepCell::run).all(|run| run.hp.is_some() || run.survival == 0.0);
     let header = [
         axis.parameter.name(),
         if shows_chances { "survival" } else { "outcome" },
@@ -39,7 +39,7 @@ pub fn text(cells: &[Cell], grades: &[Grade], axis: &Axis, naming: Naming) -> St
 }
 
 /// `Survives with attack 12 to 14.`, for each grade that occurs.
-fn sentences(grades: &[Grade], axis: &Axis) -> String {
+fn sentences(grades: &[Grade], axis: &SweepAxis) -> String {
     let mut text = String::new();
     for grade in BEST_TO_WORST {
         if let Some(values) = stretches(axis, grades, |found| found == grade) {

@@ -16,7 +16,7 @@ impl Answer for Sweep {
         let cells = &self.result.cells;
         let grades: &[Grade] = &cells.iter().map(|cell| Grade::of(&cell.run())).collect::<Vec<_>>();
         match &self.result.axes[..] {
-            [down, across] => grid::Grid::new(cells, grades, down, across).text(naming),
+            [down, across] => grid::SweepGrid::new(cells, grades, down, across).text(naming),
             axes => list::text(cells, grades, &axes[0], naming),
         }
     }

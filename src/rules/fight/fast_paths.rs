@@ -6,7 +6,7 @@
 //!
 //! Nothing here is a rule of its own. The tests in `rules/tests.rs` hold both to the turn order.
 
-use super::intervals::Intervals;
+use super::intervals::TurnIntervals;
 use super::sides::Fight;
 use super::turn_order::TurnOrder;
 use crate::control::WorkMeter;
@@ -29,7 +29,7 @@ impl Fight {
     }
 
     /// The time of the last turn, if the hero never misses, or an error if that is too late to count.
-    pub fn duration(&self, intervals: Intervals, luck: Luck) -> Result<i128> {
+    pub fn duration(&self, intervals: TurnIntervals, luck: Luck) -> Result<i128> {
         intervals.of_hero_times(self.rounds(luck))
     }
 
@@ -61,7 +61,7 @@ impl Fight {
     ///
     /// Monster `n + period` always has the same number of turns more than monster `n`. So each
     /// monster of the first period starts an arithmetic series.
-    fn attacks_of_pack(&self, intervals: Intervals, luck: Luck, meter: &mut WorkMeter) -> Result<u128> {
+    fn attacks_of_pack(&self, intervals: TurnIntervals, luck: Luck, meter: &mut WorkMeter) -> Result<u128> {
         let pack_size = self.pack_size(luck);
         let blows_per_monster = self.blows_per_monster(luck);
         let period = (intervals.monsters as u128).saturating_mul(self.hero_hits(luck).into());
@@ -81,7 +81,7 @@ impl Fight {
 
 /// The monsters' turns before the hero's turn number `round`, an opening attack aside.
 #[inline(always)]
-fn monster_turns_before(round: u128, intervals: Intervals) -> Result<u128> {
+fn monster_turns_before(round: u128, intervals: TurnIntervals) -> Result<u128> {
     // A turn on the very tick of the hero's comes after it.
     let last_tick = intervals.of_hero_times(round)? as u128 - 1;
     Ok(if intervals.monsters == 1 { last_tick } else { last_tick / intervals.monsters as u128 })
@@ -100,7 +100,7 @@ pub struct MonsterTurn {
 pub struct MonsterTurns<'a> {
     fight: &'a Fight,
     luck: Luck,
-    intervals: Intervals,
+    intervals: TurnIntervals,
     blows_per_monster: u64,
     standing: u64,
     // Times, in ticks from the start of the fight.
@@ -113,7 +113,7 @@ pub struct MonsterTurns<'a> {
 
 impl<'a> MonsterTurns<'a> {
     #[inline]
-    pub fn new(fight: &'a Fight, intervals: Intervals, luck: Luck) -> Result<Self> {
+    pub fn new(fight: &'a Fight, intervals: TurnIntervals, luck: Luck) -> Result<Self> {
         Ok(Self {
             fight,
             luck,

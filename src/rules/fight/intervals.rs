@@ -13,12 +13,12 @@ const TICKS_LIMIT: i128 = i128::MAX / 4;
 ///
 /// Intervals of 1.5 s and 2/3 s are 9 and 4 ticks of 1/6 s.
 #[derive(Clone, Copy, Debug)]
-pub struct Intervals {
+pub struct TurnIntervals {
     pub hero: i128,
     pub monsters: i128,
 }
 
-impl Intervals {
+impl TurnIntervals {
     /// Intervals given in seconds, in the longest tick that measures both. That keeps the order of
     /// turns but not their times, which is enough when nothing regenerates.
     #[inline(always)]

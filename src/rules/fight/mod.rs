@@ -10,6 +10,6 @@ mod sides;
 mod turn_order;
 
 pub use fast_paths::MonsterTurns;
-pub use intervals::Intervals;
+pub use intervals::TurnIntervals;
 pub use sides::{Attack, Fight};
 pub use turn_order::{Actor, TurnOrder};

@@ -1,12 +1,12 @@
 //! The two sides of a fight, and what follows from their numbers alone.
 
-use super::intervals::Intervals;
+use super::intervals::TurnIntervals;
 use super::turn_order::TurnOrder;
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::math::{Chance, Rational};
 use crate::rules::blow::Blows;
-use crate::rules::regen::{MILLIS_PER_SECOND, Regen, RegenClock};
+use crate::rules::regen::{MILLIS_PER_SECOND, RegenClock, ResolvedRegen};
 use crate::rules::roll::{Luck, Roll};
 
 /// Stands in for a time too long to count. It outlasts any regeneration, and leaves room for sums.
@@ -133,19 +133,19 @@ impl Fight {
         Blows { damage: &self.monster.blow, attacks, hits: &self.monster.hits, interrupts: self.interrupts }
     }
 
-    /// See [`Intervals::in_common_ticks`].
+    /// See [`TurnIntervals::in_common_ticks`].
     #[inline(always)]
-    pub fn intervals(&self) -> Result<Intervals> {
-        Intervals::in_common_ticks(&self.hero.interval, &self.monster.interval)
+    pub fn intervals(&self) -> Result<TurnIntervals> {
+        TurnIntervals::in_common_ticks(&self.hero.interval, &self.monster.interval)
     }
 
-    /// See [`Intervals::in_clock_ticks`].
-    pub fn intervals_on(&self, clocks: impl IntoIterator<Item = RegenClock>) -> Result<(Intervals, i128)> {
-        Intervals::in_clock_ticks(&self.hero.interval, &self.monster.interval, clocks)
+    /// See [`TurnIntervals::in_clock_ticks`].
+    pub fn intervals_on(&self, clocks: impl IntoIterator<Item = RegenClock>) -> Result<(TurnIntervals, i128)> {
+        TurnIntervals::in_clock_ticks(&self.hero.interval, &self.monster.interval, clocks)
     }
 
     /// Whether a hero who keeps missing loses more than regeneration brings back, and so can die with any HP.
-    pub fn can_kill_at_any_hp(&self, regen: Option<&Regen>) -> bool {
+    pub fn can_kill_at_any_hp(&self, regen: Option<&ResolvedRegen>) -> bool {
         if !self.can_miss() || self.monster.blow.high == 0 {
             return false;
         }
@@ -155,7 +155,7 @@ impl Fight {
 
 impl Attack {
     /// Whether so many monsters, with their hardest blows, take more than `regen` brings back.
-    pub fn can_outpace(&self, regen: &Regen, count: i64, interrupts: bool) -> bool {
+    pub fn can_outpace(&self, regen: &ResolvedRegen, count: i64, interrupts: bool) -> bool {
         let blows_per_turn = &Rational::int(self.hits.high) * &Rational::int(count);
         let damage_per_turn = &Rational::int(self.blow.high) * &blows_per_turn;
         let millis_per_turn = &self.interval * &Rational::int(MILLIS_PER_SECOND);

@@ -1,6 +1,6 @@
 //! Whose turn comes next in a fight, and where the pulses of regeneration fall between the turns.
 
-use super::intervals::Intervals;
+use super::intervals::TurnIntervals;
 use crate::rules::regen::{LastPulse, QuietTime};
 
 /// Who acts in a turn.
@@ -39,7 +39,7 @@ pub struct Turn {
 /// and lets [`TurnOrder::AFTER_LAST_TURN`] pass for a hero who has won.
 #[derive(Clone, Copy, Debug)]
 pub struct TurnOrder {
-    intervals: Intervals,
+    intervals: TurnIntervals,
     opening_attack_due: bool,
     // Counted from the last turn, so that they stay small however long the fight lasts.
     ticks_to_hero: i128,
@@ -56,7 +56,7 @@ impl TurnOrder {
         QuietTime { ticks, last_pulse: LastPulse::Deferred }
     }
 
-    pub fn new(intervals: Intervals, has_opening_attack: bool) -> Self {
+    pub fn new(intervals: TurnIntervals, has_opening_attack: bool) -> Self {
         Self {
             intervals,
             opening_attack_due: has_opening_attack,

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::trend::{BoundedTrend, Trend};
-use crate::model::{Affects, Amount, Fields, Key, Name, Parameter, Scenario, Scope, Stat};
+use crate::model::{Affects, Amount, Fields, Key, KeyScope, Name, Parameter, Scenario, Stat};
 
 /// How each side of a scenario moves when a hero key or a var rises. `Up` is always the way that
 /// looks good for the hero.
@@ -45,9 +45,9 @@ impl Influence {
     /// Whether the influence of every key that the scenario has is known.
     pub fn is_known_for(scenario: &Scenario) -> bool {
         let unknown_keys = |scope| Key::all_in(scope).filter(move |key| !is_understood(key.affects(), scope));
-        let in_hero = unknown_keys(Scope::Hero).any(|key| scenario.hero().has(key));
-        let in_rules = unknown_keys(Scope::Rules).any(|key| scenario.rules().has(key));
-        let in_steps = unknown_keys(Scope::Step).any(|key| scenario.steps().iter().any(|step| step.has(key)));
+        let in_hero = unknown_keys(KeyScope::Hero).any(|key| scenario.hero().has(key));
+        let in_rules = unknown_keys(KeyScope::Rules).any(|key| scenario.rules().has(key));
+        let in_steps = unknown_keys(KeyScope::Step).any(|key| scenario.steps().iter().any(|step| step.has(key)));
         !(in_hero || in_rules || in_steps)
     }
 
@@ -95,8 +95,8 @@ impl Influence {
                 self.add(key.affects(), reader.amount(amount), &mut enemy);
             }
         }
-        let hero_side = Side { keys: reader.scenario.hero(), trends: hero };
-        let enemy_side = Side { keys: step, trends: &enemy };
+        let hero_side = BlowSide { keys: reader.scenario.hero(), trends: hero };
+        let enemy_side = BlowSide { keys: step, trends: &enemy };
         if step.has(Key::Hp) {
             let hero_blow = reader.attack(hero_side, enemy_side);
             self.pace = self.pace.and(hero_blow).and(hero.interval.flipped()).and(enemy.interval);
@@ -189,16 +189,16 @@ impl Influence {
 
 /// Whether the analyses know what a key means in `scope`. They would not know, for instance, a step
 /// that changes regeneration.
-fn is_understood(affects: Affects, scope: Scope) -> bool {
+fn is_understood(affects: Affects, scope: KeyScope) -> bool {
     use Affects::*;
     match affects {
         Label | Formula => true,
-        Attack | Defense | Accuracy | Evasion | Interval | Force | Dodge | BlowRule => scope != Scope::Rules,
-        PackSize | Reduction => scope == Scope::Step,
-        StatFloor => scope == Scope::Rules,
-        MaxHp | Hp | Shield | PotionCount => scope != Scope::Rules,
-        Regen | RegenTiming | PotionHeal | DrinkAt => scope == Scope::Hero,
-        Selection | Items | Time | MonsterHp | Damage | AttackGain | DefenseGain => scope == Scope::Step,
+        Attack | Defense | Accuracy | Evasion | Interval | Force | Dodge | BlowRule => scope != KeyScope::Rules,
+        PackSize | Reduction => scope == KeyScope::Step,
+        StatFloor => scope == KeyScope::Rules,
+        MaxHp | Hp | Shield | PotionCount => scope != KeyScope::Rules,
+        Regen | RegenTiming | PotionHeal | DrinkAt => scope == KeyScope::Hero,
+        Selection | Items | Time | MonsterHp | Damage | AttackGain | DefenseGain => scope == KeyScope::Step,
         Unknown => false,
     }
 }
@@ -216,7 +216,7 @@ struct FighterTrends {
 
 /// The hero or a step, as one side of a blow.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct BlowSide<'a> {
     keys: &'a Fields,
     trends: &'a FighterTrends,
 }
@@ -275,7 +275,7 @@ impl<'a> TrendReader<'a> {
             } else if let Some(amount) = self.scenario.hero().amount(key) {
                 total = total.and(self.amount(amount));
             }
-            if key.stands_in(Scope::Step) {
+            if key.stands_in(KeyScope::Step) {
                 for amount in self.scenario.steps().iter().filter_map(|step| step.amount(key)) {
                     total = total.and(self.amount(amount));
                 }
@@ -290,7 +290,7 @@ impl<'a> TrendReader<'a> {
     }
 
     /// How well an attack does for the attacker.
-    fn attack(&self, attacker: Side, defender: Side) -> Trend {
+    fn attack(&self, attacker: BlowSide, defender: BlowSide) -> Trend {
         let stats = |stat| match stat {
             Stat::Atk => self.stat(attacker, Key::Attack, attacker.trends.attack),
             Stat::Def => self.stat(defender, Key::Defense, defender.trends.defense),
@@ -321,7 +321,7 @@ impl<'a> TrendReader<'a> {
     }
 
     /// The stat that `side` has under `key`, which moves by `trend`.
-    fn stat(&self, side: Side, key: Key, trend: Trend) -> BoundedTrend {
+    fn stat(&self, side: BlowSide, key: Key, trend: Trend) -> BoundedTrend {
         let may_be_lost = key == Key::Defense && self.may_lose_defense;
         let is_written_non_negative = self.is_never_negative(side.keys, key) && !may_be_lost;
         let is_tried_below_zero = *self.parameter == Parameter::Hero(key) && *self.values.start() < 0;

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::*;
 use crate::model::Use;
 
-const SCOPES: [Scope; 3] = [Scope::Hero, Scope::Step, Scope::Rules];
+const SCOPES: [KeyScope; 3] = [KeyScope::Hero, KeyScope::Step, KeyScope::Rules];
 
 /// A scenario in which every stat matters, with `value` for `key`.
-fn scenario_with(key: Key, scope: Scope, value: Value) -> Scenario {
+fn scenario_with(key: Key, scope: KeyScope, value: Value) -> Scenario {
     let mut scenario = json!({
         "vars": { "x": 1 },
         "rules": { "hit_formula": "acc / (1 + eva)" },
@@ -27,8 +27,8 @@ fn scenario_with(key: Key, scope: Scope, value: Value) -> Scenario {
             json!({ "damage": 3, "hit_chance": 1, "at": 0, "every": 1, "until": 9, "reduce": 0, "lasts": 1 });
     }
     let table = match scope {
-        Scope::Hero => &mut scenario["hero"],
-        Scope::Step => &mut scenario["step"][0],
+        KeyScope::Hero => &mut scenario["hero"],
+        KeyScope::Step => &mut scenario["step"][0],
         _ => &mut scenario["rules"],
     };
     *key.name().split('.').fold(table, |table, part| &mut table[part]) = value;
@@ -40,19 +40,19 @@ fn influence_of_x(scenario: &Scenario) -> Influence {
 }
 
 /// What a rise of a key should do, going only by what it is said to affect.
-fn declared(affects: Affects, scope: Scope) -> Influence {
+fn declared(affects: Affects, scope: KeyScope) -> Influence {
     use Affects::*;
     use Trend::{Down, Up};
     let none = Influence::default();
     match (affects, scope) {
-        (Attack | Accuracy | Formula | Force, Scope::Hero) | (AttackGain, _) => Influence { pace: Up, ..none },
-        (Attack | Accuracy | Formula | Force | Damage, Scope::Step) => Influence { blows: Down, ..none },
-        (Formula, Scope::Rules) => Influence { pace: Up, blows: Down, ..none },
-        (Defense | Evasion | Dodge, Scope::Hero) | (DefenseGain | Reduction, _) => Influence { blows: Up, ..none },
-        (Defense | Evasion | Dodge | MonsterHp | PackSize, Scope::Step) | (Interval, Scope::Hero) => {
+        (Attack | Accuracy | Formula | Force, KeyScope::Hero) | (AttackGain, _) => Influence { pace: Up, ..none },
+        (Attack | Accuracy | Formula | Force | Damage, KeyScope::Step) => Influence { blows: Down, ..none },
+        (Formula, KeyScope::Rules) => Influence { pace: Up, blows: Down, ..none },
+        (Defense | Evasion | Dodge, KeyScope::Hero) | (DefenseGain | Reduction, _) => Influence { blows: Up, ..none },
+        (Defense | Evasion | Dodge | MonsterHp | PackSize, KeyScope::Step) | (Interval, KeyScope::Hero) => {
             Influence { pace: Down, ..none }
         }
-        (Interval, Scope::Step) => Influence { pace: Up, ..none },
+        (Interval, KeyScope::Step) => Influence { pace: Up, ..none },
         (MaxHp | Hp, _) => Influence { hp: Up, ..none },
         (Shield, _) => Influence { shield: Up, ..none },
         (Regen, _) => Influence { regen: Up, ..none },
@@ -75,9 +75,10 @@ fn a_var_has_the_declared_influence_of_the_key_that_reads_it() {
 
 #[test]
 fn a_hero_key_has_its_declared_influence() {
-    let scenario = scenario_with(Key::Shield, Scope::Hero, json!(0));
-    for key in Key::all_in(Scope::Hero) {
-        let expected = if key.kind().reads_stats() { Influence::UNKNOWN } else { declared(key.affects(), Scope::Hero) };
+    let scenario = scenario_with(Key::Shield, KeyScope::Hero, json!(0));
+    for key in Key::all_in(KeyScope::Hero) {
+        let expected =
+            if key.kind().reads_stats() { Influence::UNKNOWN } else { declared(key.affects(), KeyScope::Hero) };
         assert_eq!(Influence::of_gain(&scenario, key), expected, "{key:?}");
     }
 }
@@ -95,7 +96,7 @@ fn an_unknown_key_makes_everything_unknown_though_it_does_not_move() {
 
 #[test]
 fn an_unknown_key_costs_nothing_where_it_is_not_used() {
-    let scenario = scenario_with(Key::Heal, Scope::Step, json!("x"));
+    let scenario = scenario_with(Key::Heal, KeyScope::Step, json!("x"));
     assert_eq!(Key::Wait.as_unknown(|| influence_of_x(&scenario)), influence_of_x(&scenario));
 }
 

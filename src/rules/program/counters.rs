@@ -79,18 +79,18 @@ impl Usage {
 
 /// The counters of the hero, or those of the monsters.
 #[derive(Default)]
-struct Table<'s> {
+struct SideCounters<'s> {
     names: Vec<&'s str>,
     indices: FxHashMap<&'s str, usize>,
     usages: Vec<Usage>,
 }
 
 /// The index of each counter, and how the scenario uses it.
-pub struct Counters<'s> {
+pub struct CounterTable<'s> {
     scenario: &'s Scenario,
     measure: Option<Measure<'s>>,
-    hero: Table<'s>,
-    monsters: Table<'s>,
+    hero: SideCounters<'s>,
+    monsters: SideCounters<'s>,
 
     /// The steps in whose fights a monster's max HP matters; `None` stands for all.
     steps_with_max_hp: FxHashSet<Option<usize>>,
@@ -98,13 +98,13 @@ pub struct Counters<'s> {
     defines: FxHashSet<&'s str>,
 }
 
-impl<'s> Counters<'s> {
+impl<'s> CounterTable<'s> {
     pub fn of(scenario: &'s Scenario, measure: Option<Measure<'s>>) -> Self {
         let mut counters = Self {
             scenario,
             measure,
-            hero: Table::default(),
-            monsters: Table::default(),
+            hero: SideCounters::default(),
+            monsters: SideCounters::default(),
 
             steps_with_max_hp: FxHashSet::default(),
             defines: FxHashSet::default(),
@@ -125,7 +125,7 @@ impl<'s> Counters<'s> {
     }
 
     pub fn memory(&self, tallies: Tallies) -> Memory {
-        let ceilings = |table: &Table, keeps_all: bool| {
+        let ceilings = |table: &SideCounters, keeps_all: bool| {
             let is_kept = |usage: &Usage| keeps_all || (tallies.measure && usage.is_measured);
             table.usages.iter().map(|usage| if is_kept(usage) { i64::MAX } else { usage.ceiling() }).collect()
         };
@@ -141,7 +141,7 @@ impl<'s> Counters<'s> {
         }
     }
 
-    fn table(&self, side: Side) -> &Table<'s> {
+    fn table(&self, side: Side) -> &SideCounters<'s> {
         if side == Side::Hero { &self.hero } else { &self.monsters }
     }
 

@@ -37,7 +37,7 @@ impl Site {
 
 /// An amount, and where it is written.
 #[derive(Clone)]
-pub struct Source<'s> {
+pub struct WrittenAmount<'s> {
     pub amount: &'s Amount,
     /// `None` for an amount that is not in the scenario.
     pub site: Option<Site>,
@@ -45,7 +45,7 @@ pub struct Source<'s> {
     pub in_script: Option<(&'s Range<usize>, Arc<[&'s str]>)>,
 }
 
-impl<'s> Source<'s> {
+impl<'s> WrittenAmount<'s> {
     /// Makes `error` point at the amount.
     pub fn blame(&self, error: Error) -> Error {
         let Some(site) = self.site else { return error };
@@ -63,11 +63,11 @@ impl<'s> Source<'s> {
 /// Something that a driver works out, since it rolls or reads the game.
 pub enum Formula<'s> {
     /// An amount, rounded down and raised to at least this.
-    Whole(Source<'s>, i64),
+    Whole(WrittenAmount<'s>, i64),
     /// An amount, not rounded.
-    Exact(Source<'s>),
+    Exact(WrittenAmount<'s>),
     /// Whether a part of an amount holds, as 1 or 0.
-    Holds(Source<'s>, &'s Expr),
+    Holds(WrittenAmount<'s>, &'s Expr),
     /// The damage of a blow of the usual attack, with 0 for a miss.
     Blow { attacker: Owner, defender: Owner },
     /// What `hero.attack` and its like come to.
@@ -122,7 +122,7 @@ impl From<OtherTest> for Condition {
 
 /// What a name in an amount reads of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub enum GameInput {
     Whole(Side, Attribute),
     Next(Side),
     FightTime,
@@ -145,7 +145,7 @@ pub enum Attribute {
 }
 
 impl<'s> Formula<'s> {
-    pub fn source(&self) -> Option<&Source<'s>> {
+    pub fn source(&self) -> Option<&WrittenAmount<'s>> {
         match self {
             Self::Whole(source, _) | Self::Exact(source) | Self::Holds(source, _) => Some(source),
             Self::Blow { .. } | Self::Stat(..) => None,
@@ -162,7 +162,7 @@ impl<'s> Formula<'s> {
     }
 
     pub fn locals(&self) -> &[&'s str] {
-        self.source().map_or(&[], Source::locals)
+        self.source().map_or(&[], WrittenAmount::locals)
     }
 
     pub fn lower(&self, program: &Program<'s>) -> (Term, Variety) {
@@ -188,15 +188,17 @@ impl<'s> Program<'s> {
     }
 
     /// What `name` reads in a script with these `locals`. It must be neither a var nor a stat.
-    pub fn input(&self, name: &Name, locals: &[&str]) -> Input {
+    pub fn input(&self, name: &Name, locals: &[&str]) -> GameInput {
         let state = match name {
             Name::State(state) => state,
-            Name::FightTime => return Input::FightTime,
-            Name::MaxHp => return Input::Whole(Side::Hero, Attribute::MaxHp),
-            _ => return Input::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32),
+            Name::FightTime => return GameInput::FightTime,
+            Name::MaxHp => return GameInput::Whole(Side::Hero, Attribute::MaxHp),
+            _ => {
+                return GameInput::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32);
+            }
         };
         let attribute = match &state.property {
-            Property::Next => return Input::Next(state.side),
+            Property::Next => return GameInput::Next(state.side),
             Property::Hp => Attribute::Hp,
             Property::MaxHp => Attribute::MaxHp,
             Property::Shield => Attribute::Shield,
@@ -207,7 +209,7 @@ impl<'s> Program<'s> {
                 unreachable!("a stat is rolled from its key, and is no input")
             }
         };
-        Input::Whole(state.side, attribute)
+        GameInput::Whole(state.side, attribute)
     }
 
     pub(super) fn add_formula(&mut self, formula: Formula<'s>) -> FormulaId {
@@ -216,8 +218,8 @@ impl<'s> Program<'s> {
     }
 
     /// The amount at `site`, if one is given.
-    pub(super) fn source(&self, site: Site) -> Option<Source<'s>> {
-        Some(Source { amount: self.fields_at(site).amount(site.key)?, site: Some(site), in_script: None })
+    pub(super) fn source(&self, site: Site) -> Option<WrittenAmount<'s>> {
+        Some(WrittenAmount { amount: self.fields_at(site).amount(site.key)?, site: Some(site), in_script: None })
     }
 
     /// A value that `accept` does not take stays a formula, so that it is an error only in a run that comes to it.
@@ -231,7 +233,7 @@ impl<'s> Program<'s> {
     }
 
     /// An amount rounded down, and at least `least`.
-    pub(super) fn whole(&mut self, source: Source<'s>, least: i64) -> Folded<i64> {
+    pub(super) fn whole(&mut self, source: WrittenAmount<'s>, least: i64) -> Folded<i64> {
         match source.amount.as_whole() {
             Some(value @ ..=limits::AMOUNT) => Folded::Constant(value.max(least)),
             _ => self.fold(Formula::Whole(source, least), Rational::as_int),
@@ -246,12 +248,12 @@ impl<'s> Program<'s> {
         }
     }
 
-    pub(super) fn exact(&mut self, source: Source<'s>) -> Folded<Rational> {
+    pub(super) fn exact(&mut self, source: WrittenAmount<'s>) -> Folded<Rational> {
         self.fold(Formula::Exact(source), |value| Some(value.clone()))
     }
 
     /// Seconds, as ticks if they are a constant that `is_valid`.
-    pub(super) fn duration(&mut self, source: Source<'s>, is_valid: fn(&Rational) -> bool) -> Folded<Rational> {
+    pub(super) fn duration(&mut self, source: WrittenAmount<'s>, is_valid: fn(&Rational) -> bool) -> Folded<Rational> {
         let ticks_per_second = self.ticks_per_second();
         self.fold(Formula::Exact(source), |seconds| is_valid(seconds).then(|| seconds * &ticks_per_second))
     }
@@ -261,14 +263,14 @@ impl<'s> Program<'s> {
         self.source(site).map_or_else(Condition::default, |source| self.condition(&source))
     }
 
-    pub(super) fn condition(&mut self, source: &Source<'s>) -> Condition {
+    pub(super) fn condition(&mut self, source: &WrittenAmount<'s>) -> Condition {
         match source.amount.form() {
             AmountForm::Whole(value) => Condition::constant(value != 0),
             AmountForm::Expr(expr) => self.part_of_condition(source, expr),
         }
     }
 
-    fn part_of_condition(&mut self, source: &Source<'s>, part: &'s Expr) -> Condition {
+    fn part_of_condition(&mut self, source: &WrittenAmount<'s>, part: &'s Expr) -> Condition {
         match part {
             Expr::And(parts) => {
                 Condition(parts.iter().flat_map(|part| self.part_of_condition(source, part).0).collect())
@@ -308,7 +310,7 @@ fn simple_condition(term: &Term) -> Option<Condition> {
         },
         _ => return None,
     };
-    let Term::Input(Input::Whole(side, attribute)) = *left else { return None };
+    let Term::Input(GameInput::Whole(side, attribute)) = *left else { return None };
     let bound = right.as_number().filter(|bound| bound.abs() <= Rational::int(limits::AMOUNT))?;
     let (floor, ceiling) = (bound.floor().as_int()?, bound.ceil().as_int()?);
     let (low, high) = comparison.whole_numbers(floor, ceiling);

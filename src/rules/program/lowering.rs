@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use fastrand::Rng;
 
 use super::Program;
-use super::formula::{Attribute, Input};
+use super::formula::{Attribute, GameInput};
 use super::term::{DicePool, Function, Operator, Surroundings, Term, Throw};
 use crate::math::{Number, Rational, Suffix};
 use crate::model::{Amount, AmountForm, Define, Expr, Faces, Fields, Key, Name, Owner, Side, Stat, Weight};
@@ -42,7 +42,7 @@ impl Variety {
 struct Nowhere;
 
 impl Surroundings for Nowhere {
-    fn read<N: Number>(&self, _: Input) -> Option<N> {
+    fn read<N: Number>(&self, _: GameInput) -> Option<N> {
         None
     }
 
@@ -183,12 +183,12 @@ impl<'a, 's> Lowering<'a, 's> {
             return Term::StatOf(side, stat);
         }
         match (self.program.input(name, self.locals), self.program.constant_max_hp) {
-            (Input::Whole(Side::Hero, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
+            (GameInput::Whole(Side::Hero, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
             (input, _) => self.input(input),
         }
     }
 
-    fn input(&mut self, input: Input) -> Term {
+    fn input(&mut self, input: GameInput) -> Term {
         self.variety.reads_state = true;
         Term::Input(input)
     }
@@ -241,7 +241,10 @@ impl<'a, 's> Lowering<'a, 's> {
             Stat::Def => Attribute::GainedDefense,
             Stat::Acc | Stat::Eva => return written,
         };
-        function(Function::Whole(least), pair(written, Operator::Plus, self.input(Input::Whole(Side::Hero, gained))))
+        function(
+            Function::Whole(least),
+            pair(written, Operator::Plus, self.input(GameInput::Whole(Side::Hero, gained))),
+        )
     }
 
     /// The damage of a blow of the usual attack, with 0 for a miss.

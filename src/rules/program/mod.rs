@@ -22,15 +22,19 @@ mod term;
 
 use std::sync::{Arc, Mutex};
 
-pub use counters::{Counters, Memory, Tallies};
+pub use counters::{CounterTable, Memory, Tallies};
 use formula::Site;
-pub use formula::{Attribute, Condition, DEALT_SLOT, Folded, Formula, FormulaId, Input, OtherTest, Source, Test};
+pub use formula::{
+    Attribute, Condition, DEALT_SLOT, Folded, Formula, FormulaId, GameInput, OtherTest, Test, WrittenAmount,
+};
 use lowering::Variety;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
-pub use script::{Block, CompiledScript, Instruction, Locals, Operation, Striker};
-pub use stat_block::{CounterValues, Move, StatBlock, StatBlockId, Trigger, attacks_by_default, weight_as_float};
-pub use step::{Action, Encounter, Gains, Items, Step, fights_plainly};
+pub use script::{Block, CompiledScript, Instruction, LocalSlots, Operation, Striker};
+pub use stat_block::{
+    CompiledMove, CounterValues, StatBlock, StatBlockId, Trigger, attacks_by_default, weight_as_float,
+};
+pub use step::{CompiledPart, CompiledStep, Encounter, Gains, Items, fights_plainly};
 pub use term::{Function, Surroundings, Term, Throw, pick_by_weight};
 
 use super::regen::MILLIS_PER_SECOND;
@@ -70,7 +74,7 @@ pub struct Program<'s> {
     pub order: Order<'s>,
     /// The occurrences in order. A game's position is an index into them.
     pub agenda: Vec<Appointment>,
-    pub counters: Counters<'s>,
+    pub counters: CounterTable<'s>,
     pub ticks_per_milli: i64,
     pub potion_heal: Folded<i64>,
     /// Whether the hero regenerates, and whether a blow restarts that.
@@ -84,13 +88,13 @@ pub struct Program<'s> {
     constant_max_hp: Option<i64>,
     /// Whether any step changes the hero's attack or defense.
     has_stat_gains: bool,
-    steps: Vec<Step>,
+    steps: Vec<CompiledStep>,
     /// For each row of the order, the index in `steps`.
     step_of_row: Vec<u32>,
     stat_blocks: Vec<StatBlock>,
     instructions: Vec<Instruction>,
     /// For errors. They are kept apart, so that the instructions lie close together.
-    sources_of_instructions: Vec<Option<Source<'s>>>,
+    sources_of_instructions: Vec<Option<WrittenAmount<'s>>>,
     names_of_locals: Vec<Arc<[&'s str]>>,
     formulas: Vec<Formula<'s>>,
     /// The bodies that have been lowered, by name.
@@ -113,7 +117,7 @@ impl<'s> Program<'s> {
             scenario,
             order,
             agenda: agenda(scenario, order)?,
-            counters: Counters::of(scenario, measure),
+            counters: CounterTable::of(scenario, measure),
             ticks_per_milli: ticks_per_second(scenario, steps()) / MILLIS_PER_SECOND,
             potion_heal: Folded::Constant(0),
             regenerates: scenario.hero().has(Key::RegenAmount),
@@ -134,7 +138,7 @@ impl<'s> Program<'s> {
         program.add_stat_block(Owner::Hero, 0);
         program.potion_heal = program.whole_key(Site::of(Owner::Hero, Key::PotionHeal), 0);
         program.measure = measure.map(|Measure { amount, .. }| {
-            program.add_formula(Formula::Exact(Source { amount, site: None, in_script: None }))
+            program.add_formula(Formula::Exact(WrittenAmount { amount, site: None, in_script: None }))
         });
 
         let mut compiled = FxHashMap::default();
@@ -153,13 +157,13 @@ impl<'s> Program<'s> {
     }
 
     #[inline]
-    pub fn step_in_row(&self, row: usize) -> &Step {
+    pub fn step_in_row(&self, row: usize) -> &CompiledStep {
         &self.steps[self.step_of_row[row] as usize]
     }
 
     /// That of the occurrence at `position` in the agenda.
     #[inline]
-    pub fn step_at(&self, position: usize) -> &Step {
+    pub fn step_at(&self, position: usize) -> &CompiledStep {
         self.step_in_row(self.agenda[position].row)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Program;
-use super::formula::{Condition, DEALT_SLOT, Folded, Site, Source, slot_of, slot_of_let};
+use super::formula::{Condition, DEALT_SLOT, Folded, Site, WrittenAmount, slot_of, slot_of_let};
 use super::stat_block::StatBlockId;
 use crate::diagnostic::Error;
 use crate::math::Rational;
@@ -31,13 +31,13 @@ impl Block {
 pub struct CompiledScript {
     pub body: Block,
     /// `None` if it has no use for any.
-    pub locals: Option<Locals>,
+    pub locals: Option<LocalSlots>,
     pub reads_dealt: bool,
 }
 
 /// The slots that a script has for `dealt` and the names of `let`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Locals {
+pub struct LocalSlots {
     pub count: u32,
     /// An index into the program's lists of names.
     names: u32,
@@ -104,16 +104,20 @@ impl Slots {
 }
 
 /// The script that is being compiled.
-struct Context<'s> {
+struct ScriptContext<'s> {
     site: Site,
     striker: Striker,
     locals: Arc<[&'s str]>,
     slots: Slots,
 }
 
-impl<'s> Context<'s> {
-    fn source(&self, written: &'s ScriptAmount) -> Source<'s> {
-        Source { amount: &written.amount, site: Some(self.site), in_script: Some((&written.span, self.locals.clone())) }
+impl<'s> ScriptContext<'s> {
+    fn source(&self, written: &'s ScriptAmount) -> WrittenAmount<'s> {
+        WrittenAmount {
+            amount: &written.amount,
+            site: Some(self.site),
+            in_script: Some((&written.span, self.locals.clone())),
+        }
     }
 
     /// The locals that `statement` itself reads.
@@ -145,7 +149,7 @@ impl<'s> Program<'s> {
     }
 
     /// By slot, as a script writes them.
-    pub fn names_of(&self, locals: Locals) -> impl Iterator<Item = String> {
+    pub fn names_of(&self, locals: LocalSlots) -> impl Iterator<Item = String> {
         let given = self.names_of_locals[locals.names as usize].iter().map(|name| format!("let {name}"));
         std::iter::once(Name::Dealt.as_str().to_owned()).chain(given)
     }
@@ -158,16 +162,17 @@ impl<'s> Program<'s> {
         let reads_dealt = script.reads(&Name::Dealt);
         let names: Arc<[_]> = script.let_names().collect();
         let count = if reads_dealt || !names.is_empty() { DEALT_SLOT + 1 + names.len() } else { 0 };
-        let locals = (count > 0).then_some(Locals { count: count as u32, names: self.names_of_locals.len() as u32 });
+        let locals =
+            (count > 0).then_some(LocalSlots { count: count as u32, names: self.names_of_locals.len() as u32 });
         self.names_of_locals.extend(locals.map(|_| names.clone()));
         let striker = Striker { stat_block, sets_off_triggers };
-        let context = Context { site, striker, locals: names, slots: Slots::of(0..count) };
+        let context = ScriptContext { site, striker, locals: names, slots: Slots::of(0..count) };
         let body = self.block(script.statements(), &context, Slots::default());
         Some(CompiledScript { body, locals, reads_dealt })
     }
 
     /// `needed` are the locals that are read after the block.
-    fn block(&mut self, statements: &'s [Statement], context: &Context<'s>, mut needed: Slots) -> Block {
+    fn block(&mut self, statements: &'s [Statement], context: &ScriptContext<'s>, mut needed: Slots) -> Block {
         let mut instructions = Vec::with_capacity(statements.len());
         for statement in statements.iter().rev() {
             let operation = self.operation(statement, context, needed);
@@ -182,7 +187,7 @@ impl<'s> Program<'s> {
         Block { start: start as u32, end: self.instructions.len() as u32 }
     }
 
-    fn operation(&mut self, statement: &'s Statement, context: &Context<'s>, needed: Slots) -> Operation {
+    fn operation(&mut self, statement: &'s Statement, context: &ScriptContext<'s>, needed: Slots) -> Operation {
         match statement {
             Statement::Attack => Operation::Attack(context.striker),
             Statement::Hit(damage) => Operation::Hit(context.striker, self.whole(context.source(damage), 0)),

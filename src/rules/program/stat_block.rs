@@ -11,7 +11,7 @@ use crate::math::Rational;
 use crate::model::{Fields, Key, NamedItem, Owner, Side, Stat};
 use crate::rules::roll::Floor;
 
-/// The values of one fighter's counters, by their index in [`Counters`](super::Counters).
+/// The values of one fighter's counters, by their index in [`Counters`](super::CounterTable).
 pub type CounterValues = SmallVec<[i64; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,17 +50,17 @@ pub struct StatBlock {
     pub interrupts: bool,
     /// By [`Stat`].
     pub stats: [FormulaId; Stat::ALL.len()],
-    pub moves: Box<[Move]>,
+    pub moves: Box<[CompiledMove]>,
     /// Whether it makes its usual attack when no move is open. Otherwise it waits.
     pub attacks_by_default: bool,
-    /// The index of its first move in [`Step::moves`](super::Step::moves). What it falls back on follows its last.
+    /// The index of its first move in [`Step::moves`](super::CompiledStep::moves). What it falls back on follows its last.
     pub first_move: u32,
     triggers: [Option<CompiledScript>; Key::TRIGGERS.len()],
     /// On the monsters' side: for each hero, the usual blow between the two, by the side that strikes it.
     blows: SmallVec<[[FormulaId; 2]; 1]>,
 }
 
-pub struct Move {
+pub struct CompiledMove {
     pub needs: Condition,
     pub when: Condition,
     pub weight: Option<Folded<f64>>,
@@ -136,10 +136,10 @@ impl<'s> Program<'s> {
         id
     }
 
-    fn compile_move(&mut self, owner: Owner, index: usize, stat_block: StatBlockId) -> Move {
+    fn compile_move(&mut self, owner: Owner, index: usize, stat_block: StatBlockId) -> CompiledMove {
         let site = |key| Site { owner, in_move: Some(index), key };
         let as_weight = |weight: &Rational| (*weight >= Rational::ZERO).then(|| weight_as_float(weight));
-        Move {
+        CompiledMove {
             needs: self.condition_key(site(Key::Needs)),
             when: self.condition_key(site(Key::When)),
             weight: self.source(site(Key::Weight)).map(|weight| self.fold(Formula::Exact(weight), as_weight)),

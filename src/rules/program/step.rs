@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use super::Program;
-use super::formula::{Condition, Folded, Site, Source};
+use super::formula::{Condition, Folded, Site, WrittenAmount};
 use super::script::CompiledScript;
 use super::stat_block::StatBlockId;
 use crate::math::{Chance, Rational};
@@ -17,13 +17,13 @@ const SCRIPTED_KEYS: [Key; 2] = [Key::Move, Key::Pack];
 const KEYS_AROUND_A_FIGHT: [Key; 7] =
     [Key::While, Key::Heal, Key::GainShield, Key::GainAttack, Key::GainDefense, Key::GainMaxHp, Key::GainPotions];
 
-pub struct Step {
+pub struct CompiledStep {
     /// Its index in the scenario.
     pub index: usize,
     /// Its `while`.
     pub condition: Condition,
     /// What it does, in order. A part that it lacks is left out.
-    pub actions: Box<[Action]>,
+    pub actions: Box<[CompiledPart]>,
     /// That of the step itself, from which a trap and a `do` strike.
     pub stat_block: StatBlockId,
     /// The moves that can be taken in it, the hero's first. `None` is what their owner falls back on.
@@ -31,7 +31,7 @@ pub struct Step {
 }
 
 /// A compiled [`Part`].
-pub enum Action {
+pub enum CompiledPart {
     /// So many ticks.
     Wait(Rational),
     Take(Items),
@@ -85,16 +85,16 @@ fn has_chance_in_a_fight(fields: &Fields) -> bool {
     rolls || may_open || CHANCES.into_iter().any(|key| fields.has(key))
 }
 
-impl Step {
+impl CompiledStep {
     pub fn encounter(&self) -> Option<&Encounter> {
         self.actions
             .iter()
-            .find_map(|action| if let Action::Fight(encounter) = action { Some(&**encounter) } else { None })
+            .find_map(|action| if let CompiledPart::Fight(encounter) = action { Some(&**encounter) } else { None })
     }
 }
 
 impl Program<'_> {
-    pub(super) fn compile_step(&mut self, index: usize) -> Step {
+    pub(super) fn compile_step(&mut self, index: usize) -> CompiledStep {
         let mut moves = Vec::new();
         self.list_moves(Owner::Hero, &mut moves);
         let mut stat_blocks = Vec::new();
@@ -108,7 +108,7 @@ impl Program<'_> {
             Ok(())
         });
         let condition = self.condition_key(Site::of(Owner::Step(index), Key::While));
-        Step { index, condition, actions: actions.into(), stat_block: stat_blocks[0], moves: moves.into() }
+        CompiledStep { index, condition, actions: actions.into(), stat_block: stat_blocks[0], moves: moves.into() }
     }
 
     fn list_moves(&self, owner: Owner, moves: &mut Vec<(Owner, Option<usize>)>) {
@@ -119,22 +119,30 @@ impl Program<'_> {
     }
 
     /// `stat_blocks` are that of the step, and then those of its pack.
-    fn action(&mut self, step: usize, part: Part, stat_blocks: &[StatBlockId]) -> Option<Action> {
+    fn action(&mut self, step: usize, part: Part, stat_blocks: &[StatBlockId]) -> Option<CompiledPart> {
         const GAINS: [Key; 5] = [Key::GainAttack, Key::GainDefense, Key::GainMaxHp, Key::GainPotions, Key::Gives];
         let fields = &self.scenario.steps()[step];
         let site = |key| Site::of(Owner::Step(step), key);
         match part {
-            Part::Wait => fields.time(Key::Wait).filter(|&time| time > 0).map(|time| Action::Wait(self.ticks_in(time))),
-            Part::Takes => fields.has(Key::Takes).then(|| Action::Take(self.items(site(Key::Takes)))),
-            Part::Encounter if fields.is_fight() => Some(Action::Fight(self.encounter(fields, stat_blocks).into())),
-            Part::Encounter => fields.has_attack().then_some(Action::Strike),
-            Part::Gains => GAINS.iter().any(|&key| fields.has(key)).then(|| Action::Gain(self.gains(step).into())),
-            Part::Heal => fields.has(Key::Heal).then(|| Action::Heal(self.whole_key(site(Key::Heal), 0))),
-            Part::Shield => {
-                fields.has(Key::GainShield).then(|| Action::Shield(self.whole_key(site(Key::GainShield), 0)))
+            Part::Wait => {
+                fields.time(Key::Wait).filter(|&time| time > 0).map(|time| CompiledPart::Wait(self.ticks_in(time)))
             }
-            Part::Do => self.script(site(Key::Do), stat_blocks[0]).map(Action::Run),
-            Part::Reduce => fields.time(Key::Lasts).filter(|&lasts| lasts > 0).map(|lasts| Action::Reduce { lasts }),
+            Part::Takes => fields.has(Key::Takes).then(|| CompiledPart::Take(self.items(site(Key::Takes)))),
+            Part::Encounter if fields.is_fight() => {
+                Some(CompiledPart::Fight(self.encounter(fields, stat_blocks).into()))
+            }
+            Part::Encounter => fields.has_attack().then_some(CompiledPart::Strike),
+            Part::Gains => {
+                GAINS.iter().any(|&key| fields.has(key)).then(|| CompiledPart::Gain(self.gains(step).into()))
+            }
+            Part::Heal => fields.has(Key::Heal).then(|| CompiledPart::Heal(self.whole_key(site(Key::Heal), 0))),
+            Part::Shield => {
+                fields.has(Key::GainShield).then(|| CompiledPart::Shield(self.whole_key(site(Key::GainShield), 0)))
+            }
+            Part::Do => self.script(site(Key::Do), stat_blocks[0]).map(CompiledPart::Run),
+            Part::Reduce => {
+                fields.time(Key::Lasts).filter(|&lasts| lasts > 0).map(|lasts| CompiledPart::Reduce { lasts })
+            }
         }
     }
 
@@ -166,7 +174,7 @@ impl Program<'_> {
     fn items(&mut self, site: Site) -> Items {
         let mut items = Vec::new();
         for NamedItem { name, count } in self.fields_at(site).items(site.key) {
-            let count = self.whole(Source { amount: count, site: Some(site), in_script: None }, 0);
+            let count = self.whole(WrittenAmount { amount: count, site: Some(site), in_script: None }, 0);
             items.push((self.counters.index(Side::Hero, name) as u32, count));
         }
         items.into()

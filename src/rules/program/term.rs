@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use super::formula::Input;
+use super::formula::GameInput;
 use crate::control::WorkMeter;
 use crate::limits;
 use crate::math::{Dice, Fraction, Number, Rational, Suffix};
@@ -26,7 +26,7 @@ const WORK_PER_SUFFIX: u64 = 2 * WorkMeter::SCALAR;
 pub enum Term {
     /// Also as a small fraction, if it fits.
     Number(Rational, Option<Fraction>),
-    Input(Input),
+    Input(GameInput),
     /// `hero.attack`, which is rolled anew at each reading.
     StatOf(Side, Stat),
     /// `atk`, as the enclosing [`Term::WithStats`] has rolled it.
@@ -108,7 +108,7 @@ impl Term {
 
 /// What a term reads of a run.
 pub trait Surroundings {
-    fn read<N: Number>(&self, input: Input) -> Option<N>;
+    fn read<N: Number>(&self, input: GameInput) -> Option<N>;
 
     /// What a stat of that side's fighter is rolled from. `None` if there is no such fighter.
     fn stat(&self, side: Side, stat: Stat) -> Option<&Term>;

@@ -5,11 +5,11 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
-use super::exact::AnswerId;
+use super::exact::EvaluatedId;
 use super::task::Task;
 use crate::math::Rational;
 use crate::model::{Millis, Side};
-use crate::rules::program::{Attribute, CounterValues, Input, Program, StatBlockId};
+use crate::rules::program::{Attribute, CounterValues, GameInput, Program, StatBlockId};
 use crate::rules::regen::RegenClock;
 use crate::rules::stat_gains::StatGains;
 use crate::rules::vitals::Vitals;
@@ -77,7 +77,7 @@ pub struct Fighter {
 pub enum Hp {
     Known(i64),
     /// It is rolled only when it is needed, so that monsters who wait their turn multiply no states.
-    Unrolled(AnswerId),
+    Unrolled(EvaluatedId),
     /// The solver keeps it, for many runs at once. That is so for one fighter of each side.
     Tracked,
 }
@@ -309,16 +309,16 @@ impl Game {
     }
 
     /// What an amount reads for `input`. An HP must be known.
-    pub(super) fn read(&self, input: Input, scope: Scope, program: &Program) -> Rational {
+    pub(super) fn read(&self, input: GameInput, scope: Scope, program: &Program) -> Rational {
         match input {
-            Input::Whole(side, attribute) => {
+            GameInput::Whole(side, attribute) => {
                 Rational::int(self.named(side, scope).map_or(0, |who| self.attribute(who, attribute)))
             }
-            Input::Next(side) => {
+            GameInput::Next(side) => {
                 self.named(side, scope).map_or(Rational::ZERO, |who| program.seconds_in(&self[who].next))
             }
-            Input::FightTime => program.seconds_in(&self.fight_time),
-            Input::Local(slot) => self.locals[self.locals.len() - 1 - slot as usize].clone(),
+            GameInput::FightTime => program.seconds_in(&self.fight_time),
+            GameInput::Local(slot) => self.locals[self.locals.len() - 1 - slot as usize].clone(),
         }
     }
 

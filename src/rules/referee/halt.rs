@@ -16,7 +16,7 @@ pub enum Halt {
     /// The reply is the value that is rolled.
     Draw(Roll),
     /// The reply is 1 if any HP is left after it, and else 0.
-    Change(Change),
+    Change(HpAssignment),
     /// The reply is what [`Referee::look`](super::Referee::look) gives for the HP of that side.
     Look(Side, Probe),
     /// The reply is the index of the choice that the hero makes. The first is to take no move, or no step.
@@ -39,14 +39,14 @@ pub const TURN_BY_TURN: i64 = -1;
 
 /// A change of one of the two HPs that the solvers keep.
 #[derive(Clone, Debug)]
-pub struct Change {
+pub struct HpAssignment {
     pub side: Side,
     pub how: Assignment,
     pub roll: Roll,
     pub max_hp: i64,
 }
 
-impl Change {
+impl HpAssignment {
     /// The HP stays within these.
     pub fn bounds(&self) -> Interval {
         Interval::new(0, self.max_hp)
@@ -99,7 +99,7 @@ pub enum Mark {
     PlainFight,
     HeroTurns(u64),
     Retreat,
-    /// The move with this index in [`Step::moves`](crate::rules::program::Step::moves).
+    /// The move with this index in [`Step::moves`](crate::rules::program::CompiledStep::moves).
     Move(u32),
     /// What the measure comes to for a run that fails.
     Measured(i64),

@@ -8,7 +8,7 @@
 //! | [`Exact`] | Halting the game with a question. A solver goes on with a copy of it for each reply. |
 //! | [`Sampler`] | Rolling on the spot. |
 //!
-//! The rules are cut into [`Task`]s, so that a game can halt between any two. A task reads as plain code, and has
+//! The rules are cut into [`Task`](task::Task)s, so that a game can halt between any two. A task reads as plain code, and has
 //! three stages:
 //!
 //! 1. It asks its questions. If one halts the game, the task later starts again from its top, and finds the reply.
@@ -42,13 +42,13 @@ mod time;
 use std::rc::Rc;
 
 pub use driver::Driver;
-pub use exact::{Exact, OpeningBlows, RoundFinder, Standing, Visible};
+pub use exact::{Carryover, Exact, OpeningBlows, RoundFinder, Visible};
 pub use game::Game;
 use game::{Fighter, FighterId, Hp};
-pub use halt::{Change, Choice, Halt, Mark, Probe, TURN_BY_TURN};
+pub use halt::{Choice, Halt, HpAssignment, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 use rustc_hash::FxHashMap;
-pub use sampler::{Counts, Failure, Rollers, Sampler};
+pub use sampler::{Failure, MarkCounts, Rollers, Sampler};
 
 use super::fight::Fight;
 use super::healing_rules::HealingRules;

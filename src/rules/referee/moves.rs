@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::Side;
-use crate::rules::program::{Folded, Move, Striker, weight_as_float};
+use crate::rules::program::{CompiledMove, Folded, Striker, weight_as_float};
 use crate::rules::trace::Happening;
 
 impl<D> Referee<'_, D>
@@ -37,7 +37,7 @@ where
 
     /// The first open move; or if that has a weight, one of all the open moves that have, drawn by weight.
     #[inline(always)]
-    fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[Move]) -> Flow<Option<u32>> {
+    fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let scope = game.scope_of(who);
         for (index, listed) in moves.iter().enumerate() {
             if !self.is_open(game, scope, listed)? {
@@ -53,7 +53,14 @@ where
     }
 
     /// `first` is the first open move, which has `weight`.
-    fn draw_move(&mut self, game: &mut Game, scope: Scope, moves: &[Move], first: usize, weight: f64) -> Flow<u32> {
+    fn draw_move(
+        &mut self,
+        game: &mut Game,
+        scope: Scope,
+        moves: &[CompiledMove],
+        first: usize,
+        weight: f64,
+    ) -> Flow<u32> {
         let mut weights = SmallVec::<[f64; 8]>::new();
         weights.push(weight);
         for listed in &moves[first + 1..] {
@@ -66,7 +73,7 @@ where
     }
 
     #[inline(always)]
-    fn is_open(&mut self, game: &mut Game, scope: Scope, listed: &Move) -> Flow<bool> {
+    fn is_open(&mut self, game: &mut Game, scope: Scope, listed: &CompiledMove) -> Flow<bool> {
         Ok(self.holds(game, &listed.needs, scope)? && self.holds(game, &listed.when, scope)?)
     }
 
@@ -80,7 +87,7 @@ where
 
     /// Any move whose `needs` holds, or what the hero falls back on.
     #[inline(never)]
-    fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[Move]) -> Flow<Option<u32>> {
+    fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let mut choices = vec![Choice::FallBack];
         for (index, listed) in moves.iter().enumerate() {
             if self.holds(game, &listed.needs, game.scope_of(who))? {
@@ -111,7 +118,7 @@ where
             })?;
         }
         match taken {
-            Some(Move { script: Some(script), .. }) => self.start_script(game, script, scope, 0)?,
+            Some(CompiledMove { script: Some(script), .. }) => self.start_script(game, script, scope, 0)?,
             None if keys.attacks_by_default => {
                 self.then(game, Task::Attack(Striker { stat_block, sets_off_triggers: true }, scope))?;
             }

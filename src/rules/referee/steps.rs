@@ -11,7 +11,7 @@ use crate::diagnostic::Result;
 use crate::model::{Assignment, Key, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
-use crate::rules::program::{Action, Gains, Items, Step, Striker};
+use crate::rules::program::{CompiledPart, CompiledStep, Gains, Items, Striker};
 use crate::rules::regen::LastPulse;
 use crate::rules::roll::Floor;
 use crate::rules::stat_gains::StatGains;
@@ -57,7 +57,7 @@ where
 
     /// A step's `while` must hold. An optional step is taken, unless the solver chooses.
     #[inline]
-    fn is_admitted(&mut self, game: &mut Game, step: &Step) -> Flow<bool> {
+    fn is_admitted(&mut self, game: &mut Game, step: &CompiledStep) -> Flow<bool> {
         if !self.holds(game, &step.condition, Scope::OF_STEP)? {
             return Ok(false);
         }
@@ -92,30 +92,30 @@ where
     }
 
     #[inline(always)]
-    fn act(&mut self, game: &mut Game, step: &Step, action: &Action) -> Flow<()> {
+    fn act(&mut self, game: &mut Game, step: &CompiledStep, action: &CompiledPart) -> Flow<()> {
         match action {
-            Action::Wait(ticks) => {
+            CompiledPart::Wait(ticks) => {
                 self.start_the_seconds(game, self.hero_counts_seconds());
                 game.wait = ticks.clone();
                 self.then(game, Task::Wait(LastPulse::Included))
             }
-            Action::Take(items) => self.hand_over(game, items),
-            Action::Strike => {
+            CompiledPart::Take(items) => self.hand_over(game, items),
+            CompiledPart::Strike => {
                 let striker = Striker { stat_block: step.stat_block, sets_off_triggers: true };
                 self.then(game, Task::Attack(striker, Scope::OF_STEP))
             }
-            Action::Fight(encounter) => self.start_fight(game, encounter),
-            Action::Gain(gains) => self.gain(game, step, gains),
-            Action::Heal(amount) => {
+            CompiledPart::Fight(encounter) => self.start_fight(game, encounter),
+            CompiledPart::Gain(gains) => self.gain(game, step, gains),
+            CompiledPart::Heal(amount) => {
                 let amount = self.rolled(game, *amount, Scope::OF_STEP)?;
                 self.heal(game, &amount)
             }
-            Action::Shield(amount) => {
+            CompiledPart::Shield(amount) => {
                 let amount = self.drawn(game, *amount, Scope::OF_STEP)?;
                 Ok(self.set_shield(game, FighterId::HERO, game.hero().shield + amount)?)
             }
-            Action::Run(script) => self.start_script(game, script, Scope::OF_STEP, 0),
-            Action::Reduce { lasts } => {
+            CompiledPart::Run(script) => self.start_script(game, script, Scope::OF_STEP, 0),
+            CompiledPart::Reduce { lasts } => {
                 let reduction = (self.program.agenda[game.position].at + lasts, step.index);
                 game.reductions.insert(game.reductions.partition_point(|&other| other < reduction), reduction);
                 Ok(())
@@ -143,7 +143,7 @@ where
     }
 
     /// All the gains and `gives` are worked out before any applies.
-    fn gain(&mut self, game: &mut Game, step: &Step, written: &Gains) -> Flow<()> {
+    fn gain(&mut self, game: &mut Game, step: &CompiledStep, written: &Gains) -> Flow<()> {
         let mut signed = |key, amount| -> Flow<i64> {
             let exact = self.unrounded(game, amount, Scope::OF_STEP)?;
             Ok(Floor::None.whole(&exact).map_err(|error| error.at(Owner::Step(step.index).place(key)))?)

@@ -4,7 +4,7 @@ use super::Referee;
 use super::driver::Driver;
 use super::game::{FighterId, Game, Scope};
 use super::halt::{Flow, Interrupt};
-use crate::rules::program::{Block, Locals, StatBlockId, Striker, Trigger};
+use crate::rules::program::{Block, LocalSlots, StatBlockId, Striker, Trigger};
 use crate::rules::regen::LastPulse;
 
 /// A place from which a halted game can go on.
@@ -44,7 +44,7 @@ pub enum Task {
     /// Run the block for each monster from this one on.
     Each(Block, Scope, FighterId),
     /// A script with locals has ended.
-    DropLocals(Locals),
+    DropLocals(LocalSlots),
 
     Attack(Striker, Scope),
     /// So many blows of the usual attack.

@@ -8,7 +8,7 @@ use super::task::Task;
 use crate::diagnostic::Result;
 use crate::math::Rational;
 use crate::model::Assignment;
-use crate::rules::fight::Intervals;
+use crate::rules::fight::TurnIntervals;
 use crate::rules::program::{StatBlockId, Trigger};
 use crate::rules::regen::{LastPulse, QuietTime, RegenClock};
 
@@ -122,7 +122,7 @@ where
         }
         clock.coarsen();
         let seconds = &self.program.seconds_in(ticks);
-        let (intervals, ticks_per_milli) = Intervals::in_clock_ticks(seconds, seconds, [*clock])?;
+        let (intervals, ticks_per_milli) = TurnIntervals::in_clock_ticks(seconds, seconds, [*clock])?;
         clock.refine(ticks_per_milli);
         Ok(intervals.hero)
     }

@@ -35,7 +35,7 @@ impl Matchup {
 }
 
 /// An amount that may read the stats of a blow, and where it is written.
-struct Formula<'s> {
+struct BlowFormula<'s> {
     amount: &'s Amount,
     place: Place,
 }
@@ -120,12 +120,14 @@ impl<'s> Resolver<'s> {
     ) -> Result<Option<Chance>> {
         let fields = self.fields(owner);
         match fields.amount(key) {
-            Some(amount) => self.chance_by(Formula { amount, place: owner.place(key) }, matchup, workspace).map(Some),
+            Some(amount) => {
+                self.chance_by(BlowFormula { amount, place: owner.place(key) }, matchup, workspace).map(Some)
+            }
             None => Ok(fields.chance(key)),
         }
     }
 
-    fn chance_by(&mut self, formula: Formula, matchup: &Matchup, workspace: &mut Workspace) -> Result<Chance> {
+    fn chance_by(&mut self, formula: BlowFormula, matchup: &Matchup, workspace: &mut Workspace) -> Result<Chance> {
         let stats = self.stats_read_by(formula.amount, matchup, workspace)?;
         self.evaluator.chance(formula.amount, &stats, workspace).map_err(|error| error.at(formula.place))
     }
@@ -154,12 +156,12 @@ impl<'s> Resolver<'s> {
 
     /// The attacker's own formula under `key`, or else that of the scenario's rules.
     #[inline(always)]
-    fn formula(&self, attacker: Owner, key: Key) -> Option<Formula<'s>> {
+    fn formula(&self, attacker: Owner, key: Key) -> Option<BlowFormula<'s>> {
         if let Some(amount) = self.fields(attacker).amount(key) {
-            return Some(Formula { amount, place: attacker.place(key) });
+            return Some(BlowFormula { amount, place: attacker.place(key) });
         }
         let amount = self.scenario.rules().amount(key)?;
-        Some(Formula { amount, place: key.of_rules() })
+        Some(BlowFormula { amount, place: key.of_rules() })
     }
 
     /// The stats that `formula` reads. The others are not evaluated, and stay 0.

@@ -21,17 +21,17 @@ const ENTRY_OVERHEAD: usize = 32;
 #[derive(Default)]
 pub struct DamageCache<'s> {
     /// By the address of the plain damage, which the entry keeps alive.
-    entries: FxHashMap<*const Distribution, Entry<'s>>,
+    entries: FxHashMap<*const Distribution, CachedDamage<'s>>,
     values: usize,
 }
 
-struct Entry<'s> {
+struct CachedDamage<'s> {
     blow: Blow<'s>,
     kept: Rational,
     damage: Roll,
 }
 
-impl Entry<'_> {
+impl CachedDamage<'_> {
     /// Whether it holds for a blow with the same plain damage.
     fn holds_for(&self, blow: &Blow, kept: &Rational) -> bool {
         self.blow.lands == blow.lands
@@ -60,7 +60,7 @@ impl<'s> DamageCache<'s> {
             *self = Self::default();
         }
         self.values += damage.dist().len() + blow.plain.dist().len() + ENTRY_OVERHEAD;
-        self.entries.insert(address, Entry { blow, kept: kept.clone(), damage: damage.clone() });
+        self.entries.insert(address, CachedDamage { blow, kept: kept.clone(), damage: damage.clone() });
         Ok(damage)
     }
 }

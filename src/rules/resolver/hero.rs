@@ -8,7 +8,7 @@ use crate::math::Workspace;
 use crate::model::{Amount, Key, Millis, Owner};
 use crate::rules::healing_rules::HealingRules;
 use crate::rules::limit::check_limit;
-use crate::rules::regen::{Regen, RegenClock};
+use crate::rules::regen::{RegenClock, ResolvedRegen};
 use crate::rules::roll::Roll;
 use crate::rules::stat_gains::StatGains;
 use crate::rules::vitals::Vitals;
@@ -67,7 +67,7 @@ impl Resolver<'_> {
         let hero = self.scenario.hero();
         let mut healing = HealingRules::plain(cap);
         if hero.has(Key::RegenAmount) {
-            healing.regen = Some(Regen {
+            healing.regen = Some(ResolvedRegen {
                 amount: self.number(Owner::Hero, Key::RegenAmount, cap, workspace)?,
                 bonus: self.number(Owner::Hero, Key::RegenBonus, cap, workspace)?,
                 streak: hero.count(Key::RegenStreak).unwrap_or(1),

@@ -22,7 +22,7 @@ impl Trend {
         if amount.names().iter().all(|name| names(name).trend == Self::Flat) {
             return Self::Flat;
         }
-        Walk { names, arguments: &[] }.of(expr).trend
+        TrendContext { names, arguments: &[] }.of(expr).trend
     }
 }
 
@@ -30,7 +30,7 @@ impl BoundedTrend {
     /// The trend of `amount` with its bounds, given what is known of each name that it reads.
     pub fn of(amount: &Amount, names: &dyn Fn(&Name) -> Self) -> Self {
         match amount.form() {
-            AmountForm::Expr(expr) => Walk { names, arguments: &[] }.of(expr),
+            AmountForm::Expr(expr) => TrendContext { names, arguments: &[] }.of(expr),
             AmountForm::Whole(whole) => Self::between(Trend::Flat, whole, whole),
         }
     }
@@ -38,13 +38,13 @@ impl BoundedTrend {
 
 /// What is known of all that a part of an amount may read.
 #[derive(Clone, Copy)]
-struct Walk<'a> {
+struct TrendContext<'a> {
     names: &'a dyn Fn(&Name) -> BoundedTrend,
     /// In the body of a define, its parameters.
     arguments: &'a [BoundedTrend],
 }
 
-impl Walk<'_> {
+impl TrendContext<'_> {
     fn of(self, expr: &Expr) -> BoundedTrend {
         let of = |part: &Expr| self.of(part);
         let truth = |part: &Expr| self.of(part).truth();
@@ -86,7 +86,7 @@ impl Walk<'_> {
             Expr::Pick(entries) => self.pick(entries),
             Expr::Call { define, arguments } => {
                 let arguments: Vec<_> = arguments.iter().map(of).collect();
-                Walk { arguments: &arguments, ..self }.of(&define.body)
+                TrendContext { arguments: &arguments, ..self }.of(&define.body)
             }
             Expr::UnsettledCall(_) => BoundedTrend::unbounded(Trend::Unknown),
         }

@@ -29,7 +29,7 @@ pub struct Rule {
 }
 
 #[derive(Clone, Copy)]
-pub struct Prices {
+pub struct AdvicePrices {
     pub rule: f64,
     pub bound: f64,
 }
@@ -43,7 +43,7 @@ pub struct Fit {
 }
 
 /// All examples must have as many features and options as the first.
-pub fn fit(examples: &[Example], max_rules: usize, prices: Prices) -> Fit {
+pub fn fit(examples: &[Example], max_rules: usize, prices: AdvicePrices) -> Fit {
     let mut learner = Learner::new(examples, prices);
     let mut profit = 0.0;
     // A rule may be dropped again, so there are more tries than rules.
@@ -62,7 +62,7 @@ pub fn fit(examples: &[Example], max_rules: usize, prices: Prices) -> Fit {
 /// Within the learner a feature is known by its *rank* among the values that it takes, and so are bounds.
 struct Learner<'a> {
     examples: &'a [Example],
-    prices: Prices,
+    prices: AdvicePrices,
     /// The values of each feature, ascending.
     values: Vec<Vec<i64>>,
     /// Those of all examples, one after another.
@@ -77,7 +77,7 @@ struct Learner<'a> {
 type Gain = (usize, f64);
 
 impl<'a> Learner<'a> {
-    fn new(examples: &'a [Example], prices: Prices) -> Self {
+    fn new(examples: &'a [Example], prices: AdvicePrices) -> Self {
         let values_of = |feature: usize| {
             let mut values: Vec<i64> = examples.iter().map(|example| example.features[feature]).collect();
             values.sort_unstable();
@@ -256,7 +256,7 @@ mod tests {
             usual_worth: 1.0,
         };
         let examples: Vec<_> = (0..400).map(example).collect();
-        fit(&examples, 8, Prices { rule: 0.5, bound: 0.5 }).rules.into_iter().map(|rule| rule.bounds).collect()
+        fit(&examples, 8, AdvicePrices { rule: 0.5, bound: 0.5 }).rules.into_iter().map(|rule| rule.bounds).collect()
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How best to play? docs/best.md gives the method and its error bound.
 //!
-//! It shares the [referee](crate::rules::referee), the graph and the lines with the solver for
+//! It shares the [referee](crate::rules::referee), the graph and the slices with the solver for
 //! [scripts](super::scripted). That one pushes probabilities forward, and this one pulls values back.
 //!
 //! Each of these groups of files builds only on those above it:
@@ -10,11 +10,11 @@
 //! | `space` | All the states that any way of playing comes to. |
 //! | `values`, `circuit` | The value of each state. |
 //! | `options`, `traffic` | What each choice is worth, and how often it comes up. |
-//! | `learn`, `tactic`, `coach` | A few rules that come close to best play. |
+//! | `learn`, `tactic`, `advisor` | A few rules that come close to best play. |
 //! | `survey` | The moves that are never the best, and a map of those that are. |
 
+mod advisor;
 mod circuit;
-mod coach;
 mod learn;
 mod options;
 mod space;
@@ -23,7 +23,7 @@ mod tactic;
 mod traffic;
 mod values;
 
-use coach::Coach;
+use advisor::Advisor;
 use options::{Options, is_better};
 use space::Space;
 pub use survey::MoveMap;
@@ -77,7 +77,7 @@ impl BestResult {
 
 /// What is asked of `best`.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct BestQuery<'a> {
     pub scenario: &'a Scenario,
     /// The amount whose mean is maximized. Without one it is the chance of survival.
     pub goal: Option<&'a Amount>,
@@ -91,7 +91,7 @@ pub fn has_choices(scenario: &Scenario) -> bool {
 
 /// An error says where in the scenario's files it stands. When stopped after the value is known, it gives the best
 /// advice so far.
-pub fn best(question: Question) -> Result<BestResult> {
+pub fn best(question: BestQuery) -> Result<BestResult> {
     solve(question).map_err(|error| match error.kind() {
         ErrorKind::Stopped => {
             let advice = Message::from("best play weighs every state that can come about; give it a longer ");
@@ -101,8 +101,8 @@ pub fn best(question: Question) -> Result<BestResult> {
     })
 }
 
-fn solve(question: Question) -> Result<BestResult> {
-    let Question { scenario, goal, control } = question;
+fn solve(question: BestQuery) -> Result<BestResult> {
+    let BestQuery { scenario, goal, control } = question;
     scenario.check_listed_order()?;
     refuse_steps_after_optional_ones(scenario)?;
     let program = has_choices(scenario)
@@ -113,7 +113,7 @@ fn solve(question: Question) -> Result<BestResult> {
     let values = Values::of(&mut space, goal)?;
     let value = value_at_start(&mut space, &values, goal)?;
 
-    let quietly = Question { control: &control.quiet(), ..question };
+    let quietly = BestQuery { control: &control.quiet(), ..question };
     let mut result = as_written(scenario, figure(quietly)?.0);
     // They can differ by rounding where the scenario's own play is the best.
     result.value = value.max(result.as_written);
@@ -180,15 +180,15 @@ fn value_at_start(space: &mut Space, values: &Values, goal: Option<&Amount>) -> 
 }
 
 fn is_safe(space: &mut Space) -> Result<bool> {
-    let (line, hp) = space.start;
-    Ok(space.safe_hps(line)?.contains(hp))
+    let (slice, hp) = space.start;
+    Ok(space.safe_hps(slice)?.contains(hp))
 }
 
 /// The figure of a scenario that is played as written, and the work that it took. Pulling values back is quicker
 /// than a run where all states are possible anyway, but a run can answer more.
-fn figure(question: Question) -> Result<(f64, u64)> {
+fn figure(question: BestQuery) -> Result<(f64, u64)> {
     let by_values = || {
-        let Question { scenario, goal, control } = question;
+        let BestQuery { scenario, goal, control } = question;
         let program = &Program::compile(scenario, Order::Listed, goal.map(Measure::of_survivors), control)?;
         let Some(mut space) = Space::explore(program, Style::AsWritten, control)? else { return Ok((0.0, 0)) };
         let values = Values::of(&mut space, goal)?;
@@ -200,7 +200,7 @@ fn figure(question: Question) -> Result<(f64, u64)> {
     }
 }
 
-fn figure_by_run(Question { scenario, goal, control }: Question) -> Result<f64> {
+fn figure_by_run(BestQuery { scenario, goal, control }: BestQuery) -> Result<f64> {
     let query = RunQuery::listed(scenario, Detail::default());
     let Some(amount) = goal else {
         let run = query.exact(control)?;
@@ -215,18 +215,18 @@ fn figure_by_run(Question { scenario, goal, control }: Question) -> Result<f64> 
 }
 
 /// Puts in `result` each tactic that does better than those before it, and the map.
-fn advise(question: Question, space: &mut Space, options: &Options, result: &mut BestResult) -> Result<()> {
-    let mut traffic = Traffic::of(space, options, &|space, line| options.worths(space, line).best_picks())?;
+fn advise(question: BestQuery, space: &mut Space, options: &Options, result: &mut BestResult) -> Result<()> {
+    let mut traffic = Traffic::of(space, options, &|space, slice| options.worths(space, slice).best_picks())?;
     result.map = MoveMap::of(space, options, &traffic);
     let failure = if question.goal.is_none() { 1.0 - result.as_written } else { f64::INFINITY };
-    let mut coach = Coach::new(result.value.min(failure));
+    let mut advisor = Advisor::new(result.value.min(failure));
     let mut tried: Vec<Tactic> = Vec::new();
     let mut work_of_trials = 0;
     while !result.advice_is_best() {
-        let tactic = coach.learn(space, options, &traffic)?;
+        let tactic = advisor.learn(space, options, &traffic)?;
         if !tried.contains(&tactic) {
             let scenario = tactic.written_into(question.scenario)?;
-            let (advised, work) = figure(Question { scenario: &scenario, ..question })?;
+            let (advised, work) = figure(BestQuery { scenario: &scenario, ..question })?;
             work_of_trials += work;
             if is_better(advised, result.advised) {
                 result.advised = advised;
@@ -240,7 +240,7 @@ fn advise(question: Question, space: &mut Space, options: &Options, result: &mut
         if tried.len() + 1 == MAX_LESSONS || space.work_done() + work_of_trials > allowed {
             break;
         }
-        traffic = Traffic::of(space, options, &|space, line| tactic.picks_at(space, line))?;
+        traffic = Traffic::of(space, options, &|space, slice| tactic.picks_at(space, slice))?;
         tried.push(tactic);
     }
     Ok(())

@@ -3,7 +3,7 @@
 use super::space::Space;
 use super::values::Values;
 use crate::rules::referee::Choice;
-use crate::solve::scripted::lines::LineId;
+use crate::solve::scripted::slices::SliceId;
 
 /// A choice is better than another only if it is worth this many times as much; less may be rounding.
 const BETTER: f64 = 1.0 + 1e-11;
@@ -11,47 +11,48 @@ const BETTER: f64 = 1.0 + 1e-11;
 /// The choices of a space whose values are known.
 pub struct Options {
     pub values: Values,
-    /// For each line, whether the hero is sure to choose again before anything happens that cannot be undone.
+    /// For each slice, whether the hero is sure to choose again before anything happens that cannot be undone.
     is_idle: Vec<bool>,
 }
 
 impl Options {
     pub fn new(space: &Space, values: Values) -> Self {
-        let mut is_idle = vec![false; space.line_count()];
+        let mut is_idle = vec![false; space.slice_count()];
         for (component, members) in space.components.iter().enumerate() {
-            for &line in members {
-                is_idle[line] = space.choices(line).is_some();
+            for &slice in members {
+                is_idle[slice] = space.choices(slice).is_some();
             }
-            for &line in members {
-                let ways = space.lines.ways(line);
-                let stays_idle = |to: LineId| is_idle[to] && space.component_of(to) == component;
-                is_idle[line] |= !ways.is_empty() && ways.iter().all(|way| stays_idle(way.to));
+            for &slice in members {
+                let transitions = space.slices.transitions(slice);
+                let stays_idle = |to: SliceId| is_idle[to] && space.component_of(to) == component;
+                is_idle[slice] |=
+                    !transitions.is_empty() && transitions.iter().all(|transition| stays_idle(transition.to));
             }
         }
         Self { values, is_idle }
     }
 
-    /// The value of each choice at each state of a line, if all later choices are the best.
+    /// The value of each choice at each state of a slice, if all later choices are the best.
     ///
     /// By that measure a move that does nothing is as good as the best, though it wins nothing if it is always
     /// taken. So an idle choice that is no better than the others counts as 0.
-    pub fn worths(&self, space: &Space, line: LineId) -> Worths {
-        let ways = space.lines.ways(line);
-        let states = space.hps(line).len();
-        let mut table = vec![0.0; ways.len() * states];
-        let mut links = Vec::with_capacity(ways.len());
-        space.add_links(line, &mut links);
+    pub fn worths(&self, space: &Space, slice: SliceId) -> Worths {
+        let transitions = space.slices.transitions(slice);
+        let states = space.hps(slice).len();
+        let mut table = vec![0.0; transitions.len() * states];
+        let mut links = Vec::with_capacity(transitions.len());
+        space.add_links(slice, &mut links);
         for link in &links {
-            self.values.pull(space, link, true, &mut table[link.way * states..]);
+            self.values.pull(space, link, true, &mut table[link.transition * states..]);
         }
 
         let is_idle = |&choice: &usize| {
-            let to = ways[choice].to;
-            self.is_idle[to] && space.component_of(to) == space.component_of(line)
+            let to = transitions[choice].to;
+            self.is_idle[to] && space.component_of(to) == space.component_of(slice)
         };
-        for idle in (0..ways.len()).filter(is_idle) {
+        for idle in (0..transitions.len()).filter(is_idle) {
             for state in 0..states {
-                let active = (0..ways.len()).filter(|choice| !is_idle(choice));
+                let active = (0..transitions.len()).filter(|choice| !is_idle(choice));
                 let best_active = active.map(|choice| table[choice * states + state]).fold(0.0, f64::max);
                 let worth = &mut table[idle * states + state];
                 if !is_better(*worth, best_active) && !is_better(best_active, *worth) {
@@ -59,11 +60,11 @@ impl Options {
                 }
             }
         }
-        Worths { table, states, usual: usual(space.choices(line).unwrap_or_default()) }
+        Worths { table, states, usual: usual(space.choices(slice).unwrap_or_default()) }
     }
 }
 
-/// What each choice is worth at each state of one line. Both are known by their index.
+/// What each choice is worth at each state of one slice. Both are known by their index.
 pub struct Worths {
     /// A row for each choice.
     table: Vec<f64>,

@@ -1,7 +1,7 @@
 //! All the states that a run can come to, and how each leads to others.
 //!
-//! A *state* is a [line](crate::solve::scripted::lines) and one of the hero's HPs there. Whatever is kept for the
-//! states of a line is a vector, in the order of their HPs.
+//! A *state* is a [slice](crate::solve::scripted::slices) and one of the hero's HPs there. Whatever is kept for the
+//! states of a slice is a vector, in the order of their HPs.
 
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -11,31 +11,31 @@ use crate::rules::program::{Program, Tallies};
 use crate::rules::referee::{Choice, Game, Referee, Style, Visible};
 use crate::solve::scripted::endings::{Backtracker, Region};
 use crate::solve::scripted::graph::{Graph, HpChange, Op};
-use crate::solve::scripted::lines::{Extent, LineId, Lines, Passage};
+use crate::solve::scripted::slices::{HpPassage, SearchExtent, SliceId, Slices};
 
 /// The values of this many states take as much time as one state of the limit on memory allows. Only a few of them
 /// are held at once.
 const STATES_PER_ALLOWED_STATE: u128 = 4;
 
-/// A line, and the hero's HP.
-pub type State = (LineId, i64);
+/// A slice, and the hero's HP.
+pub type State = (SliceId, i64);
 
-/// Some neighbouring states of a line, and where one branch takes them.
+/// Some neighbouring states of a slice, and where one branch takes them.
 #[derive(Clone, Copy)]
 pub struct Link {
-    /// The hero's HPs before it, and the index of the lowest in its line.
+    /// The hero's HPs before it, and the index of the lowest in its slice.
     pub hps: Interval,
     pub index: usize,
-    /// The line that it leads to, and there the HP and the index that the lowest comes to.
-    pub to: LineId,
+    /// The slice that it leads to, and there the HP and the index that the lowest comes to.
+    pub to: SliceId,
     pub to_hp: i64,
     pub to_index: usize,
     /// Whether all its HPs come to that same one, as at the cap. Otherwise they all move by the same amount.
     pub gathers: bool,
     /// Its chance, or 1 for a choice.
     pub weight: f64,
-    /// The index of its way among those of the line.
-    pub way: usize,
+    /// The index of its transition among those of the slice.
+    pub transition: usize,
 }
 
 impl Link {
@@ -56,13 +56,13 @@ impl Link {
 
 pub struct Space<'s> {
     pub graph: Graph<'s>,
-    pub lines: Lines,
+    pub slices: Slices,
     pub start: State,
-    /// The sets of lines that lead to each other, those nearest the end of the run first.
+    /// The sets of slices that lead to each other, those nearest the end of the run first.
     pub components: Components,
-    /// For each line, the index of its component and its own in that.
+    /// For each slice, the index of its component and its own in that.
     places: Vec<(usize, usize)>,
-    /// Each interval of each line, with the index of its lowest HP; and where those of each line start.
+    /// Each interval of each slice, with the index of its lowest HP; and where those of each slice start.
     intervals: Vec<(Interval, usize)>,
     first_intervals: Vec<usize>,
     at_risk: Option<Region>,
@@ -76,94 +76,96 @@ impl<'s> Space<'s> {
         if hp <= 0 {
             return Ok(None);
         }
-        let mut lines = Lines::new(Extent::WholeRun);
-        let start = (lines.add(graph.enter(game)?.to, 0, &RangeSet::point(hp)), hp);
-        lines.explore(&mut graph, u64::MAX)?;
-        let states: u128 = lines.lines.iter().map(|line| line.hero_hp.len() as u128).sum();
+        let mut slices = Slices::new(SearchExtent::WholeRun);
+        let start = (slices.add(graph.enter(game)?.to, 0, &RangeSet::point(hp)), hp);
+        slices.explore(&mut graph, u64::MAX)?;
+        let states: u128 = slices.slices.iter().map(|slice| slice.hero_hp.len() as u128).sum();
         graph.admit((states / STATES_PER_ALLOWED_STATE).min(isize::MAX as u128) as usize)?;
-        lines.link(&mut graph)?;
+        slices.link(&mut graph)?;
 
         let mut components = Components::default();
-        components.find(lines.lines.len(), |line, index| lines.ways(line).get(index).map(|way| way.to));
-        let mut places = vec![(0, 0); lines.lines.len()];
+        components.find(slices.slices.len(), |slice, index| {
+            slices.transitions(slice).get(index).map(|transition| transition.to)
+        });
+        let mut places = vec![(0, 0); slices.slices.len()];
         for (component, members) in components.iter().enumerate() {
-            for (member, &line) in members.iter().enumerate() {
-                places[line] = (component, member);
+            for (member, &slice) in members.iter().enumerate() {
+                places[slice] = (component, member);
             }
         }
 
-        let mut intervals = Vec::with_capacity(lines.lines.len());
-        let mut first_intervals = Vec::with_capacity(lines.lines.len() + 1);
-        for line in &lines.lines {
+        let mut intervals = Vec::with_capacity(slices.slices.len());
+        let mut first_intervals = Vec::with_capacity(slices.slices.len() + 1);
+        for slice in &slices.slices {
             first_intervals.push(intervals.len());
             let mut index = 0;
-            for &interval in line.hero_hp.intervals() {
+            for &interval in slice.hero_hp.intervals() {
                 intervals.push((interval, index));
                 index += interval.len();
             }
         }
         first_intervals.push(intervals.len());
-        Ok(Some(Self { graph, lines, start, components, places, intervals, first_intervals, at_risk: None }))
+        Ok(Some(Self { graph, slices, start, components, places, intervals, first_intervals, at_risk: None }))
     }
 
-    pub fn line_count(&self) -> usize {
-        self.lines.lines.len()
+    pub fn slice_count(&self) -> usize {
+        self.slices.slices.len()
     }
 
-    pub fn hps(&self, line: LineId) -> &RangeSet {
-        &self.lines.lines[line].hero_hp
+    pub fn hps(&self, slice: SliceId) -> &RangeSet {
+        &self.slices.slices[slice].hero_hp
     }
 
-    pub fn op(&self, line: LineId) -> &Op {
-        self.graph.op(self.lines.lines[line].node)
+    pub fn op(&self, slice: SliceId) -> &Op {
+        self.graph.op(self.slices.slices[slice].node)
     }
 
-    pub fn game(&self, line: LineId) -> &Game {
-        self.graph.game(self.lines.lines[line].node)
+    pub fn game(&self, slice: SliceId) -> &Game {
+        self.graph.game(self.slices.slices[slice].node)
     }
 
     /// The value of `part` in a state, if its game holds it.
-    pub fn see(&self, (line, hp): State, part: Visible) -> Option<i64> {
-        self.game(line).see(part, hp, self.lines.lines[line].monster_hp, self.graph.referee.program)
+    pub fn see(&self, (slice, hp): State, part: Visible) -> Option<i64> {
+        self.game(slice).see(part, hp, self.slices.slices[slice].monster_hp, self.graph.referee.program)
     }
 
-    /// What the hero may do at a line, if the hero chooses there. They are in the order of its ways.
-    pub fn choices(&self, line: LineId) -> Option<&[Choice]> {
-        if let Op::Choose(choices) = self.op(line) { Some(choices) } else { None }
+    /// What the hero may do at a slice, if the hero chooses there. They are in the order of its transitions.
+    pub fn choices(&self, slice: SliceId) -> Option<&[Choice]> {
+        if let Op::Choose(choices) = self.op(slice) { Some(choices) } else { None }
     }
 
-    /// The index of the step in which a line lies. The line must not be past the last.
-    pub fn step(&self, line: LineId) -> usize {
-        self.graph.referee.program.agenda[self.game(line).position].step
+    /// The index of the step in which a slice lies. The slice must not be past the last.
+    pub fn step(&self, slice: SliceId) -> usize {
+        self.graph.referee.program.agenda[self.game(slice).position].step
     }
 
-    /// The index of a line among the members of `component`, if it is one.
-    pub fn member(&self, component: usize, line: LineId) -> Option<usize> {
-        let (own_component, member) = self.places[line];
+    /// The index of a slice among the members of `component`, if it is one.
+    pub fn member(&self, component: usize, slice: SliceId) -> Option<usize> {
+        let (own_component, member) = self.places[slice];
         (own_component == component).then_some(member)
     }
 
-    pub fn component_of(&self, line: LineId) -> usize {
-        self.places[line].0
+    pub fn component_of(&self, slice: SliceId) -> usize {
+        self.places[slice].0
     }
 
-    /// Whether a run can come back to a line of the component.
+    /// Whether a run can come back to a slice of the component.
     pub fn is_circular(&self, component: usize) -> bool {
         match *self.components.get(component) {
-            [line] => self.lines.ways(line).iter().any(|way| way.to == line),
+            [slice] => self.slices.transitions(slice).iter().any(|transition| transition.to == slice),
             _ => true,
         }
     }
 
-    /// The index of a state in its line.
+    /// The index of a state in its slice.
     #[inline]
-    pub fn index(&self, (line, hp): State) -> usize {
-        index_in(self.intervals_of(line), hp)
+    pub fn index(&self, (slice, hp): State) -> usize {
+        index_in(self.intervals_of(slice), hp)
     }
 
     #[inline]
-    fn intervals_of(&self, line: LineId) -> &[(Interval, usize)] {
-        &self.intervals[self.first_intervals[line]..self.first_intervals[line + 1]]
+    fn intervals_of(&self, slice: SliceId) -> &[(Interval, usize)] {
+        &self.intervals[self.first_intervals[slice]..self.first_intervals[slice + 1]]
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -178,21 +180,21 @@ impl<'s> Space<'s> {
         self.graph.referee.workspace.meter.work_done()
     }
 
-    /// Those HPs of a line from which the hero can make survival certain.
-    pub fn safe_hps(&mut self, line: LineId) -> Result<RangeSet> {
+    /// Those HPs of a slice from which the hero can make survival certain.
+    pub fn safe_hps(&mut self, slice: SliceId) -> Result<RangeSet> {
         let at_risk = match &mut self.at_risk {
             Some(known) => known,
-            unknown => unknown.insert(Backtracker::new(&self.lines).at_risk(&mut self.graph)?),
+            unknown => unknown.insert(Backtracker::new(&self.slices).at_risk(&mut self.graph)?),
         };
-        Ok(self.lines.lines[line].hero_hp.without(&at_risk[line]))
+        Ok(self.slices.slices[slice].hero_hp.without(&at_risk[slice]))
     }
 
-    /// Adds the links of a line to `links`. Between them, each of its states has each of its branches once.
-    pub fn add_links(&self, line: LineId, links: &mut Vec<Link>) {
-        let op = self.op(line);
-        for (way_index, way) in self.lines.ways(line).iter().enumerate() {
-            let targets = self.intervals_of(way.to);
-            for &(interval, first_index) in self.intervals_of(line) {
+    /// Adds the links of a slice to `links`. Between them, each of its states has each of its branches once.
+    pub fn add_links(&self, slice: SliceId, links: &mut Vec<Link>) {
+        let op = self.op(slice);
+        for (transition_index, transition) in self.slices.transitions(slice).iter().enumerate() {
+            let targets = self.intervals_of(transition.to);
+            for &(interval, first_index) in self.intervals_of(slice) {
                 let mut add = |part: Interval, weight: f64, landing: Landing| {
                     let hps = interval.meet(part);
                     if hps.is_empty() {
@@ -204,12 +206,21 @@ impl<'s> Space<'s> {
                     };
                     let index = first_index + (hps.low - interval.low) as usize;
                     let to_index = index_in(targets, to_hp);
-                    links.push(Link { hps, index, to: way.to, to_hp, to_index, gathers, weight, way: way_index });
+                    links.push(Link {
+                        hps,
+                        index,
+                        to: transition.to,
+                        to_hp,
+                        to_index,
+                        gathers,
+                        weight,
+                        transition: transition_index,
+                    });
                 };
-                match (way.passage, op) {
-                    (Passage::Within(part), _) => add(part, way.weight, Landing::MovedBy(0)),
-                    (Passage::Changed { stands }, Op::Change(change)) => for_each_landing(change, stands, add),
-                    (Passage::Changed { .. }, _) => {}
+                match (transition.passage, op) {
+                    (HpPassage::Within(part), _) => add(part, transition.weight, Landing::MovedBy(0)),
+                    (HpPassage::Changed { stands }, Op::Change(change)) => for_each_landing(change, stands, add),
+                    (HpPassage::Changed { .. }, _) => {}
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::traffic::Traffic;
 use crate::math::Interval;
 use crate::rules::referee::{Choice, Visible};
 use crate::solve::scripted::graph::NodeId;
-use crate::solve::scripted::lines::LineId;
+use crate::solve::scripted::slices::SliceId;
 
 /// A map has at most so many cells along each side, so that each is a few pixels wide.
 const MAX_CELLS_A_SIDE: i64 = 80;
@@ -17,10 +17,10 @@ const MAX_CELLS_A_SIDE: i64 = 80;
 /// the best, but not if to take no move is as good.
 pub fn needless_moves(space: &Space, options: &Options) -> Vec<usize> {
     let mut needless: Vec<usize> = (0..space.graph.referee.program.scenario.hero().moves().len()).collect();
-    for line in 0..space.line_count() {
-        let choices = space.choices(line).unwrap_or_default();
+    for slice in 0..space.slice_count() {
+        let choices = space.choices(slice).unwrap_or_default();
         if needless.iter().any(|&index| choices.contains(&Choice::Move(index))) {
-            let picks = options.worths(space, line).best_picks();
+            let picks = options.worths(space, slice).best_picks();
             needless.retain(|&index| !picks.iter().any(|&pick| choices[pick] == Choice::Move(index)));
         }
     }
@@ -44,37 +44,38 @@ impl MoveMap {
     /// For the fight in which the best moves gain most over taking none. `None` if they gain nothing in any.
     pub fn of(space: &Space, options: &Options, traffic: &Traffic) -> Option<Self> {
         let mut by_step: BTreeMap<usize, BTreeMap<NodeId, f64>> = BTreeMap::new();
-        for (line, visits) in &traffic.visits {
-            let Some([Choice::FallBack, ..]) = space.choices(*line) else { continue };
-            let worths = options.worths(space, *line);
+        for (slice, visits) in &traffic.visits {
+            let Some([Choice::FallBack, ..]) = space.choices(*slice) else { continue };
+            let worths = options.worths(space, *slice);
             let gain = |(state, pick): (usize, usize)| {
                 visits[state] * (worths.of(pick)[state] - worths.of(worths.usual)[state])
             };
             let gained: f64 = worths.best_picks().into_iter().enumerate().map(gain).sum();
-            let nodes = by_step.entry(space.step(*line)).or_default();
-            *nodes.entry(space.lines.lines[*line].node).or_default() += gained;
+            let nodes = by_step.entry(space.step(*slice)).or_default();
+            *nodes.entry(space.slices.slices[*slice].node).or_default() += gained;
         }
         let total = |nodes: &BTreeMap<NodeId, f64>| nodes.values().sum::<f64>();
         let (&step, nodes) = by_step.iter().max_by(|first, second| total(first.1).total_cmp(&total(second.1)))?;
         let (&node, _) =
             nodes.iter().max_by(|first, second| first.1.total_cmp(second.1)).filter(|best| *best.1 > 0.0)?;
 
-        let mut lines: Vec<LineId> = (0..space.line_count()).filter(|&id| space.lines.lines[id].node == node).collect();
-        lines.sort_by_key(|&line| space.lines.lines[line].monster_hp);
-        let monster_hp = |&line: &LineId| space.lines.lines[line].monster_hp;
-        let monster_hps = bands(lines.iter().map(monster_hp).max()?);
-        let hero_hps = bands(lines.iter().filter_map(|&line| space.hps(line).hull()).map(|hps| hps.high).max()?);
+        let mut slices: Vec<SliceId> =
+            (0..space.slice_count()).filter(|&id| space.slices.slices[id].node == node).collect();
+        slices.sort_by_key(|&slice| space.slices.slices[slice].monster_hp);
+        let monster_hp = |&slice: &SliceId| space.slices.slices[slice].monster_hp;
+        let monster_hps = bands(slices.iter().map(monster_hp).max()?);
+        let hero_hps = bands(slices.iter().filter_map(|&slice| space.hps(slice).hull()).map(|hps| hps.high).max()?);
 
         // A cell shows the choice at the lowest of its HPs that can come about.
         let mut cells = vec![vec![None; monster_hps.len()]; hero_hps.len()];
-        for &line in &lines {
-            let Some(column) = monster_hps.iter().position(|band| band.contains(monster_hp(&line))) else { continue };
-            let choices = space.choices(line)?;
-            let worths = options.worths(space, line);
+        for &slice in &slices {
+            let Some(column) = monster_hps.iter().position(|band| band.contains(monster_hp(&slice))) else { continue };
+            let choices = space.choices(slice)?;
+            let worths = options.worths(space, slice);
             let picks = worths.best_picks();
             for (row, &band) in cells.iter_mut().zip(&hero_hps) {
-                let Some(hps) = space.hps(line).within(band).hull() else { continue };
-                let state = space.index((line, hps.low));
+                let Some(hps) = space.hps(slice).within(band).hull() else { continue };
+                let state = space.index((slice, hps.low));
                 let pick = picks[state];
                 row[column] = row[column].or((worths.of(pick)[state] > 0.0).then_some(choices[pick]));
             }

@@ -10,11 +10,11 @@ use crate::diagnostic::Result;
 use crate::math::Interval;
 use crate::model::{Fields, Key, Millis, Scenario, Value};
 use crate::rules::referee::{Choice, Visible};
-use crate::solve::scripted::lines::LineId;
+use crate::solve::scripted::slices::SliceId;
 
 /// One part of the state lies within bounds.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Test {
+pub struct TacticTest {
     pub part: Visible,
     /// As an amount writes the part.
     pub name: String,
@@ -23,11 +23,11 @@ pub struct Test {
 
 /// It holds if all its tests do, and so always if it has none. It is displayed as an amount.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Condition(pub Vec<Test>);
+pub struct TacticCondition(pub Vec<TacticTest>);
 
-impl fmt::Display for Condition {
+impl fmt::Display for TacticCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comparisons = |Test { name, bounds, .. }: &Test| match *bounds {
+        let comparisons = |TacticTest { name, bounds, .. }: &TacticTest| match *bounds {
             Interval { low, high } if low == high || high == 0 => format!("{name} == {high}"),
             Interval { low, high } if low == UNBOUNDED.low => format!("{name} <= {high}"),
             Interval { low, high } if high == UNBOUNDED.high => format!("{name} >= {low}"),
@@ -42,7 +42,7 @@ impl fmt::Display for Condition {
 pub enum StepAdvice {
     Never,
     /// On a route: skip it, and its other repeats, when any of these holds.
-    SkipWhen(Vec<Condition>),
+    SkipWhen(Vec<TacticCondition>),
     /// On a route: take it no more than so many times.
     AtMost(u64),
     /// On a timeline: take it only at these times.
@@ -52,14 +52,14 @@ pub enum StepAdvice {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tactic {
     /// The index of a move of the hero, and when to take it; ascending. The first that applies counts.
-    pub moves: Vec<(usize, Condition)>,
+    pub moves: Vec<(usize, TacticCondition)>,
     /// By the index of the step.
     pub steps: BTreeMap<usize, StepAdvice>,
 }
 
-/// Which occurrence of its step a line of a route lies in, from 1.
-pub fn repeat_at(space: &Space, line: LineId) -> i64 {
-    let position = space.game(line).position;
+/// Which occurrence of its step a slice of a route lies in, from 1.
+pub fn repeat_at(space: &Space, slice: SliceId) -> i64 {
+    let position = space.game(slice).position;
     let appointment = space.graph.referee.program.agenda[position];
     let later = appointment.row_end - position - 1;
     (space.graph.referee.program.scenario.steps()[appointment.step].occurrences() - later as u64) as i64
@@ -74,32 +74,32 @@ enum Overruled {
 }
 
 impl Tactic {
-    /// The index of the choice that it makes at each state of a line, on a route or in a fight.
-    pub fn picks_at(&self, space: &Space, line: LineId) -> Vec<usize> {
-        let choices = space.choices(line).unwrap_or_default();
+    /// The index of the choice that it makes at each state of a slice, on a route or in a fight.
+    pub fn picks_at(&self, space: &Space, slice: SliceId) -> Vec<usize> {
+        let choices = space.choices(slice).unwrap_or_default();
         let index_of = |choice| choices.iter().position(|&offered| offered == choice);
-        let mut rules: Vec<(usize, &Condition)> = Vec::new();
+        let mut rules: Vec<(usize, &TacticCondition)> = Vec::new();
         rules.extend(self.moves.iter().filter_map(|(index, when)| Some((index_of(Choice::Move(*index))?, when))));
         let mut otherwise = usual(choices);
         if let Some(skip) = index_of(Choice::SkipStep) {
-            match self.steps.get(&space.step(line)) {
+            match self.steps.get(&space.step(slice)) {
                 Some(StepAdvice::Never) => otherwise = skip,
-                Some(&StepAdvice::AtMost(times)) if repeat_at(space, line) as u64 > times => otherwise = skip,
+                Some(&StepAdvice::AtMost(times)) if repeat_at(space, slice) as u64 > times => otherwise = skip,
                 Some(StepAdvice::SkipWhen(conditions)) => rules.extend(conditions.iter().map(|when| (skip, when))),
                 _ => {}
             }
         }
 
-        // Only the hero's HP differs along a line, so each rule comes down to bounds on that.
-        let hero_hps = |when: &Condition| {
+        // Only the hero's HP differs along a slice, so each rule comes down to bounds on that.
+        let hero_hps = |when: &TacticCondition| {
             when.0.iter().try_fold(UNBOUNDED, |hps, test| match test.part {
                 Visible::HeroHp => Some(hps.meet(test.bounds)),
-                part => test.bounds.contains(space.see((line, 0), part)?).then_some(hps),
+                part => test.bounds.contains(space.see((slice, 0), part)?).then_some(hps),
             })
         };
         let rules: Vec<_> = rules.into_iter().filter_map(|(pick, when)| Some((pick, hero_hps(when)?))).collect();
         let pick_at = |hp| rules.iter().find(|(_, hps)| hps.contains(hp)).map_or(otherwise, |&(pick, _)| pick);
-        space.hps(line).values().map(pick_at).collect()
+        space.hps(slice).values().map(pick_at).collect()
     }
 
     /// The scenario in which the hero plays in this way.
@@ -161,7 +161,7 @@ impl Tactic {
 }
 
 /// The amount that holds if any of `conditions` does.
-fn any_of(conditions: Vec<&Condition>) -> String {
+fn any_of(conditions: Vec<&TacticCondition>) -> String {
     match conditions[..] {
         [] => "false".to_owned(),
         _ if conditions.iter().any(|condition| condition.0.is_empty()) => "true".to_owned(),

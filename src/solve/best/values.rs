@@ -1,7 +1,7 @@
 //! The value of every state: what a hero there can expect at the end, with the best choices.
 //!
-//! Values are pulled back from the end of the run, one component of lines after another. A line that no run comes
-//! back to is a few vector operations on the lines that it leads to. The others are left to [`Circuit`].
+//! Values are pulled back from the end of the run, one component of slices after another. A slice that no run comes
+//! back to is a few vector operations on the slices that it leads to. The others are left to [`Circuit`].
 
 use super::circuit::Circuit;
 use super::space::{Link, Space, State};
@@ -10,7 +10,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::model::Amount;
 use crate::solve::scripted::graph::Op;
-use crate::solve::scripted::lines::LineId;
+use crate::solve::scripted::slices::SliceId;
 use crate::text::quoted;
 
 /// The work of a link, and that of each of its states in a vector operation.
@@ -27,10 +27,10 @@ const SWEEP_WORK_PER_STATE: u64 = limits::WORK_PER_STATE / 12;
 /// Progress is reported after so many components, which is about a millisecond.
 const COMPONENTS_PER_REPORT: usize = 256;
 
-/// Of all lines only the start, the choices and what those lead to keep their values.
+/// Of all slices only the start, the choices and what those lead to keep their values.
 pub struct Values {
-    /// Empty for a line whose values are all 0, or are no longer needed.
-    of_line: Vec<Vec<f64>>,
+    /// Empty for a slice whose values are all 0, or are no longer needed.
+    of_slice: Vec<Vec<f64>>,
     /// Whether any way of playing ends with more than 0.
     pub can_gain: bool,
 }
@@ -38,7 +38,7 @@ pub struct Values {
 impl Values {
     /// The values for the mean of `goal`, or without one for the chance of survival.
     pub fn of<'s>(space: &mut Space<'s>, goal: Option<&'s Amount>) -> Result<Self> {
-        let values = Self { of_line: vec![Vec::new(); space.line_count()], can_gain: false };
+        let values = Self { of_slice: vec![Vec::new(); space.slice_count()], can_gain: false };
         let readers = count_readers(space);
         let mut pull = Pull { space, goal, values, readers, held: 0, links: Vec::new(), sweep_work: 0 };
         let mut circuit = Circuit::default();
@@ -48,25 +48,25 @@ impl Values {
                 let progress = Progress::Best { done: component as u64, total: total as u64 };
                 pull.space.workspace().meter.control().report(progress);
             }
-            let line = pull.space.components.get(component)[0];
+            let slice = pull.space.components.get(component)[0];
             let done = if pull.space.is_circular(component) {
                 pull.solve_circuit(component, &mut circuit)
             } else {
-                pull.solve_line(line)
+                pull.solve_slice(slice)
             };
-            done.map_err(|error| pull.space.graph.referee.in_step(pull.space.game(line), error))?;
+            done.map_err(|error| pull.space.graph.referee.in_step(pull.space.game(slice), error))?;
             pull.forget_what_is_read(component)?;
         }
         Ok(pull.values)
     }
 
     pub fn at(&self, space: &Space, state: State) -> f64 {
-        self.of_line[state.0].get(space.index(state)).copied().unwrap_or(0.0)
+        self.of_slice[state.0].get(space.index(state)).copied().unwrap_or(0.0)
     }
 
-    /// Adds what `link` brings to the values of its line. If it `is_choice`, the better of the two counts.
+    /// Adds what `link` brings to the values of its slice. If it `is_choice`, the better of the two counts.
     pub fn pull(&self, space: &Space, link: &Link, is_choice: bool, values: &mut [f64]) {
-        let Some(after) = self.of_line[link.to].get(link.to_index..).filter(|after| !after.is_empty()) else { return };
+        let Some(after) = self.of_slice[link.to].get(link.to_index..).filter(|after| !after.is_empty()) else { return };
         let values = &mut values[link.index..][..link.hps.len()];
         if is_choice {
             for (value, &chosen) in values.iter_mut().zip(after) {
@@ -80,14 +80,14 @@ impl Values {
     }
 }
 
-/// For each line, how many ways will read its values; one more for those that are kept.
+/// For each slice, how many transitions will read its values; one more for those that are kept.
 fn count_readers(space: &Space) -> Vec<u32> {
-    let mut readers = vec![0; space.line_count()];
+    let mut readers = vec![0; space.slice_count()];
     readers[space.start.0] = 1;
-    for line in 0..space.line_count() {
-        let reads = if space.choices(line).is_some() { 2 } else { 1 };
-        for way in space.lines.ways(line) {
-            readers[way.to] += reads;
+    for slice in 0..space.slice_count() {
+        let reads = if space.choices(slice).is_some() { 2 } else { 1 };
+        for transition in space.slices.transitions(slice) {
+            readers[transition.to] += reads;
         }
     }
     readers
@@ -106,37 +106,37 @@ struct Pull<'p, 's> {
 }
 
 impl Pull<'_, '_> {
-    fn keep(&mut self, line: LineId, values: Vec<f64>) {
+    fn keep(&mut self, slice: SliceId, values: Vec<f64>) {
         self.held += values.len();
-        self.values.of_line[line] = values;
+        self.values.of_slice[slice] = values;
     }
 
     fn admit(&self, more: usize) -> Result<()> {
-        self.space.graph.admit(self.space.lines.states() + self.held + more)
+        self.space.graph.admit(self.space.slices.states() + self.held + more)
     }
 
     fn forget_what_is_read(&mut self, component: usize) -> Result<()> {
-        for &line in self.space.components.get(component) {
-            for way in self.space.lines.ways(line) {
-                self.readers[way.to] -= 1;
-                if self.readers[way.to] == 0 {
-                    self.held -= std::mem::take(&mut self.values.of_line[way.to]).len();
+        for &slice in self.space.components.get(component) {
+            for transition in self.space.slices.transitions(slice) {
+                self.readers[transition.to] -= 1;
+                if self.readers[transition.to] == 0 {
+                    self.held -= std::mem::take(&mut self.values.of_slice[transition.to]).len();
                 }
             }
         }
         self.admit(0)
     }
 
-    fn solve_line(&mut self, line: LineId) -> Result<()> {
-        self.admit(self.space.hps(line).len())?;
-        let values = match self.space.op(line) {
+    fn solve_slice(&mut self, slice: SliceId) -> Result<()> {
+        self.admit(self.space.hps(slice).len())?;
+        let values = match self.space.op(slice) {
             Op::Died | Op::Stuck(_) => return Ok(()),
-            Op::Survived => self.final_values(line)?,
+            Op::Survived => self.final_values(slice)?,
             _ => {
-                let mut values = vec![0.0; self.space.hps(line).len()];
-                let is_choice = self.space.choices(line).is_some();
+                let mut values = vec![0.0; self.space.hps(slice).len()];
+                let is_choice = self.space.choices(slice).is_some();
                 self.links.clear();
-                self.space.add_links(line, &mut self.links);
+                self.space.add_links(slice, &mut self.links);
                 for link in &self.links {
                     self.values.pull(self.space, link, is_choice, &mut values);
                     self.space.charge(WORK_PER_LINK + WORK_PER_LINKED_STATE * link.hps.len() as u64)?;
@@ -144,17 +144,17 @@ impl Pull<'_, '_> {
                 values
             }
         };
-        self.keep(line, values);
+        self.keep(slice, values);
         Ok(())
     }
 
-    fn final_values(&mut self, line: LineId) -> Result<Vec<f64>> {
-        let hps = self.space.hps(line).clone();
+    fn final_values(&mut self, slice: SliceId) -> Result<Vec<f64>> {
+        let hps = self.space.hps(slice).clone();
         let Some(amount) = self.goal else {
             self.values.can_gain = true;
             return Ok(vec![1.0; hps.len()]);
         };
-        let mut game = self.space.game(line).clone();
+        let mut game = self.space.game(slice).clone();
         let mut values = Vec::with_capacity(hps.len());
         for hp in hps.values() {
             self.space.charge(10 * WorkMeter::SCALAR)?;
@@ -169,7 +169,7 @@ impl Pull<'_, '_> {
     }
 
     fn solve_circuit(&mut self, component: usize, circuit: &mut Circuit) -> Result<()> {
-        let states: usize = self.space.components.get(component).iter().map(|&line| self.space.hps(line).len()).sum();
+        let states: usize = self.space.components.get(component).iter().map(|&slice| self.space.hps(slice).len()).sum();
         self.admit(Circuit::STATES_PER_STATE * states)?;
         circuit.plan(self.space, component, &self.values)?;
         self.admit(circuit.states())?;
@@ -207,9 +207,9 @@ impl Pull<'_, '_> {
 
     fn settle_the_safe(&mut self, component: usize, circuit: &mut Circuit) -> Result<()> {
         for member in 0..self.space.components.get(component).len() {
-            let line = self.space.components.get(component)[member];
-            for hp in self.space.safe_hps(line)?.values() {
-                circuit.values_of(member)[self.space.index((line, hp))] = 1.0;
+            let slice = self.space.components.get(component)[member];
+            for hp in self.space.safe_hps(slice)?.values() {
+                circuit.values_of(member)[self.space.index((slice, hp))] = 1.0;
             }
         }
         Ok(())

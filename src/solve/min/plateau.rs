@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::math::{Rational, Workspace};
 use crate::model::Scenario;
 use crate::rules::{
-    Action, Attack, Effect, Fight, HealingRules, Luck, Order, Regen, Resolver, Roll, Schedule, StatGains,
+    Action, Attack, Effect, Fight, HealingRules, Luck, Order, ResolvedRegen, Resolver, Roll, Schedule, StatGains,
 };
 use crate::solve::shortcuts::MinShortcuts;
 
@@ -138,7 +138,8 @@ fn same_mixes_fell(mut hp_left: [i64; 2], hits: &[[i64; 2]]) -> bool {
 fn same_healing(low: &HealingRules, high: &HealingRules) -> bool {
     let HealingRules { cap, regen, potion, drink_at } = low;
     // Healing past the cap is wasted. All other fields of the regeneration are compared as they are.
-    let capped = |regen: Regen| Regen { amount: regen.amount.min(*cap), bonus: regen.bonus.min(*cap), ..regen };
+    let capped =
+        |regen: ResolvedRegen| ResolvedRegen { amount: regen.amount.min(*cap), bonus: regen.bonus.min(*cap), ..regen };
     *cap == high.cap
         && *drink_at == high.drink_at
         && regen.map(capped) == high.regen.map(capped)

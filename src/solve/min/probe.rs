@@ -26,7 +26,7 @@ const SUGGESTED_VALUES: i64 = 1000;
 
 /// How one value fares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ProbeVerdict {
     Survives,
     Fails,
     /// The search for an order was too narrow to tell, or the solver of scripts or of best play could not.
@@ -35,7 +35,7 @@ pub enum Verdict {
     PastTheLimit,
 }
 
-impl Verdict {
+impl ProbeVerdict {
     /// Whether the answer is not above this value.
     pub fn is_high_enough(self) -> bool {
         matches!(self, Self::Survives | Self::PastTheLimit)
@@ -45,7 +45,7 @@ impl Verdict {
 /// What trying one value showed.
 #[derive(Clone)]
 pub struct Finding {
-    pub verdict: Verdict,
+    pub verdict: ProbeVerdict,
     /// The order that survives, if one was searched for.
     pub plan: Option<PlanResult>,
     /// By how much the log-odds of survival are above those of the target, if that is known. They are close to linear in HP.
@@ -56,9 +56,9 @@ impl Finding {
     /// `survives` is `None` if that could not be told.
     pub fn of(survives: Option<bool>) -> Self {
         let verdict = match survives {
-            Some(true) => Verdict::Survives,
-            Some(false) => Verdict::Fails,
-            None => Verdict::Undecided,
+            Some(true) => ProbeVerdict::Survives,
+            Some(false) => ProbeVerdict::Fails,
+            None => ProbeVerdict::Undecided,
         };
         Self { verdict, plan: None, margin: None }
     }
@@ -163,7 +163,7 @@ impl<'a> Prober<'a> {
         } else {
             Finding::of(scripted::meets(scenario, self.target, control)?)
         };
-        if finding.verdict == Verdict::Undecided {
+        if finding.verdict == ProbeVerdict::Undecided {
             // A plan that was stopped is no error, but the search over values must stop with it.
             control.check()?;
         }

@@ -35,7 +35,7 @@ pub struct Ranges {
 }
 
 /// How far a claim was shown to hold.
-pub struct Shown {
+pub struct ShownExtent {
     /// The first value for which it was not.
     pub next: i64,
     pub polls: u64,
@@ -51,9 +51,9 @@ impl Ranges {
     }
 
     /// Shows the claim for one range after another from the start of `values`, unless it is time for a pause.
-    pub fn bound(&mut self, search: &mut Search, values: RangeInclusive<i64>, most_polls: u64) -> Shown {
+    pub fn bound(&mut self, search: &mut Search, values: RangeInclusive<i64>, most_polls: u64) -> ShownExtent {
         let (start, end) = values.into_inner();
-        let mut shown = Shown { next: start, polls: 0 };
+        let mut shown = ShownExtent { next: start, polls: 0 };
         if self.pause_left > 0 || !search.may_bound_ranges() {
             return shown;
         }
@@ -107,7 +107,7 @@ impl Ranges {
         search: &mut Search,
         ranges: &[RangeInclusive<i64>],
         most_polls: u64,
-        shown: &mut Shown,
+        shown: &mut ShownExtent,
     ) -> bool {
         let mut workers = search.workers();
         let batch = Batch {

@@ -7,9 +7,9 @@ use std::ops::RangeInclusive;
 
 use super::batch::{Batch, Done};
 use super::bisection::first_where;
-use super::probe::{Finding, Verdict};
+use super::probe::{Finding, ProbeVerdict};
 use super::range_bound::Claim;
-use super::ranges::{Ranges, Shown};
+use super::ranges::{Ranges, ShownExtent};
 use super::search::{FULL, MEDIUM, Search};
 use crate::diagnostic::Result;
 use crate::solve::shortcuts::MinShortcuts;
@@ -27,7 +27,7 @@ const EFFORT_PER_POLL: u64 = 15;
 
 /// Which values a scan is about.
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum ScanRegion {
     UpToTheAnswer,
     AboveTheAnswer,
 }
@@ -46,18 +46,19 @@ impl Search<'_> {
             }
             self.result.fails_below = ranges.bound(self, self.candidates(), u64::MAX).next;
             let plateaus = self.plateaus(self.candidates(), tried)?;
-            for (plateau, done) in plateaus.iter().zip(self.try_first_values(&plateaus, Side::UpToTheAnswer, u64::MAX))
+            for (plateau, done) in
+                plateaus.iter().zip(self.try_first_values(&plateaus, ScanRegion::UpToTheAnswer, u64::MAX))
             {
                 tried += 1;
                 ranges.note_a_value_was_tried();
                 self.note_effort(done.polls);
                 match self.take_in(*plateau.start(), done.outcome)? {
-                    Verdict::Fails => self.result.fails_below = plateau.end() + 1,
-                    Verdict::Undecided => {
+                    ProbeVerdict::Fails => self.result.fails_below = plateau.end() + 1,
+                    ProbeVerdict::Undecided => {
                         self.result.undecided = Some(*plateau.start());
                         return self.look_ahead();
                     }
-                    Verdict::Survives | Verdict::PastTheLimit => {
+                    ProbeVerdict::Survives | ProbeVerdict::PastTheLimit => {
                         self.result.proved = true;
                         return Ok(());
                     }
@@ -77,7 +78,7 @@ impl Search<'_> {
         let mut tried = 0;
         while checked_to < end && effort > 0 {
             let plateaus = self.plateaus(checked_to + 1..=end, tried)?;
-            let all_done = self.try_first_values(&plateaus, Side::AboveTheAnswer, effort);
+            let all_done = self.try_first_values(&plateaus, ScanRegion::AboveTheAnswer, effort);
             for (plateau, done) in plateaus.into_iter().zip(all_done) {
                 let cost = effort_per_value + done.polls.saturating_sub(1) * EFFORT_PER_POLL;
                 if cost > effort || self.result.fails_above.len() >= MAX_FAILING_RANGES {
@@ -88,13 +89,13 @@ impl Search<'_> {
                 ranges.note_a_value_was_tried();
                 checked_to = *plateau.end();
                 match done.outcome?.verdict {
-                    Verdict::Survives => {}
-                    Verdict::Fails => self.note_failing(plateau),
-                    Verdict::Undecided | Verdict::PastTheLimit => return Ok(()),
+                    ProbeVerdict::Survives => {}
+                    ProbeVerdict::Fails => self.note_failing(plateau),
+                    ProbeVerdict::Undecided | ProbeVerdict::PastTheLimit => return Ok(()),
                 }
                 self.result.checked_to = Some(checked_to);
             }
-            let Shown { next, polls } = ranges.bound(self, checked_to + 1..=end, effort / EFFORT_PER_POLL);
+            let ShownExtent { next, polls } = ranges.bound(self, checked_to + 1..=end, effort / EFFORT_PER_POLL);
             checked_to = next - 1;
             self.result.checked_to = Some(checked_to);
             effort = effort.saturating_sub(polls * EFFORT_PER_POLL);
@@ -110,8 +111,13 @@ impl Search<'_> {
     }
 
     /// Tries the first value of each plateau, as far as the scan can use them.
-    fn try_first_values(&mut self, plateaus: &[RangeInclusive<i64>], side: Side, effort: u64) -> Vec<Done<Finding>> {
-        let width = if side == Side::UpToTheAnswer { FULL } else { MEDIUM };
+    fn try_first_values(
+        &mut self,
+        plateaus: &[RangeInclusive<i64>],
+        side: ScanRegion,
+        effort: u64,
+    ) -> Vec<Done<Finding>> {
+        let width = if side == ScanRegion::UpToTheAnswer { FULL } else { MEDIUM };
         // Values that have taken more polls than this have spent the effort.
         let most_polls = effort / EFFORT_PER_POLL + plateaus.len() as u64;
         let mut workers = self.workers();
@@ -119,12 +125,12 @@ impl Search<'_> {
             jobs: plateaus.len(),
             work: &|index, control| self.prober.probe(*plateaus[index].start(), width, control),
             is_last: &|finding| match finding.verdict {
-                Verdict::Fails => false,
-                Verdict::Survives => side == Side::UpToTheAnswer,
-                Verdict::Undecided | Verdict::PastTheLimit => true,
+                ProbeVerdict::Fails => false,
+                ProbeVerdict::Survives => side == ScanRegion::UpToTheAnswer,
+                ProbeVerdict::Undecided | ProbeVerdict::PastTheLimit => true,
             },
             // An order that survives is one of many, and memory decides which.
-            may_lack_memory: |finding| finding.verdict == Verdict::Undecided || finding.plan.is_some(),
+            may_lack_memory: |finding| finding.verdict == ProbeVerdict::Undecided || finding.plan.is_some(),
             most_polls_each: most_polls,
             most_polls,
         };

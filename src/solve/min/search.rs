@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::bisection::{Bisection, first_where};
-use super::probe::{Finding, Prober, Verdict};
+use super::probe::{Finding, ProbeVerdict, Prober};
 use super::relaxation::Relaxation;
 use super::result::MinResult;
 use crate::control::Control;
@@ -73,15 +73,15 @@ impl<'a> Search<'a> {
     }
 
     /// Takes in what trying `value` gave, and keeps the value if it is the best so far.
-    pub fn take_in(&mut self, value: i64, finding: Result<Finding>) -> Result<Verdict> {
+    pub fn take_in(&mut self, value: i64, finding: Result<Finding>) -> Result<ProbeVerdict> {
         let Finding { verdict, plan, .. } = match finding {
             Err(error) if error.is_overflow() && self.overflow_ends_the_range_at(value) => {
-                return Ok(Verdict::PastTheLimit);
+                return Ok(ProbeVerdict::PastTheLimit);
             }
             finding => finding?,
         };
 
-        if verdict == Verdict::Survives && self.result.value.is_none_or(|best| value < best) {
+        if verdict == ProbeVerdict::Survives && self.result.value.is_none_or(|best| value < best) {
             self.result.value = Some(value);
             self.result.plan = plan;
         }
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
                 Err(error) if error.kind() == ErrorKind::Stopped => return Err(error.clone()),
                 Err(_) => {}
                 Ok(finding) => {
-                    any_survives |= finding.verdict == Verdict::Survives;
+                    any_survives |= finding.verdict == ProbeVerdict::Survives;
                     self.note_effort(effort.polls());
                 }
             }
@@ -184,7 +184,7 @@ impl<'a> Search<'a> {
     fn judge(&mut self, value: i64, finding: Result<Finding>, refused: Refused) -> Result<bool> {
         let error = match self.take_in(value, finding) {
             Ok(verdict) => {
-                if verdict == Verdict::Fails {
+                if verdict == ProbeVerdict::Fails {
                     self.result.fails_below = value + 1;
                 }
                 return Ok(verdict.is_high_enough());
@@ -209,7 +209,7 @@ impl<'a> Search<'a> {
     pub fn try_lowest(&mut self) -> Result<()> {
         let lowest = self.result.fails_below;
         let finding = self.prober.probe(lowest, FULL, &self.control);
-        self.result.proved = self.take_in(lowest, finding)? != Verdict::Undecided;
+        self.result.proved = self.take_in(lowest, finding)? != ProbeVerdict::Undecided;
         Ok(())
     }
 
@@ -217,7 +217,7 @@ impl<'a> Search<'a> {
     pub fn bisect_above(&mut self) -> Result<()> {
         let Some(answer) = self.result.value else { return Ok(()) };
         let end = *self.result.values.end();
-        let fails = |value| Ok(self.prober.probe(value, MEDIUM, &self.control)?.verdict == Verdict::Fails);
+        let fails = |value| Ok(self.prober.probe(value, MEDIUM, &self.control)?.verdict == ProbeVerdict::Fails);
         if let Some(first_failing) = first_where(answer + 1..=end, fails)? {
             self.result.fails_above.push(first_failing..=end);
         }
@@ -229,7 +229,7 @@ impl<'a> Search<'a> {
         self.bisect_by(
             |search, value, control| search.prober.probe_relaxed(value, relaxation, MEDIUM, control),
             |search, value, finding| {
-                let fails = finding.is_ok_and(|finding| finding.verdict == Verdict::Fails);
+                let fails = finding.is_ok_and(|finding| finding.verdict == ProbeVerdict::Fails);
                 if fails {
                     search.result.fails_below = value + 1;
                 }
@@ -246,7 +246,7 @@ impl<'a> Search<'a> {
         for &width in widths {
             self.bisect_by(
                 |search, value, control| search.prober.probe(value, width, control),
-                |search, value, finding| Ok(search.take_in(value, finding).map_or(true, Verdict::is_high_enough)),
+                |search, value, finding| Ok(search.take_in(value, finding).map_or(true, ProbeVerdict::is_high_enough)),
             )?;
         }
         Ok(())

@@ -6,7 +6,7 @@
 
 use super::context::Ending;
 use super::probabilities::{self, Extent, Probabilities};
-use super::question::Question;
+use super::question::OddsQuery;
 use super::reachability;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
@@ -33,23 +33,23 @@ enum Possible {
 }
 
 /// Settles what can happen, and repeats the pass until what it dropped cannot matter.
-pub fn certify(question: Question, first_pass: Probabilities, detail: Detail) -> Result<RunResult> {
+pub fn certify(question: OddsQuery, first_pass: Probabilities, detail: Detail) -> Result<RunResult> {
     let mut control = question.control.after_work(first_pass.work);
-    let possible = possible_endings(Question { control: &control, ..question }, &first_pass)?;
+    let possible = possible_endings(OddsQuery { control: &control, ..question }, &first_pass)?;
     let extent = if possible == Possible::OnlyDeath { Extent::WhileAlive } else { Extent::ToTheEnd };
     let mut pass = first_pass;
     let mut cut = FIRST_CUT;
     while let Some(deeper) = deeper_cut(cut, pass.dropped, smaller_chance(&pass, possible)) {
         cut = deeper;
         WorkMeter::new(&control).foresee(pass.work)?;
-        pass = probabilities::follow(Question { control: &control, ..question }, cut, detail, extent)?;
+        pass = probabilities::follow(OddsQuery { control: &control, ..question }, cut, detail, extent)?;
         control = control.after_work(pass.work);
     }
     Ok(into_answer(pass, possible))
 }
 
 /// An ending that a pass has given any probability is possible. Any other needs a closer look.
-fn possible_endings(question: Question, pass: &Probabilities) -> Result<Possible> {
+fn possible_endings(question: OddsQuery, pass: &Probabilities) -> Result<Possible> {
     let can_die = pass.died > 0.0 || reachability::is_possible(question, Ending::Death, &pass.extremes)?;
     if !can_die {
         return Ok(Possible::OnlyFinish);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::roll_cache::{RollCache, Shift};
+use super::roll_cache::{KernelCache, Shift};
 use crate::control::{Control, WorkMeter};
 use crate::diagnostic::Result;
 use crate::limits;
@@ -72,7 +72,7 @@ pub struct OddsContext {
     pub rounds: Option<f64>,
     pub search: SearchState,
 
-    rolls: RollCache,
+    rolls: KernelCache,
     /// The idle contexts for jobs that are [shared out](Self::share_out). `None` in such a context itself.
     helpers: Option<Vec<Self>>,
 }
@@ -97,7 +97,7 @@ impl OddsContext {
             rounds: None,
             search: SearchState::default(),
 
-            rolls: RollCache::default(),
+            rolls: KernelCache::default(),
             helpers: Some(Vec::new()),
         }
     }

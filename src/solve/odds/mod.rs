@@ -50,7 +50,7 @@ use context::Ending;
 pub(super) use hero_distribution::{HeroDistribution, NonHpState};
 pub(super) use plain_fight::PlainFight;
 use probabilities::Extent;
-use question::Question;
+use question::OddsQuery;
 
 use super::result::{Detail, RunResult};
 use super::target::SurvivalTarget;
@@ -65,7 +65,7 @@ const CUT_PER_CHANCE_FOR_A_VERDICT: f64 = 1e-12;
 
 /// The odds of taking the steps in `order`.
 pub fn run(scenario: &Scenario, order: Order, detail: Detail, control: &Control) -> Result<RunResult> {
-    let question = Question::new(scenario, order, control)?;
+    let question = OddsQuery::new(scenario, order, control)?;
     let first_pass = probabilities::follow(question, FIRST_CUT, detail, Extent::WhileAlive)?;
     certify(question, first_pass, detail)
 }
@@ -79,7 +79,7 @@ pub struct PossibleFailure {
 
 /// How the listed order can fail, or `None` if survival is certain. No probability is worked out.
 pub fn possible_failure(scenario: &Scenario, control: &Control) -> Result<Option<PossibleFailure>> {
-    let question = Question::new(scenario, Order::Listed, control)?;
+    let question = OddsQuery::new(scenario, Order::Listed, control)?;
     let (extremes, stuck_at) = reachability::play_extremes(question)?;
     if stuck_at.is_some() || reachability::is_possible(question, Ending::Death, &extremes)? {
         return Ok(Some(PossibleFailure { step: extremes.fatal_step().or(stuck_at) }));
@@ -90,7 +90,7 @@ pub fn possible_failure(scenario: &Scenario, control: &Control) -> Result<Option
 /// Whether survival in the listed order meets `target`, worked out only as closely as it takes to
 /// tell. Also gives about how far above the target it is, in log-odds.
 pub fn meets(scenario: &Scenario, target: SurvivalTarget, control: &Control) -> Result<(bool, f64)> {
-    let question = Question::new(scenario, Order::Listed, control)?;
+    let question = OddsQuery::new(scenario, Order::Listed, control)?;
     let smaller_chance = 1.0 / (1.0 + target.log_odds().abs().exp());
     let cut = (CUT_PER_CHANCE_FOR_A_VERDICT * smaller_chance).max(FIRST_CUT);
     let pass = probabilities::follow(question, cut, Detail::default(), Extent::WhileAlive)?;

@@ -3,7 +3,7 @@
 use super::context::{Mode, OddsContext};
 use super::extremes::Extremes;
 use super::hero_distribution::HeroDistribution;
-use super::question::Question;
+use super::question::OddsQuery;
 
 use crate::control::Progress;
 use crate::diagnostic::Result;
@@ -35,8 +35,8 @@ pub enum Extent {
 }
 
 /// Follows the probabilities through the scenario, dropping less than `cut` at a time.
-pub fn follow(question: Question, cut: f64, detail: Detail, extent: Extent) -> Result<Probabilities> {
-    let Question { scenario, order, control } = question;
+pub fn follow(question: OddsQuery, cut: f64, detail: Detail, extent: Extent) -> Result<Probabilities> {
+    let OddsQuery { scenario, order, control } = question;
     let mut context = OddsContext::new(Mode::Probabilities { cut }, control);
     context.wants_rounds = detail.steps;
     let mut schedule = question.schedule(&mut context.workspace)?;

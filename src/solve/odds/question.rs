@@ -9,13 +9,13 @@ use crate::rules::{Order, Schedule};
 
 /// A scenario with chance, the order in which it is taken, and the caller's limits.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct OddsQuery<'a> {
     pub scenario: &'a Scenario,
     pub order: Order<'a>,
     pub control: &'a Control,
 }
 
-impl<'a> Question<'a> {
+impl<'a> OddsQuery<'a> {
     /// Refuses an order with too many occurrences, and names the step that passes the limit.
     pub fn new(scenario: &'a Scenario, order: Order<'a>, control: &'a Control) -> Result<Self> {
         let mut occurrences = 0;

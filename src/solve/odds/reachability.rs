@@ -6,7 +6,7 @@
 use super::context::{Ending, Mode, OddsContext};
 use super::extremes::Extremes;
 use super::hero_distribution::HeroDistribution;
-use super::question::Question;
+use super::question::OddsQuery;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
 use crate::rules::{EffectTarget, Occurrence};
@@ -18,13 +18,13 @@ const SPARE_ROUNDS_GROWTH: f64 = 16.0;
 
 /// Whether the hero of a search has the scenario's potions.
 #[derive(Clone, Copy, PartialEq)]
-enum Potions {
+enum WithPotions {
     Kept,
     TakenAway,
 }
 
 /// Plays the single runs alone. Also gives the step at which the hero is stuck, if they get that far.
-pub fn play_extremes(question: Question) -> Result<(Extremes, Option<usize>)> {
+pub fn play_extremes(question: OddsQuery) -> Result<(Extremes, Option<usize>)> {
     let scenario = question.scenario;
     let workspace = &mut Workspace::new(question.control);
     let mut schedule = question.schedule(workspace)?;
@@ -41,7 +41,7 @@ pub fn play_extremes(question: Question) -> Result<(Extremes, Option<usize>)> {
 }
 
 /// Whether `ending` can happen: by `extremes`, which have played the scenario, or else by a search.
-pub fn is_possible(question: Question, ending: Ending, extremes: &Extremes) -> Result<bool> {
+pub fn is_possible(question: OddsQuery, ending: Ending, extremes: &Extremes) -> Result<bool> {
     let known = match ending {
         Ending::Death => extremes.can_die(),
         Ending::Finish => extremes.can_live(),
@@ -50,14 +50,15 @@ pub fn is_possible(question: Question, ending: Ending, extremes: &Extremes) -> R
         return Ok(possible);
     }
     // A hero who cannot die without potions cannot with them, and that search is far smaller.
-    if ending == Ending::Death && question.scenario.has_potions() && !search(question, ending, Potions::TakenAway)? {
+    if ending == Ending::Death && question.scenario.has_potions() && !search(question, ending, WithPotions::TakenAway)?
+    {
         return Ok(false);
     }
-    search(question, ending, Potions::Kept)
+    search(question, ending, WithPotions::Kept)
 }
 
 /// A hero who regenerates while missing may reach ever new states, so short fights are tried first.
-fn search(question: Question, ending: Ending, potions: Potions) -> Result<bool> {
+fn search(question: OddsQuery, ending: Ending, potions: WithPotions) -> Result<bool> {
     let context = &mut OddsContext::new(Mode::Search(ending), question.control);
     context.search.spare_rounds = FIRST_SPARE_ROUNDS;
     loop {
@@ -73,7 +74,7 @@ fn search(question: Question, ending: Ending, potions: Potions) -> Result<bool> 
 }
 
 /// Whether one pass reaches `ending`.
-fn search_once(question: Question, ending: Ending, potions: Potions, context: &mut OddsContext) -> Result<bool> {
+fn search_once(question: OddsQuery, ending: Ending, potions: WithPotions, context: &mut OddsContext) -> Result<bool> {
     let scenario = question.scenario;
     let mut schedule = question.schedule(&mut context.workspace)?;
     let mut heroes = HeroDistribution::certain(schedule.start);
@@ -83,7 +84,7 @@ fn search_once(question: Question, ending: Ending, potions: Potions, context: &m
         && !context.found_death()
         && let Some(occurrence) = schedule.next(&mut context.workspace)?
     {
-        context.search.potions_ahead = potions == Potions::Kept && potions_to_find > 0;
+        context.search.potions_ahead = potions == WithPotions::Kept && potions_to_find > 0;
         play(&occurrence, &mut heroes, potions, context).map_err(|error| scenario.in_step(occurrence.step, error))?;
         potions_to_find = potions_to_find.saturating_sub(occurrence.effect.gain_potions);
     }
@@ -96,10 +97,10 @@ fn search_once(question: Question, ending: Ending, potions: Potions, context: &m
 fn play(
     occurrence: &Occurrence,
     heroes: &mut HeroDistribution,
-    potions: Potions,
+    potions: WithPotions,
     context: &mut OddsContext,
 ) -> Result<()> {
-    if potions == Potions::TakenAway {
+    if potions == WithPotions::TakenAway {
         heroes.change_states(context, |state| state.potions = 0)?;
     }
     occurrence.play(heroes, context)

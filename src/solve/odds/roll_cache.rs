@@ -21,20 +21,20 @@ pub enum Shift {
 }
 
 /// What was made of a distribution. It keeps that alive, so that no other can get its address.
-struct Entry<T> {
+struct CachedRoll<T> {
     _source: Arc<Distribution>,
     prepared: Arc<T>,
 }
 
 /// Keyed by the address of a distribution, which equal blows of a scenario share.
 #[derive(Default)]
-pub struct RollCache {
-    supports: FxHashMap<usize, Entry<Distribution>>,
-    kernels: FxHashMap<(usize, Shift), Entry<Kernel>>,
+pub struct KernelCache {
+    supports: FxHashMap<usize, CachedRoll<Distribution>>,
+    kernels: FxHashMap<(usize, Shift), CachedRoll<Kernel>>,
     values: usize,
 }
 
-impl RollCache {
+impl KernelCache {
     /// [`Distribution::support`].
     pub fn support(&mut self, dist: Arc<Distribution>) -> Arc<Distribution> {
         let key = Arc::as_ptr(&dist).addr();
@@ -43,7 +43,7 @@ impl RollCache {
         }
         let support = Arc::new(dist.support());
         self.make_room(&dist);
-        self.supports.insert(key, Entry { _source: dist, prepared: support.clone() });
+        self.supports.insert(key, CachedRoll { _source: dist, prepared: support.clone() });
         support
     }
 
@@ -62,7 +62,7 @@ impl RollCache {
             }
         });
         self.make_room(&dist);
-        self.kernels.insert(key, Entry { _source: dist, prepared: kernel.clone() });
+        self.kernels.insert(key, CachedRoll { _source: dist, prepared: kernel.clone() });
         kernel
     }
 

@@ -20,16 +20,16 @@ pub type Stages = BTreeMap<Stage, HeroDistribution>;
 
 /// The weights of what a blow does at one stage.
 #[derive(Clone, Copy)]
-struct Blow {
+struct StageBlow {
     misses: f64,
     wounds: f64,
     fells: f64,
 }
 
 /// One vector of one stage, and what the blow does there.
-struct Struck {
+struct StruckVector {
     stage: Stage,
-    blow: Blow,
+    blow: StageBlow,
     vector: Mass,
 }
 
@@ -37,16 +37,16 @@ struct Struck {
 ///
 /// A blow of the hero's mixes just these. Taken together they stay in the processor's cache, and are a job for one core.
 #[derive(Default)]
-struct Column {
+struct StageVectors {
     /// By rising stage.
-    before: Vec<Struck>,
+    before: Vec<StruckVector>,
     after: BTreeMap<Stage, Mass>,
 }
 
-impl Column {
+impl StageVectors {
     /// From the last stage down, so that each vector can become its own share of misses in place.
     fn strike(&mut self, workspace: &mut Workspace) -> Result<()> {
-        while let Some(Struck { stage, blow, mut vector }) = self.before.pop() {
+        while let Some(StruckVector { stage, blow, mut vector }) = self.before.pop() {
             let wounded = Stage { landed: stage.landed + 1, ..stage };
             let felled = Stage { fallen: stage.fallen + 1, landed: 0 };
             for (next, weight) in [(wounded, blow.wounds), (felled, blow.fells)] {
@@ -68,16 +68,17 @@ impl Column {
 /// One blow of the hero's, which misses, lands or fells a monster.
 pub fn strike(stages: &mut Stages, chain: &mut MonsterChain, context: &mut OddsContext) -> Result<()> {
     let states = stages.values().map(HeroDistribution::states).sum();
-    let mut of_groups: BTreeMap<_, Column> = BTreeMap::new();
-    let mut of_products: BTreeMap<_, Column> = BTreeMap::new();
+    let mut of_groups: BTreeMap<_, StageVectors> = BTreeMap::new();
+    let mut of_products: BTreeMap<_, StageVectors> = BTreeMap::new();
     for (stage, heroes) in std::mem::take(stages) {
         let hazard = chain.hazard(stage.landed, context)?;
-        let blow = Blow { misses: chain.miss, wounds: chain.land * hazard.stands, fells: chain.land * hazard.falls };
+        let blow =
+            StageBlow { misses: chain.miss, wounds: chain.land * hazard.stands, fells: chain.land * hazard.falls };
         for (state, vector) in heroes.groups {
-            of_groups.entry(state).or_default().before.push(Struck { stage, blow, vector });
+            of_groups.entry(state).or_default().before.push(StruckVector { stage, blow, vector });
         }
         for (factor, vector) in heroes.products {
-            of_products.entry(factor).or_default().before.push(Struck { stage, blow, vector });
+            of_products.entry(factor).or_default().before.push(StruckVector { stage, blow, vector });
         }
     }
 

@@ -16,7 +16,7 @@ use super::monster_chain::MonsterChain;
 use super::rolled_count::CountCase;
 use super::stages::{self, Stage, Stages};
 use crate::diagnostic::Result;
-use crate::rules::{Actor, Fight, HealingRules, Intervals, Luck, QuietTime, TurnOrder};
+use crate::rules::{Actor, Fight, HealingRules, Luck, QuietTime, TurnIntervals, TurnOrder};
 
 /// The memory of an entry of [`Fighting::seen`], counted in states.
 const STATES_PER_SEEN_ENTRY: u128 = 100;
@@ -65,7 +65,7 @@ fn align_clocks(
     fight: &Fight,
     healing: &HealingRules,
     context: &mut OddsContext,
-) -> Result<Intervals> {
+) -> Result<TurnIntervals> {
     if healing.regen.is_none() {
         return fight.intervals();
     }
@@ -75,7 +75,7 @@ fn align_clocks(
 }
 
 /// About how many blows of the hero's, or turns of the monsters', the fight has: whichever is more.
-pub fn expected_blows(fight: &Fight, intervals: Intervals) -> f64 {
+pub fn expected_blows(fight: &Fight, intervals: TurnIntervals) -> f64 {
     let by_means = fight.hp.dist().mean() / fight.hero.blow.dist().mean();
     let hero_blows = fight.pack_size(Luck::Worst) as f64 * by_means.max(fight.blows_per_monster(Luck::Best) as f64);
     let monster_turns = hero_blows / fight.hero.hits.dist().mean() * intervals.hero as f64 / intervals.monsters as f64;
@@ -114,7 +114,7 @@ impl<'a> Fighting<'a> {
     fn new(
         heroes: HeroDistribution,
         fight: &'a Fight,
-        intervals: Intervals,
+        intervals: TurnIntervals,
         chain: &'a mut MonsterChain,
         healing: &'a HealingRules,
         context: &mut OddsContext,

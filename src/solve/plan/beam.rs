@@ -4,22 +4,22 @@
 //! only the `width` most promising of each length. The next pass is twice as wide. The best order is
 //! proved by a pass that cuts nothing whose bound is above it.
 
-use super::bound::Bounds;
+use super::bound::RouteBounds;
 use super::gain_order::{DEAD_END, GainOrderTable};
 use super::goal::Goal;
 use super::groups::StepGroups;
 use super::layer::{Layer, PartialOrder};
 use super::memory::MemoryBudget;
-use super::next_steps::{Move, NextSteps};
+use super::next_steps::{NextStep, NextSteps};
 use super::outcomes::{OutcomeCache, STARTING_STATS};
-use super::problem::Problem;
+use super::problem::OrderProblem;
 use super::ranking::{Rank, Ranking, ranking_bonuses};
 use super::result::{PlanResult, SurvivingOrder};
 use super::route::Route;
 use super::trail::{LastStep, Trail};
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::solve::shortcuts::Role;
+use crate::solve::shortcuts::StepRole;
 
 /// After each pass the table of gains may grow by so many entries for each move of the pass, so that
 /// neither starves the other of time; and at least by enough to finish a small table at once.
@@ -39,11 +39,11 @@ enum PassEnd {
 pub struct BeamSearch<'s> {
     route: &'s Route<'s>,
     groups: &'s StepGroups,
-    bounds: &'s Bounds,
+    bounds: &'s RouteBounds,
     budget: &'s MemoryBudget,
     goal: Goal,
     /// By group.
-    roles: &'s [Role],
+    roles: &'s [StepRole],
     ranking_bonuses: Vec<i64>,
     outcomes: OutcomeCache<'s>,
     gain_order: GainOrderTable<'s>,
@@ -58,8 +58,8 @@ pub struct BeamSearch<'s> {
 }
 
 impl<'s> BeamSearch<'s> {
-    pub fn new(problem: &'s Problem<'s>, budget: &'s MemoryBudget, goal: Goal, control: &Control) -> Result<Self> {
-        let Problem { route, groups, bounds, roles } = problem;
+    pub fn new(problem: &'s OrderProblem<'s>, budget: &'s MemoryBudget, goal: Goal, control: &Control) -> Result<Self> {
+        let OrderProblem { route, groups, bounds, roles } = problem;
         Ok(Self {
             route,
             groups,
@@ -164,7 +164,7 @@ impl<'s> BeamSearch<'s> {
     /// unless that is the goal's place.
     #[inline]
     fn must_be_placed(&self, group: usize) -> bool {
-        self.groups.list[group].required && (self.roles[group] != Role::ReserveHeal || self.groups.goal.is_some())
+        self.groups.list[group].required && (self.roles[group] != StepRole::ReserveHeal || self.groups.goal.is_some())
     }
 
     /// The order that has no steps yet, unless the required steps cannot all be taken.
@@ -232,7 +232,7 @@ impl<'s> BeamSearch<'s> {
         self.outcomes.charge(self.groups.list.len() + work_per_move * (moves.len() + 1))?;
 
         let hp_to_beat = plan.hp_to_beat();
-        for &Move { group: index, outcome, hero_after, is_opener } in moves {
+        for &NextStep { group: index, outcome, hero_after, is_opener } in moves {
             let stats_after = outcome.stats_after;
             let group = &self.groups.list[index];
             let best_case = &self.bounds.best_cases[index];
@@ -280,7 +280,7 @@ impl<'s> BeamSearch<'s> {
             if !is_open && self.groups.list[group].required {
                 return Ok(());
             }
-            if !is_open || self.roles[group] != Role::ReserveHeal {
+            if !is_open || self.roles[group] != StepRole::ReserveHeal {
                 continue;
             }
             let outcome = self.outcomes.outcome(group, order.stats, hero.hp)?;

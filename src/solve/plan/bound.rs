@@ -9,7 +9,9 @@ use super::route::{Route, ignore_bad_amounts};
 use super::survey::Survey;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
-use crate::rules::{Effect, EffectSummary, Fight, HealingRules, Luck, PlainEffect, Regen, Resolver, StatGains, Vitals};
+use crate::rules::{
+    Effect, EffectSummary, Fight, HealingRules, Luck, PlainEffect, ResolvedRegen, Resolver, StatGains, Vitals,
+};
 use crate::solve::shortcuts::PlanShortcuts;
 
 /// With more groups than this, the gains that must come after a step are not told from the others,
@@ -44,7 +46,7 @@ impl BestCase {
 }
 
 /// What holds for every order of a route.
-pub struct Bounds {
+pub struct RouteBounds {
     /// By group.
     pub best_cases: Vec<BestCase>,
     /// The highest that max HP can get.
@@ -55,7 +57,7 @@ pub struct Bounds {
     pub survivable_damage: i128,
 }
 
-impl Bounds {
+impl RouteBounds {
     /// Those of a plain route.
     pub fn new(route: &Route, groups: &StepGroups, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
         let Some(shortcuts) = &route.shortcuts else { return Ok(Self::unknown(groups)) };
@@ -115,7 +117,7 @@ struct Estimator<'a, 's> {
     potion_heal: i128,
     /// Whether all help is known to be largest at the highest max HP; and the regeneration there.
     help_is_bounded: bool,
-    regen: Option<Regen>,
+    regen: Option<ResolvedRegen>,
     /// The shield at the start, plus the most that the groups so far can give.
     all_shields: i128,
 }
@@ -233,7 +235,7 @@ fn longest_millis(fight: &Fight, longest: Option<&Fight>) -> f64 {
 }
 
 /// The most that `regen` heals in so many `millis`, wherever its clock and its streak stand.
-fn most_regenerated(regen: &Regen, millis: f64) -> i128 {
+fn most_regenerated(regen: &ResolvedRegen, millis: f64) -> i128 {
     let pulses = (millis * ROUNDING_MARGIN / regen.every as f64).floor() + 1.0;
     let streaks = (pulses / regen.streak as f64).ceil();
     let healed = pulses * regen.amount as f64 + streaks * regen.bonus as f64;

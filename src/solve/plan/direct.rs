@@ -1,6 +1,6 @@
 //! Routes whose best order can be written down without a search, in `n log n` time.
 
-use super::plain::{self, Move};
+use super::plain::{self, BlowOrHeal};
 use super::route::Route;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
@@ -99,8 +99,8 @@ fn heals_when_needed(hero: Vitals, cap: i64, steps: &[SortableStep]) -> Vec<usiz
     let heal_amounts: Vec<_> = heals.iter().map(|step| step.heal).collect();
     let mut order = Vec::with_capacity(steps.len());
     let survives = plain::heal_when_needed(hero, cap, &damages, &heal_amounts, |taken| match taken {
-        Move::Blow(index) => order.push(blows[index].step),
-        Move::Heal(index) => order.push(heals[index].step),
+        BlowOrHeal::Blow(index) => order.push(blows[index].step),
+        BlowOrHeal::Heal(index) => order.push(heals[index].step),
     });
     if survives { order } else { steps.iter().map(|step| step.step).collect() }
 }

@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bound::Bounds;
+use super::bound::RouteBounds;
 use super::groups::StepGroups;
 use super::memory::MemoryBudget;
 use super::outcomes::{OutcomeCache, STARTING_STATS, StatsId};
@@ -45,7 +45,7 @@ enum Status {
 
 /// A step that could come next. The least shortfall sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Choice {
+struct RankedStep {
     shortfall: i64,
     group: usize,
     stats_after: StatsId,
@@ -54,7 +54,7 @@ struct Choice {
 /// For each set of finished steps that lead to gains, the least shortfall of those that are left.
 pub struct GainOrderTable<'s> {
     groups: &'s StepGroups,
-    bounds: &'s Bounds,
+    bounds: &'s RouteBounds,
     shortfalls: FxHashMap<GainsDone, i64>,
     /// By group: whether taking it early never makes another step cost more.
     safe_to_take_early: Vec<bool>,
@@ -65,7 +65,7 @@ pub struct GainOrderTable<'s> {
 }
 
 impl<'s> GainOrderTable<'s> {
-    pub fn new(route: &Route, groups: &'s StepGroups, bounds: &'s Bounds, budget: &MemoryBudget) -> Self {
+    pub fn new(route: &Route, groups: &'s StepGroups, bounds: &'s RouteBounds, budget: &MemoryBudget) -> Self {
         let mut table = Self {
             groups,
             bounds,
@@ -166,7 +166,7 @@ impl<'s> GainOrderTable<'s> {
 
     /// The steps worth trying next, the least shortfall first.
     #[inline]
-    fn choices(&self, done: &[u64], stats: StatsId, outcomes: &mut OutcomeCache) -> Result<Vec<Choice>> {
+    fn choices(&self, done: &[u64], stats: StatsId, outcomes: &mut OutcomeCache) -> Result<Vec<RankedStep>> {
         let mut choices = Vec::with_capacity(USUAL_CHOICES);
         for group in self.groups.unfinished(done) {
             if !self.groups.is_open(group, done) {
@@ -180,7 +180,7 @@ impl<'s> GainOrderTable<'s> {
             let best_case = &self.bounds.best_cases[group];
             let net_gain = best_case.most_help - damage;
             let shortfall = (best_case.net_gain - net_gain).min(DEAD_END.into()) as i64;
-            let choice = Choice { shortfall, group, stats_after: outcome.stats_after };
+            let choice = RankedStep { shortfall, group, stats_after: outcome.stats_after };
             // A step that is already as good as it gets may as well be taken now.
             if shortfall == 0 && self.safe_to_take_early[group] {
                 choices.clear();

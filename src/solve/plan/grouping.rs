@@ -21,7 +21,7 @@ pub struct Grouping {
 
 /// All that must be equal for two steps to do the same.
 #[derive(PartialEq, Eq, Hash)]
-struct Kind<'a> {
+struct StepKind<'a> {
     keys: String,
     /// The text of items is not enough, since their names may have commas.
     items: [&'a [ItemCount]; 2],
@@ -73,7 +73,7 @@ pub fn group_steps(
         let mut kind = grouping.step_of_kind.len();
         if may_compare {
             let keys = distinguishing_keys(fields);
-            kind = *kinds.entry(Kind { keys, items: [&links.takes, &links.gives] }).or_insert(kind);
+            kind = *kinds.entry(StepKind { keys, items: [&links.takes, &links.gives] }).or_insert(kind);
         }
         if kind == grouping.step_of_kind.len() {
             grouping.step_of_kind.push(step);

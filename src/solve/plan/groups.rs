@@ -305,12 +305,12 @@ impl StepGroups {
     /// The steps that an order of groups stands for. Each group gives out its copies as they are listed.
     pub fn steps_of(&self, order: &[usize], route: &Route) -> Vec<usize> {
         #[derive(Clone, Copy, Default)]
-        struct Cursor {
+        struct GroupCursor {
             member: usize,
             copies_taken: u64,
         }
 
-        let mut cursors = vec![Cursor::default(); self.list.len()];
+        let mut cursors = vec![GroupCursor::default(); self.list.len()];
         let mut steps = Vec::with_capacity(order.len());
         for &group in order {
             let cursor = &mut cursors[group];
@@ -318,7 +318,7 @@ impl StepGroups {
             steps.push(step);
             cursor.copies_taken += 1;
             if cursor.copies_taken == route.scenario.steps()[step].occurrences() {
-                *cursor = Cursor { member: cursor.member + 1, copies_taken: 0 };
+                *cursor = GroupCursor { member: cursor.member + 1, copies_taken: 0 };
             }
         }
         steps

@@ -1,6 +1,6 @@
 //! Simple reasons why no order survives, which spare the search and tell the user more than it would.
 
-use super::bound::Bounds;
+use super::bound::RouteBounds;
 use super::groups::StepGroups;
 use super::route::Route;
 use crate::model::ItemCount;
@@ -24,7 +24,7 @@ pub(crate) enum Hopeless {
 
 impl Hopeless {
     /// The first reason that applies, if any does.
-    pub(super) fn find(route: &Route, groups: &StepGroups, bounds: &Bounds) -> Option<Self> {
+    pub(super) fn find(route: &Route, groups: &StepGroups, bounds: &RouteBounds) -> Option<Self> {
         if !route.start.alive() {
             return Some(Self::NoHp);
         }
@@ -59,19 +59,19 @@ impl Hopeless {
         Some(Self::TooFew { step: last_taker, item, needed, found })
     }
 
-    fn never_hurt(groups: &StepGroups, bounds: &Bounds) -> Option<Self> {
+    fn never_hurt(groups: &StepGroups, bounds: &RouteBounds) -> Option<Self> {
         let (group, _) = bounds.of_required(groups).find(|(_, best_case)| best_case.cannot_be_hurt)?;
         Some(Self::NeverHurt { step: group.first_step() })
     }
 
-    fn too_strong(groups: &StepGroups, bounds: &Bounds) -> Option<Self> {
+    fn too_strong(groups: &StepGroups, bounds: &RouteBounds) -> Option<Self> {
         let most = bounds.survivable_damage;
         let (group, best_case) =
             bounds.of_required(groups).find(|(_, best_case)| i128::from(best_case.least_damage) > most)?;
         Some(Self::TooStrong { step: group.first_step(), damage: best_case.least_damage, most })
     }
 
-    fn totals(route: &Route, groups: &StepGroups, bounds: &Bounds) -> Option<Self> {
+    fn totals(route: &Route, groups: &StepGroups, bounds: &RouteBounds) -> Option<Self> {
         let mut damage = 0;
         for (group, best_case) in bounds.of_required(groups) {
             damage += i128::from(best_case.least_damage) * i128::from(group.copies);

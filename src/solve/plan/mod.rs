@@ -42,7 +42,7 @@ use groups::StepGroups;
 pub(crate) use hopeless::Hopeless;
 use memory::MemoryBudget;
 use outcomes::{OutcomeCache, STARTING_STATS};
-use problem::{Problem, groups_of};
+use problem::{OrderProblem, groups_of};
 pub(crate) use refusal::refuse_unplannable;
 use refusal::{has_chance, refuse_too_long};
 pub use result::PlanResult;
@@ -184,7 +184,7 @@ fn try_listed_order(plan: &mut PlanResult, route: &Route, control: &Control) -> 
 /// The searches may take the memory of so many `states`.
 fn search_route(plan: &mut PlanResult, route: &Route, goal: Goal, states: usize, control: &Control) -> Result<()> {
     let groups = groups_of(route, control)?;
-    let problem = Problem::new(route, &groups, goal.polls_for_a_survey(), control)?;
+    let problem = OrderProblem::new(route, &groups, goal.polls_for_a_survey(), control)?;
     plan.hopeless = Hopeless::find(route, &groups, &problem.bounds);
     if plan.proved || plan.hopeless.is_some() {
         plan.mark_proved();

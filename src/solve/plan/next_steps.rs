@@ -2,14 +2,14 @@
 
 use super::layer::PartialOrder;
 use super::outcomes::{OutcomeCache, StepOutcome};
-use super::problem::Problem;
+use super::problem::OrderProblem;
 use crate::diagnostic::Result;
 use crate::rules::Vitals;
-use crate::solve::shortcuts::Role;
+use crate::solve::shortcuts::StepRole;
 
 /// A next step that the hero survives.
 #[derive(Clone, Copy)]
-pub struct Move {
+pub struct NextStep {
     pub group: usize,
     pub outcome: StepOutcome,
     pub hero_after: Vitals,
@@ -18,22 +18,22 @@ pub struct Move {
 }
 
 pub struct NextSteps<'s> {
-    problem: &'s Problem<'s>,
+    problem: &'s OrderProblem<'s>,
     /// Those that were last found.
-    pub moves: Vec<Move>,
+    pub moves: Vec<NextStep>,
     /// What was done before an opener.
     done_before: Vec<u64>,
 }
 
 impl<'s> NextSteps<'s> {
-    pub fn new(problem: &'s Problem<'s>) -> Self {
+    pub fn new(problem: &'s OrderProblem<'s>) -> Self {
         Self { problem, moves: Vec::new(), done_before: problem.groups.nothing_done.clone() }
     }
 
     /// Sets `moves` to those after `order`, which has `done` so much.
     #[inline]
     pub fn find(&mut self, order: &PartialOrder, done: &[u64], outcomes: &mut OutcomeCache) -> Result<()> {
-        let Problem { route, groups, bounds, roles } = self.problem;
+        let OrderProblem { route, groups, bounds, roles } = self.problem;
         if order.ends_with_opener {
             self.done_before.copy_from_slice(done);
             groups.list[order.last_step.group as usize].mark_one_undone(&mut self.done_before);
@@ -43,7 +43,7 @@ impl<'s> NextSteps<'s> {
         self.moves.clear();
         for group in groups.unfinished(done) {
             let role = roles[group];
-            if !groups.is_open(group, done) || role == Role::Skipped {
+            if !groups.is_open(group, done) || role == StepRole::Skipped {
                 continue;
             }
             if order.ends_with_opener && groups.is_open(group, &self.done_before) {
@@ -70,7 +70,7 @@ impl<'s> NextSteps<'s> {
                 heal_may_be_due = true;
                 continue;
             };
-            let next = Move { group, outcome, hero_after, is_opener: false };
+            let next = NextStep { group, outcome, hero_after, is_opener: false };
             if role.is_taken_at_once(&outcome.sums, bounds.best_cases[group].least_damage) {
                 self.moves.clear();
                 self.moves.push(next);
@@ -78,11 +78,11 @@ impl<'s> NextSteps<'s> {
             }
             let opens_a_way = || groups.list[group].dependents.iter().any(|&other| !groups.is_open(other, done));
             if !role.is_opener() || opens_a_way() {
-                self.moves.push(Move { is_opener: role.is_opener(), ..next });
+                self.moves.push(NextStep { is_opener: role.is_opener(), ..next });
             }
         }
         if !heal_may_be_due {
-            self.moves.retain(|next| roles[next.group] != Role::ReserveHeal);
+            self.moves.retain(|next| roles[next.group] != StepRole::ReserveHeal);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ pub use crate::solve::shortcuts::are_small;
 
 /// A blow or a heal, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum BlowOrHeal {
     Blow(usize),
     Heal(usize),
 }
@@ -14,7 +14,13 @@ pub enum Move {
 /// each move to `take`, and says whether the hero survives.
 ///
 /// If [`are_small`], nothing is wasted before the last blow, so no order does better.
-pub fn heal_when_needed(mut hero: Vitals, cap: i64, blows: &[i64], heals: &[i64], mut take: impl FnMut(Move)) -> bool {
+pub fn heal_when_needed(
+    mut hero: Vitals,
+    cap: i64,
+    blows: &[i64],
+    heals: &[i64],
+    mut take: impl FnMut(BlowOrHeal),
+) -> bool {
     if !hero.alive() {
         return false;
     }
@@ -24,14 +30,14 @@ pub fn heal_when_needed(mut hero: Vitals, cap: i64, blows: &[i64], heals: &[i64]
         while blow > hero.safe_damage(&healing) {
             let Some(&heal) = heals.get(next_heal) else { return false };
             hero.heal(heal, &healing);
-            take(Move::Heal(next_heal));
+            take(BlowOrHeal::Heal(next_heal));
             next_heal += 1;
         }
         hero.take_damage(blow);
-        take(Move::Blow(index));
+        take(BlowOrHeal::Blow(index));
     }
     for index in next_heal..heals.len() {
-        take(Move::Heal(index));
+        take(BlowOrHeal::Heal(index));
     }
     true
 }

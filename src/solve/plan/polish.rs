@@ -8,7 +8,7 @@ use super::memory::{MemoryBudget, STATES_PER_LOCAL_STATE};
 use super::problem::groups_of;
 use super::result::{PlanResult, SurvivingOrder};
 use super::route::Route;
-use super::walker::{MOST_OCCURRENCES, Point, Walker};
+use super::walker::{MOST_OCCURRENCES, Walker, Waypoint};
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -87,7 +87,7 @@ impl Polisher<'_> {
 
     /// Puts `rest` in the place of the steps from `index` on, if that loses nothing. `point` is where the hero is by
     /// then. An optional step that can no longer be taken is left out.
-    fn try_rest(&mut self, index: usize, point: &Point, rest: &[usize]) -> Result<bool> {
+    fn try_rest(&mut self, index: usize, point: &Waypoint, rest: &[usize]) -> Result<bool> {
         let mut point = point.clone();
         let mut taken = Vec::with_capacity(rest.len());
         for &group in rest {
@@ -110,7 +110,7 @@ impl Polisher<'_> {
     }
 
     /// A junction is no step of the player's, so it is taken whenever a step waits and it is open.
-    fn take_junctions_for(&mut self, group: usize, point: &mut Point, taken: &mut Vec<usize>) -> Result<()> {
+    fn take_junctions_for(&mut self, group: usize, point: &mut Waypoint, taken: &mut Vec<usize>) -> Result<()> {
         let groups = self.walker.groups;
         while !groups.is_open(group, &point.done) {
             let is_due = |&&junction: &&usize| {
@@ -126,7 +126,7 @@ impl Polisher<'_> {
 
     /// Calls `change` at each index of the order, with where the hero is by then, until it changes nothing there.
     /// Says whether it changed anything.
-    fn along_the_order(&mut self, change: impl Fn(&mut Self, usize, &Point) -> Result<bool>) -> Result<bool> {
+    fn along_the_order(&mut self, change: impl Fn(&mut Self, usize, &Waypoint) -> Result<bool>) -> Result<bool> {
         let mut point = self.walker.start();
         let mut has_changed = false;
         let mut index = 0;

@@ -1,6 +1,6 @@
 //! All that the searches know of a route before they start. It never changes, so threads share it.
 
-use super::bound::Bounds;
+use super::bound::RouteBounds;
 use super::groups::StepGroups;
 use super::route::Route;
 use super::survey::Survey;
@@ -8,14 +8,14 @@ use crate::control::{Control, WorkMeter};
 use crate::diagnostic::Result;
 use crate::math::Workspace;
 use crate::rules::{Resolver, StatGains};
-use crate::solve::shortcuts::{Role, StepProfile};
+use crate::solve::shortcuts::{StepProfile, StepRole};
 
-pub struct Problem<'s> {
+pub struct OrderProblem<'s> {
     pub route: &'s Route<'s>,
     pub groups: &'s StepGroups,
-    pub bounds: Bounds,
+    pub bounds: RouteBounds,
     /// By group.
-    pub roles: Vec<Role>,
+    pub roles: Vec<StepRole>,
 }
 
 /// The groups of `route`.
@@ -29,32 +29,32 @@ pub fn groups_of(route: &Route, control: &Control) -> Result<StepGroups> {
     StepGroups::new(route, |step| resolver.gains(step, workspace), meter)
 }
 
-impl<'s> Problem<'s> {
+impl<'s> OrderProblem<'s> {
     /// A route with scripts is surveyed, if that takes at most `survey_polls`.
     pub fn new(route: &'s Route<'s>, groups: &'s StepGroups, survey_polls: u64, control: &Control) -> Result<Self> {
         if let Some(shortcuts) = &route.shortcuts {
             let workspace = &mut Workspace::new(control);
-            let bounds = Bounds::new(route, groups, &mut Resolver::new(route.scenario, workspace)?, workspace)?;
+            let bounds = RouteBounds::new(route, groups, &mut Resolver::new(route.scenario, workspace)?, workspace)?;
             let roles = shortcuts.roles(profiles(groups, &bounds), &route.start);
             return Ok(Self { route, groups, bounds, roles });
         }
         let (Some(scripts), Some(survey)) = (&route.scripts, Survey::of(route, groups, survey_polls, control)?) else {
-            let roles = vec![Role::Ordinary; groups.list.len()];
-            return Ok(Self { route, groups, bounds: Bounds::unknown(groups), roles });
+            let roles = vec![StepRole::Ordinary; groups.list.len()];
+            return Ok(Self { route, groups, bounds: RouteBounds::unknown(groups), roles });
         };
-        let bounds = Bounds::surveyed(&survey, groups);
+        let bounds = RouteBounds::surveyed(&survey, groups);
         let surveyed = groups.list.iter().map(|group| &survey.steps[group.kind]);
         let mut roles: Vec<_> =
             profiles(groups, &bounds).zip(surveyed).map(|(profile, step)| scripts.role(&profile, step)).collect();
         if let Some(goal) = groups.goal {
-            roles[goal] = Role::Ordinary;
+            roles[goal] = StepRole::Ordinary;
         }
         Ok(Self { route, groups, bounds, roles })
     }
 }
 
 /// By group.
-fn profiles(groups: &StepGroups, bounds: &Bounds) -> impl Iterator<Item = StepProfile> {
+fn profiles(groups: &StepGroups, bounds: &RouteBounds) -> impl Iterator<Item = StepProfile> {
     groups.list.iter().zip(&bounds.best_cases).map(|(group, best_case)| StepProfile {
         step: group.first_step(),
         gains: group.gains,

@@ -3,7 +3,7 @@
 //! A ranking only decides how soon a good order is found. No proof depends on it, so its constants
 //! are rules of thumb.
 
-use super::bound::Bounds;
+use super::bound::RouteBounds;
 use super::groups::{StepGroup, StepGroups};
 
 /// The share of a step's bonus that also goes to its prerequisites.
@@ -38,7 +38,7 @@ pub enum Ranking {
 ///
 /// By the plain bound, a gain is worth nothing until a later step turns out cheaper, and its guard
 /// only costs. So a bonus credits gains and the steps that lead to them.
-pub fn ranking_bonuses(groups: &StepGroups, bounds: &Bounds) -> Vec<i64> {
+pub fn ranking_bonuses(groups: &StepGroups, bounds: &RouteBounds) -> Vec<i64> {
     let groups = &groups.list;
     let mut typical_gains = sizes_of_gains(groups);
     for (index, group) in groups.iter().enumerate().rev() {

@@ -11,7 +11,7 @@ use super::beam::BeamSearch;
 use super::goal::Goal;
 use super::local::{Elite, Elites, LocalSearch, Showcase};
 use super::memory::{MemoryBudget, STATES_PER_LOCAL_STATE};
-use super::problem::Problem;
+use super::problem::OrderProblem;
 use super::result::{PlanResult, SurvivingOrder};
 use crate::control::{Control, Effort};
 use crate::diagnostic::Result;
@@ -26,7 +26,13 @@ const HEAD_START_WITH_TIGHT_BOUND: u64 = 3000;
 const GROUPS_PER_SHARE: u64 = 30;
 
 /// Improves `plan` until `goal` is met, or until neither search is of use any more.
-pub fn search(plan: &mut PlanResult, problem: &Problem, goal: Goal, states: usize, control: &Control) -> Result<()> {
+pub fn search(
+    plan: &mut PlanResult,
+    problem: &OrderProblem,
+    goal: Goal,
+    states: usize,
+    control: &Control,
+) -> Result<()> {
     let occurrences = problem.route.scenario.occurrences();
     let budget = MemoryBudget::new(states, occurrences);
     let (exact_control, exact_effort) = control.within_effort(u64::MAX);
@@ -79,13 +85,19 @@ pub fn search(plan: &mut PlanResult, problem: &Problem, goal: Goal, states: usiz
     led
 }
 
-fn offer_best(elites: &Elites, problem: &Problem, plan: &mut PlanResult) {
+fn offer_best(elites: &Elites, problem: &OrderProblem, plan: &mut PlanResult) {
     if let Some(best) = elites.best().filter(|best| Some(best.hp) > plan.hp()) {
         plan.offer(SurvivingOrder { steps: problem.groups.steps_of(&best.order, problem.route), hp: best.hp });
     }
 }
 
-fn help(problem: &Problem, budget: MemoryBudget, number: usize, showcase: &Showcase, control: &Control) -> Result<()> {
+fn help(
+    problem: &OrderProblem,
+    budget: MemoryBudget,
+    number: usize,
+    showcase: &Showcase,
+    control: &Control,
+) -> Result<()> {
     let Some(mut local) = LocalSearch::new(problem, budget, number as u64, Goal::Best, control)? else { return Ok(()) };
     loop {
         control.check()?;
@@ -97,7 +109,7 @@ fn help(problem: &Problem, budget: MemoryBudget, number: usize, showcase: &Showc
 }
 
 struct Leader<'s> {
-    problem: &'s Problem<'s>,
+    problem: &'s OrderProblem<'s>,
     goal: Goal,
     /// `None` once no further pass is of use.
     exact: Option<BeamSearch<'s>>,

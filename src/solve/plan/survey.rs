@@ -15,7 +15,7 @@ use crate::diagnostic::{ErrorKind, Result};
 use crate::limits;
 use crate::model::{Counters, Fields, Key, Name, Side, StateName};
 use crate::rules::HealingRules;
-use crate::rules::referee::{Referee, Standing};
+use crate::rules::referee::{Carryover, Referee};
 use crate::solve::shortcuts::SurveyedStep;
 
 /// The axes of the counters come after those of attack, defense and max HP.
@@ -47,12 +47,12 @@ impl Survey {
     }
 }
 
-fn along(standing: &mut Standing, axis: usize) -> &mut i64 {
+fn along(carryover: &mut Carryover, axis: usize) -> &mut i64 {
     match axis {
-        0 => &mut standing.gains.attack,
-        1 => &mut standing.gains.defense,
-        MAX_HP_AXIS => &mut standing.gains.max_hp,
-        _ => &mut standing.counters[axis - FIRST_COUNTER_AXIS],
+        0 => &mut carryover.gains.attack,
+        1 => &mut carryover.gains.defense,
+        MAX_HP_AXIS => &mut carryover.gains.max_hp,
+        _ => &mut carryover.counters[axis - FIRST_COUNTER_AXIS],
     }
 }
 
@@ -115,7 +115,7 @@ impl Surveyor<'_> {
         let mut before = self.player.start().clone();
         for _ in 0..2 {
             let Some(passage) = self.player.play_blind(kind, &before, self.route.start.hp)? else { return Ok(None) };
-            if let Some(mut after) = passage.standing {
+            if let Some(mut after) = passage.carryover {
                 let added =
                     |axis| Some(*along(&mut after, axis) - *along(&mut before, axis)).filter(|&added| added >= 0);
                 return Ok(self.axes().map(added).collect());
@@ -167,18 +167,18 @@ impl Surveyor<'_> {
         let points = axes.iter().map(|&axis| self.values[axis].len()).product();
         let mut passages = Vec::with_capacity(points);
         for point in 0..points {
-            let mut standing = self.player.start().clone();
+            let mut carryover = self.player.start().clone();
             let mut rest = point;
             for &axis in axes {
-                *along(&mut standing, axis) = self.values[axis][rest % self.values[axis].len()];
+                *along(&mut carryover, axis) = self.values[axis][rest % self.values[axis].len()];
                 rest /= self.values[axis].len();
             }
-            let Some(passage) = self.player.play_blind(kind, &standing, self.route.start.hp)? else { return Ok(None) };
+            let Some(passage) = self.player.play_blind(kind, &carryover, self.route.start.hp)? else { return Ok(None) };
             for (axis, &added) in self.growth[kind].iter().enumerate() {
-                let value = along(&mut standing, axis);
+                let value = along(&mut carryover, axis);
                 *value = self.remembered(axis, *value + added);
             }
-            if passage.standing.as_ref().is_some_and(|after| *after != standing) {
+            if passage.carryover.as_ref().is_some_and(|after| *after != carryover) {
                 return Ok(None);
             }
             passages.push(passage);
@@ -216,8 +216,8 @@ fn may_involve_combat_stats(step: &Fields) -> bool {
 /// Whether any hero ends `passage` at least as well off as `other`.
 fn is_no_worse(passage: &Passage, other: &Passage) -> bool {
     let (sums, other_sums) = (&passage.sums, &other.sums);
-    other.standing.is_none()
-        || (passage.standing.is_some()
+    other.carryover.is_none()
+        || (passage.carryover.is_some()
             && passage.trade == other.trade
             && sums.damage <= other_sums.damage
             && sums.heal - sums.damage >= other_sums.heal - other_sums.damage
@@ -226,7 +226,7 @@ fn is_no_worse(passage: &Passage, other: &Passage) -> bool {
 
 /// What follows from the passages of one step alone.
 fn summary(passages: &[Passage]) -> SurveyedStep {
-    let passed = || passages.iter().filter(|passage| passage.standing.is_some());
+    let passed = || passages.iter().filter(|passage| passage.carryover.is_some());
     let Some(first) = passed().next() else { return SurveyedStep::default() };
     let is_as_first = |passage: &Passage| passage.trade == first.trade && passage.sums.heal == first.sums.heal;
     SurveyedStep {

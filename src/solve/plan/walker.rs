@@ -15,7 +15,7 @@ pub const WORK_PER_STEP: usize = 5;
 
 /// Where the hero is after some steps.
 #[derive(Clone)]
-pub struct Point {
+pub struct Waypoint {
     pub done: Vec<u64>,
     pub items: Inventory,
     pub hero: Vitals,
@@ -24,7 +24,7 @@ pub struct Point {
     pub required_left: u64,
 }
 
-impl Point {
+impl Waypoint {
     /// Becomes `other`, without allocating.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
@@ -57,8 +57,8 @@ impl<'s> Walker<'s> {
         Ok(Self { route, groups, outcomes: OutcomeCache::new(route, groups, budget, control)? })
     }
 
-    pub fn start(&self) -> Point {
-        Point {
+    pub fn start(&self) -> Waypoint {
+        Waypoint {
             done: self.groups.nothing_done.clone(),
             items: self.route.start_items.clone(),
             hero: self.route.start,
@@ -81,7 +81,7 @@ impl<'s> Walker<'s> {
 
     /// Moves `point` past a step of `group`, but for what that does to the hero's vitals.
     #[inline(always)]
-    pub fn pass(&self, point: &mut Point, group: usize, outcome: &StepOutcome) {
+    pub fn pass(&self, point: &mut Waypoint, group: usize, outcome: &StepOutcome) {
         let group = &self.groups.list[group];
         group.mark_one_done(&mut point.done);
         point.items.trade(self.outcomes.trade(outcome), 1);
@@ -92,7 +92,7 @@ impl<'s> Walker<'s> {
     /// The fast path for a step of an open `group`, which nearly all steps take: its outcome is remembered, and the
     /// hero pays and survives. Says whether it did so.
     #[inline(always)]
-    pub fn take_quickly(&self, point: &mut Point, group: usize) -> bool {
+    pub fn take_quickly(&self, point: &mut Waypoint, group: usize) -> bool {
         let Some(outcome) = self.outcomes.known_sums(group, point.stats) else { return false };
         if point.items.lack(self.outcomes.trade(outcome)).is_some() || !outcome.sums.try_on(&mut point.hero) {
             return false;
@@ -102,7 +102,7 @@ impl<'s> Walker<'s> {
     }
 
     /// Takes a step of `group` if it is open, can be paid for and is survived. Says whether it did.
-    pub fn take(&mut self, point: &mut Point, group: usize) -> Result<bool> {
+    pub fn take(&mut self, point: &mut Waypoint, group: usize) -> Result<bool> {
         self.outcomes.make_room();
         self.outcomes.charge(WORK_PER_STEP)?;
         if !self.groups.is_open(group, &point.done) {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::model::{Fields, Key, Scenario, Value};
 
 /// A step of the written route: one of the route's, taken some `times` in a row.
-struct Visit {
+struct WrittenStep {
     step: usize,
     times: usize,
     /// The indices of the visits that must come first.
@@ -24,7 +24,7 @@ pub fn in_order(route: &Scenario, order: &[usize]) -> Result<Scenario> {
     let left_out: Vec<usize> =
         (0..route.steps().len()).filter(|step| !taken.contains(step) && !route.is_junction(*step)).collect();
     let names = names(route, &visits, &left_out);
-    let written = |(visit, name): (&Visit, &String)| {
+    let written = |(visit, name): (&WrittenStep, &String)| {
         let mut fields = written_step(route, visit.step, name, visit.times);
         if !visit.after.is_empty() {
             fields
@@ -48,8 +48,8 @@ pub fn in_order(route: &Scenario, order: &[usize]) -> Result<Scenario> {
     route.with_steps(planned.steps().iter().cloned().chain(absent).collect())
 }
 
-fn visits(route: &Scenario, order: &[usize]) -> Vec<Visit> {
-    let mut visits: Vec<Visit> = Vec::new();
+fn visits(route: &Scenario, order: &[usize]) -> Vec<WrittenStep> {
+    let mut visits: Vec<WrittenStep> = Vec::new();
     let mut done_at = vec![usize::MAX; route.steps().len()];
     // For each step, the visits with which it is done. Those of a passive step are the ones that opened it.
     let mut done_by = vec![Vec::new(); route.steps().len()];
@@ -72,7 +72,7 @@ fn visits(route: &Scenario, order: &[usize]) -> Vec<Visit> {
             continue;
         }
         done_by[step].push(visits.len());
-        visits.push(Visit { step, times: 1, after });
+        visits.push(WrittenStep { step, times: 1, after });
         // One step past the limit is enough for the error.
         if visits.len() > limits::STEPS {
             break;
@@ -88,7 +88,7 @@ fn visits(route: &Scenario, order: &[usize]) -> Vec<Visit> {
 }
 
 /// Each visit has its step's name. If `after` calls it by a name that is not its alone, it gets a number: `Shop #2`.
-fn names(route: &Scenario, visits: &[Visit], left_out: &[usize]) -> Vec<String> {
+fn names(route: &Scenario, visits: &[WrittenStep], left_out: &[usize]) -> Vec<String> {
     let mut names: Vec<String> = visits.iter().map(|visit| route.label(visit.step)).collect();
     let mut called: Vec<usize> = visits.iter().flat_map(|visit| &visit.after).copied().collect();
     if called.is_empty() {

@@ -4,7 +4,7 @@ use super::best_order::BestOrder;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::model::Scenario;
-use crate::solve::best::{BestResult, Question, best, has_choices};
+use crate::solve::best::{BestQuery, BestResult, best, has_choices};
 use crate::solve::result::RunResult;
 
 /// What best play gives, with the map of its moves.
@@ -22,7 +22,7 @@ impl BestPlay {
     }
 
     pub(super) fn find(scenario: &Scenario, control: &Control) -> Self {
-        let result = best(Question { scenario, goal: None, control });
+        let result = best(BestQuery { scenario, goal: None, control });
         let was_stopped = match &result {
             Ok(_) => control.check().is_err(),
             Err(error) => error.kind() == ErrorKind::Stopped,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::goal::SurvivalGoal;
 use crate::solve::result::{RunResult, Sample};
-use crate::solve::sweep::Cell;
+use crate::solve::sweep::SweepCell;
 
 /// A smaller change in the chance of survival, or relative change in HP, could not be seen on a chart.
 const VISIBLE_CHANGE: f64 = 1e-3;
@@ -27,7 +27,7 @@ pub struct Curve {
 pub struct CurvePoint {
     pub value: i64,
     /// `None` if the scenario is not valid, or is past a limit, with this value.
-    ending: Option<Cell>,
+    ending: Option<SweepCell>,
 }
 
 /// Between two neighbouring points, a goal comes to be met or stops being met.
@@ -51,12 +51,12 @@ pub struct Dip {
 
 /// What makes one ending better than another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
+pub enum Yardstick {
     Survival,
     FinalHp,
 }
 
-impl Measure {
+impl Yardstick {
     /// For survival the difference, and for HP the relative change. `None` if either has nothing to measure.
     fn change(self, from: &CurvePoint, to: &CurvePoint) -> Option<f64> {
         let before = from.run()?;
@@ -76,7 +76,7 @@ impl Measure {
 impl CurvePoint {
     /// `run` is `None` if there is no answer with this value.
     pub(super) fn new(value: i64, run: Option<&RunResult>) -> Self {
-        Self { value, ending: run.map(Cell::of) }
+        Self { value, ending: run.map(SweepCell::of) }
     }
 
     pub fn has_answer(&self) -> bool {
@@ -164,7 +164,7 @@ impl Curve {
 
     /// Where `measure` visibly falls, the deepest fall first. A curve that never rises has no dips: more
     /// of a var may well be meant to be harder.
-    pub fn dips(&self, measure: Measure) -> Vec<Dip> {
+    pub fn dips(&self, measure: Yardstick) -> Vec<Dip> {
         let mut dips = Vec::new();
         let mut ever_rises = false;
         for (&from, &to) in self.neighbours() {

@@ -29,7 +29,7 @@ mod survey;
 
 pub use best_order::BestOrder;
 pub use best_play::BestPlay;
-pub use curve::{Crossing, Curve, CurvePoint, Dip, Measure};
+pub use curve::{Crossing, Curve, CurvePoint, Dip, Yardstick};
 pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 

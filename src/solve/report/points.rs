@@ -14,7 +14,7 @@ const RUNS_OF_A_CURVE: usize = 100;
 
 /// A run that is still to be made.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Request {
+struct PendingRun {
     /// The index of the sensitivity on whose curve it lies.
     curve: usize,
     value: i64,
@@ -35,7 +35,7 @@ pub(super) fn add_points_in_rounds(
             if sensitivity.is_read {
                 let values = next_values(sensitivity, round);
                 sensitivity.curve.is_complete = values.is_empty();
-                requests.extend(values.into_iter().map(|value| Request { curve, value }));
+                requests.extend(values.into_iter().map(|value| PendingRun { curve, value }));
             }
         }
         if requests.is_empty() || control.check().is_err() {

@@ -19,13 +19,13 @@ use crate::{limits, parallel};
 const SEARCHES: usize = 9;
 
 /// A search that is still to be made. `index` is that of a sensitivity.
-enum Search {
+enum PendingSearch {
     LeastValue { index: usize, goal: SurvivalGoal },
     BestOrder,
 }
 
-/// What a [`Search`] came to.
-enum Finding {
+/// What a [`PendingSearch`] came to.
+enum SearchResult {
     LeastValue { index: usize, least: Box<LeastValue> },
     BestOrder(Box<Result<BestOrder>>),
 }
@@ -42,38 +42,38 @@ pub(super) fn search_all(
 ) -> Option<Result<BestOrder>> {
     let mut searches = least_value_searches(sensitivities, goals);
     if seeks_order {
-        searches.push(Search::BestOrder);
+        searches.push(PendingSearch::BestOrder);
     }
 
     let quiet = control.quiet();
     let findings = map_sharing_time(&searches, &quiet.share_of_time_left(share), |search, own_time| match *search {
-        Search::LeastValue { index, goal } => {
+        PendingSearch::LeastValue { index, goal } => {
             let sensitivity = &sensitivities[index];
             control.report(Progress::Report { task: least_value_task(&sensitivity.parameter) });
-            Finding::LeastValue { index, least: Box::new(least_value(scenario, sensitivity, goal, own_time)) }
+            SearchResult::LeastValue { index, least: Box::new(least_value(scenario, sensitivity, goal, own_time)) }
         }
-        Search::BestOrder => {
+        PendingSearch::BestOrder => {
             control.report(Progress::Report { task: "the best order" });
-            Finding::BestOrder(Box::new(BestOrder::find(scenario, own_time, &quiet)))
+            SearchResult::BestOrder(Box::new(BestOrder::find(scenario, own_time, &quiet)))
         }
     });
 
     let mut best_order = None;
     for finding in findings {
         match finding {
-            Finding::LeastValue { index, least } => sensitivities[index].least_values.push(*least),
-            Finding::BestOrder(found) => best_order = Some(*found),
+            SearchResult::LeastValue { index, least } => sensitivities[index].least_values.push(*least),
+            SearchResult::BestOrder(found) => best_order = Some(*found),
         }
     }
     best_order
 }
 
-fn least_value_searches(sensitivities: &[Sensitivity], goals: &[SurvivalGoal]) -> Vec<Search> {
+fn least_value_searches(sensitivities: &[Sensitivity], goals: &[SurvivalGoal]) -> Vec<PendingSearch> {
     let mut searches = Vec::new();
     for &goal in goals {
         for (index, sensitivity) in sensitivities.iter().enumerate() {
             if sensitivity.is_searched() {
-                searches.push(Search::LeastValue { index, goal });
+                searches.push(PendingSearch::LeastValue { index, goal });
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::rules::referee::Mark;
 
 /// Mean counts over all runs.
 #[derive(Default)]
-struct Counts {
+struct MeanCounts {
     occurrences: f64,
     fights: f64,
     plain_fights: f64,
@@ -22,7 +22,7 @@ struct Counts {
 
 #[derive(Default)]
 pub struct Ledger {
-    rows: BTreeMap<usize, Counts>,
+    rows: BTreeMap<usize, MeanCounts>,
 }
 
 impl Ledger {

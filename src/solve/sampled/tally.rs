@@ -6,7 +6,7 @@ use crate::math::Histogram;
 use crate::model::Side;
 use crate::rules::Stuck;
 use crate::rules::program::Program;
-use crate::rules::referee::{Counts, Failure, Game, Referee, Sampler};
+use crate::rules::referee::{Failure, Game, MarkCounts, Referee, Sampler};
 use crate::solve::result::Detail;
 
 /// The buckets for a figure at the end of the run: so many that each of the 200 bins of an answer has dozens.
@@ -39,7 +39,7 @@ pub struct Tally {
 
 #[derive(Clone, Default)]
 pub struct RowTally {
-    pub counts: Counts,
+    pub counts: MarkCounts,
     pub deaths: u64,
     /// The runs that lack what it takes, and the number of the first with what that lacks.
     pub stuck: u64,
@@ -73,7 +73,7 @@ impl Tally {
         };
         let row = |row| {
             let moves = vec![0; program.step_in_row(row).moves.len()];
-            RowTally { counts: Counts { moves, ..Counts::default() }, ..RowTally::default() }
+            RowTally { counts: MarkCounts { moves, ..MarkCounts::default() }, ..RowTally::default() }
         };
         let counters = if detail.steps { program.counters.names(Side::Hero).len() } else { 0 };
         Self {

@@ -14,7 +14,7 @@ pub(super) fn run(setup: Setup) -> Result<Option<RunResult>> {
     let recorder = setup.recorder(&mut referee)?;
     referee.follow_alone(&mut game, hp, setup.detail.trace);
 
-    let mut walk = Walk { setup, referee, game, recorder };
+    let mut walk = LoneRun { setup, referee, game, recorder };
     let mut goes_on = hp > 0;
     while goes_on && walk.game.position < setup.program.agenda.len() {
         let Some(ending) = walk.play_occurrence()? else { return Ok(None) };
@@ -24,14 +24,14 @@ pub(super) fn run(setup: Setup) -> Result<Option<RunResult>> {
 }
 
 /// A run that is under way.
-struct Walk<'a> {
+struct LoneRun<'a> {
     setup: Setup<'a>,
     referee: Referee<'a, Exact>,
     game: Game,
     recorder: Recorder,
 }
 
-impl Walk<'_> {
+impl LoneRun<'_> {
     /// Plays the appointment at the game's position, and gives how that ends. `None` if something is rolled.
     fn play_occurrence(&mut self) -> Result<Option<Halt>> {
         let (program, position) = (self.setup.program, self.game.position);

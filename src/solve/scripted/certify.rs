@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use super::Setup;
 use super::endings::Backtracker;
 use super::graph::{Graph, Op};
-use super::lines::{Extent, Lines};
-use super::pass::{self, Probabilities};
+use super::pass::{self, ScriptedProbabilities};
+use super::slices::{SearchExtent, Slices};
 use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::math::RangeSet;
@@ -37,7 +37,7 @@ pub struct Certified {
 
 /// What a search through the possible states has found.
 #[derive(Default)]
-struct Findings {
+struct Possibilities {
     /// Whether it has seen them all, so that what it has not found is impossible.
     is_complete: bool,
     final_hps: RangeSet,
@@ -46,7 +46,7 @@ struct Findings {
     may_be_endless: bool,
 }
 
-impl Findings {
+impl Possibilities {
     /// The chances of survival, death and being stuck, each if it is known to be possible.
     fn possible(&self, run: &RunResult) -> [Option<f64>; 3] {
         let found = [!self.final_hps.is_empty(), !self.fatal_rows.is_empty(), self.stuck_at.is_some()];
@@ -61,12 +61,12 @@ impl Findings {
     }
 }
 
-pub(super) fn certify(setup: Setup, first_pass: Probabilities) -> Result<Certified> {
+pub(super) fn certify(setup: Setup, first_pass: ScriptedProbabilities) -> Result<Certified> {
     let mut control = setup.control.after_work(first_pass.work);
     let mut pass = first_pass;
     let mut cut = FIRST_CUT;
     let [first_effort, last_effort] = EFFORTS_FOR_OUTCOME;
-    let is_open = Findings::default().leave_outcome_open(&pass.run);
+    let is_open = Possibilities::default().leave_outcome_open(&pass.run);
     let mut findings = search(setup, if is_open { first_effort } else { EFFORT_FOR_DETAIL })?;
     loop {
         let possible = findings.possible(&pass.run);
@@ -89,24 +89,24 @@ pub(super) fn certify(setup: Setup, first_pass: Probabilities) -> Result<Certifi
 }
 
 /// A search that runs into a limit has still found what it found. A fault in a possible state is an error.
-fn search(setup: Setup, effort: u64) -> Result<Findings> {
+fn search(setup: Setup, effort: u64) -> Result<Possibilities> {
     let setup = Setup { tallies: Tallies::default(), detail: Detail::default(), ..setup };
     let mut graph = Graph::new(setup.referee(Style::AsWritten)?);
     let (game, hp) = graph.referee.start()?;
     if hp <= 0 {
-        return Ok(Findings { is_complete: true, ..Findings::default() });
+        return Ok(Possibilities { is_complete: true, ..Possibilities::default() });
     }
-    let mut lines = Lines::new(Extent::WholeRun);
-    let mut findings = Findings::default();
+    let mut slices = Slices::new(SearchExtent::WholeRun);
+    let mut findings = Possibilities::default();
     let explored = graph.enter(game).and_then(|start| {
-        lines.add(start.to, 0, &RangeSet::point(hp));
-        lines.explore(&mut graph, effort)?;
-        if lines.is_complete() {
-            lines.link(&mut graph)?;
-            let endless = Backtracker::new(&lines).endless(&mut graph)?;
+        slices.add(start.to, 0, &RangeSet::point(hp));
+        slices.explore(&mut graph, effort)?;
+        if slices.is_complete() {
+            slices.link(&mut graph)?;
+            let endless = Backtracker::new(&slices).endless(&mut graph)?;
             // Those who are bound for a step that cannot end are endless too, so the step is the last that has any.
-            let endless_lines = lines.lines.iter().zip(&endless).filter(|(_, hps)| !hps.is_empty());
-            let position = endless_lines.map(|(line, _)| graph.game(line.node).position).max();
+            let endless_slices = slices.slices.iter().zip(&endless).filter(|(_, hps)| !hps.is_empty());
+            let position = endless_slices.map(|(slice, _)| graph.game(slice.node).position).max();
             findings.stuck_at = position.map(|position| (graph.referee.program.agenda[position].step, Stuck::Endless));
             findings.may_be_endless = position.is_some();
             findings.is_complete = true;
@@ -118,10 +118,10 @@ fn search(setup: Setup, effort: u64) -> Result<Findings> {
     {
         return Err(error);
     }
-    for line in &lines.lines {
-        let appointment = graph.referee.program.agenda.get(graph.game(line.node).position);
-        match (graph.op(line.node), appointment) {
-            (Op::Survived, _) => findings.final_hps = findings.final_hps.union(&line.hero_hp),
+    for slice in &slices.slices {
+        let appointment = graph.referee.program.agenda.get(graph.game(slice.node).position);
+        match (graph.op(slice.node), appointment) {
+            (Op::Survived, _) => findings.final_hps = findings.final_hps.union(&slice.hero_hp),
             (Op::Died, Some(appointment)) => drop(findings.fatal_rows.insert(appointment.row)),
             (&Op::Stuck(why), Some(appointment)) => findings.stuck_at = Some((appointment.step, why)),
             _ => {}
@@ -131,7 +131,7 @@ fn search(setup: Setup, effort: u64) -> Result<Findings> {
 }
 
 /// Makes the figures of the last pass agree with what can happen.
-fn into_answer(scenario: &Scenario, mut run: RunResult, findings: &Findings) -> RunResult {
+fn into_answer(scenario: &Scenario, mut run: RunResult, findings: &Possibilities) -> RunResult {
     // The smaller chances are the accurate ones. None is 0 if it can happen, and the greatest is the rest.
     let mut chances = findings.possible(&run).map(|chance| chance.map_or(0.0, |chance| chance.max(f64::MIN_POSITIVE)));
     let greatest = (0..chances.len()).max_by(|&one, &other| chances[one].total_cmp(&chances[other])).unwrap_or(0);
@@ -181,7 +181,12 @@ fn may_take_hp(scenario: &Scenario, step: &Fields) -> bool {
         script.walk(&mut |statement| {
             script_may |= match statement {
                 Statement::Assign { target, how, .. } => target.property == Property::Hp && *how != Assignment::Add,
-                statement => matches!(statement, Statement::Hit(_)),
+                Statement::Hit(_) => true,
+                Statement::Attack
+                | Statement::Let { .. }
+                | Statement::If { .. }
+                | Statement::Each(_)
+                | Statement::End => false,
             };
         });
     }

@@ -1,57 +1,57 @@
-//! From which HPs of each line an ending can be reached.
+//! From which HPs of each slice an ending can be reached.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::graph::{Graph, Op};
-use super::lines::{LineId, Lines, Passage, WORK_PER_EFFORT, preimage};
+use super::slices::{HpPassage, SliceId, Slices, WORK_PER_EFFORT, preimage};
 use crate::diagnostic::Result;
 use crate::math::RangeSet;
 
-/// A set of the hero's HPs for each line.
+/// A set of the hero's HPs for each slice.
 pub type Region = Vec<RangeSet>;
 
-/// Follows the ways of linked lines backwards.
+/// Follows the transitions of linked slices backwards.
 pub struct Backtracker<'a> {
-    lines: &'a Lines,
-    /// For each line, those that lead to it, and how.
-    sources: Vec<Vec<(LineId, Passage)>>,
+    slices: &'a Slices,
+    /// For each slice, those that lead to it, and how.
+    sources: Vec<Vec<(SliceId, HpPassage)>>,
 }
 
 impl<'a> Backtracker<'a> {
-    pub fn new(lines: &'a Lines) -> Self {
-        let mut sources = vec![Vec::new(); lines.lines.len()];
-        for id in 0..lines.lines.len() {
-            for way in lines.ways(id) {
-                sources[way.to].push((id, way.passage));
+    pub fn new(slices: &'a Slices) -> Self {
+        let mut sources = vec![Vec::new(); slices.slices.len()];
+        for id in 0..slices.slices.len() {
+            for transition in slices.transitions(id) {
+                sources[transition.to].push((id, transition.passage));
             }
         }
-        Self { lines, sources }
+        Self { slices, sources }
     }
 
-    /// All that is possible at the lines whose op `is_wanted`.
+    /// All that is possible at the slices whose op `is_wanted`.
     fn at(&self, graph: &Graph, is_wanted: impl Fn(&Op) -> bool) -> Region {
-        let all_or_none = |line: &super::lines::Line| {
-            if is_wanted(graph.op(line.node)) { line.hero_hp.clone() } else { RangeSet::default() }
+        let all_or_none = |slice: &super::slices::Slice| {
+            if is_wanted(graph.op(slice.node)) { slice.hero_hp.clone() } else { RangeSet::default() }
         };
-        self.lines.lines.iter().map(all_or_none).collect()
+        self.slices.slices.iter().map(all_or_none).collect()
     }
 
     /// All that is possible and not in `region`.
     fn outside(&self, region: &Region) -> Region {
-        self.lines.lines.iter().zip(region).map(|(line, inside)| line.hero_hp.without(inside)).collect()
+        self.slices.slices.iter().zip(region).map(|(slice, inside)| slice.hero_hp.without(inside)).collect()
     }
 
     /// Adds to `region`, again and again, the heroes who can step into it and whom `admits` lets through. That is
-    /// shown the region so far, a line, and the HPs at which that line has such heroes.
+    /// shown the region so far, a slice, and the HPs at which that slice has such heroes.
     fn grow(
         &self,
         graph: &mut Graph,
         mut region: Region,
-        admits: impl Fn(&Graph, &Region, LineId, RangeSet) -> RangeSet,
+        admits: impl Fn(&Graph, &Region, SliceId, RangeSet) -> RangeSet,
     ) -> Result<Region> {
-        // The lowest monster HP first, since each line is then mostly visited once.
-        let entry = |id: LineId| Reverse((self.lines.lines[id].monster_hp, Reverse(id)));
+        // The lowest monster HP first, since each slice is then mostly visited once.
+        let entry = |id: SliceId| Reverse((self.slices.slices[id].monster_hp, Reverse(id)));
         let mut fresh = region.clone();
         let mut waiting: BinaryHeap<_> = (0..region.len()).filter(|&id| !region[id].is_empty()).map(entry).collect();
         while let Some(Reverse((_, Reverse(id)))) = waiting.pop() {
@@ -59,12 +59,12 @@ impl<'a> Backtracker<'a> {
             let effort = (self.sources[id].len() * region[id].intervals().len()) as u64;
             graph.referee.workspace.meter.charge(2 * effort * WORK_PER_EFFORT)?;
             for &(source, passage) in &self.sources[id] {
-                let line = &self.lines.lines[source];
-                let candidates = line.hero_hp.without(&region[source]);
+                let slice = &self.slices.slices[source];
+                let candidates = slice.hero_hp.without(&region[source]);
                 if candidates.is_empty() {
                     continue;
                 }
-                let new = admits(graph, &region, source, preimage(graph.op(line.node), passage, &candidates, &added));
+                let new = admits(graph, &region, source, preimage(graph.op(slice.node), passage, &candidates, &added));
                 if !new.is_empty() {
                     waiting.extend(fresh[source].is_empty().then(|| entry(source)));
                     region[source] = region[source].union(&new);
@@ -75,9 +75,9 @@ impl<'a> Backtracker<'a> {
         Ok(region)
     }
 
-    /// The heroes who can no longer come to a line at which the lines end.
+    /// The heroes who can no longer come to a slice at which the slices end.
     pub fn endless(&self, graph: &mut Graph) -> Result<Region> {
-        let ends = self.at(graph, |op| self.lines.ends_at(op));
+        let ends = self.at(graph, |op| self.slices.ends_at(op));
         Ok(self.outside(&self.grow(graph, ends, |_, _, _, hps| hps)?))
     }
 
@@ -89,16 +89,21 @@ impl<'a> Backtracker<'a> {
         let mut at_risk = vec![RangeSet::default(); self.sources.len()];
         loop {
             let survivors = self.at(graph, |op| matches!(op, Op::Survived));
-            let hopeful = self.grow(graph, survivors, |_, _, line, hps| hps.without(&at_risk[line]))?;
+            let hopeful = self.grow(graph, survivors, |_, _, slice, hps| hps.without(&at_risk[slice]))?;
             let hopeless = self.outside(&hopeful);
             if hopeless == at_risk {
                 return Ok(at_risk);
             }
-            at_risk =
-                self.grow(graph, hopeless, |graph, region, line, hps| match graph.op(self.lines.lines[line].node) {
-                    Op::Choose(_) => self.lines.ways(line).iter().fold(hps, |hps, way| hps.meet(&region[way.to])),
+            at_risk = self.grow(graph, hopeless, |graph, region, slice, hps| {
+                match graph.op(self.slices.slices[slice].node) {
+                    Op::Choose(_) => self
+                        .slices
+                        .transitions(slice)
+                        .iter()
+                        .fold(hps, |hps, transition| hps.meet(&region[transition.to])),
                     _ => hps,
-                })?;
+                }
+            })?;
         }
     }
 }

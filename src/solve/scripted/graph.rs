@@ -69,7 +69,7 @@ pub struct Edge {
     pub marks: usize,
 }
 
-struct Node {
+struct GameNode {
     game: Rc<Game>,
     op: Op,
     /// Sorted by reply.
@@ -78,7 +78,7 @@ struct Node {
 
 /// What tells nodes apart. Those who die or are stuck need only say where.
 #[derive(PartialEq, Eq, Hash)]
-enum Identity {
+enum NodeIdentity {
     Game(std::mem::Discriminant<Halt>, HashedGame),
     Failure { position: usize, stuck: Option<Stuck> },
 }
@@ -102,8 +102,8 @@ type RollKey = (*const Distribution, bool);
 pub struct Graph<'s> {
     pub referee: Referee<'s, Exact>,
 
-    nodes: Vec<Node>,
-    ids: FxHashMap<Identity, NodeId>,
+    nodes: Vec<GameNode>,
+    ids: FxHashMap<NodeIdentity, NodeId>,
     pub mark_lists: Vec<Vec<Mark>>,
     mark_list_indices: FxHashMap<Vec<Mark>, usize>,
     /// Each entry keeps its roll alive, so that no other gets its address.
@@ -169,17 +169,17 @@ impl<'s> Graph<'s> {
         self.referee.workspace.meter.charge(states as u64 * WORK_PER_STATE_OF_GAME)?;
         let game = Rc::new(game);
         let identity = match halt {
-            Halt::Died => Identity::Failure { position: game.position, stuck: None },
-            Halt::Stuck(why) => Identity::Failure { position: game.position, stuck: Some(why) },
+            Halt::Died => NodeIdentity::Failure { position: game.position, stuck: None },
+            Halt::Stuck(why) => NodeIdentity::Failure { position: game.position, stuck: Some(why) },
             _ => {
                 let hashed = HashedGame { hash: FxBuildHasher.hash_one(&game), game: game.clone() };
-                Identity::Game(std::mem::discriminant(&halt), hashed)
+                NodeIdentity::Game(std::mem::discriminant(&halt), hashed)
             }
         };
         let to = *self.ids.entry(identity).or_insert(self.nodes.len());
         if to == self.nodes.len() {
             let op = self.op_of(halt);
-            self.nodes.push(Node { game, op, edges: SmallVec::new() });
+            self.nodes.push(GameNode { game, op, edges: SmallVec::new() });
             self.states += states + STATES_PER_NODE;
             self.admit(0)?;
         }

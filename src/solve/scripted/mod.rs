@@ -10,7 +10,7 @@
 //! | --- | --- |
 //! | `alone` | One run, if nothing is rolled. It needs no graph. |
 //! | `graph` | The nodes and their edges, made as they are needed. |
-//! | `replies`, `lines`, `endings` | Which HPs are possible at each node, and which endings from there. |
+//! | `replies`, `slices`, `endings` | Which HPs are possible at each node, and which endings from there. |
 //! | `outflow`, `elimination`, `waves` | The probabilities through one occurrence of a step. |
 //! | `pass` | The probabilities through the whole scenario. |
 //! | `certify` | Passes and searches, repeated until the answer is within its bound. |
@@ -20,10 +20,10 @@ mod certify;
 mod elimination;
 pub(super) mod endings;
 pub(super) mod graph;
-pub(super) mod lines;
 mod outflow;
 mod pass;
 mod replies;
+pub(super) mod slices;
 mod waves;
 
 use certify::Certified;

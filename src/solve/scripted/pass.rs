@@ -17,7 +17,7 @@ use crate::solve::odds::{HeroDistribution, NonHpState};
 use crate::solve::result::{Measured, Recorder, RunResult, Survivors, When};
 
 /// What a pass found. Each probability of `run` falls short of the truth by at most `dropped`.
-pub struct Probabilities {
+pub struct ScriptedProbabilities {
     pub run: RunResult,
     pub dropped: f64,
     pub work: u64,
@@ -35,7 +35,7 @@ struct Cohort {
 struct Cohorts(BTreeMap<usize, Cohort>);
 
 /// A pass that is under way.
-struct Pass<'a> {
+struct ScriptedPass<'a> {
     setup: Setup<'a>,
     graph: Graph<'a>,
     living: Cohorts,
@@ -44,7 +44,7 @@ struct Pass<'a> {
 }
 
 /// Follows the probabilities through the scenario, dropping less than `cut` at a time.
-pub(super) fn follow(setup: Setup, cut: f64) -> Result<Probabilities> {
+pub(super) fn follow(setup: Setup, cut: f64) -> Result<ScriptedProbabilities> {
     let mut referee = setup.referee(Style::AsWrittenWithFastPaths)?;
     let (game, hp) = referee.start()?;
     let recorder = setup.recorder(&mut referee)?;
@@ -52,7 +52,7 @@ pub(super) fn follow(setup: Setup, cut: f64) -> Result<Probabilities> {
     if hp > 0 {
         living.add(game, Mass::from_points([(hp, 1.0)]), &mut referee.workspace)?;
     }
-    let mut pass = Pass { setup, graph: Graph::new(referee), living, recorder, dropped: 0.0 };
+    let mut pass = ScriptedPass { setup, graph: Graph::new(referee), living, recorder, dropped: 0.0 };
     for position in 0..setup.program.agenda.len() {
         let when = When::in_agenda(setup.program, position);
         pass.play(when, cut).map_err(|error| setup.program.scenario.in_step(when.step, error))?;
@@ -85,7 +85,7 @@ impl Cohorts {
     }
 }
 
-impl Pass<'_> {
+impl ScriptedPass<'_> {
     fn play(&mut self, when: When, cut: f64) -> Result<()> {
         let is_charted = self.recorder.charts(when.position);
         let before = if is_charted { self.living.summary(&mut self.graph.referee.workspace)?.hp } else { None };
@@ -126,7 +126,7 @@ impl Pass<'_> {
         }
     }
 
-    fn finish(self) -> Result<Probabilities> {
+    fn finish(self) -> Result<ScriptedProbabilities> {
         let Self { setup, mut graph, living, mut recorder, dropped } = self;
         let referee = &mut graph.referee;
         let mut values = std::mem::take(&mut recorder.measured_failures);
@@ -158,6 +158,6 @@ impl Pass<'_> {
             run.counters = final_counters(referee, summary_of);
         }
         run.blame_unhurt(&referee.driver.unhurt_steps);
-        Ok(Probabilities { run, dropped, work: referee.workspace.meter.work_done() })
+        Ok(ScriptedProbabilities { run, dropped, work: referee.workspace.meter.work_done() })
     }
 }

@@ -1,4 +1,4 @@
-//! What a node that looks at the hero's HP has replied so far. The replies are the same on all of its lines.
+//! What a node that looks at the hero's HP has replied so far. The replies are the same on all of its slices.
 
 use std::collections::BTreeMap;
 

@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 use super::elimination;
 use super::endings::{Backtracker, Region};
 use super::graph::{Edge, Graph, HERO_HP, HpChange, MONSTER_HP, NodeId, Op, check_hero_hp};
-use super::lines::{Extent, Lines, WORK_PER_EFFORT};
 use super::outflow::Outflow;
+use super::slices::{SearchExtent, Slices, WORK_PER_EFFORT};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -35,7 +35,7 @@ const WORK_WITHOUT_HEADWAY: u64 = limits::WORK_PER_STATE / 50;
 
 /// What the waves keep for one node.
 #[derive(Default)]
-struct Slot {
+struct NodeSlot {
     plane: Plane,
     /// Above that of every node that has led here within a wave. Nodes are visited by rank, so that all planes
     /// which can meet here have done so first.
@@ -57,7 +57,7 @@ struct Headway {
 
 /// All that can follow from some moment on, and the heroes in it who can never leave.
 struct Future {
-    lines: Lines,
+    slices: Slices,
     endless: Region,
     has_endless: bool,
 }
@@ -66,7 +66,7 @@ pub struct Waves<'g, 's> {
     graph: &'g mut Graph<'s>,
     cut: f64,
     counts_marks: bool,
-    slots: Vec<Slot>,
+    slots: Vec<NodeSlot>,
     this_wave: BinaryHeap<Reverse<(u32, NodeId)>>,
     next_wave: Vec<NodeId>,
     wave: u64,
@@ -253,7 +253,7 @@ impl<'g, 's> Waves<'g, 's> {
             }
             _ => {
                 if self.slots.len() <= edge.to {
-                    self.slots.resize_with(edge.to + 1, Slot::default);
+                    self.slots.resize_with(edge.to + 1, NodeSlot::default);
                 }
                 let slot = &mut self.slots[edge.to];
                 let waits = matches!(op, Op::Pause) || (slot.wave == self.wave && slot.visits >= MAX_VISITS);
@@ -305,9 +305,9 @@ impl<'g, 's> Waves<'g, 's> {
             self.future = self.foresee(effort)?;
             self.remove_the_endless();
         }
-        if let Some(Future { lines, .. }) = &self.future {
+        if let Some(Future { slices, .. }) = &self.future {
             let waiting = self.next_wave.iter().map(|&node| (node, &self.slots[node].plane));
-            if elimination::finish(self.graph, lines, waiting, effort, &mut self.outflow)? {
+            if elimination::finish(self.graph, slices, waiting, effort, &mut self.outflow)? {
                 self.next_wave.clear();
             }
             return Ok(());
@@ -323,28 +323,28 @@ impl<'g, 's> Waves<'g, 's> {
 
     /// `None` if that takes more than `effort`.
     fn foresee(&mut self, effort: u64) -> Result<Option<Future>> {
-        let mut lines = Lines::new(Extent::OneOccurrence);
+        let mut slices = Slices::new(SearchExtent::OneOccurrence);
         for (node, plane) in self.waiting() {
             let mut points: Vec<_> = plane.points().map(|(hp, monster_hp, _)| (monster_hp, hp)).collect();
             points.sort_unstable();
-            for line in points.chunk_by(|first, second| first.0 == second.0) {
-                lines.add(node, line[0].0, &RangeSet::of_ascending(line.iter().map(|&(_, hp)| hp)));
+            for slice in points.chunk_by(|first, second| first.0 == second.0) {
+                slices.add(node, slice[0].0, &RangeSet::of_ascending(slice.iter().map(|&(_, hp)| hp)));
             }
         }
-        lines.explore(self.graph, effort)?;
-        if !lines.is_complete() {
+        slices.explore(self.graph, effort)?;
+        if !slices.is_complete() {
             return Ok(None);
         }
-        lines.link(self.graph)?;
-        let endless = Backtracker::new(&lines).endless(self.graph)?;
-        Ok(Some(Future { has_endless: endless.iter().any(|hps| !hps.is_empty()), lines, endless }))
+        slices.link(self.graph)?;
+        let endless = Backtracker::new(&slices).endless(self.graph)?;
+        Ok(Some(Future { has_endless: endless.iter().any(|hps| !hps.is_empty()), slices, endless }))
     }
 
     fn remove_the_endless(&mut self) {
-        let Some(Future { lines, endless, has_endless: true }) = &self.future else { return };
+        let Some(Future { slices, endless, has_endless: true }) = &self.future else { return };
         for &node in &self.next_wave {
             let is_endless =
-                |hp, monster_hp| lines.find(node, monster_hp).is_some_and(|line| endless[line].contains(hp));
+                |hp, monster_hp| slices.find(node, monster_hp).is_some_and(|slice| endless[slice].contains(hp));
             self.outflow.count_stuck(Stuck::Endless, self.slots[node].plane.remove_where(is_endless));
         }
     }

@@ -20,6 +20,6 @@ mod tests;
 
 pub use min::MinShortcuts;
 pub use plan::{HpDominance, PlanShortcuts};
-pub use role::{Role, StepProfile};
+pub use role::{StepProfile, StepRole};
 pub use scripts::{ScriptShortcuts, SurveyedStep};
 pub use sorting::{Placement, SortableStep, are_small, blows_and_heals_are_small, final_hp_is_a_sum};

@@ -8,7 +8,7 @@ use crate::rules::{PlainEffect, StatGains, Vitals};
 
 /// Where the search tries a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum StepRole {
     /// Wherever it is open.
     Ordinary,
     /// At once when it does no damage. It gives nothing that could be wasted, so moved to the front it
@@ -29,7 +29,7 @@ pub enum Role {
     Skipped,
 }
 
-impl Role {
+impl StepRole {
     /// Whether to take the step now and try nothing else, given what it would do now.
     #[inline]
     pub fn is_taken_at_once(self, now: &PlainEffect, least_damage: i64) -> bool {
@@ -71,14 +71,15 @@ pub struct StepProfile {
 
 impl PlanShortcuts<'_> {
     /// The role of each of `steps`, for a hero who begins as `start`.
-    pub fn roles(&self, steps: impl Iterator<Item = StepProfile>, start: &Vitals) -> Vec<Role> {
+    pub fn roles(&self, steps: impl Iterator<Item = StepProfile>, start: &Vitals) -> Vec<StepRole> {
         let has_shields = start.shield > 0 || (0..self.scenario.steps().len()).any(|step| self.may_give_shield(step));
         // A shield or a pulse could absorb the damage for nothing later, so a net gain is not enough then.
-        let uncapped_heal = if has_shields || self.has_regen { Role::AtOnceIfHarmless } else { Role::AtOnceIfGaining };
+        let uncapped_heal =
+            if has_shields || self.has_regen { StepRole::AtOnceIfHarmless } else { StepRole::AtOnceIfGaining };
         let profiles: Vec<_> = steps.collect();
         let mut roles: Vec<_> = profiles.iter().map(|profile| self.role(profile, uncapped_heal)).collect();
         // A heal in reserve waits for a step to be open, and so would have to come between an opener and that step.
-        if !roles.contains(&Role::ReserveHeal) {
+        if !roles.contains(&StepRole::ReserveHeal) {
             for (role, profile) in roles.iter_mut().zip(&profiles) {
                 if self.only_opens(profile, has_shields) {
                     *role = role.as_opener();
@@ -103,22 +104,22 @@ impl PlanShortcuts<'_> {
             && (leaves_hero_alone || damage_can_wait)
     }
 
-    fn role(&self, profile: &StepProfile, uncapped_heal: Role) -> Role {
+    fn role(&self, profile: &StepProfile, uncapped_heal: StepRole) -> StepRole {
         if self.scenario.goal() == Some(profile.step) {
-            return Role::Ordinary;
+            return StepRole::Ordinary;
         }
         if self.is_useless(profile) {
-            return Role::Skipped;
+            return StepRole::Skipped;
         }
         if self.may_move_earlier(profile) {
             if !self.parts(profile.step).heals {
-                return Role::AtOnceIfHarmless;
+                return StepRole::AtOnceIfHarmless;
             }
             if self.scenario.unlimited() && !self.has_potions {
                 return uncapped_heal;
             }
         }
-        if self.may_move_later(profile) { Role::ReserveHeal } else { Role::Ordinary }
+        if self.may_move_later(profile) { StepRole::ReserveHeal } else { StepRole::Ordinary }
     }
 
     /// With potions or regeneration even a blow can help, by calling for a potion or moving the pulses.

@@ -4,7 +4,7 @@
 //! set. The roles of steps follow from a survey, which plays each step at all the stats that the hero can have.
 
 use super::plan::HpDominance;
-use super::role::{Role, StepProfile};
+use super::role::{StepProfile, StepRole};
 use crate::model::{
     Assignment, Fields, Key, Name, Owner, Parameter, Property, Scenario, Script, Side, StateName, Statement,
 };
@@ -87,13 +87,13 @@ impl ScriptShortcuts {
     }
 
     /// The role of a step that is not the goal. The reasons are those of a plain route.
-    pub fn role(&self, profile: &StepProfile, step: &SurveyedStep) -> Role {
+    pub fn role(&self, profile: &StepProfile, step: &SurveyedStep) -> StepRole {
         let only_costs = !profile.required && !step.yields && step.most_heal == 0;
         if !step.is_passable || (only_costs && !profile.has_dependents) {
-            return Role::Skipped;
+            return StepRole::Skipped;
         }
         let may_move_earlier = step.is_steady && !step.takes_items && step.its_gains_cannot_hurt;
-        let role = if may_move_earlier { Role::AtOnceIfGaining } else { Role::Ordinary };
+        let role = if may_move_earlier { StepRole::AtOnceIfGaining } else { StepRole::Ordinary };
         let may_move_later = step.is_steady && step.is_no_worse_later && (self.is_uncapped || step.most_damage == 0);
         if only_costs && profile.opens_by_itself && may_move_later { role.as_opener() } else { role }
     }
@@ -105,12 +105,19 @@ fn assignments_to_hero(scenario: &Scenario) -> Vec<(&Property, Assignment)> {
     let tables = fighters.flat_map(|fields| fields.moves().iter().chain([fields]));
     let mut assignments = Vec::new();
     for (_, script) in tables.flat_map(Fields::scripts) {
-        script.walk(&mut |statement| {
-            if let Statement::Assign { target: StateName { side: Side::Hero, property, .. }, how, .. } = statement
-                && !assignments.contains(&(property, *how))
-            {
-                assignments.push((property, *how));
+        script.walk(&mut |statement| match statement {
+            Statement::Assign { target: StateName { side, property, .. }, how, .. } => {
+                if *side == Side::Hero && !assignments.contains(&(property, *how)) {
+                    assignments.push((property, *how));
+                }
             }
+            // They are spelt out, so that a new statement cannot slip past the proofs.
+            Statement::Attack
+            | Statement::Hit(_)
+            | Statement::Let { .. }
+            | Statement::If { .. }
+            | Statement::Each(_)
+            | Statement::End => {}
         });
     }
     assignments

@@ -8,7 +8,7 @@ use crate::text::quoted;
 
 /// Evenly spaced values of one hero key or var: `80..160:20` is 80, 100, 120, 140 and 160.
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub struct SweepAxis {
     pub parameter: Parameter,
     first: Rational,
     step: Rational,
@@ -17,7 +17,7 @@ pub struct Axis {
     percent: bool,
 }
 
-impl Axis {
+impl SweepAxis {
     /// Reads `A..B` or `A..B:STEP`.
     pub fn new(parameter: Parameter, range: &str) -> Result<Self> {
         let name = parameter.name();
@@ -32,7 +32,7 @@ impl Axis {
         let Some((first, last)) = ends.split_once("..").filter(|_| !ends.contains("...")) else {
             return Err(Error::invalid(format!("{} is not a range", quoted(range))).with_help(how_to_write(name)));
         };
-        let notation = Notation::of(&parameter, range)?;
+        let notation = RangeNotation::of(&parameter, range)?;
         let first = notation.read(first, name)?;
         let last = notation.read(last, name)?;
         if last < first {
@@ -43,7 +43,7 @@ impl Axis {
             None => notation.default_step(&first, &last)?,
         };
         let len = count_values(&first, &last, &step)?;
-        Ok(Self { parameter, first, step, len, percent: notation == Notation::Percentages })
+        Ok(Self { parameter, first, step, len, percent: notation == RangeNotation::Percentages })
     }
 
     pub fn value(&self, index: usize) -> Rational {
@@ -69,13 +69,13 @@ impl Axis {
 
 /// How the numbers of a range are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Notation {
+enum RangeNotation {
     WholeNumbers,
     Decimals,
     Percentages,
 }
 
-impl Notation {
+impl RangeNotation {
     fn of(parameter: &Parameter, range: &str) -> Result<Self> {
         let kind = kind_of(parameter);
         let is_share = kind.is_some_and(Kind::is_share);

@@ -6,7 +6,7 @@ use crate::solve::target::SurvivalTarget;
 
 /// How a run ends, in a fifth of the memory of a [`RunResult`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cell {
+pub struct SweepCell {
     survival: f64,
     death: f64,
     stuck: f64,
@@ -16,7 +16,7 @@ pub struct Cell {
     sample: Option<Sample>,
 }
 
-impl Cell {
+impl SweepCell {
     pub fn of(run: &RunResult) -> Self {
         let RunResult { survival, death, stuck, hp, last, is_undecided, sample, .. } = *run;
         Self { survival, death, stuck, hp, last, is_undecided, sample }

@@ -6,8 +6,8 @@ mod cell;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-pub use axis::Axis;
-pub use cell::{Cell, Grade};
+pub use axis::SweepAxis;
+pub use cell::{Grade, SweepCell};
 
 use super::result::{Detail, Sample};
 use super::run::RunQuery;
@@ -19,9 +19,9 @@ use crate::{limits, parallel};
 /// A grid of runs.
 #[derive(Clone, Debug)]
 pub struct SweepResult {
-    pub axes: Vec<Axis>,
+    pub axes: Vec<SweepAxis>,
     /// The last axis varies fastest.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SweepCell>,
 }
 
 impl SweepResult {
@@ -32,7 +32,7 @@ impl SweepResult {
 }
 
 /// Each axis, with the index on it of the cell numbered `cell`.
-pub fn position(axes: &[Axis], cell: usize) -> impl Iterator<Item = (&Axis, usize)> {
+pub fn position(axes: &[SweepAxis], cell: usize) -> impl Iterator<Item = (&SweepAxis, usize)> {
     axes.iter().enumerate().map(move |(number, axis)| {
         let cells_per_value: usize = axes[number + 1..].iter().map(|later| later.len).product();
         (axis, cell / cells_per_value % axis.len)
@@ -40,7 +40,7 @@ pub fn position(axes: &[Axis], cell: usize) -> impl Iterator<Item = (&Axis, usiz
 }
 
 /// Runs the grid. Of several errors, it gives that of the first cell, however the threads take turns.
-pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<SweepResult> {
+pub fn sweep(scenario: &Scenario, axes: Vec<SweepAxis>, control: &Control) -> Result<SweepResult> {
     let total = count_runs(&axes)?;
     control.method()?;
     // A range that ends outside what its key takes is refused before any work is done.
@@ -62,7 +62,7 @@ pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<
         &if in_the_middle.is_some_and(|cell| cell.run().sample.is_some()) { shared.sampling_at_once() } else { shared };
     let started = AtomicU64::new(0);
     let failure = FirstFailure::new();
-    let mut cells = vec![Cell::default(); total];
+    let mut cells = vec![SweepCell::default(); total];
     parallel::for_each_mut(&mut cells, |index, cell| {
         if failure.is_before(index) {
             return;
@@ -78,16 +78,16 @@ pub fn sweep(scenario: &Scenario, axes: Vec<Axis>, control: &Control) -> Result<
     Err(error.context(format!("with {}", values.join(", "))))
 }
 
-fn count_runs(axes: &[Axis]) -> Result<usize> {
+fn count_runs(axes: &[SweepAxis]) -> Result<usize> {
     let total = axes.iter().fold(1, |total: usize, axis| total.saturating_mul(axis.len));
     if total > limits::SWEEP_RUNS { Err(axis::too_many_runs()) } else { Ok(total) }
 }
 
-fn run_cell(scenario: &Scenario, axes: &[Axis], cell: usize, control: &Control) -> Result<Cell> {
+fn run_cell(scenario: &Scenario, axes: &[SweepAxis], cell: usize, control: &Control) -> Result<SweepCell> {
     control.check()?;
     let values = position(axes, cell).map(|(axis, index)| (&axis.parameter, axis.text(index)));
     let scenario = scenario.with_parameters(values)?;
-    Ok(Cell::of(&RunQuery::listed(&scenario, Detail::default()).answer(control)?))
+    Ok(SweepCell::of(&RunQuery::listed(&scenario, Detail::default()).answer(control)?))
 }
 
 /// The error of the lowest cell that has failed so far.

@@ -4,7 +4,7 @@ use super::Reader;
 use crate::diagnostic::{Error, Holder, Result, Section};
 use crate::load::document::keys;
 use crate::load::document::tree::{Entry, Item, Node};
-use crate::model::{Fields, Key, Scope, Value, check_pack_size, not_a_list_of_moves};
+use crate::model::{Fields, Key, KeyScope, Value, check_pack_size, not_a_list_of_moves};
 use crate::text::quoted;
 
 impl Reader<'_> {
@@ -20,14 +20,14 @@ impl Reader<'_> {
                 let error = Error::invalid(format!("{} must be a table of a monster's keys", quoted(name)));
                 return Err(self.at_key(entry, error.with_help(EXAMPLE)));
             }
-            let monster = self.read_section(&entry.value, Scope::Monster, &Holder::Monster(name.into()).into())?;
+            let monster = self.read_section(&entry.value, KeyScope::Monster, &Holder::Monster(name.into()).into())?;
             self.document.draft.monsters.insert(name.into(), monster);
         }
         Ok(())
     }
 
     /// Reads a table of the keys of `scope`, and notes where each stands.
-    pub(super) fn read_section(&mut self, node: &Node, scope: Scope, section: &Section) -> Result<Fields> {
+    pub(super) fn read_section(&mut self, node: &Node, scope: KeyScope, section: &Section) -> Result<Fields> {
         self.spans.add(section.place(None), &node.span);
         let mut fields = Fields::default();
         for entry in self.entries_of(node, keys::owner_of(scope))? {
@@ -58,7 +58,7 @@ impl Reader<'_> {
     fn read_moves(&mut self, fighter: &mut Fields, nodes: &[Node], section: &Section) -> Result<()> {
         let mut moves = Vec::with_capacity(nodes.len());
         for (index, node) in nodes.iter().enumerate() {
-            moves.push(self.read_section(node, Scope::Move, &section.of_move(index))?);
+            moves.push(self.read_section(node, KeyScope::Move, &section.of_move(index))?);
         }
         fighter.set_moves(moves);
         Ok(())
@@ -72,7 +72,7 @@ impl Reader<'_> {
                     .with_help("write { monster = \"Goblin\" }, or the whole pack as one text: \"Goblin: 2, Bugbear\"");
                 return Err(self.source.error_at(&node.span, error));
             }
-            entries.push(self.read_section(node, Scope::PackEntry, &Holder::PackEntry(step_index, index).into())?);
+            entries.push(self.read_section(node, KeyScope::PackEntry, &Holder::PackEntry(step_index, index).into())?);
         }
         step.put(Key::Pack, Value::Tables(entries.into()));
         Ok(())

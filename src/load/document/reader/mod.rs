@@ -4,11 +4,13 @@ mod fighters;
 
 use super::contents::{Document, TopText};
 use super::keys::{self, HERO_GROUPS};
-use super::source::{SourceText, Span, Spans};
+use super::source::{ByteSpan, SourceText, Spans};
 use super::tree::{self, Entry, Item, Node};
 use crate::diagnostic::{Error, Holder, Place, Result};
 use crate::load::request::{ChoiceOrigin, ColumnChoice, RowFilter, check_fits_a_cell};
-use crate::model::{Definition, ExpectedRange, Fields, Header, Key, KnownValues, Proofs, Raw, Scope, read_amount};
+use crate::model::{
+    DefineHeader, Definition, ExpectedRange, Fields, Key, KeyScope, KnownValues, Proofs, Raw, read_amount,
+};
 use crate::text::quoted;
 
 /// Puts a [`Document`] together from the parts that a parser hands it: [top-level
@@ -45,7 +47,7 @@ impl<'t> Reader<'t> {
             "format" => self.value_of(entry, check_format)?,
             "hero" => self.read_hero(entry)?,
             "rules" => {
-                self.document.draft.rules = self.read_section(&entry.value, Scope::Rules, &Holder::Rules.into())?
+                self.document.draft.rules = self.read_section(&entry.value, KeyScope::Rules, &Holder::Rules.into())?
             }
             "step" => self.read_steps(entry)?,
             "map" => self.read_map(entry)?,
@@ -77,7 +79,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The error for the second of two equal keys.
-    pub fn repeated_key(&self, key: &str, span: &Span) -> Error {
+    pub fn repeated_key(&self, key: &str, span: &ByteSpan) -> Error {
         self.source.error_at(span, Error::invalid(format!("{} is given twice", quoted(key))))
     }
 
@@ -115,7 +117,7 @@ impl<'t> Reader<'t> {
         let section = Holder::Step(index).into();
         let mut step = Fields::default();
         for entry in self.entries_of(node, "a step")? {
-            let key = keys::of(Scope::Step, &entry.key).map_err(|error| self.at_key(entry, error))?;
+            let key = keys::of(KeyScope::Step, &entry.key).map_err(|error| self.at_key(entry, error))?;
             self.read_value(&mut step, key, entry, &section)?;
             self.spans.add_step(index, Some(key), &entry.value.span);
         }
@@ -169,7 +171,7 @@ impl<'t> Reader<'t> {
 
     fn read_defines(&mut self, defines: &Node) -> Result<()> {
         for entry in self.entries_of(defines, "`define`")? {
-            let header = Header::parse(&entry.key).map_err(|error| self.at_key(entry, error))?;
+            let header = DefineHeader::parse(&entry.key).map_err(|error| self.at_key(entry, error))?;
             let body = self.value_of(entry, read_amount).map_err(|error| error.at(header.place()))?;
             self.spans.add(header.place(), &entry.value.span);
             let added = self.document.draft.definitions.add(Definition { header, body });
@@ -209,7 +211,7 @@ impl<'t> Reader<'t> {
 
     fn read_columns(&mut self, columns: &Node) -> Result<()> {
         for entry in self.entries_of(columns, "`columns`")? {
-            let key = keys::of(Scope::Step, &entry.key)
+            let key = keys::of(KeyScope::Step, &entry.key)
                 .and_then(check_fits_a_cell)
                 .map_err(|error| self.at_key(entry, error))?;
             let title = self.text_of(entry)?;

@@ -1,15 +1,15 @@
 //! Scenario files in TOML.
 //!
 //! The parser can only make a tree of all that it is given. So the lexer first finds where each step starts
-//! and ends, and the parser is given one step at a time, and then all the rest. Each of those is a [`Piece`].
+//! and ends, and the parser is given one step at a time, and then all the rest. Each of those is a [`TomlPiece`].
 
 mod piece;
 
-use piece::Piece;
+use piece::TomlPiece;
 use toml_parser::lexer::{Token, TokenKind};
 
 use super::reader::Reader;
-use super::source::Span;
+use super::source::ByteSpan;
 use super::tree::{MAX_TOKENS, too_many_tokens};
 use crate::diagnostic::{Error, Result};
 
@@ -33,9 +33,9 @@ pub fn read(reader: &mut Reader) -> Result<()> {
 #[derive(Default)]
 struct Splitter {
     /// The last `[[step]]` and its sub-tables.
-    step: Piece,
+    step: TomlPiece,
     /// All that is not a step.
-    rest: Piece,
+    rest: TomlPiece,
     /// Whether the current section belongs to `step`.
     in_step: bool,
     section_start: usize,
@@ -49,7 +49,7 @@ struct Splitter {
 
 /// The header of a section.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Header {
+enum SectionHeader {
     /// `[[step]]`
     Step,
     /// `[step.gives]` and the like.
@@ -91,7 +91,7 @@ impl Splitter {
         Ok(())
     }
 
-    fn current_piece(&mut self) -> &mut Piece {
+    fn current_piece(&mut self) -> &mut TomlPiece {
         if self.in_step { &mut self.step } else { &mut self.rest }
     }
 
@@ -102,17 +102,17 @@ impl Splitter {
     }
 
     /// Starts a section at the current line, which is `header`.
-    fn start_section(&mut self, header: Header, reader: &mut Reader) -> Result<()> {
+    fn start_section(&mut self, header: SectionHeader, reader: &mut Reader) -> Result<()> {
         let bracket = span_of(self.line[0]);
         self.end_section(bracket.start);
         self.has_seen_header = true;
-        self.in_step = header != Header::Other;
+        self.in_step = header != SectionHeader::Other;
         if self.in_step && self.has_inline_steps {
             return Err(reader
                 .source
                 .error_at(&bracket, Error::invalid("the steps are already given as `step = [...]`")));
         }
-        if header == Header::Step {
+        if header == SectionHeader::Step {
             let finished_step = std::mem::take(&mut self.step);
             finished_step.read_entries(reader)?;
         }
@@ -121,21 +121,21 @@ impl Splitter {
 }
 
 /// The header that a line is, if its `tokens` so far are just enough to tell.
-fn header_of(tokens: &[Token], text: &str) -> Option<Header> {
+fn header_of(tokens: &[Token], text: &str) -> Option<SectionHeader> {
     use TokenKind::{Atom, BasicString, LeftSquareBracket, LiteralString, RightSquareBracket};
     let opens = |token: Token| token.kind() == LeftSquareBracket;
     let closes = |token: Token| token.kind() == RightSquareBracket;
     let is_key = |token: Token| matches!(token.kind(), Atom | BasicString | LiteralString);
     match *tokens {
         [first, second, key, next] if opens(first) && opens(second) => Some(if !is_step_key(key, text) {
-            Header::Other
+            SectionHeader::Other
         } else if closes(next) {
-            Header::Step
+            SectionHeader::Step
         } else {
-            Header::PartOfStep
+            SectionHeader::PartOfStep
         }),
         [first, key, next] if opens(first) && is_key(key) => {
-            Some(if is_step_key(key, text) && !closes(next) { Header::PartOfStep } else { Header::Other })
+            Some(if is_step_key(key, text) && !closes(next) { SectionHeader::PartOfStep } else { SectionHeader::Other })
         }
         _ => None,
     }
@@ -162,7 +162,7 @@ fn read_inline_steps(opening: Token, tokens: &mut impl Iterator<Item = Token>, r
     loop {
         let element = next_element(tokens, reader)?;
         if let Some(span) = &element.span {
-            Piece::of(span.clone()).read_as_step(reader)?;
+            TomlPiece::of(span.clone()).read_as_step(reader)?;
         }
         let Some(end) = element.ended_by else {
             return Err(
@@ -182,13 +182,13 @@ fn read_inline_steps(opening: Token, tokens: &mut impl Iterator<Item = Token>, r
 /// What stands in an array up to the next comma or the closing bracket.
 struct Element {
     /// None if nothing does.
-    span: Option<Span>,
+    span: Option<ByteSpan>,
     /// That comma or bracket, or none at the end of the file.
     ended_by: Option<Token>,
 }
 
 fn next_element(tokens: &mut impl Iterator<Item = Token>, reader: &Reader) -> Result<Element> {
-    let mut span: Option<Span> = None;
+    let mut span: Option<ByteSpan> = None;
     let mut depth = 0;
     let mut token_count = 0;
     for token in tokens.filter(|token| !is_blank(*token)) {
@@ -206,7 +206,7 @@ fn next_element(tokens: &mut impl Iterator<Item = Token>, reader: &Reader) -> Re
     Ok(Element { span, ended_by: None })
 }
 
-fn span_of(token: Token) -> Span {
+fn span_of(token: Token) -> ByteSpan {
     token.span().start()..token.span().end()
 }
 

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Error, Result};
 use crate::load::document::reader::Reader;
-use crate::load::document::source::{SourceText, Span};
+use crate::load::document::source::{ByteSpan, SourceText};
 use crate::load::document::tree::{Entry, Item, Node};
 use crate::text::shortened;
 
@@ -18,18 +18,18 @@ const LONG_VALUE_BYTES: usize = 60;
 
 /// Stretches of the file that together make a TOML document, or one value.
 #[derive(Default)]
-pub struct Piece {
-    stretches: Vec<Span>,
+pub struct TomlPiece {
+    stretches: Vec<ByteSpan>,
     /// How many tokens it has so far, which bounds the size of its tree.
     pub tokens: usize,
 }
 
-impl Piece {
-    pub fn of(stretch: Span) -> Self {
+impl TomlPiece {
+    pub fn of(stretch: ByteSpan) -> Self {
         Self { stretches: vec![stretch], tokens: 0 }
     }
 
-    pub fn append(&mut self, stretch: Span) {
+    pub fn append(&mut self, stretch: ByteSpan) {
         match self.stretches.last_mut() {
             Some(last) if last.end == stretch.start => last.end = stretch.end,
             _ => self.stretches.push(stretch),
@@ -58,7 +58,7 @@ impl Piece {
     }
 
     /// Where `span` of this piece's text stands in the file.
-    fn span_in_file(&self, span: Span) -> Span {
+    fn span_in_file(&self, span: ByteSpan) -> ByteSpan {
         let mut offset = span.start;
         for (index, stretch) in self.stretches.iter().enumerate() {
             let is_last = index + 1 == self.stretches.len();

@@ -9,12 +9,12 @@ const MAX_CODE_CHARS: usize = 255;
 
 /// `[<=1]`: whether it holds below, at and above its bound.
 #[derive(Clone, Copy)]
-pub struct Condition {
+pub struct FormatCondition {
     bound: f64,
     holds: [bool; 3],
 }
 
-impl Condition {
+impl FormatCondition {
     fn parse(text: &str) -> Option<Self> {
         let bound = text.trim_start_matches(['<', '=', '>']);
         let holds = ['<', '=', '>'].map(|sign| text.contains(sign));
@@ -30,7 +30,7 @@ impl Condition {
 /// One section of a format code.
 #[derive(Default)]
 pub struct FormatCode {
-    pub condition: Option<Condition>,
+    pub condition: Option<FormatCondition>,
     /// What stands for digits or for parts of a date: `0.0`.
     pub symbols: String,
     /// What is shown as it is before them, and after them: `%`.
@@ -66,7 +66,7 @@ impl FormatCode {
                 // Other brackets hold a colour, a condition or a locale.
                 '[' => {
                     let inside = chars.by_ref().take_while(|&c| c != ']').collect::<String>().to_lowercase();
-                    parsed.condition = parsed.condition.or(Condition::parse(&inside));
+                    parsed.condition = parsed.condition.or(FormatCondition::parse(&inside));
                     if inside.chars().all(|c| "hms".contains(c)) {
                         parsed.symbols.push_str(&inside);
                         parsed.is_elapsed = true;

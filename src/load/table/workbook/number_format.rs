@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
-use super::format_code::{Condition, FormatCode};
+use super::format_code::{FormatCode, FormatCondition};
 use crate::diagnostic::Result;
-use crate::load::table::grid::{Budget, CellKind, Grid, Position};
+use crate::load::table::grid::{Budget, CellKind, CellPosition, Grid};
 use crate::load::table::numbers::without_float_noise;
 use crate::math::Rational;
 use crate::model::{Millis, seconds};
@@ -35,7 +35,7 @@ impl CellText {
         Self { text: text.into(), kind, shown: None }
     }
 
-    pub fn put_into(&self, grid: &mut Grid, position: Position, budget: &mut Budget) -> Result<()> {
+    pub fn put_into(&self, grid: &mut Grid, position: CellPosition, budget: &mut Budget) -> Result<()> {
         match &self.shown {
             Some(shown) => grid.put_shown(position, &self.text, shown, self.kind, budget),
             None => grid.put(position, &self.text, self.kind, budget),
@@ -46,14 +46,14 @@ impl CellText {
 /// One of Excel's formats. Its sections may each have a condition, as in `[<1]0%;0`.
 #[derive(Clone, Default)]
 pub struct ExcelFormat {
-    sections: Vec<Section>,
+    sections: Vec<FormatSection>,
     counts_from_1904: bool,
 }
 
 /// How a part of a format shows a number, and what it writes around it.
 #[derive(Clone, Default)]
-struct Section {
-    condition: Option<Condition>,
+struct FormatSection {
+    condition: Option<FormatCondition>,
     number: NumberFormat,
     prefix: String,
     suffix: String,
@@ -65,8 +65,8 @@ impl ExcelFormat {
     /// By its `code` if the file gives one, or else by its built-in `id`.
     pub fn new(id: u32, code: Option<&str>, counts_from_1904: bool) -> Self {
         let sections = match code.filter(|code| !code.eq_ignore_ascii_case("general")) {
-            Some(code) => FormatCode::sections_of(code).into_iter().map(Section::of).collect(),
-            None => vec![Section { number: NumberFormat::built_in(id), ..Section::default() }],
+            Some(code) => FormatCode::sections_of(code).into_iter().map(FormatSection::of).collect(),
+            None => vec![FormatSection { number: NumberFormat::built_in(id), ..FormatSection::default() }],
         };
         Self { sections, counts_from_1904 }
     }
@@ -85,7 +85,7 @@ impl ExcelFormat {
     }
 }
 
-impl Section {
+impl FormatSection {
     fn of(code: FormatCode) -> Self {
         let (number, condition) = (code.format(), code.condition);
         // The `k` of a format that divides by 1000 only makes up for that.

@@ -16,7 +16,7 @@ use super::errors::{damaged, password_protected};
 use super::number_format::{CellText, NumberFormat, SECONDS_PER_DAY};
 use super::xml::attribute;
 use crate::diagnostic::Result;
-use crate::load::table::grid::{Budget, CellKind, Grid, Merge, Position, Strike, trimmed};
+use crate::load::table::grid::{Budget, CellKind, CellPosition, Grid, Merge, Strike, trimmed};
 use crate::load::table::words;
 
 /// What a sheet is charged, even an empty one, so that a file cannot have millions.
@@ -35,7 +35,7 @@ pub fn read(archive: &mut Archive, budget: &mut Budget) -> Result<Vec<Grid>> {
     }
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(archive.part("content.xml")?));
     xml.config_mut().expand_empty_elements = true;
-    let mut workbook = Workbook::default();
+    let mut workbook = OdsWorkbook::default();
     let mut buffer = Vec::new();
     let mut skipped = Vec::new();
     loop {
@@ -66,7 +66,7 @@ fn is_comment_or_drawing(tag: &BytesStart) -> bool {
 
 /// A workbook as far as its XML has been read.
 #[derive(Default)]
-struct Workbook {
+struct OdsWorkbook {
     finished_grids: Vec<Grid>,
     /// The name of the last style that was opened.
     style: String,
@@ -86,7 +86,7 @@ struct Workbook {
     filled_in_row: Vec<EqualCells>,
 
     /// The current cell, and its column from 0.
-    cell: Cell,
+    cell: XmlCell,
     column: u64,
     in_paragraph: bool,
 }
@@ -98,7 +98,7 @@ struct EqualCells {
     strike: Option<Strike>,
 }
 
-impl Workbook {
+impl OdsWorkbook {
     fn start_element(&mut self, tag: &BytesStart, budget: &mut Budget) -> Result<()> {
         match tag.local_name().as_ref() {
             "style" => self.style = attribute(tag, "name")?.unwrap_or_default(),
@@ -195,8 +195,8 @@ impl Workbook {
         for row in rows {
             for EqualCells { columns, content, strike } in &filled {
                 for column in columns.clone() {
-                    content.put_into(grid, Position { row, column }, budget)?;
-                    grid.struck.extend(strike.map(|strike| (Position { row, column }, strike)));
+                    content.put_into(grid, CellPosition { row, column }, budget)?;
+                    grid.struck.extend(strike.map(|strike| (CellPosition { row, column }, strike)));
                 }
             }
         }
@@ -207,7 +207,7 @@ impl Workbook {
         let is_struck_by_default =
             self.is_row_struck || self.struck_columns.iter().any(|columns| columns.contains(&self.column));
         let strike = self.is_struck(tag, "style-name")?.unwrap_or(is_struck_by_default).then_some(Strike::Whole);
-        self.cell = Cell { repeats: 1, strike, ..Cell::default() };
+        self.cell = XmlCell { repeats: 1, strike, ..XmlCell::default() };
         let mut rows_spanned = 1;
         let mut columns_spanned = 1;
         let mut attributes = tag.attributes();
@@ -290,7 +290,7 @@ fn parse_count(text: &str) -> Result<u64> {
 
 /// What the XML says about one cell.
 #[derive(Default)]
-struct Cell {
+struct XmlCell {
     value_type: String,
     value: Option<String>,
     formula: Option<String>,
@@ -301,7 +301,7 @@ struct Cell {
     repeats: u64,
 }
 
-impl Cell {
+impl XmlCell {
     fn content(&self) -> CellText {
         let shown = self.shown.as_deref().unwrap_or_default().trim();
         if self.value_type == "error" {

@@ -19,7 +19,7 @@ use crate::load::table::grid::{Budget, CellKind, Grid};
 /// calamine allocates the whole rectangle around a sheet's cells, at 32 bytes each, and copies it.
 const MAX_AREA: usize = 10_000_000;
 
-type Parser<'a> = Xls<Cursor<&'a [u8]>>;
+type XlsParser<'a> = Xls<Cursor<&'a [u8]>>;
 
 /// Every worksheet of the workbook in `bytes`.
 pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Grid>> {
@@ -35,7 +35,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Grid>> {
     Ok(grids)
 }
 
-fn parse(bytes: &[u8]) -> Result<Parser<'_>> {
+fn parse(bytes: &[u8]) -> Result<XlsParser<'_>> {
     let mut options = XlsOptions::default();
     options.max_cells = MAX_AREA;
     match catch_quietly(|| Xls::new_with_options(Cursor::new(bytes), options)) {
@@ -70,7 +70,7 @@ fn catch_quietly<T>(parse: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
 
 /// The `sheet` whose records begin at `start` in `stream`.
 fn read_sheet(
-    parser: &mut Parser,
+    parser: &mut XlsParser,
     sheet: &calamine::Sheet,
     stream: &WorkbookStream,
     start: usize,

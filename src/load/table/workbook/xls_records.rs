@@ -76,7 +76,7 @@ impl WorkbookStream {
         let mut struck_fonts = Vec::new();
         let mut counts_from_1904 = false;
         let mut sheet_starts = Vec::new();
-        for Record { kind, data } in Records::new(&bytes) {
+        for XlsRecord { kind, data } in Records::new(&bytes) {
             match kind {
                 PASSWORD => return Err(password_protected()),
                 BEGIN => is_unicode = u16_at(data, 0) != Some(EXCEL_5),
@@ -111,7 +111,7 @@ impl WorkbookStream {
     /// The formats in the sheet whose records begin at `start`. Its hidden rows and struck cells go to `grid`.
     pub fn formats_of_sheet(&self, start: usize, grid: &mut Grid) -> SheetFormats<'_> {
         let mut formats = SheetFormats::default();
-        for Record { kind, data } in Records::new(self.bytes.get(start..).unwrap_or_default()) {
+        for XlsRecord { kind, data } in Records::new(self.bytes.get(start..).unwrap_or_default()) {
             let cell_count = match kind {
                 ROW if has_bit(data, 12, HIDDEN_BIT) => {
                     grid.hidden_rows.extend(u16_at(data, 0).map(|row| u64::from(row)..u64::from(row) + 1));
@@ -175,7 +175,7 @@ fn u16_at(data: &[u8], offset: usize) -> Option<u16> {
     data.get(offset..)?.first_chunk().copied().map(u16::from_le_bytes)
 }
 
-struct Record<'a> {
+struct XlsRecord<'a> {
     kind: u16,
     data: &'a [u8],
 }
@@ -194,9 +194,9 @@ impl<'a> Records<'a> {
 }
 
 impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
+    type Item = XlsRecord<'a>;
 
-    fn next(&mut self) -> Option<Record<'a>> {
+    fn next(&mut self) -> Option<XlsRecord<'a>> {
         loop {
             // Two bytes of kind and two of length come before the data.
             let kind = u16_at(self.rest, 0)?;
@@ -210,7 +210,7 @@ impl<'a> Iterator for Records<'a> {
             }
             match self.depth {
                 ..=0 => return None,
-                1 => return Some(Record { kind, data }),
+                1 => return Some(XlsRecord { kind, data }),
                 _ => {}
             }
         }

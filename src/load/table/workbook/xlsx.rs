@@ -7,9 +7,9 @@ use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxF
 use super::archive::Archive;
 use super::errors::damaged;
 use super::number_format::{CellText, ExcelFormat, clock_in_days};
-use super::xlsx_marks::Marks;
+use super::xlsx_marks::XlsxMarks;
 use crate::diagnostic::{Error, Result};
-use crate::load::table::grid::{Budget, CellKind, Grid, Merge, Position, Strike};
+use crate::load::table::grid::{Budget, CellKind, CellPosition, Grid, Merge, Strike};
 
 /// Excel allows 65,490 cell styles and as many named ones. Each takes hundreds of bytes once read.
 const MAX_STYLES: usize = 200_000;
@@ -19,10 +19,10 @@ pub fn read(bytes: &[u8], archive: &mut Archive, budget: &mut Budget) -> Result<
     if archive.text_of("xl/styles.xml").matches("<xf").count() > MAX_STYLES {
         return Err(Error::limit("it is past the limit of 200,000 cell styles"));
     }
-    let marks = Marks::read(archive)?;
+    let marks = XlsxMarks::read(archive)?;
     let parser = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let sheets = parser.sheets_metadata().to_vec();
-    let mut workbook = Workbook { parser, marks };
+    let mut workbook = XlsxWorkbook { parser, marks };
     let worksheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     worksheets.map(|sheet| workbook.read_sheet(sheet, archive, budget)).collect()
 }
@@ -38,16 +38,16 @@ pub fn merges_of(ranges: &[Dimensions]) -> Vec<Merge> {
 }
 
 /// calamine's row and column, as a grid takes them.
-pub fn position_of((row, column): (u32, u32)) -> Position {
-    Position { row: row.into(), column: column.into() }
+pub fn position_of((row, column): (u32, u32)) -> CellPosition {
+    CellPosition { row: row.into(), column: column.into() }
 }
 
-struct Workbook<'a> {
+struct XlsxWorkbook<'a> {
     parser: Xlsx<Cursor<&'a [u8]>>,
-    marks: Marks,
+    marks: XlsxMarks,
 }
 
-impl Workbook<'_> {
+impl XlsxWorkbook<'_> {
     fn read_sheet(&mut self, sheet: &calamine::Sheet, archive: &mut Archive, budget: &mut Budget) -> Result<Grid> {
         let is_hidden = sheet.visible != SheetVisible::Visible;
         let mut grid = Grid::of_sheet(&sheet.name, is_hidden);

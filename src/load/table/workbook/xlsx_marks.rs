@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::archive::Archive;
 use super::xml::{attribute, flag, visit_elements};
 use crate::diagnostic::Result;
-use crate::load::table::grid::{Grid, Position, Strike};
+use crate::load::table::grid::{CellPosition, Grid, Strike};
 
 #[derive(Default)]
-pub struct Marks {
+pub struct XlsxMarks {
     /// Programs that cannot calculate save 0 for every formula, and ask for a calculation unless that is manual.
     pub asks_for_calculation: bool,
     pub is_calculated_manually: bool,
@@ -34,7 +34,7 @@ impl Runs {
     }
 }
 
-impl Marks {
+impl XlsxMarks {
     pub fn read(archive: &mut Archive) -> Result<Self> {
         let mut marks = Self::default();
         let mut parts_by_id = FxHashMap::default();
@@ -96,7 +96,7 @@ impl Marks {
                 "r" | "strike" => strike = runs.add(name, tag)?,
                 _ => {}
             }
-            let position = Position { row: row.saturating_sub(1), column: column.saturating_sub(1) };
+            let position = CellPosition { row: row.saturating_sub(1), column: column.saturating_sub(1) };
             grid.struck.extend(strike.map(|strike| (position, strike)));
             Ok(())
         })

@@ -5,7 +5,7 @@
 //! *case*, and the results are mixed.
 
 use super::outcomes::Outcomes;
-use super::points::Point;
+use super::points::Possibility;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Workspace;
@@ -15,7 +15,7 @@ const MAX_UNMIXED_VALUES: usize = 1 << 22;
 
 /// Every combination of the values of some independent rolls.
 pub struct Cases {
-    value_lists: Vec<Vec<Point>>,
+    value_lists: Vec<Vec<Possibility>>,
     count: usize,
 }
 

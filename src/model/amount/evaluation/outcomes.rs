@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use self::Outcomes::{Fixed, Listed, Rolled};
-use super::points::{self, Point};
+use super::points::{self, Possibility};
 use crate::control::WorkMeter;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -30,7 +30,7 @@ pub enum Outcomes {
         denominator: i128,
     },
     /// In any order, possibly with repeats.
-    Listed(Vec<Point>),
+    Listed(Vec<Possibility>),
 }
 
 impl Default for Outcomes {
@@ -54,7 +54,7 @@ impl Outcomes {
     }
 
     /// The fastest form that holds `points`.
-    fn from_points(points: Vec<Point>) -> Self {
+    fn from_points(points: Vec<Possibility>) -> Self {
         if points.iter().all(|point| point.value == points[0].value) {
             return Fixed(points.into_iter().next().map_or(Rational::ZERO, |point| point.value));
         }
@@ -64,15 +64,15 @@ impl Outcomes {
         }
     }
 
-    pub fn into_points(self, workspace: &mut Workspace) -> Result<Vec<Point>> {
+    pub fn into_points(self, workspace: &mut Workspace) -> Result<Vec<Possibility>> {
         let points = match self {
-            Fixed(value) => vec![Point { value, weight: 1.0 }],
+            Fixed(value) => vec![Possibility { value, weight: 1.0 }],
             Rolled { numerators, denominator } => {
                 let fraction = |numerator: i64| match denominator {
                     1 => Rational::int(numerator),
                     _ => Rational::ratio(numerator.into(), denominator),
                 };
-                let point = |(numerator, weight)| Point { value: fraction(numerator), weight };
+                let point = |(numerator, weight)| Possibility { value: fraction(numerator), weight };
                 numerators.values().into_iter().map(point).collect()
             }
             Listed(points) => points,
@@ -82,7 +82,7 @@ impl Outcomes {
     }
 
     /// Ascending, with each value once.
-    pub fn into_sorted_points(self, workspace: &mut Workspace) -> Result<Vec<Point>> {
+    pub fn into_sorted_points(self, workspace: &mut Workspace) -> Result<Vec<Possibility>> {
         self.into_points(workspace).map(points::sorted)
     }
 
@@ -167,7 +167,7 @@ impl Outcomes {
             for right in &rights {
                 let value = bounded(combine(&left.value, &right.value))?;
                 count_bits(&mut bits, &value)?;
-                points.push(Point { value, weight: left.weight * right.weight });
+                points.push(Possibility { value, weight: left.weight * right.weight });
             }
         }
         Ok(Self::from_points(points))
@@ -192,7 +192,7 @@ impl Outcomes {
                 };
                 workspace.meter.charge(work * value.bits().div_ceil(ORDINARY_BITS).pow(2) as u64)?;
                 count_bits(&mut bits, &value)?;
-                points.push(Point { value, weight: base.weight * exponent.weight });
+                points.push(Possibility { value, weight: base.weight * exponent.weight });
             }
         }
         Ok(Ok(Self::from_points(points)))
@@ -300,9 +300,9 @@ impl Outcomes {
         for (part, probability) in parts {
             let points_before = points.len();
             if let Fixed(value) = part {
-                points.push(Point { value, weight: probability });
+                points.push(Possibility { value, weight: probability });
             } else {
-                let scaled = |point: Point| Point { weight: point.weight * probability, ..point };
+                let scaled = |point: Possibility| Possibility { weight: point.weight * probability, ..point };
                 points.extend(part.into_points(workspace)?.into_iter().map(scaled));
             }
             check_count(points.len())?;

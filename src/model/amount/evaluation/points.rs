@@ -7,12 +7,12 @@ use crate::model::amount::expr::Comparison;
 
 /// A value that can come up, and its probability.
 #[derive(Clone, Debug)]
-pub struct Point {
+pub struct Possibility {
     pub value: Rational,
     pub weight: f64,
 }
 
-impl Point {
+impl Possibility {
     /// The same probability for another value.
     pub fn map(self, change: impl FnOnce(&Rational) -> Rational) -> Self {
         Self { value: change(&self.value), weight: self.weight }
@@ -20,7 +20,7 @@ impl Point {
 }
 
 /// Ascending, with each value once.
-pub fn sorted(mut points: Vec<Point>) -> Vec<Point> {
+pub fn sorted(mut points: Vec<Possibility>) -> Vec<Possibility> {
     points.sort_by(|left, right| left.value.cmp(&right.value));
     points.dedup_by(|later, earlier| {
         let is_repeat = later.value == earlier.value;
@@ -33,14 +33,14 @@ pub fn sorted(mut points: Vec<Point>) -> Vec<Point> {
 }
 
 /// Walks up a sorted list, and totals the weight that it has passed.
-struct Cursor<'a> {
-    points: &'a [Point],
+struct WeightCursor<'a> {
+    points: &'a [Possibility],
     passed: usize,
     weight_passed: f64,
 }
 
-impl<'a> Cursor<'a> {
-    fn new(points: &'a [Point]) -> Self {
+impl<'a> WeightCursor<'a> {
+    fn new(points: &'a [Possibility]) -> Self {
         Self { points, passed: 0, weight_passed: 0.0 }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// The greater of two independent rolls, each of them sorted.
-pub fn max(left: &[Point], right: &[Point]) -> Vec<Point> {
+pub fn max(left: &[Possibility], right: &[Possibility]) -> Vec<Possibility> {
     let mut greater = Vec::new();
     // A tie must be counted once, so it goes to the left side.
     push_winners(left, right, |value, rival| value >= rival, &mut greater);
@@ -65,16 +65,16 @@ pub fn max(left: &[Point], right: &[Point]) -> Vec<Point> {
 
 /// Adds each of `points` that can beat a rival, with the probability that it comes up and does.
 fn push_winners(
-    points: &[Point],
-    rivals: &[Point],
+    points: &[Possibility],
+    rivals: &[Possibility],
     beats: impl Fn(&Rational, &Rational) -> bool,
-    winners: &mut Vec<Point>,
+    winners: &mut Vec<Possibility>,
 ) {
-    let mut beaten = Cursor::new(rivals);
+    let mut beaten = WeightCursor::new(rivals);
     for point in points {
         beaten.pass_while(|rival| beats(&point.value, rival));
         if beaten.passed > 0 {
-            winners.push(Point { value: point.value.clone(), weight: point.weight * beaten.weight_passed });
+            winners.push(Possibility { value: point.value.clone(), weight: point.weight * beaten.weight_passed });
         }
     }
 }
@@ -85,14 +85,14 @@ pub fn verdict(comparison: Comparison, order: Ordering) -> Chance {
 }
 
 /// The chance that `comparison` holds between two independent rolls, each of them sorted.
-pub fn compare(left: &[Point], comparison: Comparison, right: &[Point]) -> Chance {
+pub fn compare(left: &[Possibility], comparison: Comparison, right: &[Possibility]) -> Chance {
     // Summed from the top, since a difference from the total would lose a tiny weight.
     let mut weight_from = vec![0.0; right.len() + 1];
     for index in (0..right.len()).rev() {
         weight_from[index] = weight_from[index + 1] + right[index].weight;
     }
     let mut cases = Vec::new();
-    let mut below = Cursor::new(right);
+    let mut below = WeightCursor::new(right);
     for point in left {
         below.pass_while(|value| *value < point.value);
         if below.passed > 0 {

@@ -8,19 +8,19 @@ use super::{Evaluation, Frame};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Dice;
-use crate::model::amount::expr::{Expr, Term};
+use crate::model::amount::expr::{Addend, Expr};
 
 /// A sum with no more terms is quickest from left to right.
 pub const FEW_TERMS: usize = 16;
 
 impl Evaluation<'_, '_> {
-    pub(super) fn long_sum(&mut self, terms: &[Term], frame: Frame) -> Result<Outcomes> {
+    pub(super) fn long_sum(&mut self, terms: &[Addend], frame: Frame) -> Result<Outcomes> {
         let (rolled, others): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.expr.contents().rolls);
         if rolled.len() > limits::ROLLED_TERMS {
             return Err(Error::limit("this sum is past the limit of 1e4 terms that roll")
                 .with_help("roll like dice together, as in `100d6`"));
         }
-        let mut kinds: Vec<(&Term, i64)> = Vec::new();
+        let mut kinds: Vec<(&Addend, i64)> = Vec::new();
         for term in rolled {
             match kinds.iter_mut().find(|(kind, _)| *kind == term) {
                 Some((_, copies)) => *copies += 1,

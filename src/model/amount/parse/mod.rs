@@ -32,7 +32,7 @@ use std::ops::Range;
 use ranges::negative_end;
 use scanner::Scanner;
 
-use super::expr::{Comparison, Expr, Factor, Name, Size, Term};
+use super::expr::{Addend, Comparison, Expr, Factor, Name, Size};
 use super::slip::Slip;
 use super::vocabulary::{Locals, Vocabulary};
 use super::words::{JOINING_WORDS, continues_name, first_token};
@@ -230,12 +230,12 @@ impl<'a> Parser<'a> {
         if !self.scanner.peek().is_some_and(|next| next == '+' || MINUS.contains(&next)) {
             return Ok(first);
         }
-        let mut terms = vec![Term { subtracted: false, expr: first }];
+        let mut terms = vec![Addend { subtracted: false, expr: first }];
         loop {
             if self.scanner.eat("+") {
-                terms.push(Term { subtracted: false, expr: self.product()? });
+                terms.push(Addend { subtracted: false, expr: self.product()? });
             } else if self.scanner.eat_sign(&MINUS) {
-                terms.push(Term { subtracted: true, expr: self.product()? });
+                terms.push(Addend { subtracted: true, expr: self.product()? });
             } else {
                 self.check_for_dashed_range(&terms, start);
                 return Ok(Expr::Sum(terms));
@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
             expr if !is_negated => Ok(expr),
             Expr::Number(number) => Ok(Expr::Number(number.negated())),
             Expr::Percent(share) => Ok(Expr::Percent(share.negated())),
-            expr => Ok(Expr::Sum(vec![Term { subtracted: true, expr }])),
+            expr => Ok(Expr::Sum(vec![Addend { subtracted: true, expr }])),
         }
     }
 

@@ -5,7 +5,7 @@ use super::{EN_DASH, MINUS, Parser, as_whole};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::amount::expr::{Expr, Term};
+use crate::model::amount::expr::{Addend, Expr};
 use crate::model::amount::words::continues_name;
 use crate::model::share::to_percent;
 use crate::text::quoted;
@@ -46,12 +46,14 @@ impl<'a> Parser<'a> {
 
     /// Notes a slip if a sum, which has been read from `start`, takes a number from a smaller one as `10-14+8` does.
     /// Further on in a sum it has no spaces, and beside a d20 it needs one before it: `d20+2-5` is a bonus and a penalty.
-    pub(super) fn check_for_dashed_range(&mut self, terms: &[Term], start: Scanner<'a>) {
+    pub(super) fn check_for_dashed_range(&mut self, terms: &[Addend], start: Scanner<'a>) {
         let text = self.read_since(start);
         // A number in brackets is no end of a range.
         let is_bare = text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains("- (");
         for (index, pair) in terms.windows(2).enumerate() {
-            let [Term { subtracted: false, expr: low }, Term { subtracted: true, expr: high }] = pair else { continue };
+            let [Addend { subtracted: false, expr: low }, Addend { subtracted: true, expr: high }] = pair else {
+                continue;
+            };
             let range = match (low, high) {
                 (Expr::Number(low), Expr::Number(high)) if low < high => {
                     let lead = if self.text.to_lowercase().contains("d20") { " " } else { "" };

@@ -1,7 +1,8 @@
 //! Charts of the course of a run: HP, or deaths, against the steps of a route or the time of a timeline.
 
 use super::chart::{
-    Axis, BOTTOM, Chart, LEFT, MarkStyle, Point, RIGHT, Scale, ShapeStyle, TOP, Tooltip, number_label, percent_label,
+    BOTTOM, Chart, ChartAxis, LEFT, MarkStyle, Point, RIGHT, Scale, ShapeStyle, TOP, Tooltip, number_label,
+    percent_label,
 };
 use super::labels::step_name;
 use crate::model::{Key, Scenario, clock};
@@ -18,7 +19,7 @@ const RARE_DEATH: f64 = 0.05;
 
 /// HP along the listed order.
 pub fn hp_chart(scenario: &Scenario, run: &RunResult) -> Chart {
-    let mut chart = hp_chart_in(Frame::around(scenario, &[run]), run);
+    let mut chart = hp_chart_in(ChartScales::around(scenario, &[run]), run);
     if !scenario.is_timeline() && scenario.occurrences() <= MAX_NAMED_OCCURRENCES {
         chart.categories = occurrence_names(scenario);
     }
@@ -27,11 +28,11 @@ pub fn hp_chart(scenario: &Scenario, run: &RunResult) -> Chart {
 
 /// The same for two scenarios, on the same scales as far as they measure the same.
 pub fn hp_charts_alike(runs: [(&Scenario, &RunResult); 2]) -> [Chart; 2] {
-    let [one, other] = runs.map(|(scenario, run)| Frame::around(scenario, &[run]));
+    let [one, other] = runs.map(|(scenario, run)| ChartScales::around(scenario, &[run]));
     [hp_chart_in(one.widened_to(other), runs[0].1), hp_chart_in(other.widened_to(one), runs[1].1)]
 }
 
-fn hp_chart_in(frame: Frame, run: &RunResult) -> Chart {
+fn hp_chart_in(frame: ChartScales, run: &RunResult) -> Chart {
     let plot = RunPlot { frame, run };
     let mut chart = frame.empty_hp_chart(if run.rolled { "HP of the living" } else { "HP" });
 
@@ -47,7 +48,7 @@ fn hp_chart_in(frame: Frame, run: &RunResult) -> Chart {
 
 /// HP along the best order, over that along the listed one.
 pub fn comparison_chart(scenario: &Scenario, listed: &RunResult, best: &RunResult) -> Chart {
-    let frame = Frame::around(scenario, &[best, listed]);
+    let frame = ChartScales::around(scenario, &[best, listed]);
     let mut chart = frame.empty_hp_chart("HP");
     chart.draw(ShapeStyle::ReferenceLine, RunPlot { frame, run: listed }.median_line());
     RunPlot { frame, run: best }.draw_main_line(&mut chart);
@@ -59,7 +60,7 @@ pub fn comparison_chart(scenario: &Scenario, listed: &RunResult, best: &RunResul
 /// The share of runs that have ended in death, along the way. With scripts, runs may be stuck all along it, and
 /// count too.
 pub fn deaths_chart(scenario: &Scenario, run: &RunResult) -> Chart {
-    let frame = Frame::around(scenario, &[run]);
+    let frame = ChartScales::around(scenario, &[run]);
     let counts_stuck = !scenario.is_plain() && run.stuck > 0.0;
     let ended = if counts_stuck { run.failure() } else { run.death };
     // Drawn as a share of all deaths, the line keeps its shape however rare they are.
@@ -73,7 +74,7 @@ pub fn deaths_chart(scenario: &Scenario, run: &RunResult) -> Chart {
     };
     let percent_scale = Scale::from_zero_to((100.0 * ended / whole).ceil().clamp(1.0, 100.0) as i64);
 
-    let mut chart = Chart::new(frame.x_axis(), Axis::new(title, percent_scale.y_ticks(percent_label)));
+    let mut chart = Chart::new(frame.x_axis(), ChartAxis::new(title, percent_scale.y_ticks(percent_label)));
     chart.description = title.to_owned();
     let mut line = vec![Point { x: LEFT, y: BOTTOM }];
     for moment in &run.course {
@@ -89,13 +90,13 @@ pub fn deaths_chart(scenario: &Scenario, run: &RunResult) -> Chart {
 
 /// The scales of a chart of one scenario's runs.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+struct ChartScales<'a> {
     scenario: &'a Scenario,
     x_scale: Scale,
     hp_scale: Scale,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> ChartScales<'a> {
     /// Scales that hold all of `runs`.
     fn around(scenario: &'a Scenario, runs: &[&RunResult]) -> Self {
         let mut farthest = 0;
@@ -115,22 +116,22 @@ impl<'a> Frame<'a> {
         Self { scenario, x_scale: Scale::new(0, end), hp_scale: Scale::from_zero_to(highest_hp) }
     }
 
-    fn widened_to(self, other: Frame) -> Self {
+    fn widened_to(self, other: ChartScales) -> Self {
         let is_alike = self.scenario.is_timeline() == other.scenario.is_timeline();
         let x_scale = if is_alike { self.x_scale.longer_of(other.x_scale) } else { self.x_scale };
         Self { x_scale, hp_scale: self.hp_scale.longer_of(other.hp_scale), ..self }
     }
 
-    fn x_axis(self) -> Axis {
+    fn x_axis(self) -> ChartAxis {
         if self.scenario.is_timeline() {
-            Axis::new("Time (minutes:seconds)", self.x_scale.clock_ticks())
+            ChartAxis::new("Time (minutes:seconds)", self.x_scale.clock_ticks())
         } else {
-            Axis::new("Steps taken", self.x_scale.x_ticks(number_label))
+            ChartAxis::new("Steps taken", self.x_scale.x_ticks(number_label))
         }
     }
 
     fn empty_hp_chart(self, y_title: &str) -> Chart {
-        Chart::new(self.x_axis(), Axis::new(y_title, self.hp_scale.y_ticks(number_label)))
+        Chart::new(self.x_axis(), ChartAxis::new(y_title, self.hp_scale.y_ticks(number_label)))
     }
 
     fn x(self, moment: &ChartPoint) -> f64 {
@@ -149,7 +150,7 @@ impl<'a> Frame<'a> {
 
 /// Draws one run in a frame. An `index` is that of a moment in the run's course.
 struct RunPlot<'a> {
-    frame: Frame<'a>,
+    frame: ChartScales<'a>,
     run: &'a RunResult,
 }
 

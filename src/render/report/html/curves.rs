@@ -1,11 +1,11 @@
 //! The section on what would change the answer: a chart of the ending against each parameter.
 
-use super::chart::{Axis, Chart, MarkStyle, Point, Scale, ShapeStyle, TOP, Tooltip, number_label, percent_label};
+use super::chart::{Chart, ChartAxis, MarkStyle, Point, Scale, ShapeStyle, TOP, Tooltip, number_label, percent_label};
 use super::labels::{TIME_RAN_OUT, amount_excerpt, parameter_title};
 use crate::math::Rational;
 use crate::render::apart::{self, Odds};
 use crate::render::words;
-use crate::solve::report::{Crossing, Curve, CurvePoint, Dip, Measure, Sensitivity, SurvivalGoal};
+use crate::solve::report::{Crossing, Curve, CurvePoint, Dip, Sensitivity, SurvivalGoal, Yardstick};
 use crate::solve::result::{Outcome, RunResult};
 
 /// The crossings that are labelled on one curve. Each label may need a lane of its own above the plot.
@@ -49,7 +49,7 @@ struct CurvePlot<'a> {
     sensitivity: &'a Sensitivity,
     curve: &'a Curve,
     /// Survival if that is in doubt for any value, and otherwise final HP.
-    measure: Measure,
+    measure: Yardstick,
     x_scale: Scale,
     y_scale: Scale,
     /// The chances of the goals, which no figure may seem to reach unless it does.
@@ -61,10 +61,10 @@ impl<'a> CurvePlot<'a> {
         let curve = &sensitivity.curve;
         let is_ever_in_doubt =
             curve.runs().any(|run| (run.survival > 0.0 || run.sample.is_some()) && run.outcome() == Outcome::Chance);
-        let measure = if is_ever_in_doubt { Measure::Survival } else { Measure::FinalHp };
+        let measure = if is_ever_in_doubt { Yardstick::Survival } else { Yardstick::FinalHp };
         let highest = match measure {
-            Measure::Survival => 100.0,
-            Measure::FinalHp => curve.runs().filter_map(|run| run.mean_hp()).fold(1.0, f64::max),
+            Yardstick::Survival => 100.0,
+            Yardstick::FinalHp => curve.runs().filter_map(|run| run.mean_hp()).fold(1.0, f64::max),
         };
         let x_scale = Scale::new(curve.lowest_value(), curve.highest_value());
         let y_scale = Scale::from_zero_to(highest.ceil() as i64);
@@ -84,8 +84,8 @@ impl<'a> CurvePlot<'a> {
     fn height(&self, point: &CurvePoint) -> Option<f64> {
         let run = point.run()?;
         match self.measure {
-            Measure::Survival => Some(100.0 * run.survival),
-            Measure::FinalHp => run.mean_hp(),
+            Yardstick::Survival => Some(100.0 * run.survival),
+            Yardstick::FinalHp => run.mean_hp(),
         }
     }
 
@@ -101,8 +101,8 @@ impl<'a> CurvePlot<'a> {
         let mut chart = Chart::new(self.x_axis(), self.y_axis());
         chart.description = description.to_owned();
         match self.measure {
-            Measure::Survival => self.shade_dips(&mut chart),
-            Measure::FinalHp => self.shade_failures(&mut chart),
+            Yardstick::Survival => self.shade_dips(&mut chart),
+            Yardstick::FinalHp => self.shade_failures(&mut chart),
         }
         self.draw_line(&mut chart);
         self.mark_present_value(&mut chart);
@@ -111,24 +111,26 @@ impl<'a> CurvePlot<'a> {
         chart
     }
 
-    fn x_axis(&self) -> Axis {
+    fn x_axis(&self) -> ChartAxis {
         match &self.sensitivity.roll {
-            Some(roll) => Axis::new(format!("Added to {}", amount_excerpt(roll)), self.x_scale.x_ticks(signed_label)),
-            None => Axis::new(parameter_title(&self.sensitivity.parameter), self.x_scale.x_ticks(number_label)),
+            Some(roll) => {
+                ChartAxis::new(format!("Added to {}", amount_excerpt(roll)), self.x_scale.x_ticks(signed_label))
+            }
+            None => ChartAxis::new(parameter_title(&self.sensitivity.parameter), self.x_scale.x_ticks(number_label)),
         }
     }
 
-    fn y_axis(&self) -> Axis {
-        if self.measure == Measure::Survival {
-            return Axis::new("Survival", self.y_scale.y_ticks(percent_label));
+    fn y_axis(&self) -> ChartAxis {
+        if self.measure == Yardstick::Survival {
+            return ChartAxis::new("Survival", self.y_scale.y_ticks(percent_label));
         }
         let hp_is_certain = self.curve.runs().all(|run| run.hp.is_some() || run.survival == 0.0);
         let title = if hp_is_certain { "Final HP" } else { "Mean final HP" };
-        Axis::new(title, self.y_scale.y_ticks(number_label))
+        ChartAxis::new(title, self.y_scale.y_ticks(number_label))
     }
 
     fn shade_dips(&self, chart: &mut Chart) {
-        let dips = self.curve.dips(Measure::Survival);
+        let dips = self.curve.dips(Yardstick::Survival);
         for dip in &dips {
             chart.draw_column(ShapeStyle::Shade, self.x(&dip.from), self.x(&dip.to), TOP);
         }
@@ -190,7 +192,7 @@ impl<'a> CurvePlot<'a> {
         let percent = crossing.goal.percent;
         let state = if !crossing.goal.is_certainty() {
             if crossing.is_met { format!("{percent}%") } else { format!("under {percent}%") }
-        } else if self.measure == Measure::Survival {
+        } else if self.measure == Yardstick::Survival {
             if crossing.is_met { "certain" } else { "not certain" }.to_owned()
         } else {
             if crossing.is_met { "survives" } else { "fails" }.to_owned()
@@ -227,9 +229,9 @@ impl<'a> CurvePlot<'a> {
 
     /// A dip in survival matters more than one in HP.
     fn deepest_dip(&self) -> Option<Dip> {
-        let mut dips = self.curve.dips(Measure::Survival);
-        if dips.is_empty() && self.measure == Measure::FinalHp {
-            dips = self.curve.dips(Measure::FinalHp);
+        let mut dips = self.curve.dips(Yardstick::Survival);
+        if dips.is_empty() && self.measure == Yardstick::FinalHp {
+            dips = self.curve.dips(Yardstick::FinalHp);
         }
         dips.into_iter().next()
     }
@@ -238,7 +240,7 @@ impl<'a> CurvePlot<'a> {
     fn clause(&self, point: &CurvePoint) -> String {
         let value = self.value_text(point);
         let Some(run) = point.run() else { return format!("{value} has no answer") };
-        if self.measure == Measure::Survival {
+        if self.measure == Yardstick::Survival {
             return format!("{value} survives {}", self.survival_text(&run));
         }
         match (run.hp, run.mean_hp()) {

@@ -1,6 +1,6 @@
 //! The section on how much HP the survivors have left: a histogram, and a sentence.
 
-use super::chart::{Axis, Chart, MarkStyle, Point, Scale, ShapeStyle, Tooltip, number_label, percent_label};
+use super::chart::{Chart, ChartAxis, MarkStyle, Point, Scale, ShapeStyle, Tooltip, number_label, percent_label};
 use crate::render::words;
 use crate::solve::result::{Bin, RunResult};
 
@@ -25,7 +25,7 @@ impl FinalHp {
             return None;
         }
         let hp = run.last?;
-        let mut chart = Histogram::of(&run.distribution)?.chart(hp.median);
+        let mut chart = HpColumns::of(&run.distribution)?.chart(hp.median);
         let caption = format!("The mean is {} HP, and 8 in 10 end with {}.", words::mean_of(hp), words::middle(&hp));
         chart.description = caption.clone();
         Some(Self { caption, chart })
@@ -33,7 +33,7 @@ impl FinalHp {
 }
 
 /// The survivors by their final HP, in columns of equal width from `lowest_hp` up.
-struct Histogram {
+struct HpColumns {
     lowest_hp: i64,
     highest_hp: i64,
     hp_per_column: i64,
@@ -43,7 +43,7 @@ struct Histogram {
     is_one_bin: bool,
 }
 
-impl Histogram {
+impl HpColumns {
     fn of(distribution: &[Bin]) -> Option<Self> {
         let survival: f64 = distribution.iter().map(|bin| bin.chance).sum();
         let bins = without_tails(distribution, survival);
@@ -68,8 +68,8 @@ impl Histogram {
         let highest_share = self.shares.iter().copied().fold(0.0, f64::max);
         let percent_scale = Scale::from_zero_to((100.0 * highest_share).ceil().min(100.0) as i64);
         let mut chart = Chart::new(
-            Axis::new("Final HP", hp_scale.x_ticks(number_label)),
-            Axis::new("Share of survivors", percent_scale.y_ticks(percent_label)),
+            ChartAxis::new("Final HP", hp_scale.x_ticks(number_label)),
+            ChartAxis::new("Share of survivors", percent_scale.y_ticks(percent_label)),
         );
 
         // Columns are moved left by half an HP, so that a column of one value is centred on it.

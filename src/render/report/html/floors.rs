@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use super::labels::excerpt;
-use crate::model::{Cell, Map, Position};
+use crate::model::{Map, MapCell, Position};
 use crate::render::visits::Visit;
 use crate::render::words;
 use crate::solve::plan::PlanResult;
@@ -33,10 +33,10 @@ pub struct Drawing {
     pub columns: usize,
     pub walls: String,
     pub trail: String,
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<DrawnTile>,
 }
 
-pub struct Tile {
+pub struct DrawnTile {
     pub row: usize,
     pub column: usize,
     pub character: String,
@@ -46,7 +46,7 @@ pub struct Tile {
     pub turns: String,
 }
 
-impl Tile {
+impl DrawnTile {
     /// Whether its numbers must be squeezed to fit.
     pub fn is_crowded(&self) -> bool {
         const DIGITS_THAT_FIT: usize = 4;
@@ -108,22 +108,22 @@ impl Floors {
         for (row, column) in (0..rows.len()).flat_map(|row| (0..columns).map(move |column| (row, column))) {
             let position = Position { floor, row, column };
             let (character, name) = match map.cell(position) {
-                Cell::Wall => {
+                MapCell::Wall => {
                     // Writing to a string cannot fail.
                     let _ = write!(walls, "M{column} {row}h1v1h-1z");
                     continue;
                 }
-                Cell::Floor => continue,
-                Cell::Start => ("@", "Start"),
-                Cell::StairsUp => (">", "To the next floor"),
-                Cell::StairsDown => ("<", "To the floor before"),
-                Cell::Tile(tile) => (self.legend[tile].0.as_str(), self.legend[tile].1.as_str()),
+                MapCell::Floor => continue,
+                MapCell::Start => ("@", "Start"),
+                MapCell::StairsUp => (">", "To the next floor"),
+                MapCell::StairsDown => ("<", "To the floor before"),
+                MapCell::Tile(tile) => (self.legend[tile].0.as_str(), self.legend[tile].1.as_str()),
             };
             let turns = turns.get(&position).map_or(&[][..], Vec::as_slice);
             let numbers: String = turns.iter().map(|turn| format!(" #{turn}")).collect();
             let title = format!("{name} ({position}){numbers}");
             let turns = excerpt(&turns.join(","), TURNS_LENGTH);
-            tiles.push(Tile { row, column, character: character.to_owned(), title, turns });
+            tiles.push(DrawnTile { row, column, character: character.to_owned(), title, turns });
         }
         let on_this_floor = trail.iter().filter(|[from, to]| from.floor == floor && to.floor == floor);
         let line =

@@ -13,10 +13,10 @@ const VALUE_LENGTH: usize = 200;
 /// One table of the scenario file.
 pub struct InputGroup {
     pub heading: &'static str,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputRow>,
 }
 
-pub struct Input {
+pub struct InputRow {
     pub name: String,
     pub value: String,
 }
@@ -33,32 +33,32 @@ pub fn groups(scenario: &Scenario) -> Vec<InputGroup> {
     groups
 }
 
-fn keys(fields: &Fields) -> Vec<Input> {
+fn keys(fields: &Fields) -> Vec<InputRow> {
     let mut inputs = Vec::new();
     for (key, value) in fields.iter().filter(|&(key, _)| key != Key::Move) {
-        inputs.push(Input { name: key.name().to_owned(), value: value_excerpt(value, VALUE_LENGTH) });
+        inputs.push(InputRow { name: key.name().to_owned(), value: value_excerpt(value, VALUE_LENGTH) });
     }
     inputs
 }
 
-fn moves(scenario: &Scenario) -> Vec<Input> {
+fn moves(scenario: &Scenario) -> Vec<InputRow> {
     let mut inputs = Vec::new();
     for (index, fields) in scenario.hero().moves().iter().enumerate() {
         let parts = keys(fields).into_iter().filter(|part| part.name != Key::Name.name());
         let parts: Vec<_> = parts.map(|part| format!("{}\u{a0}{}", part.name, part.value)).collect();
-        inputs.push(Input { name: words::move_name(scenario, Owner::Hero, Some(index)), value: parts.join(" · ") });
+        inputs.push(InputRow { name: words::move_name(scenario, Owner::Hero, Some(index)), value: parts.join(" · ") });
     }
     inputs
 }
 
-fn vars(scenario: &Scenario) -> Vec<Input> {
+fn vars(scenario: &Scenario) -> Vec<InputRow> {
     let vars = scenario.vars();
     let mut inputs = Vec::new();
     for (name, value) in vars.iter().take(MAX_VARS) {
-        inputs.push(Input { name: excerpt(name, NAME_LENGTH), value: value.to_string() });
+        inputs.push(InputRow { name: excerpt(name, NAME_LENGTH), value: value.to_string() });
     }
     if vars.len() > MAX_VARS {
-        inputs.push(Input { name: "…".to_owned(), value: format!("{} more", vars.len() - MAX_VARS) });
+        inputs.push(InputRow { name: "…".to_owned(), value: format!("{} more", vars.len() - MAX_VARS) });
     }
     inputs
 }

@@ -32,7 +32,7 @@ use self::floors::Floors;
 use self::inputs::InputGroup;
 use self::labels::excerpt;
 use self::least_values::LeastValueCard;
-use self::step_table::{Line, StepTable};
+use self::step_table::{StepLine, StepTable};
 use self::story::StoryPanel;
 use crate::answer::Report;
 use crate::diagnostic::{Error, Naming, Result, advice};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::PARAGRAPH_LENGTH;
-use super::chart::{Axis, Chart, Point, REGION_COLOURS, Scale, ShapeStyle, TOP, Tooltip, number_label};
+use super::chart::{Chart, ChartAxis, Point, REGION_COLOURS, Scale, ShapeStyle, TOP, Tooltip, number_label};
 use super::labels::excerpt;
 use crate::model::{Owner, Scenario};
 use crate::render::words;
@@ -25,14 +25,14 @@ pub struct MapPanel {
 
 /// Neighbouring cells of one column with the same choice.
 #[derive(Clone, PartialEq)]
-struct Stretch {
+struct CellRun {
     choice: Choice,
     rows: Range<usize>,
 }
 
 /// The same stretch in neighbouring columns.
-struct Block {
-    stretch: Stretch,
+struct Rectangle {
+    stretch: CellRun,
     columns: Range<usize>,
 }
 
@@ -47,8 +47,8 @@ impl MapPanel {
         let monster_hp = Scale::of_cells(1, map.monster_hps.last()?.high);
         let hero_hp = Scale::of_cells(1, map.hero_hps.last()?.high);
         let mut chart = Chart::new(
-            Axis::new("Monster's HP", monster_hp.x_ticks(number_label)),
-            Axis::new("Hero's HP", hero_hp.y_ticks(number_label)),
+            ChartAxis::new("Monster's HP", monster_hp.x_ticks(number_label)),
+            ChartAxis::new("Hero's HP", hero_hp.y_ticks(number_label)),
         );
         chart.description = "The best move for each HP of the hero and of the monster".to_owned();
 
@@ -59,7 +59,8 @@ impl MapPanel {
         };
         for (style, meaning, choices) in colours(scenario, &blocks) {
             chart.add_to_legend(style, meaning);
-            for Block { stretch, columns } in blocks.iter().filter(|block| choices.contains(&block.stretch.choice)) {
+            for Rectangle { stretch, columns } in blocks.iter().filter(|block| choices.contains(&block.stretch.choice))
+            {
                 let rows = &stretch.rows;
                 let lowest = corner(map.monster_hps[columns.start].low - 1, map.hero_hps[rows.start].low - 1);
                 let highest = corner(map.monster_hps[columns.end - 1].high, map.hero_hps[rows.end - 1].high);
@@ -83,26 +84,26 @@ impl MapPanel {
 }
 
 /// From the lowest HP up.
-fn stretches(map: &MoveMap, column: usize) -> Vec<Stretch> {
-    let mut stretches: Vec<Stretch> = Vec::new();
+fn stretches(map: &MoveMap, column: usize) -> Vec<CellRun> {
+    let mut stretches: Vec<CellRun> = Vec::new();
     for (row, cells) in map.cells.iter().enumerate() {
         let Some(choice) = cells[column] else { continue };
         match stretches.last_mut() {
             Some(last) if last.choice == choice && last.rows.end == row => last.rows.end += 1,
-            _ => stretches.push(Stretch { choice, rows: row..row + 1 }),
+            _ => stretches.push(CellRun { choice, rows: row..row + 1 }),
         }
     }
     stretches
 }
 
 /// Merging cells keeps the page small.
-fn blocks(columns: &[Vec<Stretch>]) -> Vec<Block> {
-    let mut blocks: Vec<Block> = Vec::new();
+fn blocks(columns: &[Vec<CellRun>]) -> Vec<Rectangle> {
+    let mut blocks: Vec<Rectangle> = Vec::new();
     for (column, stretches) in columns.iter().enumerate() {
         for stretch in stretches {
             match blocks.iter_mut().rfind(|block| block.columns.end == column && block.stretch == *stretch) {
                 Some(block) => block.columns.end += 1,
-                None => blocks.push(Block { stretch: stretch.clone(), columns: column..column + 1 }),
+                None => blocks.push(Rectangle { stretch: stretch.clone(), columns: column..column + 1 }),
             }
         }
     }
@@ -111,9 +112,9 @@ fn blocks(columns: &[Vec<Stretch>]) -> Vec<Block> {
 
 /// Each style with its words in the legend and the choices that it stands for. The moves that cover most of the map
 /// get a colour each, and any others share the last.
-fn colours(scenario: &Scenario, blocks: &[Block]) -> Vec<(ShapeStyle, String, Vec<Choice>)> {
+fn colours(scenario: &Scenario, blocks: &[Rectangle]) -> Vec<(ShapeStyle, String, Vec<Choice>)> {
     let mut cells_of: BTreeMap<Choice, usize> = BTreeMap::new();
-    for Block { stretch, columns } in blocks {
+    for Rectangle { stretch, columns } in blocks {
         *cells_of.entry(stretch.choice).or_default() += stretch.rows.len() * columns.len();
     }
     let name = |choice| excerpt(&choice_name(scenario, choice), LEGEND_LENGTH);
@@ -140,11 +141,11 @@ fn choice_name(scenario: &Scenario, choice: Choice) -> String {
 }
 
 /// `Hero at 1–14: Drink; 15–32: usual attack`. It passes over cells without a choice.
-fn column_text(scenario: &Scenario, map: &MoveMap, stretches: &[Stretch]) -> String {
+fn column_text(scenario: &Scenario, map: &MoveMap, stretches: &[CellRun]) -> String {
     if stretches.is_empty() {
         return "Lost anyway, or cannot happen".to_owned();
     }
-    let described = |alike: &[Stretch]| {
+    let described = |alike: &[CellRun]| {
         let lowest = map.hero_hps[alike[0].rows.start].low;
         let highest = map.hero_hps[alike[alike.len() - 1].rows.end - 1].high;
         format!("{}: {}", words::range(lowest, highest), choice_name(scenario, alike[0].choice))

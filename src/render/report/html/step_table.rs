@@ -19,16 +19,16 @@ const KEYS_SHOWN_ELSEWHERE: [Key; 4] = [Key::Name, Key::At, Key::Count, Key::Tim
 pub struct StepTable {
     /// Of the columns after the step's number and name.
     pub headings: Vec<&'static str>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<StepLine>,
 }
 
-pub enum Line {
-    Step(Row),
+pub enum StepLine {
+    Step(StepRow),
     /// Says how many rows are left out here.
     Gap(String),
 }
 
-pub struct Row {
+pub struct StepRow {
     /// The step's, from 1.
     pub number: usize,
     pub label: StepLabel,
@@ -50,23 +50,23 @@ impl StepTable {
     pub fn detailed(scenario: &Scenario, run: &RunResult) -> Self {
         let mut columns = if run.rolled {
             vec![
-                Column::Time,
-                Column::DiesHere,
-                Column::StuckHere,
-                Column::Alive,
-                Column::MeanHp,
-                Column::HpPercentiles,
+                StepColumn::Time,
+                StepColumn::DiesHere,
+                StepColumn::StuckHere,
+                StepColumn::Alive,
+                StepColumn::MeanHp,
+                StepColumn::HpPercentiles,
             ]
         } else {
-            vec![Column::Time, Column::HpLost, Column::Hp]
+            vec![StepColumn::Time, StepColumn::HpLost, StepColumn::Hp]
         };
         if run.steps.iter().any(|row| row.shield > 0.0) {
-            columns.push(Column::Shield);
+            columns.push(StepColumn::Shield);
         }
         if scenario.has_potions() {
-            columns.push(Column::Potions);
+            columns.push(StepColumn::Potions);
         }
-        columns.extend([Column::RoundsToWin, Column::TurnsTaken, Column::BrokenOff]);
+        columns.extend([StepColumn::RoundsToWin, StepColumn::TurnsTaken, StepColumn::BrokenOff]);
         let label = |row: &StepResult| StepLabel {
             name: row_name_with_repeats(scenario, run, row),
             keys: keys(&scenario.steps()[row.step]),
@@ -76,7 +76,7 @@ impl StepTable {
 
     /// Only the `name` of each step of a run without chance, and the HP after it.
     pub fn brief(scenario: &Scenario, run: &RunResult, name: fn(&Scenario, usize) -> String) -> Self {
-        Self::new(scenario, run, vec![Column::Hp], |row| StepLabel {
+        Self::new(scenario, run, vec![StepColumn::Hp], |row| StepLabel {
             name: name(scenario, row.step),
             keys: String::new(),
         })
@@ -86,15 +86,15 @@ impl StepTable {
     fn new(
         scenario: &Scenario,
         run: &RunResult,
-        mut columns: Vec<Column>,
+        mut columns: Vec<StepColumn>,
         label: impl Fn(&StepResult) -> StepLabel,
     ) -> Self {
         let notable = worst_row(run);
         let outline = outline(run, notable);
         columns.retain(|column| {
             outline.iter().any(|entry| match entry {
-                table::Line::Row(index) => column.cell(scenario, run, &run.steps[*index]).is_some(),
-                table::Line::Gap(_) => false,
+                table::TableLine::Row(index) => column.cell(scenario, run, &run.steps[*index]).is_some(),
+                table::TableLine::Gap(_) => false,
             })
         });
 
@@ -106,7 +106,7 @@ impl StepTable {
                 0 => Some("not reached"),
                 _ => remark(run, index, notable),
             };
-            Row {
+            StepRow {
                 number: row.step + 1,
                 label: label(row),
                 tag,
@@ -115,15 +115,15 @@ impl StepTable {
             }
         };
         let lines = outline.into_iter().map(|entry| match entry {
-            table::Line::Row(index) => Line::Step(row_at(index)),
-            table::Line::Gap(note) => Line::Gap(note),
+            table::TableLine::Row(index) => StepLine::Step(row_at(index)),
+            table::TableLine::Gap(note) => StepLine::Gap(note),
         });
         Self { headings: columns.iter().map(|column| column.heading()).collect(), lines: lines.collect() }
     }
 }
 
 #[derive(Clone, Copy)]
-enum Column {
+enum StepColumn {
     Time,
     DiesHere,
     StuckHere,
@@ -139,7 +139,7 @@ enum Column {
     BrokenOff,
 }
 
-impl Column {
+impl StepColumn {
     fn heading(self) -> &'static str {
         match self {
             Self::Time => "At",
@@ -183,10 +183,10 @@ impl Column {
 }
 
 /// Every row or, of a long table, the ends and the surroundings of the notable row and of a stuck one.
-fn outline(run: &RunResult, notable: Option<usize>) -> Vec<table::Line> {
+fn outline(run: &RunResult, notable: Option<usize>) -> Vec<table::TableLine> {
     let count = run.steps.len();
     if count <= MAX_ROWS {
-        return (0..count).map(table::Line::Row).collect();
+        return (0..count).map(table::TableLine::Row).collect();
     }
     let stuck = run.steps.iter().position(|row| row.stuck);
     let must_show: Vec<_> = notable.into_iter().chain(stuck).collect();

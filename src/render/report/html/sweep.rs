@@ -1,10 +1,10 @@
 //! The chart of a sweep of one key.
 
-use super::chart::{Axis, Chart, Point, Scale, ShapeStyle, Tooltip, number_label, percent_label};
+use super::chart::{Chart, ChartAxis, Point, Scale, ShapeStyle, Tooltip, number_label, percent_label};
 use super::labels::parameter_title;
 use crate::render::words;
 use crate::solve::result::{Outcome, RunResult};
-use crate::solve::sweep::{Cell, SweepResult};
+use crate::solve::sweep::{SweepCell, SweepResult};
 
 /// More points than a wide chart has pixels would only make the page larger.
 const MAX_POINTS: usize = 1000;
@@ -13,7 +13,7 @@ const MAX_POINTS: usize = 1000;
 pub fn chart(sweep: &SweepResult) -> Option<Chart> {
     let [axis] = &sweep.axes[..] else { return None };
     let last = axis.len.checked_sub(1).filter(|&last| last > 0)?;
-    let runs = || sweep.cells.iter().map(Cell::run);
+    let runs = || sweep.cells.iter().map(SweepCell::run);
     let is_in_doubt = runs().any(|run| run.survival > 0.0 && run.outcome() == Outcome::Chance);
     let height = |run: &RunResult| if is_in_doubt { 100.0 * run.survival } else { run.mean_hp().unwrap_or(0.0) };
     let highest = if is_in_doubt { 100.0 } else { runs().map(|run| height(&run)).fold(1.0, f64::max) };
@@ -22,11 +22,11 @@ pub fn chart(sweep: &SweepResult) -> Option<Chart> {
     let x_scale = Scale::new(0, last as i64);
     let y_scale = Scale::from_zero_to(highest.ceil() as i64);
     let key = parameter_title(&axis.parameter);
-    let x_axis = Axis::new(&key, x_scale.x_ticks(|index| axis.text(index as usize)));
+    let x_axis = ChartAxis::new(&key, x_scale.x_ticks(|index| axis.text(index as usize)));
     let y_axis = if is_in_doubt {
-        Axis::new("Survival", y_scale.y_ticks(percent_label))
+        ChartAxis::new("Survival", y_scale.y_ticks(percent_label))
     } else {
-        Axis::new("Final HP", y_scale.y_ticks(number_label))
+        ChartAxis::new("Final HP", y_scale.y_ticks(number_label))
     };
 
     let mut chart = Chart::new(x_axis, y_axis);

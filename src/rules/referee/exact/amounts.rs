@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::math::{Distribution, Rational, Workspace};
 use crate::model::{Amount, Key, Name, Outcomes, Owner, Scenario, Side};
 use crate::rules::healing_rules::HealingRules;
-use crate::rules::program::{Formula, FormulaId, Input, Program, Source};
+use crate::rules::program::{Formula, FormulaId, GameInput, Program, WrittenAmount};
 use crate::rules::resolver::Resolver;
 use crate::rules::roll::Roll;
 use crate::rules::stat_gains::StatGains;
@@ -24,13 +24,13 @@ const STATES_PER_CASE: usize = 24;
 const STATES_PER_VALUE: usize = 6;
 
 #[derive(Clone)]
-pub enum Answer {
+pub enum Evaluated {
     Whole(Roll),
     /// The values, ascending, and a roll for the index of one.
     Exact(Rc<[Rational]>, Roll),
 }
 
-impl Answer {
+impl Evaluated {
     /// The roll, if the formula is rounded.
     pub fn roll(&self) -> &Roll {
         if let Self::Whole(roll) = self { roll } else { const { &Roll::ZERO } }
@@ -39,7 +39,7 @@ impl Answer {
 
 /// Equal answers have equal ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AnswerId(pub usize);
+pub struct EvaluatedId(pub usize);
 
 /// All that an answer depends on, beside the scenario.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ struct Asked {
     formula: FormulaId,
     monster: Option<Owner>,
     /// What it reads of the game, itself or through a stat such as `hero.attack`.
-    inputs: Rc<[(Name, Input)]>,
+    inputs: Rc<[(Name, GameInput)]>,
     /// The stats that it reads, each after those that the stat reads.
     stats: Vec<(Name, Option<Owner>, Key)>,
 }
@@ -65,17 +65,17 @@ struct Asked {
 struct OpenCase {
     case: Case,
     slot: usize,
-    by_hp: FxHashMap<i64, AnswerId>,
+    by_hp: FxHashMap<i64, EvaluatedId>,
 }
 
 #[derive(Default)]
 pub struct Amounts {
     asked: Vec<Asked>,
     asked_indices: FxHashMap<(FormulaId, Option<Owner>), usize>,
-    answers: Vec<Answer>,
+    answers: Vec<Evaluated>,
     /// By whether it is exact, and by its values with the bits of their probabilities.
-    answer_ids: FxHashMap<(bool, Vec<(Rational, u64)>), AnswerId>,
-    cases: FxHashMap<Case, AnswerId>,
+    answer_ids: FxHashMap<(bool, Vec<(Rational, u64)>), EvaluatedId>,
+    cases: FxHashMap<Case, EvaluatedId>,
     open_cases: Vec<OpenCase>,
     open_case_indices: FxHashMap<(Case, usize), usize>,
     states: usize,
@@ -87,7 +87,7 @@ impl Amounts {
         self.states
     }
 
-    pub fn get(&self, id: AnswerId) -> &Answer {
+    pub fn get(&self, id: EvaluatedId) -> &Evaluated {
         &self.answers[id.0]
     }
 
@@ -97,7 +97,7 @@ impl Amounts {
         id: FormulaId,
         monster: Option<Owner>,
         program: &Program,
-    ) -> (usize, Rc<[(Name, Input)]>) {
+    ) -> (usize, Rc<[(Name, GameInput)]>) {
         let index = *self.asked_indices.entry((id, monster)).or_insert(self.asked.len());
         if index == self.asked.len() {
             let formula = program.formula(id);
@@ -119,7 +119,7 @@ impl Amounts {
         program: &Program,
         resolver: &mut Resolver,
         workspace: &mut Workspace,
-    ) -> Result<AnswerId> {
+    ) -> Result<EvaluatedId> {
         if let Some(&id) = self.cases.get(&case) {
             return Ok(id);
         }
@@ -149,7 +149,7 @@ impl Amounts {
         program: &Program,
         resolver: &mut Resolver,
         workspace: &mut Workspace,
-    ) -> Result<AnswerId> {
+    ) -> Result<EvaluatedId> {
         let open = &self.open_cases[index];
         if let Some(&id) = open.by_hp.get(&hp) {
             return Ok(id);
@@ -161,22 +161,22 @@ impl Amounts {
         Ok(id)
     }
 
-    fn id_of(&mut self, answer: Answer) -> AnswerId {
+    fn id_of(&mut self, answer: Evaluated) -> EvaluatedId {
         let content: Vec<_> = match &answer {
-            Answer::Whole(roll) => {
+            Evaluated::Whole(roll) => {
                 roll.dist().values().iter().map(|&(value, chance)| (Rational::int(value), chance.to_bits())).collect()
             }
-            Answer::Exact(values, index) => {
+            Evaluated::Exact(values, index) => {
                 let chances = index.dist().values();
                 values.iter().zip(chances).map(|(value, (_, chance))| (value.clone(), chance.to_bits())).collect()
             }
         };
         let states = STATES_PER_CASE + STATES_PER_VALUE * content.len();
-        let is_exact = matches!(answer, Answer::Exact(..));
+        let is_exact = matches!(answer, Evaluated::Exact(..));
         *self.answer_ids.entry((is_exact, content)).or_insert_with(|| {
             self.states += states;
             self.answers.push(answer);
-            AnswerId(self.answers.len() - 1)
+            EvaluatedId(self.answers.len() - 1)
         })
     }
 
@@ -186,7 +186,7 @@ impl Amounts {
         program: &Program,
         resolver: &mut Resolver,
         workspace: &mut Workspace,
-    ) -> Result<Answer> {
+    ) -> Result<Evaluated> {
         let asked = &self.asked[case.asked];
 
         let values = case.values.iter().map(|value| Ok(Outcomes::Fixed(value.clone())));
@@ -197,29 +197,36 @@ impl Amounts {
         }
 
         let max_hp = resolver.max_hp(case.gains).unwrap_or(HealingRules::UNCAPPED);
-        let mut of_source = |source: &Source, answer: &dyn Fn(Outcomes, &mut Workspace) -> Result<Answer>| {
+        let mut of_source = |source: &WrittenAmount, answer: &dyn Fn(Outcomes, &mut Workspace) -> Result<Evaluated>| {
             let outcomes = resolver.outcomes(source.amount, max_hp, workspace);
             outcomes.and_then(|outcomes| answer(outcomes, workspace)).map_err(|error| source.blame(error))
         };
         match *program.formula(asked.formula) {
             Formula::Whole(ref source, least) => {
-                of_source(source, &|outcomes, _| Ok(Answer::Whole(Roll::of_outcomes(outcomes)?.at_least(least)?)))
+                of_source(source, &|outcomes, _| Ok(Evaluated::Whole(Roll::of_outcomes(outcomes)?.at_least(least)?)))
             }
             Formula::Exact(ref source) => of_source(source, &|outcomes, workspace| {
                 let points = outcomes.into_sorted_points(workspace)?;
                 let chances = Distribution::from_points((0..).zip(points.iter().map(|point| point.weight)).collect());
-                Ok(Answer::Exact(points.into_iter().map(|point| point.value).collect(), Roll::of_dist(chances.into())?))
+                Ok(Evaluated::Exact(
+                    points.into_iter().map(|point| point.value).collect(),
+                    Roll::of_dist(chances.into())?,
+                ))
             }),
             Formula::Stat(owner, stat) => {
-                Ok(Answer::Whole(resolver.stat_of(owner, stat.key(), case.gains, workspace)?))
+                Ok(Evaluated::Whole(resolver.stat_of(owner, stat.key(), case.gains, workspace)?))
             }
             Formula::Holds(ref source, part) => {
                 let holds = resolver.truth(source.amount, part, max_hp, workspace);
-                Ok(Answer::Whole(Roll::either(holds.map_err(|error| source.blame(error))?, &Roll::ONE, &Roll::ZERO)?))
+                Ok(Evaluated::Whole(Roll::either(
+                    holds.map_err(|error| source.blame(error))?,
+                    &Roll::ONE,
+                    &Roll::ZERO,
+                )?))
             }
             Formula::Blow { attacker, defender } => {
                 let blow = resolver.blow_between(attacker, defender, case.gains, workspace)?;
-                Ok(Answer::Whole(blow.damage(&Rational::ONE)?))
+                Ok(Evaluated::Whole(blow.damage(&Rational::ONE)?))
             }
         }
     }

@@ -14,24 +14,24 @@
 //! A run that is [followed alone](Referee::follow_alone) tracks nothing, and halts only where something is rolled.
 
 mod amounts;
+mod carryover;
 mod opening;
 mod questions;
 mod refusal;
 mod round_finder;
 mod splits;
-mod standing;
 mod tracking;
 mod visible;
 
 use std::collections::BTreeSet;
 
 use amounts::Amounts;
-pub(super) use amounts::Answer;
-pub use amounts::AnswerId;
+pub(super) use amounts::Evaluated;
+pub use amounts::EvaluatedId;
+pub use carryover::Carryover;
 pub use opening::OpeningBlows;
 pub use round_finder::RoundFinder;
 use splits::Splits;
-pub use standing::Standing;
 pub use visible::Visible;
 
 use super::game::{FighterId, Game, Hp, Scope};
@@ -132,7 +132,7 @@ impl<'s> Referee<'s, Exact> {
     }
 
     /// All that `formula` can come to in `game`, whose HPs must be known.
-    pub(super) fn answer_in(mut self, game: &Game, formula: FormulaId, scope: Scope) -> Result<Answer> {
+    pub(super) fn answer_in(mut self, game: &Game, formula: FormulaId, scope: Scope) -> Result<Evaluated> {
         match self.answer(&mut game.clone(), formula, scope).map_err(|interrupt| *interrupt) {
             Ok(answer) => Ok(self.driver.amounts.get(answer).clone()),
             Err(Interrupt::Fault(error)) => Err(error),

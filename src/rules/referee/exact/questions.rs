@@ -3,11 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Exact;
-use super::amounts::{Answer, AnswerId, Case};
+use super::amounts::{Case, Evaluated, EvaluatedId};
 use crate::diagnostic::Result;
 use crate::math::{Distribution, Interval, Rational};
 use crate::model::{Amount, Assignment, Key, Side};
-use crate::rules::program::{Attribute, FormulaId, Input, fights_plainly};
+use crate::rules::program::{Attribute, FormulaId, GameInput, fights_plainly};
 use crate::rules::referee::driver::Impact;
 use crate::rules::referee::game::{FighterId, Game, Hp, Scope};
 use crate::rules::referee::halt::{Flow, Halt, Interrupt, Mark, Probe, TURN_BY_TURN};
@@ -46,7 +46,7 @@ impl Driver for Referee<'_, Exact> {
 
     fn number(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Rational> {
         let answer = self.answer(game, formula, scope)?;
-        let Answer::Exact(values, index) = self.driver.amounts.get(answer) else {
+        let Evaluated::Exact(values, index) = self.driver.amounts.get(answer) else {
             unreachable!("the formula is not rounded")
         };
         let (values, index) = (values.clone(), index.clone());
@@ -136,7 +136,7 @@ impl Driver for Referee<'_, Exact> {
 
 impl Referee<'_, Exact> {
     /// All that `formula` can come to in `game`.
-    pub(super) fn answer(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<AnswerId> {
+    pub(super) fn answer(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<EvaluatedId> {
         let monster = game.named(Side::Monster, scope).map(|who| self.owner(game, who));
         let (asked, inputs) = self.driver.amounts.inputs_of(formula, monster, self.program);
         let mut case = Case { asked, gains: game.hero().gains, values: Default::default() };
@@ -144,7 +144,7 @@ impl Referee<'_, Exact> {
         let mut open = None;
         for (slot, &(_, input)) in inputs.iter().enumerate() {
             let value = match input {
-                Input::Whole(side, attribute) => match game.named(side, scope) {
+                GameInput::Whole(side, attribute) => match game.named(side, scope) {
                     Some(who) if attribute == Attribute::Hp && game[who].hp == Hp::Tracked && open.is_none() => {
                         open = Some((who, slot));
                         Rational::ZERO
@@ -160,7 +160,7 @@ impl Referee<'_, Exact> {
             return Ok(self.driver.amounts.answer(case, self.program, &mut self.resolver, &mut self.workspace)?);
         };
         let probe = Probe::Amount(self.driver.amounts.leave_open(case, slot));
-        Ok(AnswerId(self.look_at(game, who, probe)? as usize))
+        Ok(EvaluatedId(self.look_at(game, who, probe)? as usize))
     }
 
     /// Notes the step if only the hero's usual blow could hurt its monster, and does not.

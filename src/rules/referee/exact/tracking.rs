@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::limits;
 use crate::model::{Assignment, Side};
 use crate::rules::referee::game::{FighterId, Game, Hp};
-use crate::rules::referee::halt::{Change, Flow, Halt, Probe};
+use crate::rules::referee::halt::{Flow, Halt, HpAssignment, Probe};
 use crate::rules::referee::{Driver, Referee, Style};
 use crate::rules::roll::Roll;
 
@@ -64,7 +64,7 @@ impl Referee<'_, Exact> {
         }
         let Some(before) = self.known_hp(game, who)? else {
             let (side, max_hp) = (game[who].side, game[who].max_hp.unwrap_or(limits::AMOUNT));
-            return Ok(self.ask(game, || Halt::Change(Change { side, how, roll: roll.clone(), max_hp }))? == 1);
+            return Ok(self.ask(game, || Halt::Change(HpAssignment { side, how, roll: roll.clone(), max_hp }))? == 1);
         };
         // All rolls that are enough to fell it end alike, so they are drawn as one. A log would tell them apart.
         let are_alike = how == Assignment::Subtract && self.log.is_none();
@@ -101,7 +101,7 @@ impl Referee<'_, Exact> {
     }
 
     pub(super) fn set_tracked_hp_of_monster(&mut self, game: &Game, roll: Roll) -> Flow<()> {
-        let change = Change { side: Side::Monster, how: Assignment::Set, roll, max_hp: limits::AMOUNT };
+        let change = HpAssignment { side: Side::Monster, how: Assignment::Set, roll, max_hp: limits::AMOUNT };
         self.ask(game, || Halt::Change(change)).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Exact;
 use crate::model::{Side, is_name};
-use crate::rules::program::{Attribute, Input, Program};
+use crate::rules::program::{Attribute, GameInput, Program};
 use crate::rules::referee::Referee;
 use crate::rules::referee::game::{Game, Hp, Scope};
 
@@ -66,12 +66,12 @@ impl Game {
             (Visible::MonsterHp, Some(monster)) if monster.hp == Hp::Tracked => return Some(tracked_hp),
             (Visible::MonsterHp, Some(monster)) if matches!(monster.hp, Hp::Unrolled(_)) => return None,
             (Visible::MonsterMaxHp, Some(monster)) => return monster.max_hp,
-            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => Input::Whole(Side::Monster, Attribute::Hp),
-            (Visible::Shield, _) => Input::Whole(Side::Hero, Attribute::Shield),
-            (Visible::Potions, _) => Input::Whole(Side::Hero, Attribute::Potions),
-            (Visible::MonsterCount, _) => Input::Whole(Side::Monster, Attribute::Standing),
-            (Visible::MonsterNext, _) => Input::Next(Side::Monster),
-            (Visible::Counter(side, index), _) => Input::Whole(side, Attribute::Counter(index as u32)),
+            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => GameInput::Whole(Side::Monster, Attribute::Hp),
+            (Visible::Shield, _) => GameInput::Whole(Side::Hero, Attribute::Shield),
+            (Visible::Potions, _) => GameInput::Whole(Side::Hero, Attribute::Potions),
+            (Visible::MonsterCount, _) => GameInput::Whole(Side::Monster, Attribute::Standing),
+            (Visible::MonsterNext, _) => GameInput::Next(Side::Monster),
+            (Visible::Counter(side, index), _) => GameInput::Whole(side, Attribute::Counter(index as u32)),
         };
         self.read(input, Scope::OF_STEP, program).as_int()
     }

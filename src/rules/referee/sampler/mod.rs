@@ -37,7 +37,7 @@ pub enum Failure {
 
 pub struct Sampler<'s> {
     /// What is worth counting of all that has happened since the caller last emptied this.
-    pub counts: Counts,
+    pub counts: MarkCounts,
     rollers: &'s Rollers,
     rng: Rng,
     /// The state of that at the start of the run.
@@ -54,7 +54,7 @@ pub struct Sampler<'s> {
 
 /// How often each [`Mark`] has come up.
 #[derive(Clone, Default)]
-pub struct Counts {
+pub struct MarkCounts {
     pub occurrences: u64,
     pub fights: u64,
     pub hero_turns: u128,
@@ -77,7 +77,7 @@ impl Sampler<'_> {
     }
 }
 
-impl Counts {
+impl MarkCounts {
     pub fn merge(&mut self, other: &Self) {
         self.occurrences += other.occurrences;
         self.fights += other.fights;
@@ -90,7 +90,7 @@ impl Counts {
 impl<'s> Referee<'s, Sampler<'s>> {
     pub fn sampler(program: &'s Program<'s>, rollers: &'s Rollers, control: &Control) -> Result<Self> {
         let driver = Sampler {
-            counts: Counts::default(),
+            counts: MarkCounts::default(),
             rollers,
             rng: Rng::with_seed(0),
             first_state: 0,

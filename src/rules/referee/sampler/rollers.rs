@@ -7,8 +7,8 @@ use crate::diagnostic::Result;
 use crate::limits;
 use crate::math::{DiceCache, Distribution, Number, RollTable};
 use crate::model::{Side, Stat};
-use crate::rules::program::{FormulaId, Function, Input, Program, Surroundings, Tallies, Term};
-use crate::rules::referee::exact::Answer;
+use crate::rules::program::{FormulaId, Function, GameInput, Program, Surroundings, Tallies, Term};
+use crate::rules::referee::exact::Evaluated;
 use crate::rules::referee::game::{Game, Scope};
 use crate::rules::referee::{Referee, Style};
 
@@ -76,7 +76,7 @@ impl View<'_> {
     }
 
     /// All that `formula` can come to here, if that takes no more than `work`.
-    pub fn exact_answer(self, formula: FormulaId, work: u64) -> Result<Answer> {
+    pub fn exact_answer(self, formula: FormulaId, work: u64) -> Result<Evaluated> {
         let own_dice = DiceCache::default();
         let mut exact =
             Referee::exact(self.program, Style::AsWritten, Tallies::default(), &Control::new().within_work(work))?;
@@ -87,8 +87,8 @@ impl View<'_> {
 
 impl Surroundings for View<'_> {
     #[inline(always)]
-    fn read<N: Number>(&self, input: Input) -> Option<N> {
-        if let Input::Whole(side, attribute) = input {
+    fn read<N: Number>(&self, input: GameInput) -> Option<N> {
+        if let GameInput::Whole(side, attribute) = input {
             return Some(N::int(
                 self.game.named(side, self.scope).map_or(0, |who| self.game.attribute(who, attribute)),
             ));
@@ -115,10 +115,10 @@ fn constant_range(term: &Term) -> Option<(i64, i64)> {
     }
 }
 
-fn whole_values(answer: Answer) -> Option<Distribution> {
+fn whole_values(answer: Evaluated) -> Option<Distribution> {
     match answer {
-        Answer::Whole(roll) => Some(Distribution::clone(&roll.dist())),
-        Answer::Exact(values, index) => {
+        Evaluated::Whole(roll) => Some(Distribution::clone(&roll.dist())),
+        Evaluated::Exact(values, index) => {
             let points = index
                 .dist()
                 .values()

@@ -1,15 +1,15 @@
-//! The values of a component of lines that lead to each other, such as one round of a fight in which both may miss.
+//! The values of a component of slices that lead to each other, such as one round of a fight in which both may miss.
 //!
-//! Its states are worked out from the lowest HP of the hero up, since HP mostly falls. At one HP, the lines that still
-//! lead to each other are a *ring*. Mostly every circle of a ring passes one line, its *head*. A hero there either
-//! comes back, or leaves the ring and gains something, so the head's value has a closed form:
+//! Its states are worked out from the lowest HP of the hero up, since HP mostly falls. At one HP, the slices that still
+//! lead to each other are a *cycle*. Mostly every path round a cycle passes one slice, its *head*. A hero there either
+//! comes back, or leaves the cycle and gains something, so the head's value has a closed form:
 //!
 //! ```text
 //! value = gain / chance of leaving
 //! ```
 //!
-//! Both are sums, so they stay accurate however rarely the ring is left. One *sweep* through the HPs is then all it
-//! takes. Only where the hero's HP can rise, or a ring has no such head, must sweeps be repeated.
+//! Both are sums, so they stay accurate however rarely the cycle is left. One *sweep* through the HPs is then all it
+//! takes. Only where the hero's HP can rise, or a cycle has no such head, must sweeps be repeated.
 //!
 //! [`plan`] works out once which values each state reads, and this file does the arithmetic.
 
@@ -28,12 +28,12 @@ use crate::math::Interval;
 const LANES: usize = 4;
 /// The work of one cell or one read at one HP.
 const WORK_PER_READ: u64 = 30;
-/// Other choices in a ring count as better only if they raise its head by more than rounding does.
+/// Other choices in a cycle count as better only if they raise its head by more than rounding does.
 const LEAST_IMPROVEMENT: f64 = 1.0 + 4.0 * f64::EPSILON;
 /// A value below this is near to underflow, and its rise is no reason for another sweep.
 const NEGLIGIBLE: f64 = 1e-290;
 
-/// Neighbouring HPs at which the same lines have states, and lead to each other in the same way.
+/// Neighbouring HPs at which the same slices have states, and lead to each other in the same way.
 struct Stretch {
     hps: Interval,
     groups: Range<usize>,
@@ -41,16 +41,16 @@ struct Stretch {
     least_fall: i64,
 }
 
-/// A ring with its head last, or else lines that each read only what is known before them.
-struct Group {
+/// A cycle with its head last, or else slices that each read only what is known before them.
+struct SliceGroup {
     cells: Range<usize>,
-    is_ring: bool,
-    /// Whether the hero chooses at a line of the ring other than its head.
+    is_cycle: bool,
+    /// Whether the hero chooses at a slice of the cycle other than its head.
     has_inner_choice: bool,
 }
 
-/// The states of one line in one stretch.
-struct Cell {
+/// The states of one slice in one stretch.
+struct SliceStretch {
     /// Where the value of its lowest HP stands.
     index: usize,
     is_choice: bool,
@@ -69,21 +69,21 @@ struct Read {
     weight: f64,
 }
 
-/// A branch to another line of the same ring, at the same HP.
-struct Turn {
-    /// Its index in the ring.
+/// A branch to another slice of the same cycle, at the same HP.
+struct CycleBranch {
+    /// Its index in the cycle.
     to: usize,
     weight: f64,
 }
 
 /// What a sweep goes by.
 #[derive(Default)]
-struct Plan {
+struct SweepOrder {
     stretches: Vec<Stretch>,
-    groups: Vec<Group>,
-    cells: Vec<Cell>,
+    groups: Vec<SliceGroup>,
+    cells: Vec<SliceStretch>,
     reads: Vec<Read>,
-    turns: Vec<Turn>,
+    turns: Vec<CycleBranch>,
     /// For each state, what its branches out of the component bring.
     outside: Vec<f64>,
     /// Where the states of each member start, and where the last end.
@@ -96,25 +96,25 @@ struct Plan {
 #[derive(Default)]
 pub struct Circuit {
     planner: Planner,
-    plan: Plan,
+    plan: SweepOrder,
     /// Those of all members, one after another.
     values: Vec<f64>,
     last_values: Vec<f64>,
-    narrow: Vec<Flow<1>>,
-    wide: Vec<Flow<LANES>>,
+    narrow: Vec<SliceValues<1>>,
+    wide: Vec<SliceValues<LANES>>,
 }
 
-/// What is known of one line of a ring, at `N` neighbouring HPs.
+/// What is known of one slice of a cycle, at `N` neighbouring HPs.
 #[derive(Clone, Copy)]
-struct Flow<const N: usize> {
-    /// What its branches out of the ring bring.
+struct SliceValues<const N: usize> {
+    /// What its branches out of the cycle bring.
     own: [f64; N],
     /// What a hero there gains before coming to the head, and the chance of never coming to it.
     gain: [f64; N],
     leaving: [f64; N],
 }
 
-impl<const N: usize> Flow<N> {
+impl<const N: usize> SliceValues<N> {
     const NONE: Self = Self { own: [0.0; N], gain: [0.0; N], leaving: [0.0; N] };
 }
 
@@ -122,14 +122,14 @@ impl Circuit {
     /// The least memory of each state: its value in two sweeps, and what it brings from outside.
     pub const STATES_PER_STATE: usize = 3;
 
-    /// Turns to `component`, with all values at 0. `known` must hold those of the lines that it leads to.
+    /// Turns to `component`, with all values at 0. `known` must hold those of the slices that it leads to.
     pub fn plan(&mut self, space: &mut Space, component: usize, known: &Values) -> Result<()> {
         self.planner.plan(space, component, known, &mut self.plan)?;
         self.values.clear();
         self.values.resize(self.plan.outside.len(), 0.0);
         let longest = self.plan.groups.iter().map(|group| group.cells.len()).max().unwrap_or(0);
-        self.narrow.resize(longest, Flow::NONE);
-        self.wide.resize(longest, Flow::NONE);
+        self.narrow.resize(longest, SliceValues::NONE);
+        self.wide.resize(longest, SliceValues::NONE);
         Ok(())
     }
 
@@ -201,14 +201,14 @@ fn lanes_at<const N: usize>(values: &[f64], index: usize) -> [f64; N] {
     std::array::from_fn(|lane| lanes[lane])
 }
 
-impl Plan {
+impl SweepOrder {
     /// Works out the states of `stretch` at `N` HPs from `hp` up.
     #[inline]
-    fn work_out<const N: usize>(&self, stretch: &Stretch, hp: i64, values: &mut [f64], flows: &mut [Flow<N>]) {
+    fn work_out<const N: usize>(&self, stretch: &Stretch, hp: i64, values: &mut [f64], flows: &mut [SliceValues<N>]) {
         let offset = (hp - stretch.hps.low) as usize;
         for group in &self.groups[stretch.groups.clone()] {
             let cells = &self.cells[group.cells.clone()];
-            if !group.is_ring {
+            if !group.is_cycle {
                 for cell in cells {
                     let own: [f64; N] = self.own_value(cell, hp, offset, values);
                     values[cell.index + offset..][..N].copy_from_slice(&own);
@@ -236,7 +236,7 @@ impl Plan {
 
     /// What the branches of `cell` bring that are no turns.
     #[inline(always)]
-    fn own_value<const N: usize>(&self, cell: &Cell, hp: i64, offset: usize, values: &[f64]) -> [f64; N] {
+    fn own_value<const N: usize>(&self, cell: &SliceStretch, hp: i64, offset: usize, values: &[f64]) -> [f64; N] {
         let mut own = lanes_at(&self.outside, cell.index + offset);
         for read in &self.reads[cell.reads.clone()] {
             let is_whole = read.hps.low <= hp && hp + N as i64 - 1 <= read.hps.high;
@@ -254,10 +254,15 @@ impl Plan {
         own
     }
 
-    /// The best ratio of gain to leaving. The choices inside the ring depend on the head's value, so they are made
+    /// The best ratio of gain to leaving. The choices inside the cycle depend on the head's value, so they are made
     /// again for each better value, until none comes: Dinkelbach's method, which takes two or three rounds.
     #[inline(always)]
-    fn value_of_head<const N: usize>(&self, group: &Group, cells: &[Cell], flows: &mut [Flow<N>]) -> [f64; N] {
+    fn value_of_head<const N: usize>(
+        &self,
+        group: &SliceGroup,
+        cells: &[SliceStretch],
+        flows: &mut [SliceValues<N>],
+    ) -> [f64; N] {
         let head = cells.len() - 1;
         flows[head].gain = [0.0; N];
         flows[head].leaving = [0.0; N];
@@ -287,8 +292,14 @@ impl Plan {
 
     /// For a head whose value is `head_value`, and given the flows of the cells that `cell` turns to.
     #[inline(always)]
-    fn flow_of<const N: usize>(&self, cell: &Cell, own: [f64; N], flows: &[Flow<N>], head_value: [f64; N]) -> Flow<N> {
-        let mut flow = Flow { own, gain: own, leaving: [cell.leaving; N] };
+    fn flow_of<const N: usize>(
+        &self,
+        cell: &SliceStretch,
+        own: [f64; N],
+        flows: &[SliceValues<N>],
+        head_value: [f64; N],
+    ) -> SliceValues<N> {
+        let mut flow = SliceValues { own, gain: own, leaving: [cell.leaving; N] };
         for turn in &self.turns[cell.turns.clone()] {
             let next = &flows[turn.to];
             if cell.is_choice {
@@ -307,8 +318,8 @@ impl Plan {
     }
 }
 
-/// The value of going round in the same way until the ring is left. One that is never left gains 0.
+/// The value of going round in the same way until the cycle is left. One that is never left gains 0.
 #[inline(always)]
-fn ratio<const N: usize>(flow: &Flow<N>) -> [f64; N] {
+fn ratio<const N: usize>(flow: &SliceValues<N>) -> [f64; N] {
     std::array::from_fn(|lane| flow.gain[lane] / greater(flow.leaving[lane], f64::MIN_POSITIVE))
 }

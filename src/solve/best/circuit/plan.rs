@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Cell, Group, Plan, Read, Stretch, Turn};
+use super::{CycleBranch, Read, SliceGroup, SliceStretch, Stretch, SweepOrder};
 use crate::diagnostic::Result;
 use crate::math::{Components, Interval};
 use crate::solve::best::space::{Link, Space};
 use crate::solve::best::values::{Values, WORK_PER_LINK, WORK_PER_LINKED_STATE};
 
-/// So many lines of a ring are tried as its head, before it is left to repeated sweeps.
+/// So many slices of a cycle are tried as its head, before it is left to repeated sweeps.
 const HEADS_TRIED: usize = 6;
 /// The memory of a link, and of its place in a stretch, in states.
 const STATES_PER_LINK: usize = size_of::<Link>() / size_of::<f64>();
@@ -23,8 +23,8 @@ struct Vertex {
     /// In [`Planner::edges`], the vertices that it leads to at the same HP.
     edges: Range<usize>,
     is_choice: bool,
-    /// Its index in the ring that is being planned.
-    in_ring: Option<usize>,
+    /// Its index in the cycle that is being planned.
+    in_cycle: Option<usize>,
 }
 
 /// What planning works with.
@@ -41,12 +41,18 @@ pub struct Planner {
     vertices: Vec<Vertex>,
     vertex_of_member: Vec<usize>,
     edges: Vec<usize>,
-    rings: Components,
-    ring: Vec<usize>,
+    cycles: Components,
+    cycle: Vec<usize>,
 }
 
 impl Planner {
-    pub(super) fn plan(&mut self, space: &mut Space, component: usize, known: &Values, plan: &mut Plan) -> Result<()> {
+    pub(super) fn plan(
+        &mut self,
+        space: &mut Space,
+        component: usize,
+        known: &Values,
+        plan: &mut SweepOrder,
+    ) -> Result<()> {
         self.component = component;
         plan.clear();
         self.gather_links(space, known, plan)?;
@@ -69,23 +75,23 @@ impl Planner {
     }
 
     /// Lists the links and the bounds, and adds up what the links out of the component bring.
-    fn gather_links(&mut self, space: &mut Space, known: &Values, plan: &mut Plan) -> Result<()> {
+    fn gather_links(&mut self, space: &mut Space, known: &Values, plan: &mut SweepOrder) -> Result<()> {
         self.links.clear();
         self.owners.clear();
         self.bounds.clear();
         for member in 0..space.components.get(self.component).len() {
-            let line = space.components.get(self.component)[member];
+            let slice = space.components.get(self.component)[member];
             let start = plan.outside.len();
             plan.starts.push(start);
-            plan.outside.resize(start + space.hps(line).len(), 0.0);
-            self.bounds.extend(space.hps(line).intervals().iter().flat_map(|hps| [hps.low, hps.high + 1]));
+            plan.outside.resize(start + space.hps(slice).len(), 0.0);
+            self.bounds.extend(space.hps(slice).intervals().iter().flat_map(|hps| [hps.low, hps.high + 1]));
 
-            space.add_links(line, &mut self.links);
+            space.add_links(slice, &mut self.links);
             let mut work = 0;
             for link in &self.links[self.owners.len()..] {
                 work += WORK_PER_LINK + WORK_PER_LINKED_STATE * link.hps.len() as u64;
                 if self.target(space, link).is_none() {
-                    known.pull(space, link, space.choices(line).is_some(), &mut plan.outside[start..]);
+                    known.pull(space, link, space.choices(slice).is_some(), &mut plan.outside[start..]);
                 } else if let Some(hps) = link.unchanged() {
                     self.bounds.extend([hps.low, hps.high + 1]);
                 }
@@ -123,39 +129,39 @@ impl Planner {
         link.unchanged()?.contains(hp).then(|| self.vertex_of_member[member])
     }
 
-    fn plan_stretch(&mut self, space: &Space, hps: Interval, placed: Range<usize>, plan: &mut Plan) {
+    fn plan_stretch(&mut self, space: &Space, hps: Interval, placed: Range<usize>, plan: &mut SweepOrder) {
         self.list_vertices(space, hps, placed);
-        let mut rings = std::mem::take(&mut self.rings);
-        rings.find(self.vertices.len(), |vertex, index| self.edges_of(vertex).get(index).copied());
+        let mut cycles = std::mem::take(&mut self.cycles);
+        cycles.find(self.vertices.len(), |vertex, index| self.edges_of(vertex).get(index).copied());
 
         let first_group = plan.groups.len();
         let mut stretch = Stretch { hps, groups: first_group..first_group, least_fall: i64::MAX };
-        for members in rings.iter() {
-            let is_ring = members.len() > 1 || self.edges_of(members[0]).contains(&members[0]);
-            if is_ring {
-                self.order_ring(members);
+        for members in cycles.iter() {
+            let is_cycle = members.len() > 1 || self.edges_of(members[0]).contains(&members[0]);
+            if is_cycle {
+                self.order_cycle(members);
             } else {
-                self.ring.clear();
-                self.ring.push(members[0]);
+                self.cycle.clear();
+                self.cycle.push(members[0]);
             }
             let first_cell = plan.cells.len();
-            for index in 0..self.ring.len() {
-                self.plan_cell(space, self.ring[index], &mut stretch, plan);
+            for index in 0..self.cycle.len() {
+                self.plan_cell(space, self.cycle[index], &mut stretch, plan);
             }
-            for &vertex in &self.ring {
-                self.vertices[vertex].in_ring = None;
+            for &vertex in &self.cycle {
+                self.vertices[vertex].in_cycle = None;
             }
 
             let cells = first_cell..plan.cells.len();
             let has_inner_choice = plan.cells[cells.start..cells.end - 1].iter().any(|cell| cell.is_choice);
             match plan.groups[first_group..].last_mut() {
-                Some(last) if !last.is_ring && !is_ring => last.cells.end = cells.end,
-                _ => plan.groups.push(Group { cells, is_ring, has_inner_choice }),
+                Some(last) if !last.is_cycle && !is_cycle => last.cells.end = cells.end,
+                _ => plan.groups.push(SliceGroup { cells, is_cycle, has_inner_choice }),
             }
         }
         stretch.groups.end = plan.groups.len();
         plan.stretches.push(stretch);
-        self.rings = rings;
+        self.cycles = cycles;
     }
 
     fn list_vertices(&mut self, space: &Space, hps: Interval, placed: Range<usize>) {
@@ -168,7 +174,7 @@ impl Planner {
                     let is_choice = space.choices(space.components.get(self.component)[member]).is_some();
                     self.vertex_of_member[member] = self.vertices.len();
                     let links = index..index + 1;
-                    self.vertices.push(Vertex { member, links, edges: 0..0, is_choice, in_ring: None });
+                    self.vertices.push(Vertex { member, links, edges: 0..0, is_choice, in_cycle: None });
                 }
             }
         }
@@ -187,37 +193,37 @@ impl Planner {
         &self.edges[self.vertices[vertex].edges.clone()]
     }
 
-    fn set_ring(&mut self, order: impl Iterator<Item = usize>) {
-        self.ring.clear();
-        self.ring.extend(order);
-        for (index, &vertex) in self.ring.iter().enumerate() {
-            self.vertices[vertex].in_ring = Some(index);
+    fn set_cycle(&mut self, order: impl Iterator<Item = usize>) {
+        self.cycle.clear();
+        self.cycle.extend(order);
+        for (index, &vertex) in self.cycle.iter().enumerate() {
+            self.vertices[vertex].in_cycle = Some(index);
         }
     }
 
-    /// Whether an edge between these places of the ring goes to an earlier one or to the head.
+    /// Whether an edge between these places of the cycle goes to an earlier one or to the head.
     fn is_turn(&self, from: usize, to: usize) -> bool {
-        to < from || to == self.ring.len() - 1
+        to < from || to == self.cycle.len() - 1
     }
 
     fn every_circle_passes_the_head(&self) -> bool {
-        self.ring.iter().enumerate().all(|(from, &vertex)| {
-            let mut targets = self.edges_of(vertex).iter().filter_map(|&next| self.vertices[next].in_ring);
+        self.cycle.iter().enumerate().all(|(from, &vertex)| {
+            let mut targets = self.edges_of(vertex).iter().filter_map(|&next| self.vertices[next].in_cycle);
             targets.all(|to| self.is_turn(from, to))
         })
     }
 
-    /// Puts `members` in `ring`, if it can be done with a head that every circle passes. A choice is the best head,
+    /// Puts `members` in `cycle`, if it can be done with a head that every path round it passes. A choice is the best head,
     /// since it then need not be made twice. Next best is where many branches meet.
-    fn order_ring(&mut self, members: &[usize]) {
-        self.set_ring(members.iter().copied());
+    fn order_cycle(&mut self, members: &[usize]) {
+        self.set_cycle(members.iter().copied());
         let is_choice = |vertex: &usize| self.vertices[*vertex].is_choice;
         let has_best_head = members.last().is_some_and(is_choice) || !members.iter().any(is_choice);
         if has_best_head && self.every_circle_passes_the_head() {
             return;
         }
 
-        let within = |vertex: &usize| self.edges_of(*vertex).iter().filter_map(|&next| self.vertices[next].in_ring);
+        let within = |vertex: &usize| self.edges_of(*vertex).iter().filter_map(|&next| self.vertices[next].in_cycle);
         let edges: Vec<Vec<usize>> = members.iter().map(|vertex| within(vertex).collect()).collect();
         let mut entries = vec![0; members.len()];
         edges.iter().flatten().for_each(|&to| entries[to] += 1);
@@ -231,15 +237,15 @@ impl Planner {
             let shifted = |index: usize| (index + head) % members.len();
             let unshifted = |&index: &usize| (index + members.len() - head) % members.len();
             search.find(members.len(), |vertex, edge| edges[shifted(vertex)].get(edge).map(unshifted));
-            self.set_ring(search.get(0).iter().map(|&vertex| members[shifted(vertex)]));
+            self.set_cycle(search.get(0).iter().map(|&vertex| members[shifted(vertex)]));
             if self.every_circle_passes_the_head() {
                 return;
             }
         }
     }
 
-    fn plan_cell(&self, space: &Space, vertex: usize, stretch: &mut Stretch, plan: &mut Plan) {
-        let Vertex { member, ref links, is_choice, in_ring, .. } = self.vertices[vertex];
+    fn plan_cell(&self, space: &Space, vertex: usize, stretch: &mut Stretch, plan: &mut SweepOrder) {
+        let Vertex { member, ref links, is_choice, in_cycle, .. } = self.vertices[vertex];
         let hp = stretch.hps.low;
         let first_read = plan.reads.len();
         let first_turn = plan.turns.len();
@@ -247,9 +253,9 @@ impl Planner {
         for &(_, link) in &self.placed[links.clone()] {
             let link = &self.links[link];
             let level_target = self.level_target(space, link, hp);
-            if let Some((from, to)) = in_ring.zip(level_target.and_then(|target| self.vertices[target].in_ring)) {
+            if let Some((from, to)) = in_cycle.zip(level_target.and_then(|target| self.vertices[target].in_cycle)) {
                 if self.is_turn(from, to) {
-                    plan.turns.push(Turn { to, weight: link.weight });
+                    plan.turns.push(CycleBranch { to, weight: link.weight });
                     continue;
                 }
                 plan.needs_sweeps = true;
@@ -268,9 +274,9 @@ impl Planner {
             plan.reads.push(Read { hps: link.hps, index, gathers: link.gathers, weight: link.weight });
         }
 
-        let line = space.components.get(self.component)[member];
-        let cell = Cell {
-            index: plan.starts[member] + space.index((line, hp)),
+        let slice = space.components.get(self.component)[member];
+        let cell = SliceStretch {
+            index: plan.starts[member] + space.index((slice, hp)),
             is_choice,
             reads: first_read..plan.reads.len(),
             turns: first_turn..plan.turns.len(),
@@ -282,7 +288,7 @@ impl Planner {
     }
 }
 
-impl Plan {
+impl SweepOrder {
     fn clear(&mut self) {
         self.stretches.clear();
         self.groups.clear();

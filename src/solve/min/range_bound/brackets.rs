@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::heroes::Context;
+use super::heroes::BoundContext;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::{Distribution, Kernel};
-use crate::rules::{HealingRules, Luck, Regen, Roll};
+use crate::rules::{HealingRules, Luck, ResolvedRegen, Roll};
 
 /// Two sums of weights that should be equal differ by less than this. A pair of values that has no more weight
 /// comes of that difference.
@@ -46,18 +46,18 @@ impl Bracket {
 pub struct Healing {
     pub cap: Bracket,
     /// At both ends. They differ only in what they heal.
-    pub regen: Option<[Regen; 2]>,
+    pub regen: Option<[ResolvedRegen; 2]>,
     pub potion: Rc<PairedRoll>,
     pub drink_at: Bracket,
 }
 
 impl Healing {
-    pub fn of([first, last]: [&HealingRules; 2], context: &mut Context) -> Result<Self> {
+    pub fn of([first, last]: [&HealingRules; 2], context: &mut BoundContext) -> Result<Self> {
         let HealingRules { cap, regen, potion, drink_at } = first;
         Ok(Self {
             cap: Bracket::of(*cap, last.cap),
             regen: regen.zip(last.regen).map(Into::into),
-            potion: context.paired([potion, &last.potion], Role::Heal)?,
+            potion: context.paired([potion, &last.potion], RollRole::Heal)?,
             drink_at: Bracket::of(*drink_at, last.drink_at),
         })
     }
@@ -65,13 +65,13 @@ impl Healing {
 
 /// What a roll does to HP.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum RollRole {
     Blow,
     Heal,
 }
 
 /// How a roll moves the HP that is followed.
-pub enum Change {
+pub enum HpShift {
     By(i64),
     Rolled(Kernel),
 }
@@ -81,7 +81,7 @@ pub enum Change {
 /// Blows of `3..4` and `4..5` give the pairs (3, 4) and (4, 5). The best HP changes by -3 or -4, and the `gap` is 1.
 /// Pairs that are too far apart to follow are left out, so the weights may come to less than 1.
 pub struct PairedRoll {
-    pub change: Change,
+    pub change: HpShift,
     /// The weight, beside that of `change`, with which a blow misses at every value. It is 0 if a miss is like any blow.
     pub miss: f64,
     /// The most by which the two of a pair differ.
@@ -92,23 +92,23 @@ pub struct PairedRoll {
 
 impl PairedRoll {
     pub fn fixed(change: Bracket, luck: Luck) -> Self {
-        Self { change: Change::By(change.helping(luck)), miss: 0.0, gap: change.gap(), rounding: 0.0 }
+        Self { change: HpShift::By(change.helping(luck)), miss: 0.0, gap: change.gap(), rounding: 0.0 }
     }
 
     pub fn does_nothing(&self) -> bool {
-        matches!(self.change, Change::By(0)) && self.gap == 0
+        matches!(self.change, HpShift::By(0)) && self.gap == 0
     }
 }
 
 /// A roll by the address of its distribution, or by its value if it is fixed.
 #[derive(PartialEq, Eq, Hash)]
-enum Identity {
+enum RollIdentity {
     Fixed(i64),
     Rolled(*const Distribution),
 }
 
 /// What was made of two rolls. It keeps them alive, so that no others can get their addresses.
-struct Known {
+struct CachedBrackets {
     _rolls: [Roll; 2],
     paired: Rc<PairedRoll>,
 }
@@ -120,7 +120,7 @@ pub struct Rolls {
     gap_matters: bool,
     /// Whether a blow that takes HP does more than that.
     misses_matter: bool,
-    known: FxHashMap<([Identity; 2], Role), Known>,
+    known: FxHashMap<([RollIdentity; 2], RollRole), CachedBrackets>,
     values: usize,
 }
 
@@ -130,16 +130,20 @@ impl Rolls {
         Self { luck, gap_matters: has_potions, misses_matter, known: FxHashMap::default(), values: 0 }
     }
 
-    pub fn pair(&mut self, rolls: [&Roll; 2], role: Role, meter: &mut WorkMeter) -> Result<Rc<PairedRoll>> {
+    pub fn pair(&mut self, rolls: [&Roll; 2], role: RollRole, meter: &mut WorkMeter) -> Result<Rc<PairedRoll>> {
         let [first, last] = rolls;
-        let misses_apart = role == Role::Blow && self.misses_matter;
+        let misses_apart = role == RollRole::Blow && self.misses_matter;
         let may_miss = first.low == 0 || last.low == 0;
         if first.is_fixed() && last.is_fixed() && !(misses_apart && may_miss) {
-            let sign = if role == Role::Blow { -1 } else { 1 };
+            let sign = if role == RollRole::Blow { -1 } else { 1 };
             return Ok(PairedRoll::fixed(Bracket::of(sign * first.low, sign * last.low), self.luck).into());
         }
         let identity = |roll: &Roll| {
-            if roll.is_fixed() { Identity::Fixed(roll.low) } else { Identity::Rolled(Arc::as_ptr(&roll.dist())) }
+            if roll.is_fixed() {
+                RollIdentity::Fixed(roll.low)
+            } else {
+                RollIdentity::Rolled(Arc::as_ptr(&roll.dist()))
+            }
         };
         let key = (rolls.map(identity), role);
         if let Some(known) = self.known.get(&key) {
@@ -153,17 +157,17 @@ impl Rolls {
             self.values = 0;
         }
         self.values += values;
-        self.known.insert(key, Known { _rolls: rolls.map(Roll::clone), paired: paired.clone() });
+        self.known.insert(key, CachedBrackets { _rolls: rolls.map(Roll::clone), paired: paired.clone() });
         Ok(paired)
     }
 
-    fn pair_anew(&self, [first, last]: [&Roll; 2], role: Role, misses_apart: bool) -> PairedRoll {
+    fn pair_anew(&self, [first, last]: [&Roll; 2], role: RollRole, misses_apart: bool) -> PairedRoll {
         let pairs = by_quantiles(&first.dist().values(), &last.dist().values());
         let mut rounding = pairs.len() as f64 * f64::EPSILON;
         // A stat moves the greatest roll furthest, give or take rounding. What moves further is a miss that turns
         // into a hit, or a hit into a critical one.
         let widest_gap = if self.gap_matters { (first.high - last.high).abs() + 1 } else { i64::MAX };
-        let takes_the_most = (role == Role::Heal) == (self.luck == Luck::Best);
+        let takes_the_most = (role == RollRole::Heal) == (self.luck == Luck::Best);
         let end_of = |pair: Bracket| if takes_the_most { pair.most } else { pair.least };
 
         let mut kept = Vec::with_capacity(pairs.len());
@@ -196,10 +200,10 @@ impl Rolls {
             miss = misses.total();
             followed = hits;
         }
-        if role == Role::Blow {
+        if role == RollRole::Blow {
             followed = followed.subtracted_from(0);
         }
-        PairedRoll { change: Change::Rolled(Kernel::new(&followed, 0.0)), miss, gap, rounding }
+        PairedRoll { change: HpShift::Rolled(Kernel::new(&followed, 0.0)), miss, gap, rounding }
     }
 }
 

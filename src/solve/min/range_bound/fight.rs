@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::brackets::{Healing, PairedRoll, Role};
-use super::heroes::{Context, Heroes};
+use super::brackets::{Healing, PairedRoll, RollRole};
+use super::heroes::{BoundContext, Heroes};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::{Distribution, Kernel, Mass};
-use crate::rules::{Actor, Attack, Fight, Intervals, TurnOrder};
+use crate::rules::{Actor, Attack, Fight, TurnIntervals, TurnOrder};
 
 /// What is dropped at a time from each end of a monster's HP.
 const MONSTER_CUT: f64 = 1e-16;
@@ -15,13 +15,13 @@ const MONSTER_CUT: f64 = 1e-16;
 const ERROR_PER_BLOW: f64 = 1e-14;
 
 /// Leaves the winners in `heroes`. The two fights are those at the ends of the range.
-pub fn play(heroes: &mut Heroes, fights: [&Fight; 2], healing: &Healing, context: &mut Context) -> Result<()> {
+pub fn play(heroes: &mut Heroes, fights: [&Fight; 2], healing: &Healing, context: &mut BoundContext) -> Result<()> {
     let before = std::mem::take(heroes);
     let [fight, last] = fights;
     if !have_the_same_turns(fight, last) {
         return Ok(());
     }
-    let blow = context.paired([&fight.monster.blow, &last.monster.blow], Role::Blow)?;
+    let blow = context.paired([&fight.monster.blow, &last.monster.blow], RollRole::Blow)?;
     let mut felling = Felling::new(fights);
     for (pack_size, weight) in fight.count.dist().values() {
         if pack_size == 0 {
@@ -31,14 +31,14 @@ pub fn play(heroes: &mut Heroes, fights: [&Fight; 2], healing: &Healing, context
         let mut starters = Heroes::default();
         starters.add_scaled(&before, weight, context)?;
         let intervals = align_clocks(&mut starters, fight, healing, context)?;
-        let mut fighting = Fighting {
+        let mut fighting = BoundedFight {
             fight,
             blow: &blow,
             healing,
             felling: &mut felling,
             pack_size: pack_size as u64,
             struck: 0,
-            cohorts: [(Cohort { fallen: 0, struck_by_then: 0 }, starters)].into(),
+            cohorts: [(FightCohort { fallen: 0, struck_by_then: 0 }, starters)].into(),
         };
         fighting.follow(intervals, heroes, context)?;
     }
@@ -59,7 +59,12 @@ fn have_the_same_turns(first: &Fight, last: &Fight) -> bool {
         && *interrupts == last.interrupts
 }
 
-fn align_clocks(heroes: &mut Heroes, fight: &Fight, healing: &Healing, context: &mut Context) -> Result<Intervals> {
+fn align_clocks(
+    heroes: &mut Heroes,
+    fight: &Fight,
+    healing: &Healing,
+    context: &mut BoundContext,
+) -> Result<TurnIntervals> {
     if healing.regen.is_none() {
         return fight.intervals();
     }
@@ -69,38 +74,41 @@ fn align_clocks(heroes: &mut Heroes, fight: &Fight, healing: &Healing, context: 
 }
 
 /// A monster under the hero's blows, at one end of the range.
-struct Target {
+struct StruckMonster {
     hp_left: Mass,
     blow: Kernel,
 }
 
 /// The chances that a monster stands after some number of blows, misses included.
 #[derive(Clone, Copy)]
-struct Standing {
+struct StandingChances {
     at_every_value: f64,
     at_some_value: f64,
 }
 
 /// How many blows fell a monster. The numbers at the two ends, paired by their quantiles, bracket all others.
 struct Felling {
-    targets: [Target; 2],
+    targets: [StruckMonster; 2],
     /// By the number of blows.
-    standing: Vec<Standing>,
+    standing: Vec<StandingChances>,
 }
 
 impl Felling {
     fn new(fights: [&Fight; 2]) -> Self {
         let target = |fight: &Fight| {
             let blow = Distribution::clone(&fight.hero.blow.dist()).at_most(fight.hp.high);
-            Target {
+            StruckMonster {
                 hp_left: Mass::from_points(fight.hp.dist().values()),
                 blow: Kernel::new(&blow.subtracted_from(0), 0.0),
             }
         };
-        Self { targets: fights.map(target), standing: vec![Standing { at_every_value: 1.0, at_some_value: 1.0 }] }
+        Self {
+            targets: fights.map(target),
+            standing: vec![StandingChances { at_every_value: 1.0, at_some_value: 1.0 }],
+        }
     }
 
-    fn after(&mut self, blows: usize, context: &mut Context) -> Result<Standing> {
+    fn after(&mut self, blows: usize, context: &mut BoundContext) -> Result<StandingChances> {
         while self.standing.len() <= blows {
             let mut chances = [0.0; 2];
             for (target, chance) in self.targets.iter_mut().zip(&mut chances) {
@@ -112,7 +120,7 @@ impl Felling {
                 }
             }
             let [first, last] = chances;
-            self.standing.push(Standing { at_every_value: first.min(last), at_some_value: first.max(last) });
+            self.standing.push(StandingChances { at_every_value: first.min(last), at_some_value: first.max(last) });
         }
         Ok(self.standing[blows])
     }
@@ -120,13 +128,13 @@ impl Felling {
 
 /// The runs in which so many monsters have fallen, the last of them to that blow of the fight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cohort {
+struct FightCohort {
     fallen: u64,
     struck_by_then: usize,
 }
 
 /// A fight that is under way.
-struct Fighting<'a> {
+struct BoundedFight<'a> {
     fight: &'a Fight,
     blow: &'a PairedRoll,
     healing: &'a Healing,
@@ -135,11 +143,11 @@ struct Fighting<'a> {
     /// The hero's blows so far.
     struck: usize,
     /// The weights leave out the chance that the next monster still stands.
-    cohorts: BTreeMap<Cohort, Heroes>,
+    cohorts: BTreeMap<FightCohort, Heroes>,
 }
 
-impl Fighting<'_> {
-    fn follow(&mut self, intervals: Intervals, winners: &mut Heroes, context: &mut Context) -> Result<()> {
+impl BoundedFight<'_> {
+    fn follow(&mut self, intervals: TurnIntervals, winners: &mut Heroes, context: &mut BoundContext) -> Result<()> {
         let mut order = TurnOrder::new(intervals, self.fight.first.possible());
         while !self.cohorts.is_empty() {
             context.workspace.meter.charge(self.cohorts.len() as u64 * WorkMeter::SCALAR)?;
@@ -159,7 +167,7 @@ impl Fighting<'_> {
         Ok(())
     }
 
-    fn opening_attack(&mut self, context: &mut Context) -> Result<()> {
+    fn opening_attack(&mut self, context: &mut BoundContext) -> Result<()> {
         let mut spared = Heroes::default();
         for heroes in self.cohorts.values_mut() {
             let all = std::mem::take(heroes);
@@ -171,7 +179,7 @@ impl Fighting<'_> {
         self.cohorts.values_mut().try_for_each(|heroes| heroes.add_scaled(&spared, 1.0, context))
     }
 
-    fn monsters_attack(&mut self, context: &mut Context) -> Result<()> {
+    fn monsters_attack(&mut self, context: &mut BoundContext) -> Result<()> {
         for (cohort, heroes) in &mut self.cohorts {
             let blows = u128::from(self.pack_size - cohort.fallen) * self.fight.monster.hits.low as u128;
             context.scale = self.felling.after(self.struck - cohort.struck_by_then, context)?.at_every_value;
@@ -181,7 +189,7 @@ impl Fighting<'_> {
         Ok(())
     }
 
-    fn hero_attacks(&mut self, winners: &mut Heroes, context: &mut Context) -> Result<()> {
+    fn hero_attacks(&mut self, winners: &mut Heroes, context: &mut BoundContext) -> Result<()> {
         let mut new_winners = Heroes::default();
         for _ in 0..self.fight.hero.hits.low {
             if self.cohorts.is_empty() {
@@ -194,7 +202,7 @@ impl Fighting<'_> {
     }
 
     /// One blow of the hero's. A run is dropped if that fells the monster at some values and not at others.
-    fn strike(&mut self, winners: &mut Heroes, context: &mut Context) -> Result<()> {
+    fn strike(&mut self, winners: &mut Heroes, context: &mut BoundContext) -> Result<()> {
         self.struck += 1;
         for (cohort, heroes) in std::mem::take(&mut self.cohorts) {
             context.workspace.meter.charge(heroes.states() as u64 + WorkMeter::SCALAR)?;
@@ -206,7 +214,7 @@ impl Fighting<'_> {
 
             let falls = before.at_every_value - after.at_some_value;
             if falls * weight >= context.cut {
-                let next = Cohort { fallen: cohort.fallen + 1, struck_by_then: self.struck };
+                let next = FightCohort { fallen: cohort.fallen + 1, struck_by_then: self.struck };
                 let has_won = next.fallen == self.pack_size;
                 let destination = if has_won { &mut *winners } else { self.cohorts.entry(next).or_default() };
                 destination.add_scaled(&heroes, falls, context)?;

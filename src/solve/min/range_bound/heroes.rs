@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
-use super::brackets::{Bracket, Change, Healing, PairedRoll, Role, Rolls};
+use super::brackets::{Bracket, Healing, HpShift, PairedRoll, RollRole, Rolls};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -20,7 +20,7 @@ const STATES_PER_GROUP: usize = 32;
 const WIDEST_SPREAD: i64 = 2 * limits::AMOUNT;
 
 /// What a pass carries along beside the heroes.
-pub struct Context {
+pub struct BoundContext {
     pub workspace: Workspace,
     pub rolls: Rolls,
     /// Whether the HP that is followed is the best or the worst of the range.
@@ -37,47 +37,47 @@ pub struct Context {
     pub rounding: f64,
 }
 
-impl Context {
+impl BoundContext {
     /// A chance of failure that every value has, if the best HP is followed. Of the weight `1 + copied`, a hero
     /// who survives must be in a run that has not failed.
     pub fn least_failure(&self) -> f64 {
         self.failed - self.copied - self.rounding * (1.0 + self.copied)
     }
 
-    pub fn paired(&mut self, rolls: [&Roll; 2], role: Role) -> Result<Rc<PairedRoll>> {
+    pub fn paired(&mut self, rolls: [&Roll; 2], role: RollRole) -> Result<Rc<PairedRoll>> {
         self.rolls.pair(rolls, role, &mut self.workspace.meter)
     }
 }
 
 /// What the heroes of all values have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Shared {
+struct CommonState {
     potions: u64,
     clock: RegenClock,
 }
 
-/// The runs that have the same [`Shared`] state.
+/// The runs that have the same [`CommonState`] state.
 #[derive(Default)]
-struct Group {
+struct RunGroup {
     /// The HP that is followed.
     hp: Mass,
     /// The most by which the HP of any value is below the best, or above the worst.
     spread: i64,
 }
 
-impl Group {
+impl RunGroup {
     fn part(&self, hp: Mass) -> Self {
         Self { hp, spread: self.spread }
     }
 
-    fn change_by(&mut self, roll: &PairedRoll, context: &mut Context) -> Result<()> {
+    fn change_by(&mut self, roll: &PairedRoll, context: &mut BoundContext) -> Result<()> {
         context.workspace.meter.charge(WORK_PER_GROUP)?;
         context.rounding += roll.rounding;
         self.spread = self.spread.saturating_add(roll.gap).min(WIDEST_SPREAD);
         match &roll.change {
-            Change::By(change) => self.hp.shift(*change),
-            Change::Rolled(_) if self.hp.is_empty() => {}
-            Change::Rolled(kernel) => {
+            HpShift::By(change) => self.hp.shift(*change),
+            HpShift::Rolled(_) if self.hp.is_empty() => {}
+            HpShift::Rolled(kernel) => {
                 let changed = self.hp.convolve(kernel, &mut context.workspace)?;
                 std::mem::replace(&mut self.hp, changed).recycle(&mut context.workspace);
                 self.hp.trim(context.cut / context.scale);
@@ -86,11 +86,11 @@ impl Group {
         Ok(())
     }
 
-    fn remove_dead(&mut self, context: &mut Context) {
+    fn remove_dead(&mut self, context: &mut BoundContext) {
         context.failed += context.scale * self.hp.remove_to(Vitals::DEAD_AT, &context.workspace);
     }
 
-    fn heal(&mut self, amount: &PairedRoll, healing: &Healing, context: &mut Context) -> Result<()> {
+    fn heal(&mut self, amount: &PairedRoll, healing: &Healing, context: &mut BoundContext) -> Result<()> {
         let cap = healing.cap.helping(context.luck);
         let wounded = self.hp.split_to(cap);
         let shielded = std::mem::replace(&mut self.hp, wounded);
@@ -104,7 +104,7 @@ impl Group {
 
     /// Takes out the runs in which every hero drinks. Those in which only some may are dropped, or else are both
     /// taken out and left in.
-    fn split_off_drinkers(&mut self, drink_at: Bracket, context: &mut Context) -> Result<Self> {
+    fn split_off_drinkers(&mut self, drink_at: Bracket, context: &mut BoundContext) -> Result<Self> {
         let (all_drink_to, some_drink_to) = match context.luck {
             Luck::Best => (drink_at.least, drink_at.most + self.spread),
             Luck::Worst => (drink_at.least - self.spread, drink_at.most),
@@ -126,21 +126,21 @@ impl Group {
 /// The runs that are followed.
 #[derive(Default)]
 pub struct Heroes {
-    groups: BTreeMap<Shared, Group>,
+    groups: BTreeMap<CommonState, RunGroup>,
 }
 
 impl Heroes {
-    pub fn certain(hp: Bracket, potions: u64, clock: RegenClock, context: &mut Context) -> Self {
-        let mut group = Group { hp: Mass::point(hp.helping(context.luck), 1.0), spread: hp.gap() };
+    pub fn certain(hp: Bracket, potions: u64, clock: RegenClock, context: &mut BoundContext) -> Self {
+        let mut group = RunGroup { hp: Mass::point(hp.helping(context.luck), 1.0), spread: hp.gap() };
         group.remove_dead(context);
-        Self { groups: [(Shared { potions, clock }, group)].into() }
+        Self { groups: [(CommonState { potions, clock }, group)].into() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.groups.is_empty()
     }
 
-    pub fn total(&self, context: &Context) -> f64 {
+    pub fn total(&self, context: &BoundContext) -> f64 {
         self.groups.values().map(|group| group.hp.total(&context.workspace)).sum()
     }
 
@@ -157,7 +157,7 @@ impl Heroes {
         self.groups.clear();
     }
 
-    fn insert(&mut self, shared: Shared, group: Group, context: &mut Context) -> Result<()> {
+    fn insert(&mut self, shared: CommonState, group: RunGroup, context: &mut BoundContext) -> Result<()> {
         if group.hp.is_empty() {
             return Ok(());
         }
@@ -174,7 +174,13 @@ impl Heroes {
         }
     }
 
-    fn insert_scaled(&mut self, shared: Shared, group: &Group, weight: f64, context: &mut Context) -> Result<()> {
+    fn insert_scaled(
+        &mut self,
+        shared: CommonState,
+        group: &RunGroup,
+        weight: f64,
+        context: &mut BoundContext,
+    ) -> Result<()> {
         if weight == 0.0 || group.hp.is_empty() {
             return Ok(());
         }
@@ -183,11 +189,11 @@ impl Heroes {
         known.hp.add_scaled(&group.hp, weight, &mut context.workspace)
     }
 
-    pub fn add_scaled(&mut self, other: &Self, weight: f64, context: &mut Context) -> Result<()> {
+    pub fn add_scaled(&mut self, other: &Self, weight: f64, context: &mut BoundContext) -> Result<()> {
         other.groups.iter().try_for_each(|(&shared, group)| self.insert_scaled(shared, group, weight, context))
     }
 
-    pub fn change_clocks(&mut self, change: impl Fn(&mut RegenClock), context: &mut Context) -> Result<()> {
+    pub fn change_clocks(&mut self, change: impl Fn(&mut RegenClock), context: &mut BoundContext) -> Result<()> {
         for (mut shared, group) in std::mem::take(&mut self.groups) {
             change(&mut shared.clock);
             self.insert(shared, group, context)?;
@@ -196,12 +202,12 @@ impl Heroes {
     }
 
     pub fn gain_potions(&mut self, potions: u64) {
-        let with_more = |shared: Shared| Shared { potions: shared.potions.saturating_add(potions), ..shared };
+        let with_more = |shared: CommonState| CommonState { potions: shared.potions.saturating_add(potions), ..shared };
         let groups = std::mem::take(&mut self.groups).into_iter();
         self.groups = groups.map(|(shared, group)| (with_more(shared), group)).collect();
     }
 
-    pub fn heal(&mut self, amount: &PairedRoll, healing: &Healing, context: &mut Context) -> Result<()> {
+    pub fn heal(&mut self, amount: &PairedRoll, healing: &Healing, context: &mut BoundContext) -> Result<()> {
         if amount.does_nothing() {
             return Ok(());
         }
@@ -213,7 +219,7 @@ impl Heroes {
         time: Millis,
         last_pulse: LastPulse,
         healing: &Healing,
-        context: &mut Context,
+        context: &mut BoundContext,
     ) -> Result<()> {
         if time == 0 {
             return Ok(());
@@ -226,7 +232,7 @@ impl Heroes {
         &mut self,
         time_on: impl Fn(&RegenClock) -> QuietTime,
         healing: &Healing,
-        context: &mut Context,
+        context: &mut BoundContext,
     ) -> Result<()> {
         let Some([first, last]) = &healing.regen else { return Ok(()) };
         for (mut shared, mut group) in std::mem::take(&mut self.groups) {
@@ -247,7 +253,7 @@ impl Heroes {
         count: u128,
         interrupts: bool,
         healing: &Healing,
-        context: &mut Context,
+        context: &mut BoundContext,
     ) -> Result<()> {
         let reset_regen = healing.regen.map(|[regen, _]| regen).filter(|regen| regen.resets_on_hit && interrupts);
         for _ in 0..count {
@@ -270,10 +276,10 @@ impl Heroes {
 
     fn drink_and_insert(
         &mut self,
-        mut shared: Shared,
-        mut group: Group,
+        mut shared: CommonState,
+        mut group: RunGroup,
         healing: &Healing,
-        context: &mut Context,
+        context: &mut BoundContext,
     ) -> Result<()> {
         while shared.potions > 0 && !group.hp.is_empty() {
             let drinkers = group.split_off_drinkers(healing.drink_at, context)?;

@@ -24,8 +24,8 @@ mod brackets;
 mod fight;
 mod heroes;
 
-use brackets::{Bracket, Healing, Role, Rolls};
-use heroes::{Context, Heroes};
+use brackets::{Bracket, Healing, RollRole, Rolls};
+use heroes::{BoundContext, Heroes};
 
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -82,7 +82,7 @@ pub fn least_chance(
     let resets = ends[0].hero().flag(Key::RegenReset) == Some(true);
     let rolls = Rolls::new(luck, ends.iter().any(|end| end.has_potions()), resets);
     let mut context =
-        Context { workspace, rolls, luck, cut, scale: 1.0, failed: 0.0, copied: 0.0, rounding: SAFETY_MARGIN };
+        BoundContext { workspace, rolls, luck, cut, scale: 1.0, failed: 0.0, copied: 0.0, rounding: SAFETY_MARGIN };
     let Some(mut heroes) = at_the_start(ends[0], [&mut first, &mut last], &mut context)? else { return Ok(0.0) };
 
     let mut now = 0;
@@ -105,7 +105,11 @@ pub fn least_chance(
 ///
 /// A shield at the start counts as HP above the cap, which no heal touches. That is exact for a hero who is at full
 /// HP as long as it lasts, and for whom a blow on it could be no cause to drink or to reset regeneration.
-fn at_the_start(scenario: &Scenario, schedules: [&mut Schedule; 2], context: &mut Context) -> Result<Option<Heroes>> {
+fn at_the_start(
+    scenario: &Scenario,
+    schedules: [&mut Schedule; 2],
+    context: &mut BoundContext,
+) -> Result<Option<Heroes>> {
     let [first, last] = [schedules[0].start, schedules[1].start];
     if first.potions != last.potions || first.clock != last.clock {
         return Ok(None);
@@ -130,7 +134,7 @@ fn at_the_start(scenario: &Scenario, schedules: [&mut Schedule; 2], context: &mu
 }
 
 /// One step. Where a part of it cannot be followed, all heroes are dropped.
-fn play(heroes: &mut Heroes, [first, last]: [&Effect; 2], healing: &Healing, context: &mut Context) -> Result<()> {
+fn play(heroes: &mut Heroes, [first, last]: [&Effect; 2], healing: &Healing, context: &mut BoundContext) -> Result<()> {
     // Every field is named, so that a new one does not compile until it is played.
     let Effect { healing: _, wait, action, gain_max_hp, gain_potions, stats_after: _, healing_after, heal, shield } =
         first;
@@ -143,11 +147,13 @@ fn play(heroes: &mut Heroes, [first, last]: [&Effect; 2], healing: &Healing, con
             Part::Gains if *gain_potions != last.gain_potions => heroes.drop_all(),
             Part::Gains => {
                 let max_hp =
-                    context.paired([&Roll::fixed(*gain_max_hp), &Roll::fixed(last.gain_max_hp)], Role::Heal)?;
+                    context.paired([&Roll::fixed(*gain_max_hp), &Roll::fixed(last.gain_max_hp)], RollRole::Heal)?;
                 heroes.heal(&max_hp, &healing_after, context)?;
                 heroes.gain_potions(*gain_potions);
             }
-            Part::Heal => heroes.heal(&*context.paired([heal, &last.heal], Role::Heal)?, &healing_after, context)?,
+            Part::Heal => {
+                heroes.heal(&*context.paired([heal, &last.heal], RollRole::Heal)?, &healing_after, context)?
+            }
             Part::Shield if shield.high > 0 || last.shield.high > 0 => heroes.drop_all(),
             Part::Takes | Part::Shield | Part::Do | Part::Reduce => {}
         }
@@ -155,7 +161,7 @@ fn play(heroes: &mut Heroes, [first, last]: [&Effect; 2], healing: &Healing, con
     })
 }
 
-fn encounter(heroes: &mut Heroes, actions: [&Action; 2], healing: &Healing, context: &mut Context) -> Result<()> {
+fn encounter(heroes: &mut Heroes, actions: [&Action; 2], healing: &Healing, context: &mut BoundContext) -> Result<()> {
     match actions {
         [Action::None, Action::None] => {}
         [Action::Stuck(_), Action::Stuck(_)] => {
@@ -165,7 +171,7 @@ fn encounter(heroes: &mut Heroes, actions: [&Action; 2], healing: &Healing, cont
         [Action::Blows { blow, hits, interrupts }, Action::Blows { blow: last_blow, hits: last_hits, .. }]
             if hits == last_hits && hits.is_fixed() =>
         {
-            let blow = context.paired([blow, last_blow], Role::Blow)?;
+            let blow = context.paired([blow, last_blow], RollRole::Blow)?;
             heroes.take_blows(&blow, hits.low as u128, *interrupts, healing, context)?;
         }
         [Action::Fight(first), Action::Fight(last)] => fight::play(heroes, [first, last], healing, context)?,

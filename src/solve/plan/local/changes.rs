@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::paths::{PathFinder, Request};
-use super::tour::{Change, Tour};
+use super::paths::{PathFinder, PathRequest};
+use super::tour::{Tour, TourChange};
 use crate::diagnostic::Result;
 
 /// The longest block of steps that is moved as one.
@@ -17,7 +17,7 @@ const GAINS_SHARE: f64 = 0.4;
 const WAITING_SHARE: f64 = 0.45;
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum ChangeKind {
     /// Moves a block of steps.
     Shift,
     Swap,
@@ -37,10 +37,10 @@ enum Kind {
 
 pub struct Changes {
     /// The one that was last made up.
-    pub change: Change,
+    pub change: TourChange,
     paths: PathFinder,
     /// Each as often as it is to be tried.
-    kinds: Vec<Kind>,
+    kinds: Vec<ChangeKind>,
     /// The groups that raise a stat.
     gains: Vec<usize>,
     /// The tour with the change.
@@ -51,15 +51,15 @@ impl Changes {
     /// `unit` is the HP of a typical step.
     pub fn new(tour: &mut Tour, unit: f64) -> Result<Self> {
         let groups = tour.walker.groups;
-        let mut weights = vec![(Kind::Shift, 6), (Kind::Swap, 2)];
+        let mut weights = vec![(ChangeKind::Shift, 6), (ChangeKind::Swap, 2)];
         if groups.list.iter().any(|group| !group.dependents.is_empty()) {
-            weights.push((Kind::Pull, 3));
+            weights.push((ChangeKind::Pull, 3));
         }
         if groups.list.iter().any(|group| !group.required) {
-            weights.extend([(Kind::Add, 2), (Kind::Drop, 1), (Kind::Exchange, 1)]);
+            weights.extend([(ChangeKind::Add, 2), (ChangeKind::Drop, 1), (ChangeKind::Exchange, 1)]);
         }
         if groups.list.iter().any(|group| group.openers.len() > 1) {
-            weights.extend([(Kind::Fetch, 2), (Kind::Reroute, 6)]);
+            weights.extend([(ChangeKind::Fetch, 2), (ChangeKind::Reroute, 6)]);
         }
         let start = tour.walker.start();
         let mut gains = Vec::new();
@@ -68,7 +68,7 @@ impl Changes {
             gains.extend(outcome.filter(|outcome| outcome.stats_after != start.stats).map(|_| group));
         }
         Ok(Self {
-            change: Change::default(),
+            change: TourChange::default(),
             paths: PathFinder::new(groups.list.len(), unit),
             kinds: weights.into_iter().flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight)).collect(),
             gains,
@@ -79,16 +79,16 @@ impl Changes {
     /// Makes up a change of `tour`. Says whether it differs from the tour.
     pub fn make_up(&mut self, tour: &mut Tour, rng: &mut Rng) -> Result<bool> {
         self.steps.clone_from(&tour.steps);
-        let kind = if self.steps.is_empty() { Kind::Add } else { self.kinds[rng.usize(..self.kinds.len())] };
+        let kind = if self.steps.is_empty() { ChangeKind::Add } else { self.kinds[rng.usize(..self.kinds.len())] };
         let is_made = match kind {
-            Kind::Shift => self.shift(rng),
-            Kind::Swap => self.swap(rng),
-            Kind::Pull => self.bring_forward(true, tour, rng)?,
-            Kind::Fetch => self.bring_forward(false, tour, rng)?,
-            Kind::Add => self.add(tour, rng)?,
-            Kind::Drop => self.drop(rng.usize(..self.steps.len()), tour),
-            Kind::Exchange => self.exchange(tour, rng)?,
-            Kind::Reroute => self.reroute(tour, rng)?,
+            ChangeKind::Shift => self.shift(rng),
+            ChangeKind::Swap => self.swap(rng),
+            ChangeKind::Pull => self.bring_forward(true, tour, rng)?,
+            ChangeKind::Fetch => self.bring_forward(false, tour, rng)?,
+            ChangeKind::Add => self.add(tour, rng)?,
+            ChangeKind::Drop => self.drop(rng.usize(..self.steps.len()), tour),
+            ChangeKind::Exchange => self.exchange(tour, rng)?,
+            ChangeKind::Reroute => self.reroute(tour, rng)?,
         };
         if !is_made {
             return Ok(false);
@@ -152,7 +152,7 @@ impl Changes {
         let stages_before = tour.stages[..=tour.steps.len()].partition_point(|stage| !group.is_done(&stage.point.done));
         let Some(last) = stages_before.checked_sub(1) else { return Ok(false) };
         let index = Self::place(last.saturating_sub(NEARBY), last, rng);
-        let is_found = self.paths.find(target, Request { index, reuses_steps, avoided: None }, tour, rng)?;
+        let is_found = self.paths.find(target, PathRequest { index, reuses_steps, avoided: None }, tour, rng)?;
         self.put_path_at(index, tour);
         Ok(is_found)
     }
@@ -163,7 +163,7 @@ impl Changes {
         let index = tour.steps.len();
         let left_out = || groups.unfinished(&tour.stages[index].point.done).filter(|&group| groups.goal != Some(group));
         let Some(target) = left_out().nth(rng.usize(..left_out().count().max(1))) else { return Ok(false) };
-        let is_found = self.paths.find(target, Request { index, reuses_steps: false, avoided: None }, tour, rng)?;
+        let is_found = self.paths.find(target, PathRequest { index, reuses_steps: false, avoided: None }, tour, rng)?;
         self.paths.path.retain(|&step| !tour.is_pickup[step]);
         Ok(is_found)
     }
@@ -215,7 +215,7 @@ impl Changes {
         let done = &tour.stages[index].point.done;
         let behind = || groups.list[dropped].dependents.iter().filter(|&&other| !groups.is_open(other, done));
         let Some(&target) = behind().nth(rng.usize(..behind().count().max(1))) else { return Ok(false) };
-        let request = Request { index, reuses_steps: true, avoided: Some(dropped) };
+        let request = PathRequest { index, reuses_steps: true, avoided: Some(dropped) };
         if !self.drop(index, tour) || !self.paths.find(target, request, tour, rng)? {
             return Ok(false);
         }

@@ -23,8 +23,8 @@ use tour::{Log, Tour};
 
 use super::goal::Goal;
 use super::memory::MemoryBudget;
-use super::problem::Problem;
-use super::walker::{MOST_OCCURRENCES, Point, Walker};
+use super::problem::OrderProblem;
+use super::walker::{MOST_OCCURRENCES, Walker, Waypoint};
 use crate::control::Control;
 use crate::diagnostic::Result;
 
@@ -47,7 +47,7 @@ const STRICTNESS_FOR_ELITES: f64 = 5.0;
 const WORK_PER_CHANGE: usize = 60;
 
 pub struct LocalSearch<'s> {
-    problem: &'s Problem<'s>,
+    problem: &'s OrderProblem<'s>,
     budget: MemoryBudget,
     control: Control,
     goal: Goal,
@@ -72,13 +72,13 @@ struct RunSettings {
 impl<'s> LocalSearch<'s> {
     /// `None` if the route is too long or the budget too small, or if no loan gets the hero through the route.
     pub fn new(
-        problem: &'s Problem<'s>,
+        problem: &'s OrderProblem<'s>,
         budget: MemoryBudget,
         seed: u64,
         goal: Goal,
         control: &Control,
     ) -> Result<Option<Self>> {
-        let Problem { route, groups, .. } = problem;
+        let OrderProblem { route, groups, .. } = problem;
         let occurrences = route.scenario.occurrences();
         let bytes_per_stage = size_of_val(&groups.nothing_done[..]) + size_of_val(route.start_items.counts());
         if occurrences > MOST_OCCURRENCES
@@ -183,7 +183,7 @@ impl<'s> LocalSearch<'s> {
 
 /// The median of the damage and the heals in `order`, as far as they are not 0.
 fn typical_hp(order: &[usize], tour: &mut Tour) -> Result<f64> {
-    let Point { hero, mut stats, .. } = tour.walker.start();
+    let Waypoint { hero, mut stats, .. } = tour.walker.start();
     let mut amounts = Vec::new();
     for &group in order {
         if let Some(outcome) = tour.walker.outcome(group, stats, hero.hp)? {

@@ -22,7 +22,7 @@ const WORK_PER_VISIT: usize = 8;
 
 /// What a path is sought for.
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct PathRequest {
     /// The index in the tour at which it starts.
     pub index: usize,
     /// Whether the steps that the tour takes later cost only [`REUSED_SHARE`] of their price.
@@ -50,12 +50,19 @@ impl PathFinder {
     }
 
     /// Sets `path` to `target` with the steps that open it. Says whether there are such.
-    pub fn find(&mut self, target: usize, request: Request, tour: &mut Tour, rng: &mut Rng) -> Result<bool> {
+    pub fn find(&mut self, target: usize, request: PathRequest, tour: &mut Tour, rng: &mut Rng) -> Result<bool> {
         self.path.clear();
         self.add(target, 0, request, tour, rng)
     }
 
-    fn add(&mut self, target: usize, depth: usize, request: Request, tour: &mut Tour, rng: &mut Rng) -> Result<bool> {
+    fn add(
+        &mut self,
+        target: usize,
+        depth: usize,
+        request: PathRequest,
+        tour: &mut Tour,
+        rng: &mut Rng,
+    ) -> Result<bool> {
         let groups = tour.walker.groups;
         let Some(first) = self.search(target, request, tour, rng)? else { return Ok(false) };
         let chain = std::iter::successors(Some(first), |&step| (step != target).then(|| self.visits[step].1));
@@ -80,7 +87,7 @@ impl PathFinder {
     }
 
     /// Goes back from `target` by Dijkstra's method, and gives the first step that has a way in.
-    fn search(&mut self, target: usize, request: Request, tour: &mut Tour, rng: &mut Rng) -> Result<Option<usize>> {
+    fn search(&mut self, target: usize, request: PathRequest, tour: &mut Tour, rng: &mut Rng) -> Result<Option<usize>> {
         let groups = tour.walker.groups;
         self.searches += 1;
         self.visits[target].0 = self.searches;
@@ -106,7 +113,7 @@ impl PathFinder {
     }
 
     /// `None` if the hero cannot get past it there.
-    fn cost_of(&self, step: usize, request: Request, tour: &mut Tour, rng: &mut Rng) -> Result<Option<f64>> {
+    fn cost_of(&self, step: usize, request: PathRequest, tour: &mut Tour, rng: &mut Rng) -> Result<Option<f64>> {
         let is_taken_later = tour.walker.groups.list[step].is_done(&tour.stages[tour.steps.len()].point.done);
         if tour.is_pickup[step] {
             return Ok(Some(0.0));

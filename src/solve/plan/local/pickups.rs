@@ -1,11 +1,11 @@
 //! The steps that a local search takes as soon as they are open: gems, keys and, without a cap, heals.
 
 use crate::model::Key;
-use crate::solve::plan::problem::Problem;
+use crate::solve::plan::problem::OrderProblem;
 
 /// By group: whether it is most likely best taken at once. Nothing is proved by this.
-pub fn pickups(problem: &Problem) -> Vec<bool> {
-    let Problem { route, groups, roles, .. } = problem;
+pub fn pickups(problem: &OrderProblem) -> Vec<bool> {
+    let OrderProblem { route, groups, roles, .. } = problem;
     let has_roles = roles.iter().any(|role| role.may_be_at_once());
     let is_pickup = |index: usize| {
         let step = &route.scenario.steps()[groups.list[index].first_step()];

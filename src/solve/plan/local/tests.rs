@@ -51,7 +51,7 @@ fn search_locally(scenario: &Scenario) -> Result<Option<i64>> {
     let begin = if scenario.is_plain() { begin_plain } else { begin_scripted };
     let route = begin(&mut PlanResult::new(scenario), scenario, control)?;
     let groups = groups_of(&route, control)?;
-    let problem = Problem::new(&route, &groups, Goal::Best.polls_for_a_survey(), control)?;
+    let problem = OrderProblem::new(&route, &groups, Goal::Best.polls_for_a_survey(), control)?;
     let budget = MemoryBudget::new(limits::STATES, scenario.occurrences());
     let Some(mut search) = LocalSearch::new(&problem, budget, 0, Goal::Best, control)? else { return Ok(None) };
     for _ in 0..3 {

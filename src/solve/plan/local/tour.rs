@@ -11,8 +11,8 @@ use crate::diagnostic::Result;
 use crate::rules::{PlainEffect, Vitals};
 use crate::solve::plan::groups::Masks;
 use crate::solve::plan::outcomes::StepOutcome;
-use crate::solve::plan::problem::Problem;
-use crate::solve::plan::walker::{Point, WORK_PER_STEP, Walker};
+use crate::solve::plan::problem::OrderProblem;
+use crate::solve::plan::walker::{WORK_PER_STEP, Walker, Waypoint};
 
 /// A change after which more steps wait than this is hardly a good one, and slow to play.
 const MOST_WAITING: usize = 24;
@@ -21,15 +21,15 @@ const MOST_DOUBLINGS: usize = 8;
 
 /// A point of a tour, with what the loans up to there cost.
 #[derive(Clone)]
-pub struct Stage {
-    pub point: Point,
+pub struct TourStage {
+    pub point: Waypoint,
     cost: f64,
     /// The steps so far that have borrowed HP, and items.
     hp_loans: u32,
     item_loans: u32,
 }
 
-impl Stage {
+impl TourStage {
     #[inline]
     fn copy_from(&mut self, other: &Self) {
         self.point.copy_from(&other.point);
@@ -45,7 +45,7 @@ impl Stage {
 
 /// Other steps in the place of those from `first` on.
 #[derive(Default)]
-pub struct Change {
+pub struct TourChange {
     pub first: usize,
     pub steps: Vec<usize>,
     /// How many of them are the last ones of the tour, unchanged.
@@ -74,12 +74,12 @@ pub struct Tour<'s> {
 
     pub steps: Vec<usize>,
     /// Before each step, and after the last. Any further ones are spare.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<TourStage>,
     /// After the goal.
-    end: Stage,
+    end: TourStage,
 
     /// Of the change that is being played.
-    trial: Stage,
+    trial: TourStage,
     taken: Vec<usize>,
     /// The steps that wait to be opened, with a mark for each by group; and those that wait for anything else.
     closed: Vec<usize>,
@@ -93,13 +93,13 @@ pub struct Tour<'s> {
 
 impl<'s> Tour<'s> {
     /// A tour without steps, which has yet to be given some and [played](Self::play_anew).
-    pub fn new(problem: &Problem, mut walker: Walker<'s>) -> Result<Self> {
+    pub fn new(problem: &OrderProblem, mut walker: Walker<'s>) -> Result<Self> {
         let groups = walker.groups;
         let is_pickup = pickups(problem);
         let pickups_among = |others: &[usize]| {
             groups.top_bits_of(&others.iter().copied().filter(|&other| is_pickup[other]).collect::<Vec<_>>())
         };
-        let start = Stage { point: walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
+        let start = TourStage { point: walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
         let mut item_units = vec![f64::INFINITY; start.point.items.counts().len()];
         for group in 0..groups.list.len() {
             let Some(outcome) = walker.outcome(group, start.point.stats, start.point.hero.hp)? else { continue };
@@ -148,23 +148,23 @@ impl<'s> Tour<'s> {
     pub fn play_anew(&mut self) -> Result<Option<Log>> {
         let steps = self.steps.clone();
         self.log = Some(Default::default());
-        self.trial = Stage { point: self.walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
+        self.trial = TourStage { point: self.walker.start(), cost: 0.0, hp_loans: 0, item_loans: 0 };
         self.to_pick_up = (0..self.is_pickup.len()).rev().filter(|&group| self.is_pickup[group]).collect();
         self.pick_up()?;
         self.stages[0].copy_from(&self.trial);
-        let is_complete = self.play::<true>(&Change { steps, ..Change::default() }, f64::NEG_INFINITY)?;
+        let is_complete = self.play::<true>(&TourChange { steps, ..TourChange::default() }, f64::NEG_INFINITY)?;
         Ok(self.log.take().filter(|_| is_complete))
     }
 
     /// Makes `change` if it scores at least `threshold`, and says whether it did.
     #[inline]
-    pub fn try_change(&mut self, change: &Change, threshold: f64) -> Result<bool> {
+    pub fn try_change(&mut self, change: &TourChange, threshold: f64) -> Result<bool> {
         Ok(self.play::<false>(change, threshold)? && self.play::<true>(change, f64::NEG_INFINITY)?)
     }
 
     /// Says whether `change` takes every required step and scores at least `threshold`. If it is `KEPT`, the tour is
     /// overwritten on the way.
-    fn play<const KEPT: bool>(&mut self, change: &Change, threshold: f64) -> Result<bool> {
+    fn play<const KEPT: bool>(&mut self, change: &TourChange, threshold: f64) -> Result<bool> {
         self.walker.outcomes.make_room();
         self.trial.copy_from(&self.stages[change.first]);
         self.taken.clear();
@@ -190,7 +190,7 @@ impl<'s> Tour<'s> {
 
     /// Gives a verdict if there is one before the last step.
     #[inline(always)]
-    fn play_steps<const KEPT: bool>(&mut self, change: &Change, threshold: f64) -> Result<Option<bool>> {
+    fn play_steps<const KEPT: bool>(&mut self, change: &TourChange, threshold: f64) -> Result<Option<bool>> {
         let mut may_rejoin = self.log.is_none();
         for (index, &group) in change.steps.iter().enumerate() {
             let steps_left = change.steps.len() - index;
@@ -222,14 +222,14 @@ impl<'s> Tour<'s> {
 
     /// Whether the hero of the trial has the stats of the stage `old`, and has done at least as much.
     #[inline(always)]
-    fn has_caught_up_with(&self, old: &Stage) -> bool {
+    fn has_caught_up_with(&self, old: &TourStage) -> bool {
         let point = &self.trial.point;
         point.stats == old.point.stats && self.walker.groups.has_finished_all_of(&point.done, &old.point.done)
     }
 
     /// The verdict on a change that has caught up with the stage `old` of the tour, and goes on with the same steps.
     /// `None` if it takes playing those to tell.
-    fn verdict_on_rejoining(&self, old: &Stage, is_as_long: bool, threshold: f64) -> Option<bool> {
+    fn verdict_on_rejoining(&self, old: &TourStage, is_as_long: bool, threshold: f64) -> Option<bool> {
         let (point, old_point) = (&self.trial.point, &old.point);
         let has_more_items = point.items.counts().iter().zip(old_point.items.counts()).any(|(new, old)| new > old);
         let may_spare_a_debt = has_more_items && self.end.item_loans > 0;
@@ -265,7 +265,7 @@ impl<'s> Tour<'s> {
 
     /// Says whether the step was taken.
     #[inline(always)]
-    fn take_or_wait<const KEPT: bool>(&mut self, group: usize, change: &Change) -> Result<bool> {
+    fn take_or_wait<const KEPT: bool>(&mut self, group: usize, change: &TourChange) -> Result<bool> {
         // A change may have more copies of a step than there are.
         if self.walker.groups.list[group].is_done(&self.trial.point.done) {
             return Ok(false);
@@ -290,7 +290,7 @@ impl<'s> Tour<'s> {
     }
 
     /// Takes the waiting steps that can now be taken, until none is left that can.
-    fn retry_the_waiting<const KEPT: bool>(&mut self, change: &Change) -> Result<()> {
+    fn retry_the_waiting<const KEPT: bool>(&mut self, change: &TourChange) -> Result<()> {
         let mut next_unable = 0;
         loop {
             let is_open = |&group: &usize| self.walker.groups.is_open(group, &self.trial.point.done);
@@ -361,7 +361,7 @@ impl<'s> Tour<'s> {
 
     /// The hero after a step that is fatal, had there been just enough HP. `None` if no loan helps.
     fn borrow_hp(&mut self, group: usize, outcome: &mut StepOutcome) -> Result<Option<Vitals>> {
-        let Point { hero, stats, .. } = self.trial.point;
+        let Waypoint { hero, stats, .. } = self.trial.point;
         if outcome.sums.damage >= PlainEffect::FATAL {
             return Ok(None);
         }

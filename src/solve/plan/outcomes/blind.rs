@@ -7,7 +7,7 @@
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::model::{Assignment, Side};
-use crate::rules::referee::{Change, Exact, Game, Halt, Referee, RoundFinder, TURN_BY_TURN};
+use crate::rules::referee::{Exact, Game, Halt, HpAssignment, Referee, RoundFinder, TURN_BY_TURN};
 use crate::rules::{Fight, HealingRules, Luck, PlainEffect, Stuck};
 
 /// A step is followed for so many halts even if the hero who asks is dead by then. That is a fight of some hundred
@@ -64,11 +64,11 @@ pub fn play(referee: &mut Referee<Exact>, game: &mut Game, hp: i64) -> Result<Op
         referee.driver.marks.clear();
         let reply = match referee.advance(game)? {
             Halt::Change(change) if !change.roll.is_fixed() => break,
-            Halt::Change(change @ Change { side: Side::Monster, .. }) => {
+            Halt::Change(change @ HpAssignment { side: Side::Monster, .. }) => {
                 monster_hp = change.apply(monster_hp, change.roll.low);
                 i64::from(monster_hp > 0)
             }
-            Halt::Change(Change { how, roll, max_hp, .. }) => {
+            Halt::Change(HpAssignment { how, roll, max_hp, .. }) => {
                 match how {
                     Assignment::Subtract => course.lose(roll.low.into()),
                     Assignment::Add => course.gain(roll.low.into(), max_hp),

@@ -27,12 +27,12 @@ pub fn rounded(percent: f64) -> f64 {
 
 /// From where to where a label reaches, on the narrowest plot.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(super) struct LabelExtent {
     pub left: f64,
     pub right: f64,
 }
 
-impl Extent {
+impl LabelExtent {
     /// Of a label with its middle at `x`.
     pub fn centred(x: f64, text: &str) -> Self {
         let half = label_width(text) / 2.0;

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use askama::Template;
 
-use self::geometry::Extent;
+use self::geometry::LabelExtent;
 pub use self::geometry::{BOTTOM, LEFT, Point, RIGHT, TOP, rounded};
 pub use self::scale::{Scale, Tick, number_label, percent_label};
 
@@ -24,7 +24,7 @@ pub const REGION_COLOURS: usize = REGION_CLASSES.len();
 
 /// One chart, which displays as HTML.
 ///
-/// A [`Scale`] for each side turns values into a [`Point`], and gives the ticks of that side's [`Axis`].
+/// A [`Scale`] for each side turns values into a [`Point`], and gives the ticks of that side's [`ChartAxis`].
 /// Shapes are then drawn through points, each over the ones before:
 ///
 /// ```text
@@ -45,22 +45,22 @@ pub struct Chart {
     pub categories: Vec<String>,
     /// From left to right.
     pub tooltips: Vec<Tooltip>,
-    x_axis: Axis,
-    y_axis: Axis,
+    x_axis: ChartAxis,
+    y_axis: ChartAxis,
     legend: Vec<LegendEntry>,
-    shapes: Vec<Shape>,
-    marks: Vec<Mark>,
+    shapes: Vec<SvgShape>,
+    marks: Vec<Marker>,
 }
 
 /// Its own template has escaped its text, so a page may include it as it is.
 impl askama::filters::HtmlSafe for Chart {}
 
-pub struct Axis {
+pub struct ChartAxis {
     title: String,
     ticks: Vec<Tick>,
 }
 
-impl Axis {
+impl ChartAxis {
     pub fn new(title: impl Into<String>, ticks: Vec<Tick>) -> Self {
         Self { title: title.into(), ticks }
     }
@@ -128,7 +128,7 @@ impl MarkStyle {
     }
 }
 
-struct Shape {
+struct SvgShape {
     style: ShapeStyle,
     /// The commands of an SVG path.
     path: String,
@@ -140,7 +140,7 @@ struct LegendEntry {
 }
 
 /// A dot, with a line up to its label. The labels stand in lanes above the plot, so that they hide nothing.
-struct Mark {
+struct Marker {
     style: MarkStyle,
     point: Point,
     text: String,
@@ -169,7 +169,7 @@ struct HoverStrip<'a> {
 }
 
 impl Chart {
-    pub fn new(x_axis: Axis, y_axis: Axis) -> Self {
+    pub fn new(x_axis: ChartAxis, y_axis: ChartAxis) -> Self {
         Self {
             description: String::new(),
             categories: Vec::new(),
@@ -197,7 +197,7 @@ impl Chart {
         match self.shapes.last_mut() {
             // Shapes of one style share an element, which keeps the page small.
             Some(last) if last.style == style => last.path += &path,
-            _ => self.shapes.push(Shape { style, path }),
+            _ => self.shapes.push(SvgShape { style, path }),
         }
     }
 
@@ -213,13 +213,14 @@ impl Chart {
 
     /// Labels a point, in the lowest lane that has room.
     pub fn mark(&mut self, style: MarkStyle, point: Point, text: String) {
-        let extent = Extent::slid(point.x, &text);
-        let is_in_the_way = |other: &Mark| Extent::slid(other.point.x, &other.text).comes_within(MARK_GAP, extent);
+        let extent = LabelExtent::slid(point.x, &text);
+        let is_in_the_way =
+            |other: &Marker| LabelExtent::slid(other.point.x, &other.text).comes_within(MARK_GAP, extent);
         let mut lane = 0;
         while self.marks.iter().any(|other| other.lane == lane && is_in_the_way(other)) {
             lane += 1;
         }
-        self.marks.push(Mark { style, point, text, lane });
+        self.marks.push(Marker { style, point, text, lane });
     }
 
     fn lane_count(&self) -> usize {

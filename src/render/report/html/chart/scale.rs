@@ -1,6 +1,6 @@
 //! Turns whole numbers into positions along a side of a plot, and chooses round ones to label.
 
-use super::geometry::{BOTTOM, Extent, LEFT, RIGHT, label_width};
+use super::geometry::{BOTTOM, LEFT, LabelExtent, RIGHT, label_width};
 use crate::model::clock;
 
 /// The most grid lines that a plot of 170 pixels has room to label.
@@ -117,18 +117,18 @@ impl Scale {
 }
 
 impl Tick {
-    /// Whether its label would leave the chart if centred, and so is [slid](Extent::slid).
+    /// Whether its label would leave the chart if centred, and so is [slid](LabelExtent::slid).
     pub(super) fn is_slid(&self) -> bool {
         let half = label_width(&self.text) / 2.0;
         let fits_centred = (LEFT + half..RIGHT - half).contains(&self.position);
         self.text.len() > MAX_OVERHANGING_LENGTH && !fits_centred
     }
 
-    fn extent(&self) -> Extent {
+    fn extent(&self) -> LabelExtent {
         if self.is_slid() {
-            Extent::slid(self.position, &self.text)
+            LabelExtent::slid(self.position, &self.text)
         } else {
-            Extent::centred(self.position, &self.text)
+            LabelExtent::centred(self.position, &self.text)
         }
     }
 }

@@ -12,9 +12,9 @@ use crate::rules::stat_gains::StatGains;
 
 /// All that one step of a route hands on to the next, but for the hero's HP.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Standing {
+pub struct Carryover {
     pub gains: StatGains,
-    /// The hero's, by their index in [`Counters`](crate::rules::program::Counters).
+    /// The hero's, by their index in [`Counters`](crate::rules::program::CounterTable).
     pub counters: CounterValues,
     pub shield: i64,
     potions: u64,
@@ -24,22 +24,22 @@ pub struct Standing {
 
 impl Game {
     /// The game must be between two steps.
-    pub fn standing(&self) -> Standing {
+    pub fn carryover(&self) -> Carryover {
         let Fighter { gains, shield, potions, clock, ref counters, .. } = *self.hero();
-        Standing { gains, counters: counters.clone(), shield, potions, clock, fight_time: self.fight_time.clone() }
+        Carryover { gains, counters: counters.clone(), shield, potions, clock, fight_time: self.fight_time.clone() }
     }
 }
 
 impl Referee<'_, Exact> {
     /// A game in which the occurrence at `position` comes next. It is a run of its own: the earlier games are over,
     /// and the limits count anew.
-    pub fn game_at(&mut self, position: usize, standing: &Standing) -> Result<Game> {
+    pub fn game_at(&mut self, position: usize, carryover: &Carryover) -> Result<Game> {
         self.driver.marks.clear();
         self.driver.vitals_after_fights.clear();
         self.driver.tasks_done = 0;
         self.log = None;
         self.workspace.meter.renew();
-        let Standing { gains, shield, potions, clock, ref counters, ref fight_time } = *standing;
+        let Carryover { gains, shield, potions, clock, ref counters, ref fight_time } = *carryover;
         let max_hp = Some(self.healing(gains)?.cap);
         let hero = Fighter::new(Side::Hero, StatBlockId::HERO, counters.clone());
         let mut game =

@@ -1,6 +1,6 @@
 //! Which HPs are possible at each node of a graph. No probability is worked out, so none can underflow.
 //!
-//! A *line* is a node with one HP of the monster, and holds the set of the hero's HPs that are possible there.
+//! A *slice* is a node with one HP of the monster, and holds the set of the hero's HPs that are possible there.
 //! Those sets are mostly one interval, so the cost goes by the monster's HP and not by the hero's.
 
 use std::cmp::Reverse;
@@ -17,20 +17,20 @@ use crate::rules::referee::TURN_BY_TURN;
 
 /// Every HP that a hero can have.
 const ANY_HP: Interval = Interval { low: 0, high: limits::AMOUNT + 1 };
-/// Effort is counted in ways that are followed. A new node takes as long as this many.
+/// Effort is counted in transitions that are followed. A new node takes as long as this many.
 const EFFORT_PER_NODE: u64 = 20;
 /// The work of one unit of effort.
 pub const WORK_PER_EFFORT: u64 = 1000;
-/// The memory of a line and of a way, in states.
-const STATES_PER_LINE: usize = 24;
-const STATES_PER_WAY: usize = 8;
-/// Lines are explored from the highest monster HP down, since each is then mostly visited once. But nodes that
+/// The memory of a slice and of a transition, in states.
+const STATES_PER_SLICE: usize = 24;
+const STATES_PER_TRANSITION: usize = 8;
+/// Slices are explored from the highest monster HP down, since each is then mostly visited once. But nodes that
 /// were found this much later wait for the earlier ones, so that an endless row of them starves none.
 const NODES_PER_GENERATION: usize = 4096;
 
-pub type LineId = usize;
+pub type SliceId = usize;
 
-pub struct Line {
+pub struct Slice {
     pub node: NodeId,
     pub monster_hp: i64,
     pub hero_hp: RangeSet,
@@ -38,69 +38,69 @@ pub struct Line {
     fresh: RangeSet,
 }
 
-/// What becomes of the hero's HP on a way.
+/// What becomes of the hero's HP on a transition.
 #[derive(Clone, Copy)]
-pub enum Passage {
+pub enum HpPassage {
     /// It stays as it is, and only those with an HP in the interval go this way.
     Within(Interval),
     /// It undergoes the change of the node, and those go this way who then stand, or who do not.
     Changed { stands: bool },
 }
 
-/// How one line leads to another.
+/// How one slice leads to another.
 #[derive(Clone, Copy)]
-pub struct Way {
-    pub to: LineId,
+pub struct Transition {
+    pub to: SliceId,
     /// The chance of going this way, beside that of the change in the passage. It is 1 for a choice.
     pub weight: f64,
-    pub passage: Passage,
+    pub passage: HpPassage,
     /// See [`Edge::marks`].
     pub marks: usize,
 }
 
-/// How far lines are followed.
+/// How far slices are followed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
+pub enum SearchExtent {
     OneOccurrence,
-    /// A way then leads through a pause, which saves a line for each round, and does not keep all of its marks.
+    /// A transition then leads through a pause, which saves a slice for each round, and does not keep all of its marks.
     WholeRun,
 }
 
-pub struct Lines {
-    pub lines: Vec<Line>,
-    ids: FxHashMap<(NodeId, i64), LineId>,
+pub struct Slices {
+    pub slices: Vec<Slice>,
+    ids: FxHashMap<(NodeId, i64), SliceId>,
     replies: FxHashMap<NodeId, Replies>,
-    extent: Extent,
-    waiting: BinaryHeap<(Reverse<usize>, i64, Reverse<LineId>)>,
-    /// The ways of all lines, once they are [linked](Self::link); and where those of each line start.
-    ways: Vec<Way>,
-    first_ways: Vec<usize>,
+    extent: SearchExtent,
+    waiting: BinaryHeap<(Reverse<usize>, i64, Reverse<SliceId>)>,
+    /// The transitions of all slices, once they are [linked](Self::link); and where those of each slice start.
+    transitions: Vec<Transition>,
+    first_transitions: Vec<usize>,
     effort: u64,
 }
 
-/// One way, before the line that it leads to is looked up.
+/// One transition, before the slice that it leads to is looked up.
 struct Branch {
     edge: Edge,
     monster_hp: i64,
     weight: f64,
-    passage: Passage,
+    passage: HpPassage,
 }
 
-impl Lines {
-    pub fn new(extent: Extent) -> Self {
+impl Slices {
+    pub fn new(extent: SearchExtent) -> Self {
         Self {
-            lines: Vec::new(),
+            slices: Vec::new(),
             ids: FxHashMap::default(),
             replies: FxHashMap::default(),
             extent,
             waiting: BinaryHeap::new(),
-            ways: Vec::new(),
-            first_ways: Vec::new(),
+            transitions: Vec::new(),
+            first_transitions: Vec::new(),
             effort: 0,
         }
     }
 
-    pub fn find(&self, node: NodeId, monster_hp: i64) -> Option<LineId> {
+    pub fn find(&self, node: NodeId, monster_hp: i64) -> Option<SliceId> {
         self.ids.get(&(node, monster_hp)).copied()
     }
 
@@ -108,26 +108,26 @@ impl Lines {
     pub fn ends_at(&self, op: &Op) -> bool {
         match op {
             Op::Survived | Op::Died | Op::Stuck(_) => true,
-            Op::Arrived => self.extent == Extent::OneOccurrence,
+            Op::Arrived => self.extent == SearchExtent::OneOccurrence,
             _ => false,
         }
     }
 
     /// Says that these HPs are possible.
-    pub fn add(&mut self, node: NodeId, monster_hp: i64, hero_hp: &RangeSet) -> LineId {
-        let id = *self.ids.entry((node, monster_hp)).or_insert(self.lines.len());
-        if id == self.lines.len() {
-            self.lines.push(Line { node, monster_hp, hero_hp: RangeSet::default(), fresh: RangeSet::default() });
+    pub fn add(&mut self, node: NodeId, monster_hp: i64, hero_hp: &RangeSet) -> SliceId {
+        let id = *self.ids.entry((node, monster_hp)).or_insert(self.slices.len());
+        if id == self.slices.len() {
+            self.slices.push(Slice { node, monster_hp, hero_hp: RangeSet::default(), fresh: RangeSet::default() });
         }
-        let line = &mut self.lines[id];
-        self.effort += (hero_hp.intervals().len() + line.hero_hp.intervals().len() / 2) as u64;
-        if !line.hero_hp.includes(hero_hp) {
-            let new = hero_hp.without(&line.hero_hp);
-            if line.fresh.is_empty() {
+        let slice = &mut self.slices[id];
+        self.effort += (hero_hp.intervals().len() + slice.hero_hp.intervals().len() / 2) as u64;
+        if !slice.hero_hp.includes(hero_hp) {
+            let new = hero_hp.without(&slice.hero_hp);
+            if slice.fresh.is_empty() {
                 self.waiting.push((Reverse(node / NODES_PER_GENERATION), monster_hp, Reverse(id)));
             }
-            line.hero_hp = line.hero_hp.union(&new);
-            line.fresh = line.fresh.union(&new);
+            slice.hero_hp = slice.hero_hp.union(&new);
+            slice.fresh = slice.fresh.union(&new);
         }
         id
     }
@@ -139,7 +139,7 @@ impl Lines {
 
     /// The memory held, in states.
     pub fn states(&self) -> usize {
-        self.lines.len() * STATES_PER_LINE + self.ways.len() * STATES_PER_WAY
+        self.slices.len() * STATES_PER_SLICE + self.transitions.len() * STATES_PER_TRANSITION
     }
 
     /// Adds all that can follow, unless that takes more than `effort` in all.
@@ -150,12 +150,12 @@ impl Lines {
         {
             let effort_before = self.effort;
             let nodes_before = graph.node_count();
-            let fresh = std::mem::take(&mut self.lines[id].fresh);
-            let node = self.lines[id].node;
+            let fresh = std::mem::take(&mut self.slices[id].fresh);
+            let node = self.slices[id].node;
             self.branch_out(graph, id, &fresh, &mut branches)?;
             for branch in &branches {
                 match branch.passage {
-                    Passage::Within(ANY_HP) => self.add(branch.edge.to, branch.monster_hp, &fresh),
+                    HpPassage::Within(ANY_HP) => self.add(branch.edge.to, branch.monster_hp, &fresh),
                     passage => self.add(branch.edge.to, branch.monster_hp, &image(graph.op(node), passage, &fresh)),
                 };
             }
@@ -166,39 +166,44 @@ impl Lines {
         Ok(())
     }
 
-    /// Lists the ways of every line. The lines must be complete.
+    /// Lists the transitions of every slice. The slices must be complete.
     pub fn link(&mut self, graph: &mut Graph) -> Result<()> {
         let mut branches = Vec::new();
-        for id in 0..self.lines.len() {
-            self.first_ways.push(self.ways.len());
-            self.branch_out(graph, id, &self.lines[id].hero_hp.clone(), &mut branches)?;
+        for id in 0..self.slices.len() {
+            self.first_transitions.push(self.transitions.len());
+            self.branch_out(graph, id, &self.slices[id].hero_hp.clone(), &mut branches)?;
             for &Branch { edge, monster_hp, weight, passage } in &branches {
-                self.ways.push(Way { to: self.ids[&(edge.to, monster_hp)], weight, passage, marks: edge.marks });
+                self.transitions.push(Transition {
+                    to: self.ids[&(edge.to, monster_hp)],
+                    weight,
+                    passage,
+                    marks: edge.marks,
+                });
             }
             graph.referee.workspace.meter.charge(branches.len() as u64 * WORK_PER_EFFORT)?;
             graph.admit(self.states())?;
         }
-        self.first_ways.push(self.ways.len());
+        self.first_transitions.push(self.transitions.len());
         Ok(())
     }
 
-    /// The ways of a line, once they are [linked](Self::link). Those of a choice are in the order of its replies.
-    pub fn ways(&self, line: LineId) -> &[Way] {
-        &self.ways[self.first_ways[line]..self.first_ways[line + 1]]
+    /// The transitions of a slice, once they are [linked](Self::link). Those of a choice are in the order of its replies.
+    pub fn transitions(&self, slice: SliceId) -> &[Transition] {
+        &self.transitions[self.first_transitions[slice]..self.first_transitions[slice + 1]]
     }
 
-    /// Puts in `branches` the ways that heroes with `hero_hp` can go from a line.
+    /// Puts in `branches` the transitions that heroes with `hero_hp` can go from a slice.
     fn branch_out(
         &mut self,
         graph: &mut Graph,
-        line: LineId,
+        slice: SliceId,
         hero_hp: &RangeSet,
         branches: &mut Vec<Branch>,
     ) -> Result<()> {
-        let Line { node, monster_hp, .. } = self.lines[line];
+        let Slice { node, monster_hp, .. } = self.slices[slice];
         branches.clear();
-        let skips_pauses = self.extent == Extent::WholeRun;
-        let mut add = |graph: &mut Graph, reply: i64, monster_hp: i64, weight: f64, passage: Passage| {
+        let skips_pauses = self.extent == SearchExtent::WholeRun;
+        let mut add = |graph: &mut Graph, reply: i64, monster_hp: i64, weight: f64, passage: HpPassage| {
             let mut edge = graph.follow(node, reply)?;
             if skips_pauses && matches!(graph.op(edge.to), Op::Pause) {
                 edge = graph.follow(edge.to, 0)?;
@@ -208,7 +213,7 @@ impl Lines {
             branches.push(Branch { edge, monster_hp, weight, passage });
             Ok(())
         };
-        let all = Passage::Within(ANY_HP);
+        let all = HpPassage::Within(ANY_HP);
         match graph.op(node).clone() {
             op if self.ends_at(&op) => Ok(()),
             Op::Draw(roll) => {
@@ -222,10 +227,10 @@ impl Lines {
                 let Some(after) = changed(&change, hero_hp).hull() else { return Ok(()) };
                 check_hero_hp(after.high)?;
                 if after.low == 0 {
-                    add(graph, 0, monster_hp, 1.0, Passage::Changed { stands: false })?;
+                    add(graph, 0, monster_hp, 1.0, HpPassage::Changed { stands: false })?;
                 }
                 if after.high > 0 {
-                    add(graph, 1, monster_hp, 1.0, Passage::Changed { stands: true })?;
+                    add(graph, 1, monster_hp, 1.0, HpPassage::Changed { stands: true })?;
                 }
                 Ok(())
             }
@@ -246,7 +251,7 @@ impl Lines {
                     replies.learn(&unknown, |hp| graph.look(node, probe, hp))?;
                 }
                 let mut alike = replies.to(hero_hp).into_iter();
-                alike.try_for_each(|(reply, interval)| add(graph, reply, monster_hp, 1.0, Passage::Within(interval)))
+                alike.try_for_each(|(reply, interval)| add(graph, reply, monster_hp, 1.0, HpPassage::Within(interval)))
             }
             Op::Look(_, probe) => {
                 let reply = graph.look(node, probe, monster_hp)?;
@@ -273,20 +278,20 @@ pub fn hp_of_those_who(stand: bool) -> Interval {
 }
 
 /// The HPs with which heroes who have `before` at a node with `op` can come out of `passage`.
-fn image(op: &Op, passage: Passage, before: &RangeSet) -> RangeSet {
+fn image(op: &Op, passage: HpPassage, before: &RangeSet) -> RangeSet {
     match (passage, op) {
-        (Passage::Within(interval), _) => before.within(interval),
-        (Passage::Changed { stands }, Op::Change(change)) => changed(change, before).within(hp_of_those_who(stands)),
-        (Passage::Changed { .. }, _) => RangeSet::default(),
+        (HpPassage::Within(interval), _) => before.within(interval),
+        (HpPassage::Changed { stands }, Op::Change(change)) => changed(change, before).within(hp_of_those_who(stands)),
+        (HpPassage::Changed { .. }, _) => RangeSet::default(),
     }
 }
 
 /// Those of `before` with which a hero can come out of `passage` with one of `after`.
-pub fn preimage(op: &Op, passage: Passage, before: &RangeSet, after: &RangeSet) -> RangeSet {
+pub fn preimage(op: &Op, passage: HpPassage, before: &RangeSet, after: &RangeSet) -> RangeSet {
     let (stands, change) = match (passage, op) {
-        (Passage::Changed { stands }, Op::Change(change)) => (stands, change),
-        (Passage::Within(interval), _) => return before.meet(&after.within(interval)),
-        (Passage::Changed { .. }, _) => return RangeSet::default(),
+        (HpPassage::Changed { stands }, Op::Change(change)) => (stands, change),
+        (HpPassage::Within(interval), _) => return before.meet(&after.within(interval)),
+        (HpPassage::Changed { .. }, _) => return RangeSet::default(),
     };
     // An HP at an end of its bounds stands for all beyond that end too.
     let widened = |&Interval { low, high }: &Interval| {

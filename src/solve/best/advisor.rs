@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use super::learn::{self, Example, Prices, UNBOUNDED};
+use super::learn::{self, AdvicePrices, Example, UNBOUNDED};
 use super::options::Options;
 use super::space::{Space, State};
-use super::tactic::{Condition, StepAdvice, Tactic, Test, repeat_at};
+use super::tactic::{StepAdvice, Tactic, TacticCondition, TacticTest, repeat_at};
 use super::traffic::Traffic;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
@@ -35,7 +35,7 @@ enum Topic {
     Step(usize),
 }
 
-pub struct Coach {
+pub struct Advisor {
     /// The states that stand for all the visited ones, each with its weight.
     examples: BTreeMap<Topic, Vec<(State, f64)>>,
     lessons: usize,
@@ -43,7 +43,7 @@ pub struct Coach {
     stake: f64,
 }
 
-impl Coach {
+impl Advisor {
     pub fn new(stake: f64) -> Self {
         Self { examples: BTreeMap::new(), lessons: 0, stake }
     }
@@ -58,7 +58,7 @@ impl Coach {
             let see = |space: &Space, state| parts.iter().filter_map(|&part| space.see(state, part)).collect();
             let examples = examples_of(space, options, topic, states, see);
             let fit = match topic {
-                Topic::Moves => learn::fit(&examples, MAX_RULES_FOR_MOVES, Prices { rule: price, bound: price }),
+                Topic::Moves => learn::fit(&examples, MAX_RULES_FOR_MOVES, AdvicePrices { rule: price, bound: price }),
                 Topic::Step(_) => learn::fit(&examples, MAX_RULES_FOR_STEP, self.prices_for_steps(price)),
             };
             space.charge(fit.effort * WORK_PER_FEATURE)?;
@@ -69,7 +69,7 @@ impl Coach {
             };
 
             let conditions: Vec<_> = rules.map(|(_, condition)| condition).collect();
-            let repeats = examples_of(space, options, topic, states, |space, (line, _)| vec![repeat_at(space, line)]);
+            let repeats = examples_of(space, options, topic, states, |space, (slice, _)| vec![repeat_at(space, slice)]);
             let by_count = learn::fit(&repeats, 1, self.prices_for_steps(price));
             let advice = match by_count.rules.first().map(|rule| rule.bounds[0].low) {
                 Some(first_skipped @ 2..) if by_count.profit >= fit.profit => {
@@ -84,24 +84,24 @@ impl Coach {
         Ok(tactic)
     }
 
-    fn prices_for_steps(&self, bound: f64) -> Prices {
-        Prices { rule: PRICE_OF_SKIPPING * self.stake, bound }
+    fn prices_for_steps(&self, bound: f64) -> AdvicePrices {
+        AdvicePrices { rule: PRICE_OF_SKIPPING * self.stake, bound }
     }
 
     /// Where the states are many, evenly spaced ones stand for their neighbours, and more where more is at stake.
     fn add_examples(&mut self, space: &mut Space, options: &Options, traffic: &Traffic) -> Result<()> {
         self.lessons += 1;
-        let mut lines_by_topic: BTreeMap<Topic, Vec<_>> = BTreeMap::new();
-        for (line, visits) in &traffic.visits {
-            let is_step = space.choices(*line).is_some_and(|choices| choices.contains(&Choice::TakeStep));
-            let topic = if is_step { Topic::Step(space.step(*line)) } else { Topic::Moves };
-            lines_by_topic.entry(topic).or_default().push((*line, visits, options.worths(space, *line).spreads()));
+        let mut slices_by_topic: BTreeMap<Topic, Vec<_>> = BTreeMap::new();
+        for (slice, visits) in &traffic.visits {
+            let is_step = space.choices(*slice).is_some_and(|choices| choices.contains(&Choice::TakeStep));
+            let topic = if is_step { Topic::Step(space.step(*slice)) } else { Topic::Moves };
+            slices_by_topic.entry(topic).or_default().push((*slice, visits, options.worths(space, *slice).spreads()));
             space.charge(visits.len() as u64 * WORK_PER_STATE)?;
         }
 
-        for (topic, lines) in lines_by_topic {
+        for (topic, slices) in slices_by_topic {
             let stakes = || {
-                lines
+                slices
                     .iter()
                     .flat_map(|(_, visits, spreads)| visits.iter().zip(spreads).map(|(visits, spread)| visits * spread))
             };
@@ -109,13 +109,13 @@ impl Coach {
             let spacing = if are_few { 0.0 } else { stakes().sum::<f64>() / EXAMPLES_PER_LESSON as f64 };
             let examples = self.examples.entry(topic).or_default();
             let mut passed = spacing / 2.0;
-            for (line, visits, spreads) in &lines {
-                for ((hp, &visits), &spread) in space.hps(*line).values().zip(*visits).zip(spreads) {
+            for (slice, visits, spreads) in &slices {
+                for ((hp, &visits), &spread) in space.hps(*slice).values().zip(*visits).zip(spreads) {
                     let stake = visits * spread;
                     if stake > spacing {
-                        examples.push(((*line, hp), visits));
+                        examples.push(((*slice, hp), visits));
                     } else if passed + stake > spacing {
-                        examples.push(((*line, hp), spacing / spread));
+                        examples.push(((*slice, hp), spacing / spread));
                         passed += stake - spacing;
                     } else {
                         passed += stake;
@@ -149,13 +149,13 @@ fn examples_of(
     let option_count =
         if topic == Topic::Moves { space.graph.referee.program.scenario.hero().moves().len() } else { 1 };
     let mut examples = Vec::with_capacity(states.len());
-    for of_line in states.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
-        let ((line, _), _) = of_line[0];
-        let line_worths = options.worths(space, line);
-        for &(state, weight) in of_line {
-            let worth_of = |choice: usize| weight * line_worths.of(choice)[space.index(state)];
+    for of_slice in states.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
+        let ((slice, _), _) = of_slice[0];
+        let slice_worths = options.worths(space, slice);
+        for &(state, weight) in of_slice {
+            let worth_of = |choice: usize| weight * slice_worths.of(choice)[space.index(state)];
             let mut worths = vec![None; option_count];
-            for (index, choice) in space.choices(line).unwrap_or_default().iter().enumerate() {
+            for (index, choice) in space.choices(slice).unwrap_or_default().iter().enumerate() {
                 match *choice {
                     Choice::Move(option) => worths[option] = Some(worth_of(index)),
                     Choice::SkipStep => worths[0] = Some(worth_of(index)),
@@ -165,16 +165,18 @@ fn examples_of(
             examples.push(Example {
                 features: features_of(space, state),
                 worths,
-                usual_worth: worth_of(line_worths.usual),
+                usual_worth: worth_of(slice_worths.usual),
             });
         }
     }
     examples
 }
 
-fn condition_of(space: &Space, parts: &[Visible], rule: &learn::Rule) -> Condition {
+fn condition_of(space: &Space, parts: &[Visible], rule: &learn::Rule) -> TacticCondition {
     let bounded = parts.iter().zip(&rule.bounds).filter(|&(_, &bounds)| bounds != UNBOUNDED);
-    Condition(bounded.map(|(&part, &bounds)| Test { part, name: space.graph.referee.name_of(part), bounds }).collect())
+    TacticCondition(
+        bounded.map(|(&part, &bounds)| TacticTest { part, name: space.graph.referee.name_of(part), bounds }).collect(),
+    )
 }
 
 /// The advice for those steps of a timeline of which some occurrence is skipped.
