@@ -103,9 +103,9 @@ pub fn notices_of_many(runs: impl Iterator<Item = RunResult> + Clone) -> Vec<Dia
     let samples = || runs.clone().filter_map(|run| run.sample);
     let on_samples = Sample::smallest(samples()).map(|Sample { runs: fewest, seed, .. }| {
         let (sampled, all) = (samples().count(), runs.clone().count());
-        Diagnostic::new(format!(
-            "{sampled} of the {all} figures are sampled, each from {fewest} runs or more with seed {seed}"
-        ))
+        let which =
+            if sampled == all { "every figure is".to_owned() } else { format!("{sampled} of {all} figures are") };
+        Diagnostic::new(format!("{which} sampled, from at least {fewest} runs with seed {seed}"))
     });
     let on_cut_off = cut_off_notice(samples().map(|sample| sample.cut_off).sum());
     let on_undecided = undecided_notice(runs.filter(|run| run.is_undecided).count());

@@ -17,6 +17,8 @@ pub struct WorkMeter {
     /// The value of `work_done` at which the control is next asked whether to go on.
     next_poll: u64,
     blows_simulated: u64,
+    /// The part of `work_done` that is waiting for memory.
+    waiting: u64,
     /// The value of `work_done` at the last forecast, and the most between two.
     last_forecast: u64,
     hardest_occurrence: u64,
@@ -39,6 +41,7 @@ impl WorkMeter {
             work_done: 0,
             next_poll: Self::WORK_BETWEEN_POLLS,
             blows_simulated: 0,
+            waiting: 0,
             last_forecast: 0,
             hardest_occurrence: 0,
         }
@@ -57,6 +60,13 @@ impl WorkMeter {
     pub fn charge(&mut self, work: u64) -> Result<()> {
         self.work_done = self.work_done.saturating_add(work);
         if self.work_done < self.next_poll { Ok(()) } else { self.poll() }
+    }
+
+    /// Counts a wait for memory that takes as long as `work`. It is no operation, so it counts only against the
+    /// caller's limit on work.
+    pub fn wait_for_memory(&mut self, work: u64) {
+        self.work_done = self.work_done.saturating_add(work);
+        self.waiting += work;
     }
 
     #[cold]
@@ -80,11 +90,14 @@ impl WorkMeter {
     pub fn join<'a>(&mut self, forks: impl Iterator<Item = &'a Self>) -> Result<()> {
         let mut work = 0;
         let mut blows = 0;
+        let mut waiting = 0;
         for fork in forks {
             work += fork.work_done - self.work_done;
             blows += fork.blows_simulated - self.blows_simulated;
+            waiting += fork.waiting - self.waiting;
         }
         self.blows_simulated += blows;
+        self.waiting += waiting;
         self.blows(0)?;
         self.charge(work)
     }
@@ -97,6 +110,7 @@ impl WorkMeter {
         self.next_poll = self.next_poll.saturating_sub(self.work_done);
         self.work_done = 0;
         self.blows_simulated = 0;
+        self.waiting = 0;
         self.last_forecast = 0;
         self.hardest_occurrence = 0;
     }
@@ -104,7 +118,7 @@ impl WorkMeter {
     /// Refuses at once if `work` more would pass the limit on work. It counts nothing.
     pub fn foresee(&self, work: u64) -> Result<()> {
         let limit = self.work_limit();
-        if self.work_done.saturating_add(work) <= limit {
+        if self.work_done.saturating_add(work) <= limit.saturating_add(self.waiting).min(self.control.work_limit()) {
             return Ok(());
         }
         let cause = format!("the calculation is past the limit of {:.0e} operations", limit as f64);

@@ -8,6 +8,7 @@ use super::sampled::{FEWEST_RUNS, Sampled};
 use super::{odds, scripted, unwinnable};
 use crate::control::{Control, Method, Progress, Sampling, WorkMeter};
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
+use crate::limits;
 use crate::math::chance_interval;
 use crate::model::Scenario;
 use crate::rules::Order;
@@ -143,7 +144,13 @@ impl<'a> RunQuery<'a> {
 pub fn trying_exactly(scenario: &Scenario, measure: Option<Measure>, work: u64, control: &Control) -> Control {
     /// The work of a plain scenario is in long vector loops, which go about so many times as fast as they are counted.
     const PLAIN_SPEED: u64 = 3;
-    control.clone().within_work(if scenario.is_plain() && measure.is_none() { PLAIN_SPEED * work } else { work })
+    /// Those loops take several times the memory of their states, so these keep it under a gigabyte, unless the caller has allowed more.
+    const PLAIN_STATES: usize = 20_000_000;
+    if !scenario.is_plain() || measure.is_some() {
+        return control.clone().within_work(work);
+    }
+    let states = if control.state_limit() == limits::STATES { PLAIN_STATES } else { control.state_limit() };
+    control.clone().max_states(states).within_work(PLAIN_SPEED * work)
 }
 
 /// For so many sampled runs that were cut off.

@@ -197,8 +197,8 @@ def test_a_phone_has_progress_and_stop_above_the_form(new_visitor):
 
 
 def test_an_unfinished_search_by_samples_says_so(user):
-    change_time_limits(user, {2.5: 2, 10: 2})
-    user.open_files(DATA / "slow/regen-5m.json")
+    user.open_text((DATA / "slow/regen-5m.json").read_text())
+    user.button("Estimate").click()
     expect(user.panel.locator("#least")).to_contain_text("search unfinished")
     for figure in user.panel.locator(".figure").all_inner_texts():
         assert "none found" not in figure

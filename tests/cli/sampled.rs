@@ -138,3 +138,16 @@ fn a_report_of_a_sample_is_marked_and_has_its_charts() {
     let html = std::fs::read_to_string(page).unwrap();
     assert!(html.contains("Sampled from 1,000 runs") && html.matches("<svg").count() >= 3);
 }
+
+#[test]
+fn every_question_takes_rolls_that_are_too_wide_to_list() {
+    let idle = "hero = { max_hp = 1e15, attack = '5e13..7e13' }\nstep = [{ hp = 1, damage = '1..2e15', first = true }]";
+    let least = onehp("min max_hp - --chance 75% --runs 20000 --json", idle).json();
+    assert!((number(&least["value"]) / 1.5e15 - 1.0).abs() < 0.02, "{least}");
+    assert!(
+        (number(&onehp("run - --each --json --runs 20000", idle).json()["steps"][0]["survival"]) - 0.5).abs() < 0.02
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let report = onehp(&format!("report - --runs 1000 --output {}", folder.path().join("idle.html").display()), idle);
+    assert!(report.answer().starts_with("Survives "), "{}", report.out);
+}

@@ -105,8 +105,10 @@ impl Mass {
     pub(super) fn unwritten(ranges: &[ValueRange], workspace: &mut Workspace) -> Result<Self> {
         workspace.meter.admit(states_of(ranges))?;
         let len: usize = ranges.iter().map(|range| range.len()).sum();
-        let work_per_weight = if len > WEIGHTS_IN_CACHE { WORK_PER_WEIGHT_OUT_OF_CACHE } else { WORK_PER_STORE };
-        workspace.meter.charge(work_per_weight * len as u64 + WORK_PER_MASS)?;
+        if len > WEIGHTS_IN_CACHE {
+            workspace.meter.wait_for_memory(WORK_PER_WEIGHT_OUT_OF_CACHE * len as u64);
+        }
+        workspace.meter.charge(WORK_PER_STORE * len as u64 + WORK_PER_MASS)?;
         let buffer = workspace.buffer(len);
         let mut offset = buffer.start;
         let spans = ranges.iter().map(|range| {

@@ -21,11 +21,15 @@ const WORK_PER_MATCH: u64 = WorkMeter::SCALAR / 2;
 /// The work of moving one float from a row to a column.
 const WORK_PER_TRANSPOSED: u64 = 4 * WORK_PER_STORE;
 
-/// The work of getting memory for a table of `len` floats. A large one comes as fresh pages, and is in no cache.
-fn work_to_allocate(len: usize) -> u64 {
+/// Counts the making of a table of `len` floats, with this work for each. A large one comes as fresh pages, and is in no
+/// cache.
+fn charge_for_table(len: usize, work_per_float: u64, workspace: &mut Workspace) -> Result<()> {
     const FLOATS_IN_A_MEGABYTE: usize = 1 << 17;
-    const WORK_PER_FRESH_FLOAT: u64 = 8 * WORK_PER_STORE;
-    WORK_PER_PLANE + if len > FLOATS_IN_A_MEGABYTE { WORK_PER_FRESH_FLOAT * len as u64 } else { 0 }
+    const WAIT_PER_FRESH_FLOAT: u64 = 8 * WORK_PER_STORE;
+    if len > FLOATS_IN_A_MEGABYTE {
+        workspace.meter.wait_for_memory(WAIT_PER_FRESH_FLOAT * len as u64);
+    }
+    workspace.meter.charge(WORK_PER_PLANE + work_per_float * len as u64)
 }
 
 /// One of the two numbers of a pair.
@@ -80,7 +84,7 @@ impl Plane {
     fn zeros(row_axis: Axis, rows: Vec<i64>, columns: Vec<i64>, workspace: &mut Workspace) -> Result<Self> {
         workspace.meter.admit(rows.len() as u128 * columns.len() as u128)?;
         let len = rows.len() * columns.len();
-        workspace.meter.charge(work_to_allocate(len) + 2 * WORK_PER_STORE * len as u64)?;
+        charge_for_table(len, 2 * WORK_PER_STORE, workspace)?;
         Ok(Self { row_axis, rows, columns, weights: vec![0.0; len], start: 0 })
     }
 
@@ -141,8 +145,7 @@ impl Plane {
             return Ok(());
         }
         if self.rows.len() > 1 && self.columns.len() > 1 {
-            let len = self.table().len();
-            workspace.meter.charge(work_to_allocate(len) + WORK_PER_TRANSPOSED * len as u64)?;
+            charge_for_table(self.table().len(), WORK_PER_TRANSPOSED, workspace)?;
             self.weights = rows::transposed(self.table(), self.columns.len());
             self.start = 0;
         }
@@ -153,8 +156,7 @@ impl Plane {
 
     /// A copy with every weight multiplied by `factor`.
     pub fn scaled(&self, factor: f64, workspace: &mut Workspace) -> Result<Self> {
-        let len = self.table().len();
-        workspace.meter.charge(work_to_allocate(len) + WORK_PER_STORE * len as u64)?;
+        charge_for_table(self.table().len(), WORK_PER_STORE, workspace)?;
         let weights = self.table().iter().map(|weight| weight * factor).collect();
         Ok(Self { row_axis: self.row_axis, rows: self.rows.clone(), columns: self.columns.clone(), weights, start: 0 })
     }
@@ -184,7 +186,7 @@ impl Plane {
         }
         self.turn(axis, workspace)?;
         let weights = self.table()[..count * self.columns.len()].to_vec();
-        workspace.meter.charge(work_to_allocate(weights.len()) + WORK_PER_STORE * weights.len() as u64)?;
+        charge_for_table(weights.len(), WORK_PER_STORE, workspace)?;
         self.start += weights.len();
         let rows = self.rows.drain(..count).collect();
         Ok(Self { row_axis: axis, rows, columns: self.columns.clone(), weights, start: 0 })

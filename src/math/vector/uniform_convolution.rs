@@ -23,6 +23,9 @@ use super::{CACHE_LINE_BYTES, CACHE_LINE_FLOATS};
 /// The lanes of an `f64x8`, which fills one cache line.
 const LANES: usize = CACHE_LINE_FLOATS;
 
+/// From this stride on, the widest vectors pay for what is left over at the end of each.
+const LONG_STRIDE: usize = 64;
+
 /// The shifts 0, `stride`, `2 × stride` and so on: `count` of them, each of the same weight.
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -52,13 +55,15 @@ pub fn add(level: Level, out: &mut [f64], input: &[f64], window: Window, sums: &
         match stride {
             1 => dispatch!(level, simd => add_suffixes_with::<_, 1>(simd, next_out, reaching_next, weight, sums)),
             2 => dispatch!(level, simd => add_suffixes_with::<_, 2>(simd, next_out, reaching_next, weight, sums)),
-            _ => dispatch!(level, _simd => add_suffixes(next_out, reaching_next, weight, sums)),
+            LONG_STRIDE.. => dispatch!(level, _simd => add_suffixes(next_out, reaching_next, weight, sums)),
+            _ => add_suffixes(next_out, reaching_next, weight, sums),
         }
         sums.fill(0.0);
         match stride {
             1 => dispatch!(level, simd => add_prefixes_with::<_, 1>(simd, own_out, block, weight, sums)),
             2 => dispatch!(level, simd => add_prefixes_with::<_, 2>(simd, own_out, block, weight, sums)),
-            _ => dispatch!(level, _simd => add_prefixes(own_out, block, weight, sums)),
+            LONG_STRIDE.. => dispatch!(level, _simd => add_prefixes(own_out, block, weight, sums)),
+            _ => add_prefixes(own_out, block, weight, sums),
         }
         add_final_prefixes(past_input, weight, sums);
     }

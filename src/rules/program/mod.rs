@@ -185,6 +185,14 @@ impl<'s> Program<'s> {
         ticks.checked_div(&self.ticks_per_second()).expect("a second has ticks")
     }
 
+    /// `None` if they are no whole number.
+    pub fn whole_seconds_in(&self, ticks: &Rational) -> Option<i64> {
+        match ticks.as_int().map(|ticks| ticks.div_rem(&(self.ticks_per_milli * MILLIS_PER_SECOND))) {
+            Some((seconds, rest)) => (rest == 0).then_some(seconds),
+            None => self.seconds_in(ticks).as_int(),
+        }
+    }
+
     fn fields_at(&self, site: Site) -> &'s Fields {
         let fields = self.scenario.fields_of(site.owner);
         site.in_move.map_or(fields, |index| &fields.moves()[index])

@@ -39,6 +39,7 @@ where
         self.then(game, Task::Blows(striker, scope, hits))
     }
 
+    #[inline(always)]
     pub(super) fn strike_usual_blows(
         &mut self,
         game: &mut Game,
@@ -61,10 +62,7 @@ where
         Ok(())
     }
 
-    /// One blow of `damage`, which is 0 for a miss.
-    ///
-    /// If it takes HP, then come `on_death`, the victim's `on_hurt`, the attacker's `on_hit` and the victim's potions.
-    /// The roll is drawn only as far as those depend on it, since an exact solver can subtract a whole roll at once.
+    /// One blow of `damage`, which is 0 for a miss. Most only take HP.
     #[inline(always)]
     pub(super) fn strike(
         &mut self,
@@ -74,17 +72,30 @@ where
         victim: FighterId,
         mut damage: <Self as Driver>::Roll,
     ) -> Flow<()> {
-        let (side, shield, may_drink) = (game[victim].side, game[victim].shield, game[victim].potions > 0);
-        if !game.reductions.is_empty() && side == Side::Hero {
+        if !game.reductions.is_empty() && game[victim].side == Side::Hero {
             damage = Self::scaled(damage, &self.share_kept(game)?)?;
         }
-        let full_damage = Self::least(&damage);
-        // Most blows only take HP.
-        if !self.program.has_reactions && shield == 0 && !may_drink {
-            let stands = self.change_hp(game, victim, Assignment::Subtract, &damage)?;
-            self.record_blow(game, scope.owner, victim, full_damage)?;
-            return self.note_hp_left(game, victim, stands);
+        if self.program.has_reactions || game[victim].shield > 0 || game[victim].potions > 0 {
+            return self.strike_with_reactions(game, striker, scope, victim, damage);
         }
+        let stands = self.change_hp(game, victim, Assignment::Subtract, &damage)?;
+        self.record_blow(game, scope.owner, victim, Self::least(&damage))?;
+        self.note_hp_left(game, victim, stands)
+    }
+
+    /// If the blow takes HP, then come `on_death`, the victim's `on_hurt`, the attacker's `on_hit` and the victim's potions.
+    /// The roll is drawn only as far as those depend on it, since an exact solver can subtract a whole roll at once.
+    #[inline(never)]
+    fn strike_with_reactions(
+        &mut self,
+        game: &mut Game,
+        striker: Striker,
+        scope: Scope,
+        victim: FighterId,
+        mut damage: <Self as Driver>::Roll,
+    ) -> Flow<()> {
+        let (side, shield, may_drink) = (game[victim].side, game[victim].shield, game[victim].potions > 0);
+        let full_damage = Self::least(&damage);
         let attacker = self.program.stat_block(striker.stat_block);
         let on_hurt = self.program.stat_block(game[victim].stat_block).trigger(Trigger::Hurt);
         let on_hurt = on_hurt.filter(|_| striker.sets_off_triggers);
@@ -236,5 +247,7 @@ where
 /// The keys of a blow name the two between whom it is, and see no `each`.
 #[inline(always)]
 fn scope_of_blow(game: &Game, scope: Scope, victim: FighterId) -> Scope {
-    scope.owner.map_or(Scope::OF_STEP, |attacker| game.scope_of(attacker)).naming(game[victim].side, victim)
+    let side = game[victim].side;
+    let of_attacker = |attacker| Scope::OF_STEP.owned_by(attacker).naming(side.other(), attacker);
+    scope.owner.map_or(Scope::OF_STEP, of_attacker).naming(side, victim)
 }

@@ -61,13 +61,14 @@ where
         first: usize,
         weight: f64,
     ) -> Flow<u32> {
-        let mut weights = SmallVec::<[f64; 8]>::new();
-        weights.push(weight);
-        for listed in &moves[first + 1..] {
-            weights.push(match listed.weight {
-                Some(weight) if self.is_open(game, scope, listed)? => self.weight(game, scope, weight)?,
-                _ => 0.0,
-            });
+        let mut weights = SmallVec::<[f64; 8]>::from_elem(0.0, moves.len() - first);
+        weights[0] = weight;
+        for (listed, share) in moves[first..].iter().zip(weights.as_mut_slice()).skip(1) {
+            if let Some(weight) = listed.weight
+                && self.is_open(game, scope, listed)?
+            {
+                *share = self.weight(game, scope, weight)?;
+            }
         }
         Ok((first + self.pick(game, &weights)?) as u32)
     }

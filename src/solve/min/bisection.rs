@@ -79,6 +79,13 @@ impl Bisection {
         self.lowest_that_holds
     }
 
+    /// Ends the search if it has the answer to one part in so many.
+    pub fn settle_for(&mut self, parts: i64) {
+        if self.lowest_that_holds.is_some_and(|high| high.saturating_sub(self.low) < high.abs() / parts) {
+            self.next = None;
+        }
+    }
+
     /// Whether there is a lower value to try in place of the next.
     pub fn can_back_off(&self) -> bool {
         self.next.is_some_and(|next| next > self.low)

@@ -4,7 +4,7 @@
 //! few runs, and only those near it get them all.
 
 use super::probe::{Finding, Prober};
-use super::search::{FULL, Search};
+use super::search::{FULL, PARTS_THAT_SAMPLES_TELL, Search};
 use crate::control::{Control, Sampling, WorkMeter};
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::math::Chance;
@@ -74,7 +74,7 @@ impl Search<'_> {
         let (start, end) = self.result.values.clone().into_inner();
         let likely = self.hint.map_or(start, |hint| hint.clamp(start, end));
         // Each binary digit of the answer is one more value that is too near to settle early.
-        let values_near_the_answer = u64::from(likely.abs_diff(start).max(2).ilog2());
+        let values_near_the_answer = u64::from(likely.abs_diff(start).clamp(2, PARTS_THAT_SAMPLES_TELL as u64).ilog2());
         let affordable = || {
             self.prober.at(likely, &self.control, |scenario| {
                 let program = &Program::compile(scenario, Order::Listed, None, &self.control)?;

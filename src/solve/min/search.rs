@@ -24,6 +24,8 @@ pub const FULL: usize = usize::MAX;
 const PATIENCE_PER_POLL: u64 = 8;
 /// It is never given up within about half a second.
 const LEAST_PATIENCE: u64 = 1000;
+/// No sample tells a value more closely than to one part in so many.
+pub const PARTS_THAT_SAMPLES_TELL: i64 = 100_000;
 
 /// A search whose findings are in `result` at every moment, so that it can be stopped.
 pub struct Search<'a> {
@@ -139,6 +141,9 @@ impl<'a> Search<'a> {
             }
             let margin = finding.as_ref().ok().and_then(|finding| finding.margin);
             bisection.note(is_high_enough(self, value, finding)?, margin);
+            if self.result.sample.is_some() {
+                bisection.settle_for(PARTS_THAT_SAMPLES_TELL);
+            }
         }
         Ok(bisection.lowest_that_holds())
     }

@@ -63,10 +63,7 @@ impl Yardstick {
         let after = to.run()?;
         match self {
             Self::Survival => {
-                // What lies within the margins of samples may be luck.
-                let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
-                Some(after.survival - before.survival)
-                    .filter(|change| *change > 0.0 || -change > margin(&before) + margin(&after))
+                Some(after.survival - before.survival).filter(|change| *change > 0.0 || !from.may_differ_by_luck(to))
             }
             Self::FinalHp => Some(after.mean_hp()? / before.mean_hp()? - 1.0),
         }
@@ -77,6 +74,12 @@ impl CurvePoint {
     /// `run` is `None` if there is no answer with this value.
     pub(super) fn new(value: i64, run: Option<&RunResult>) -> Self {
         Self { value, ending: run.map(SweepCell::of) }
+    }
+
+    fn may_differ_by_luck(&self, other: &Self) -> bool {
+        let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
+        let runs = self.run().zip(other.run());
+        runs.is_some_and(|(one, other)| (one.survival - other.survival).abs() < margin(&one) + margin(&other))
     }
 
     pub fn has_answer(&self) -> bool {
@@ -145,14 +148,16 @@ impl Curve {
         self.runs().any(|run| run.survival > 0.0)
     }
 
-    /// In the order of their values, and then of `goals`.
+    /// In the order of their values, and then of `goals`. Where samples waver about a goal, only the first counts.
     pub fn crossings(&self, goals: &[SurvivalGoal]) -> Vec<Crossing> {
-        let mut crossings = Vec::new();
+        let mut crossings: Vec<Crossing> = Vec::new();
         for (lower, higher) in self.neighbours() {
             for &goal in goals {
                 if let Some(was_met) = lower.meets(goal)
                     && let Some(is_met) = higher.meets(goal)
                     && was_met != is_met
+                    && !(lower.may_differ_by_luck(higher)
+                        && crossings.iter().any(|earlier| earlier.goal.percent == goal.percent))
                 {
                     let is_exact = higher.value - lower.value == 1;
                     crossings.push(Crossing { goal, point: *higher, is_met, is_exact });

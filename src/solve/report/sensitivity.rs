@@ -15,6 +15,8 @@ use crate::solve::result::{RunResult, Sample};
 const MAX_VARS: usize = 12;
 /// A stat that reads the state has no one value, and this stands in. Its curve then adds from -5 to 5.
 const SIZE_OF_A_VARYING_STAT: i64 = 10;
+/// Nor is the value known of a roll that is too wide to list. One part in so many of the hero's HP stands in.
+const PARTS_OF_HP_FOR_A_WIDE_ROLL: i64 = 10;
 
 /// How the answer depends on one hero key or var.
 ///
@@ -82,8 +84,10 @@ impl Sensitivity {
                 continue;
             }
             // A key that nothing reads was never worked out by the run, and need not have a value.
-            let amount = if is_read { resolver.hero_amount(key, workspace)? } else { None };
-            let present_value = amount.map_or(0, |amount| amount.high);
+            let present_value = match is_read.then(|| resolver.hero_amount(key, workspace)) {
+                Some(Err(error)) if error.is_too_large() => listed.start_hp / PARTS_OF_HP_FOR_A_WIDE_ROLL,
+                amount => amount.transpose()?.flatten().map_or(0, |amount| amount.high),
+            };
             let roll = scenario.hero().amount(key).filter(|amount| amount.rolls()).cloned();
             all.push(Self { is_read, ..Self::new(Parameter::Hero(key), present_value, roll, listed) });
         }

@@ -70,7 +70,9 @@ impl Game {
             (Visible::Shield, _) => GameInput::Whole(Side::Hero, Attribute::Shield),
             (Visible::Potions, _) => GameInput::Whole(Side::Hero, Attribute::Potions),
             (Visible::MonsterCount, _) => GameInput::Whole(Side::Monster, Attribute::Standing),
-            (Visible::MonsterNext, _) => GameInput::Next(Side::Monster),
+            (Visible::MonsterNext, _) => {
+                return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next));
+            }
             (Visible::Counter(side, index), _) => GameInput::Whole(side, Attribute::Counter(index as u32)),
         };
         self.read(input, Scope::OF_STEP, program).as_int()
