@@ -1,5 +1,6 @@
-//! Exact answers about a hero with capped hit points: whether the hero survives, with how little,
-//! in which order, and by which moves. Everything is calculated, and nothing is sampled.
+//! Answers about a hero with capped hit points: whether the hero survives, with how little,
+//! in which order, and by which moves. They are exact where that is quick. Otherwise runs are
+//! sampled, and the answer has its margin; [`Control::exact`] chooses.
 //!
 //! # Does the hero survive?
 //!

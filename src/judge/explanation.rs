@@ -85,7 +85,7 @@ pub(super) struct ExplainedRun {
 #[serde(untagged)]
 enum TableLayout {
     /// A blow, or a second of healing.
-    Events(Trace),
+    Events(Box<Trace>),
     /// An attack. Its time is shown in seconds, as the problem gives it, and not as on a clock.
     Attacks {
         #[serde(flatten)]
@@ -113,7 +113,7 @@ impl ExplainedRun {
         let layout = if result.trace.is_empty() {
             TableLayout::Attacks { run, seconds }
         } else {
-            TableLayout::Events(Trace { run, sampled_run: None })
+            TableLayout::Events(Trace { run, sampled_run: None }.into())
         };
         Ok(Self { lead, layout })
     }

@@ -33,7 +33,15 @@ fn percentage(sample: Sample, share: f64) -> (String, Option<String>) {
     match (100.0 * share * scale).round() {
         0.0 => (format!("<{:.decimals$}%", high.ceil() / scale), None),
         all if all >= 100.0 * scale => (format!(">{:.decimals$}%", low.floor() / scale), None),
-        shown => (format!("{:.decimals$}%", shown / scale), Some(format!("{margin:.decimals$}"))),
+        shown => {
+            // A margin must not seem to reach past 0% or 100%.
+            let doubt = match (margin * scale).round() {
+                margin if margin > shown => format!("(at most {:.decimals$}%)", high.ceil() / scale),
+                margin if shown + margin > 100.0 * scale => format!("(at least {:.decimals$}%)", low.floor() / scale),
+                _ => format!("± {margin:.decimals$}"),
+            };
+            (format!("{:.decimals$}%", shown / scale), Some(doubt))
+        }
     }
 }
 
@@ -44,7 +52,7 @@ pub fn percent(sample: Sample, share: f64) -> String {
 /// `62.1% ± 0.1`.
 pub fn percent_with_margin(sample: Sample, share: f64) -> String {
     match percentage(sample, share) {
-        (percent, Some(margin)) => format!("{percent} ± {margin}"),
+        (percent, Some(doubt)) => format!("{percent} {doubt}"),
         (bound, None) => bound,
     }
 }
@@ -85,6 +93,7 @@ mod tests {
     fn a_share_has_no_digit_beyond_its_margin() {
         assert_eq!([shown(621_527, 1_000_000), shown(622, 1000), shown(6, 10)], ["62.2% ± 0.1", "62% ± 4", "60% ± 40"]);
         assert_eq!([shown(0, 1_000_000), shown(1000, 1000), shown(1, 500)], ["<0.0004%", ">99.6%", "<2%"]);
+        assert_eq!([shown(6, 20_000), shown(98, 100)], ["0.03% (at most 0.07%)", "98% (at least 92%)"]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The rules of the game, each written once.
 //!
-//! A scenario with scripts or state is compiled to a [`program`], and played by the [`referee`]. In any other, the hero's attack, defense and
-//! max HP never depend on rolls: they follow from which steps are done. So playing it falls into two halves.
+//! A scenario is compiled to a [`program`], and played by the [`referee`]. One without scripts or state has a fast path,
+//! since the hero's attack, defense and max HP then follow from which steps are done. It falls into two halves.
 //!
 //! 1. **What happens.** A [`Resolver`] turns a step, against those stats, into an [`Effect`] of plain
 //!    numbers and [`Roll`]s. A [`Schedule`] yields the effects of a scenario in order.
@@ -15,7 +15,7 @@
 //! | Misses, critical blows and reductions | [`Blow`] |
 //! | What a shield absorbs | [`Absorption`] |
 //! | When potions are drunk, and how many | [`HealingRules::drinking_threshold`], [`Vitals::potions_to_drink`] |
-//! | Whose turn comes next in a fight | [`TurnOrder`] |
+//! | Whose turn comes next in a fight | The [`referee`], and as a fast path [`TurnOrder`] |
 //! | When regeneration pulses | [`RegenClock`] |
 
 mod blow;

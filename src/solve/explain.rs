@@ -130,7 +130,13 @@ impl RollSummary {
 /// Fails if the scenario is plain and the hero is stuck before the step.
 pub fn explain(scenario: &Scenario, step: usize, control: &Control) -> Result<ExplainedStep> {
     let details = if scenario.is_plain() {
-        step_details(scenario, step, &mut Workspace::new(control)).map(|details| ExplainedStep::Plain(details.into()))
+        match step_details(scenario, step, &mut Workspace::new(control)) {
+            // The other explanation goes on without a roll that is too wide to list.
+            Err(error) if error.is_too_large() => {
+                scripted_details(scenario, step, control).map(ExplainedStep::Scripted)
+            }
+            details => details.map(|details| ExplainedStep::Plain(details.into())),
+        }
     } else {
         scripted_details(scenario, step, control).map(ExplainedStep::Scripted)
     };

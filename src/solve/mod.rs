@@ -13,9 +13,7 @@
 pub mod best;
 pub mod cheaper;
 pub mod check;
-
 pub mod each;
-
 pub mod explain;
 pub mod fixed;
 pub mod min;

@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from visitor import DATA, PAGE, SLOW, command, command_json, verdict
+from visitor import DATA, PAGE, SLOW, assert_same, command, command_json, verdict
 
 BOSS = DATA / "ordinary/jrpg-boss.toml"
 LONG_ROUTE = DATA / "slow/plan-regen-30.json"

@@ -95,6 +95,15 @@ fn a_run_without_headway_is_cut_off_and_counts_as_stuck() {
 }
 
 #[test]
+fn a_long_run_that_ends_is_not_cut_off() {
+    let farm = "hero.max_hp = 20\nstep = [{ while = 'hero.gold < 300000', do = 'hero.gold += 1d2' }]";
+    let rare_hit = "hero = { max_hp = 20, attack = 1, hit_chance = 0.00001 }\nstep = [{ hp = 1, damage = 0 }]";
+    for scenario in [farm, rare_hit] {
+        assert_eq!(onehp("run - --runs 12 --json", scenario).json()["survival"], 1.0, "{scenario}");
+    }
+}
+
+#[test]
 fn an_error_that_a_sampled_run_meets_is_an_error() {
     let scenario = "hero.max_hp = 1e6\nstep = [{ do = 'hero.luck = 1..1e9; hit 100 / floor(hero.luck / 1e6)' }]";
     onehp("run -", scenario).refuses(&["step 1", "zero", "standard input:2:"]);
@@ -147,6 +156,7 @@ fn every_question_takes_rolls_that_are_too_wide_to_list() {
     assert!(
         (number(&onehp("run - --each --json --runs 20000", idle).json()["steps"][0]["survival"]) - 0.5).abs() < 0.02
     );
+    assert!(onehp("run - --explain 1 --runs 1000", idle).answer().contains("Sampled from 1,000 runs"));
     let folder = tempfile::tempdir().unwrap();
     let report = onehp(&format!("report - --runs 1000 --output {}", folder.path().join("idle.html").display()), idle);
     assert!(report.answer().starts_with("Survives "), "{}", report.out);

@@ -1,4 +1,4 @@
-"""Exact answers about a hero with capped hit points, by calculation and never by sampling.
+"""Answers about a hero with capped hit points: exact where that is quick, and otherwise sampled.
 
 >>> import onehp
 >>> crypt = onehp.Scenario(hero={"max_hp": 20}, steps=[{"damage": "2d6", "heal": 3, "times": 4}])

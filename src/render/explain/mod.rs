@@ -23,7 +23,9 @@ const REDUCTION_CHARS: usize = 20;
 impl Answer for Explanation {
     fn to_text(&self, naming: Naming) -> String {
         let Run { scenario, result, .. } = &self.run;
-        let mut lines = vec![words::verdict(scenario, result), String::new()];
+        let mut lines = vec![words::verdict(scenario, result)];
+        lines.extend(result.sample.map(super::margins::source));
+        lines.push(String::new());
         lines.extend(match &self.details {
             ExplainedStep::Plain(details) => plain_lines(scenario, result, details),
             ExplainedStep::Scripted(details) => scripted::lines(scenario, result, details, naming),

@@ -69,6 +69,8 @@ impl<'s> Measure<'s> {
     }
 }
 
+type LoweredDefine = (Arc<Term>, Variety);
+
 pub struct Program<'s> {
     pub scenario: &'s Scenario,
     pub order: Order<'s>,
@@ -98,7 +100,7 @@ pub struct Program<'s> {
     names_of_locals: Vec<Arc<[&'s str]>>,
     formulas: Vec<Formula<'s>>,
     /// The bodies that have been lowered, by name.
-    defines: Mutex<FxHashMap<Box<str>, (Arc<Term>, Variety)>>,
+    defines: Mutex<FxHashMap<Box<str>, LoweredDefine>>,
 }
 
 impl<'s> Program<'s> {

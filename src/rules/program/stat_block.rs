@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Program;
-use super::formula::{Condition, Folded, Formula, FormulaId, Site};
+use super::formula::{Condition, Folded, Formula, FormulaId, Site, Test};
 use super::script::CompiledScript;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -61,12 +61,19 @@ pub struct StatBlock {
 }
 
 pub struct CompiledMove {
-    pub needs: Condition,
-    pub when: Condition,
+    /// The tests of `needs`, which are so many, and then those of `when`.
+    pub is_open: Condition,
+    needs: usize,
     pub weight: Option<Folded<f64>>,
     /// In ticks, if it is a constant.
     pub time: Option<Folded<Rational>>,
     pub script: Option<CompiledScript>,
+}
+
+impl CompiledMove {
+    pub fn needs(&self) -> &[Test] {
+        &self.is_open.0[..self.needs]
+    }
 }
 
 impl StatBlock {
@@ -139,9 +146,12 @@ impl<'s> Program<'s> {
     fn compile_move(&mut self, owner: Owner, index: usize, stat_block: StatBlockId) -> CompiledMove {
         let site = |key| Site { owner, in_move: Some(index), key };
         let as_weight = |weight: &Rational| (*weight >= Rational::ZERO).then(|| weight_as_float(weight));
+        let mut is_open = self.condition_key(site(Key::Needs));
+        let needs = is_open.0.len();
+        is_open.0.extend(self.condition_key(site(Key::When)).0);
         CompiledMove {
-            needs: self.condition_key(site(Key::Needs)),
-            when: self.condition_key(site(Key::When)),
+            is_open,
+            needs,
             weight: self.source(site(Key::Weight)).map(|weight| self.fold(Formula::Exact(weight), as_weight)),
             time: self.source(site(Key::Time)).map(|time| self.duration(time, |time| *time >= Rational::ZERO)),
             script: self.script(site(Key::Do), stat_block),

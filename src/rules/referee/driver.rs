@@ -149,7 +149,12 @@ where
 
     #[inline(always)]
     pub(super) fn holds(&mut self, game: &mut Game, condition: &Condition, scope: Scope) -> Flow<bool> {
-        for test in &condition.0 {
+        self.all_pass(game, &condition.0, scope)
+    }
+
+    #[inline(always)]
+    pub(super) fn all_pass(&mut self, game: &mut Game, tests: &[Test], scope: Scope) -> Flow<bool> {
+        for test in tests {
             let passes = match *test {
                 Test::Counter(side, index, bounds) => {
                     bounds.contains(game.named(side, scope).map_or(0, |who| game[who].counters[index as usize]))

@@ -99,6 +99,8 @@ pub struct Referee<'s, D> {
     free_moves: usize,
     /// For a driver that never halts, the blocks that are running.
     depth: usize,
+    /// Room for the weights of moves.
+    weights: Vec<f64>,
 }
 
 impl<'s, D> Referee<'s, D> {
@@ -124,6 +126,7 @@ impl<'s, D> Referee<'s, D> {
             replies_used: 0,
             free_moves: 0,
             depth: 0,
+            weights: Vec::new(),
         })
     }
 

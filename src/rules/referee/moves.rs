@@ -1,7 +1,5 @@
 //! Which move is taken in a turn, and what taking it does.
 
-use smallvec::SmallVec;
-
 use super::driver::Driver;
 use super::game::{FighterId, Game, Scope};
 use super::halt::{Choice, Flow, Halt, Mark};
@@ -40,7 +38,7 @@ where
     fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let scope = game.scope_of(who);
         for (index, listed) in moves.iter().enumerate() {
-            if !self.is_open(game, scope, listed)? {
+            if !self.holds(game, &listed.is_open, scope)? {
                 continue;
             }
             let Some(weight) = listed.weight else { return Ok(Some(index as u32)) };
@@ -53,6 +51,7 @@ where
     }
 
     /// `first` is the first open move, which has `weight`.
+    #[inline(always)]
     fn draw_move(
         &mut self,
         game: &mut Game,
@@ -61,21 +60,18 @@ where
         first: usize,
         weight: f64,
     ) -> Flow<u32> {
-        let mut weights = SmallVec::<[f64; 8]>::from_elem(0.0, moves.len() - first);
-        weights[0] = weight;
-        for (listed, share) in moves[first..].iter().zip(weights.as_mut_slice()).skip(1) {
-            if let Some(weight) = listed.weight
-                && self.is_open(game, scope, listed)?
-            {
-                *share = self.weight(game, scope, weight)?;
-            }
+        let mut weights = std::mem::take(&mut self.weights);
+        weights.clear();
+        weights.push(weight);
+        for listed in &moves[first + 1..] {
+            weights.push(match listed.weight {
+                Some(weight) if self.holds(game, &listed.is_open, scope)? => self.weight(game, scope, weight)?,
+                _ => 0.0,
+            });
         }
-        Ok((first + self.pick(game, &weights)?) as u32)
-    }
-
-    #[inline(always)]
-    fn is_open(&mut self, game: &mut Game, scope: Scope, listed: &CompiledMove) -> Flow<bool> {
-        Ok(self.holds(game, &listed.needs, scope)? && self.holds(game, &listed.when, scope)?)
+        let picked = self.pick(game, &weights);
+        self.weights = weights;
+        Ok((first + picked?) as u32)
     }
 
     #[inline(always)]
@@ -91,7 +87,7 @@ where
     fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let mut choices = vec![Choice::FallBack];
         for (index, listed) in moves.iter().enumerate() {
-            if self.holds(game, &listed.needs, game.scope_of(who))? {
+            if self.all_pass(game, listed.needs(), game.scope_of(who))? {
                 choices.push(Choice::Move(index));
             }
         }

@@ -39,7 +39,7 @@ impl Search<'_> {
         let values = self.result.values.clone();
         self.hint = self.hint.filter(|hint| hint > values.start()).or_else(|| self.guess(seed));
         let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
-        let control = &trying_exactly(self.prober.scenario, None, work / PARTS_FOR_AN_EXACT_RUN, &self.control);
+        let control = &trying_exactly(self.prober.scenario, None, work / PARTS_FOR_AN_EXACT_RUN, &self.control.quiet());
         match self.prober.probe(value, FULL, control) {
             Ok(finding) => self.prober.first_finding = Some((value, finding)),
             Err(error) => return !error.is_too_large(),
@@ -89,10 +89,10 @@ impl Search<'_> {
         let runs = sampling.runs.map_or_else(affordable, Ok)?;
         if runs < needed {
             let error =
-                Error::limit(format!("a sample of {runs} runs cannot tell a chance that is this near to 0% or 100%"));
+                Error::limit(format!("to tell this chance, a sample needs at least {needed} runs, and not {runs}"));
             let advice =
                 Message::from("give ") + Setting::Runs + format!(" {needed} or more, or ask with ") + Setting::Exact;
-            return Err(error.with_advice(advice.or_in_a_form("ask for a chance that is further from them")));
+            return Err(error.with_advice(advice.or_in_a_form("ask for a chance that is further from 0% and 100%")));
         }
         Ok(runs)
     }

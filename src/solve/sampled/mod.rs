@@ -16,11 +16,11 @@ use tally::Tally;
 
 use super::result::{Detail, RunResult};
 use crate::control::{Control, Progress, Sampling, WorkMeter};
-use crate::diagnostic::{Error, Message, Result, Setting};
+use crate::diagnostic::{Error, ErrorKind, Message, Result, Setting};
 use crate::parallel;
 use crate::rules::Event;
 use crate::rules::program::Program;
-use crate::rules::referee::{Game, Referee, Rollers};
+use crate::rules::referee::{Game, Referee, Rollers, Sampler};
 
 /// Unless the caller gives a number.
 pub const FEWEST_RUNS: u64 = 1000;
@@ -32,6 +32,12 @@ const GROWTH: u64 = 10;
 /// A core takes about so much at a time, which is worth waking it for: half a millisecond.
 const WORK_PER_BATCH: u64 = WorkMeter::SECOND / 2000;
 
+/// A run is cut off if it makes no headway in so many tasks, which are some 50,000 turns. But the first such run is
+/// played again with the second number. If it then ends, all get so many times what it took.
+const USUAL_PATIENCE: u64 = 200_000;
+const MOST_PATIENCE: u64 = 10_000_000;
+const PATIENCE_PER_TASK_TAKEN: u64 = 4;
+
 /// A sample that is under way.
 pub struct Sampled<'a> {
     program: &'a Program<'a>,
@@ -40,11 +46,15 @@ pub struct Sampled<'a> {
     control: &'a Control,
     rollers: Rollers,
     tally: Tally,
+    patience: u64,
+    /// Whether a run has been cut off that does not end with the most patience either.
+    has_an_endless_run: bool,
 }
 
 impl<'a> Sampled<'a> {
     pub fn new(program: &'a Program, detail: Detail, seed: u64, control: &'a Control) -> Self {
-        Self { program, detail, seed, control, rollers: Rollers::of(program), tally: Tally::new(program, detail) }
+        let (rollers, tally) = (Rollers::of(program), Tally::new(program, detail));
+        Self { program, detail, seed, control, rollers, tally, patience: USUAL_PATIENCE, has_an_endless_run: false }
     }
 
     /// Plays all the runs that `sampling` asks for, or fewer if that `is_enough`.
@@ -97,6 +107,38 @@ impl<'a> Sampled<'a> {
 
     /// Plays on until there are `end` runs, of about `total`. Of several errors it gives that of the first run.
     pub fn play_up_to(&mut self, end: u64, total: u64) -> Result<()> {
+        self.play_on_all_cores(end, total)?;
+        while let Some(number) = self.tally.first_cut_off.filter(|_| !self.has_an_endless_run) {
+            let Some(tasks) = self.tasks_to_its_end(number)? else {
+                self.has_an_endless_run = true;
+                break;
+            };
+            self.patience = (PATIENCE_PER_TASK_TAKEN * tasks).min(MOST_PATIENCE);
+            self.tally = Tally::new(self.program, self.detail);
+            self.play_on_all_cores(end, total)?;
+        }
+        Ok(())
+    }
+
+    /// What the run with this `number` takes with the most patience. `None` if it is cut off even so.
+    fn tasks_to_its_end(&self, number: u64) -> Result<Option<u64>> {
+        match self.play_alone(number, MOST_PATIENCE, false) {
+            Ok((referee, tally)) => Ok(tally.first_cut_off.is_none().then(|| referee.driver.tasks())),
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn play_alone(&self, number: u64, patience: u64, with_trace: bool) -> Result<(Referee<'_, Sampler<'_>>, Tally)> {
+        let mut referee = Referee::sampler(self.program, &self.rollers, patience, self.control)?;
+        let mut tally = Tally::new(self.program, Detail::default());
+        let mut game = Game::default();
+        referee.start_run(&mut game, self.seed, number, with_trace);
+        tally.play(&mut referee, &mut game, number)?;
+        Ok((referee, tally))
+    }
+
+    fn play_on_all_cores(&mut self, end: u64, total: u64) -> Result<()> {
         let batch = (WORK_PER_BATCH / self.work_per_run()).max(1);
         let cores = if self.control.is_on_one_core() { 1 } else { (end - self.tally.runs).div_ceil(batch) };
         let next = AtomicU64::new(self.tally.runs);
@@ -117,7 +159,8 @@ impl<'a> Sampled<'a> {
 
     /// An error comes with the number of its run.
     fn play_batches(&self, take_batch: &impl Fn() -> Option<Range<u64>>) -> Result<Tally, (u64, Error)> {
-        let mut referee = Referee::sampler(self.program, &self.rollers, self.control).map_err(|error| (0, error))?;
+        let mut referee =
+            Referee::sampler(self.program, &self.rollers, self.patience, self.control).map_err(|error| (0, error))?;
         let mut tally = Tally::new(self.program, self.detail);
         let mut game = Game::default();
         for number in std::iter::from_fn(take_batch).flatten() {
@@ -133,11 +176,7 @@ impl<'a> Sampled<'a> {
 
     /// All that happens in the run with this `number`, and how it ends.
     pub fn trace(&self, number: u64) -> Result<(Vec<Event>, RunResult)> {
-        let mut referee = Referee::sampler(self.program, &self.rollers, self.control)?;
-        let mut tally = Tally::new(self.program, Detail::default());
-        let mut game = Game::default();
-        referee.start_run(&mut game, self.seed, number, true);
-        tally.play(&mut referee, &mut game, number)?;
+        let (referee, tally) = self.play_alone(number, self.patience, true)?;
         let events = referee.log.and_then(|log| log.trace).map_or(Vec::new(), |trace| trace.events);
         Ok((events, figures::result_of(&tally, self.program, Detail::default(), self.seed)?))
     }

@@ -32,6 +32,7 @@ pub struct Tally {
     pub counters: Vec<Histogram>,
     pub measured: Histogram,
     pub first_death: Option<u64>,
+    pub first_cut_off: Option<u64>,
     /// Whether any run has rolled anything.
     pub has_rolled: bool,
     counts_rounds: bool,
@@ -85,6 +86,7 @@ impl Tally {
             counters: vec![Histogram::new(most); counters],
             measured: Histogram::new(BUCKETS_AT_THE_END),
             first_death: None,
+            first_cut_off: None,
             has_rolled: false,
             counts_rounds: detail.steps,
         }
@@ -147,7 +149,10 @@ impl Tally {
                 row.deaths += 1;
                 self.first_death.get_or_insert(number);
             }
-            Failure::Stuck(Stuck::Endless) => row.cut_off += 1,
+            Failure::Stuck(Stuck::Endless) => {
+                row.cut_off += 1;
+                self.first_cut_off.get_or_insert(number);
+            }
             Failure::Stuck(why) => {
                 row.stuck += 1;
                 row.first_stuck.get_or_insert((number, why));
@@ -163,6 +168,7 @@ impl Tally {
         self.runs += other.runs;
         self.work += other.work;
         self.first_death = self.first_death.into_iter().chain(other.first_death).min();
+        self.first_cut_off = self.first_cut_off.into_iter().chain(other.first_cut_off).min();
         self.has_rolled |= other.has_rolled;
         self.final_hp.merge(&other.final_hp);
         self.measured.merge(&other.measured);

@@ -133,7 +133,14 @@ fn starts_fights_by_setting_the_shield(hero: &Fields) -> bool {
 fn strikes_outside_a_fight(step: &Fields) -> bool {
     let strikes = |script: &Script| {
         let mut strikes = false;
-        script.walk(&mut |statement| strikes |= matches!(statement, Statement::Hit(_) | Statement::Attack));
+        script.walk(&mut |statement| match statement {
+            Statement::Hit(_) | Statement::Attack => strikes = true,
+            Statement::Assign { .. }
+            | Statement::Let { .. }
+            | Statement::If { .. }
+            | Statement::Each(_)
+            | Statement::End => {}
+        });
         strikes
     };
     (step.has_attack() && !step.is_fight()) || step.script(Key::Do).is_some_and(strikes)

@@ -22,7 +22,7 @@ export function Toolbar(): JSX.Element {
         <PageButton name="scenario" title="Scenario" />
         <PageButton name="contest" title="Contest problems" />
       </nav>
-      <p class="tagline">Exact odds for a hero with capped hit points</p>
+      <p class="tagline">Survival odds for a hero with capped hit points</p>
       {page.value === "scenario" && (
         <div class="actions">
           <button onClick={() => (gallery.value = "saved")}>My work</button>

@@ -348,7 +348,11 @@ fn hp_text(run: &RunResult, moment: &ChartPoint) -> String {
     };
     if run.rolled {
         let alive = share_alive(run, moment);
-        return format!("Median {} HP, 10–90%: {}. Alive: {alive}", after.median, words::middle(&after));
+        return format!(
+            "Median {} HP, 10–90%: {}. Alive: {alive}",
+            words::percentile(&after, after.median),
+            words::middle(&after)
+        );
     }
     let change = format!("{} → {} HP", moment.before.unwrap_or(after).median, after.median);
     match moment.lowest {

@@ -25,7 +25,7 @@ impl FinalHp {
             return None;
         }
         let hp = run.last?;
-        let mut chart = HpColumns::of(&run.distribution)?.chart(hp.median);
+        let mut chart = HpColumns::of(&run.distribution)?.chart(words::percentile(&hp, hp.median));
         let caption = format!("The mean is {} HP, and 8 in 10 end with {}.", words::mean_of(hp), words::middle(&hp));
         chart.description = caption.clone();
         Some(Self { caption, chart })

@@ -170,7 +170,7 @@ impl StepColumn {
             Self::StuckHere => stuck_here(scenario, run, row),
             Self::Alive => (!row.stuck).then(|| alive_after(run, row)),
             Self::HpLost => row.lost.filter(|&lost| lost > 0).map(|lost| lost.to_string()),
-            Self::Hp => row.hp.map(|hp| hp.median.to_string()),
+            Self::Hp => row.hp.map(|hp| words::percentile(&hp, hp.median).to_string()),
             Self::MeanHp => row.hp.map(words::mean_of),
             Self::HpPercentiles => row.hp.map(|hp| words::middle(&hp)),
             Self::Shield => anyone_is_alive.then(|| words::mean_count(run, row.shield)),

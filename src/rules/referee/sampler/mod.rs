@@ -21,9 +21,6 @@ use crate::rules::program::{Program, Striker, Tallies};
 /// The work of one statement, blow or turn, beside that of an amount which has no table.
 const WORK_PER_TASK: u64 = 8 * WorkMeter::SCALAR / 5;
 
-/// After each so many tasks within one occurrence, which are some 50,000 turns, a run must have made headway.
-const TASKS_BETWEEN_REVIEWS: u64 = 200_000;
-
 /// A plain fight that has killed the hero is played on for at most so many attacks, to count those that it takes.
 const MOST_ATTACKS_AFTER_DEATH: u64 = 1000;
 
@@ -38,6 +35,8 @@ pub enum Failure {
 pub struct Sampler<'s> {
     /// What is worth counting of all that has happened since the caller last emptied this.
     pub counts: MarkCounts,
+    /// After each so many tasks within one occurrence, a run must have made headway.
+    patience: u64,
     rollers: &'s Rollers,
     rng: Rng,
     /// The state of that at the start of the run.
@@ -67,13 +66,13 @@ pub struct MarkCounts {
 
 impl Sampler<'_> {
     /// Those of the present run.
-    fn tasks(&self) -> u64 {
+    pub fn tasks(&self) -> u64 {
         self.next_review.wrapping_sub(self.tasks_to_review as u64)
     }
 
     fn put_off_review(&mut self) {
-        self.next_review = self.tasks() + TASKS_BETWEEN_REVIEWS;
-        self.tasks_to_review = TASKS_BETWEEN_REVIEWS as i64;
+        self.next_review = self.tasks() + self.patience;
+        self.tasks_to_review = self.patience as i64;
     }
 }
 
@@ -88,9 +87,10 @@ impl MarkCounts {
 }
 
 impl<'s> Referee<'s, Sampler<'s>> {
-    pub fn sampler(program: &'s Program<'s>, rollers: &'s Rollers, control: &Control) -> Result<Self> {
+    pub fn sampler(program: &'s Program<'s>, rollers: &'s Rollers, patience: u64, control: &Control) -> Result<Self> {
         let driver = Sampler {
             counts: MarkCounts::default(),
+            patience,
             rollers,
             rng: Rng::with_seed(0),
             first_state: 0,

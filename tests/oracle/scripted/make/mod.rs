@@ -184,7 +184,8 @@ pub fn about_the_last_fight(rng: &mut Rng) -> (Value, String) {
     let has_a_fight = |scenario: &Value| crate::sheet::steps(scenario).iter().any(|step| step.get("hp").is_some());
     let mut scenario = std::iter::repeat_with(|| any(rng)).find(has_a_fight).expect("there is no end");
     let effect = rng.pick(&["hero.hp += 0", "hit fight.time", "hero.shield = 2 * fight.time"]);
-    scenario["hero"]["on_turn"] = format!("if fight.time >= {} {{ end }}; {effect}", rng.int(2, 4)).into();
+    let own = scenario["hero"]["on_turn"].as_str().unwrap_or("hero.hp += 0");
+    scenario["hero"]["on_turn"] = format!("if fight.time >= {} {{ end }}; {effect}; {own}", rng.int(2, 4)).into();
     let amounts = ["10 * fight.time", "monster.hp", "monster.max_hp - monster.hp", "10 * monster.count + fight.time"];
     (scenario, rng.pick(&amounts).to_owned())
 }
