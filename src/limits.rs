@@ -50,8 +50,10 @@ pub const NUMBER_BITS: usize = 16_384;
 pub const BITS_OF_VALUES: u64 = 128 * VALUES as u64;
 /// Statements, blows and turns that are played for one answer with scripts: a few seconds of work.
 pub const TASKS: usize = 50_000_000;
-/// Monsters in a fight with scripts, each of which has a state of its own.
-pub const SCRIPTED_MONSTERS: usize = 10_000;
+/// Pairs of a kind on the heroes' side and a kind of monster, for each of which two blows are compiled.
+pub const MATCHUPS: usize = 1_000_000;
+/// Fighters on one side of a fight with scripts, fallen or not, each of whom has a state of its own.
+pub const FIGHTERS_A_SIDE: usize = 10_000;
 /// Blocks of scripts that are running at once in a sampled run, each of which takes some of the stack.
 pub const RUNNING_BLOCKS: usize = 300;
 /// Runs in one sample, up to which its intervals are tested.

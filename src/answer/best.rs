@@ -110,7 +110,7 @@ struct BestJson<'a> {
 
 impl Serialize for Best {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let name_of = |&index: &usize| names::of_move(&self.scenario, Owner::Hero, Some(index));
+        let name_of = |&index: &usize| names::of_move(&self.scenario, Owner::HERO, Some(index));
         let json = BestJson {
             maximize: self.goal.as_deref(),
             value: self.value(),

@@ -44,9 +44,11 @@ impl Draft {
 
     /// Checks it with stand-ins for the keys that a hero must have.
     pub(super) fn build_with_any_hero(mut self) -> Result<Scenario> {
-        for key in [Key::MaxHp, Key::Attack] {
-            if !self.hero.has(key) {
-                self.supply(&Parameter::Hero(key), 1)?;
+        for entry in 0..self.heroes.len() {
+            for key in [Key::MaxHp, Key::Attack] {
+                if !self.heroes[entry].has(key) {
+                    self.supply(&Parameter::of_hero(entry, key, &self.heroes), 1)?;
+                }
             }
         }
         self.into_scenario(Slips::Marked)

@@ -5,14 +5,16 @@ use crate::rules::program::attacks_by_default;
 
 /// `hero` or `monster`.
 pub fn side(owner: Owner) -> &'static str {
-    if owner == Owner::Hero { "hero" } else { "monster" }
+    if matches!(owner, Owner::Hero(_)) { "hero" } else { "monster" }
 }
 
 /// `hero`, or a monster's name. One without a name is called by its place: `step 2`, `step 2, monster 1`.
 pub fn fighter(scenario: &Scenario, owner: Owner) -> String {
     match (owner, scenario.fields_of(owner).text(Key::Name)) {
-        (Owner::Hero, _) => "hero".to_owned(),
+        (Owner::Hero(entry), _) if scenario.is_party() => scenario.heroes().label(entry),
+        (Owner::Hero(_), _) => "hero".to_owned(),
         (_, Some(name)) => name.to_owned(),
+        (Owner::Summoned(_), None) => unreachable!("a monster that is called by name has one"),
         (Owner::Step(step), None) => format!("step {}", step + 1),
         (Owner::PackEntry(step, entry), None) => {
             format!("{}, monster {}", fighter(scenario, Owner::Step(step)), entry + 1)

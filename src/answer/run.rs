@@ -201,6 +201,8 @@ struct RunJson<'a, Steps, Moves> {
     deadliest_step: Option<usize>,
     stuck_step: Option<usize>,
     steps: Steps,
+    nobody_falls: f64,
+    heroes: Vec<HeroJson>,
     distribution: &'a [Bin],
     moves: Moves,
     counters: Vec<CounterJson<'a>>,
@@ -215,6 +217,13 @@ struct MoveJson {
     owner: String,
     name: String,
     mean: f64,
+}
+
+#[derive(Serialize)]
+struct HeroJson {
+    name: String,
+    falls: f64,
+    mean_hp: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -283,6 +292,8 @@ impl Serialize for Run {
         let Self { scenario, result, .. } = self;
         let counters = result.counters.iter();
         let measured = self.measured_amount.as_ref().zip(result.measured.as_ref());
+        let party = result.party_or_lone_hero();
+        let heroes = scenario.heroes().labels_by_place().into_iter().zip(&party.heroes);
         let json = RunJson {
             summary: Summary::of(result),
             precision: Precision::of(result.sample),
@@ -292,6 +303,10 @@ impl Serialize for Run {
             deadliest_step: result.deadliest().map(|row| step_number(result.steps[row].step)),
             stuck_step: result.stuck_at.map(|(step, _)| step_number(step)),
             steps: Streamed(result.steps.iter().map(|row| step_json(scenario, result, row))),
+            nobody_falls: party.nobody_falls,
+            heroes: heroes
+                .map(|(name, hero)| HeroJson { name, falls: hero.falls, mean_hp: hero.hp.map(|hp| hp.mean) })
+                .collect(),
             distribution: &result.distribution,
             moves: Streamed(result.moves.iter().map(|used| move_json(scenario, used))),
             counters: counters

@@ -124,7 +124,8 @@ fn of_kind(kind: Kind) -> Json {
             json!({ "type": ["object", "string"], "additionalProperties": count })
         }
         Kind::Condition => json!({ "type": ["boolean", "integer", "string"], "minimum": 0 }),
-        Kind::Script => json!({ "type": "string" }),
+        Kind::Initiative => json!({ "type": number }),
+        Kind::Script | Kind::Group => json!({ "type": "string" }),
         Kind::Moves => json!({ "type": "array", "items": table(keys(KeyScope::Move, "")) }),
         Kind::Pack => {
             json!({ "type": ["array", "number", "string"], "minItems": 1, "items": table(keys(KeyScope::PackEntry, "")) })

@@ -40,7 +40,7 @@ impl Scenario {
     /// If a range is not valid, past 1e6 runs, and as for [`run_with`](Self::run_with) at the first value that fails.
     pub fn sweep(&self, ranges: &[impl AsRef<str>], control: &Control) -> Result<Sweep> {
         self.check_listed_order()?;
-        let axes = read_axes(ranges, |name| Parameter::named(name, self.vars()))?;
+        let axes = read_axes(ranges, |name| self.parameter(name))?;
         let result = sweep(self, axes, control)?;
 
         let notices = notices_of_many(result.cells.iter().map(SweepCell::run));
@@ -59,10 +59,10 @@ impl Draft {
         let axes = read_axes(ranges, |name| self.parameter(name))?;
         let mut replaced = Vec::new();
         for (axis, range) in axes.iter().zip(ranges) {
-            if let Parameter::Hero(key) = axis.parameter
-                && let Some(amount) = self.hero.amount(key)
+            if let Some((entry, key)) = axis.parameter.hero_key()
+                && let Some(amount) = self.heroes[entry].amount(key)
             {
-                replaced.push((key, amount.clone()));
+                replaced.push((axis.parameter.clone(), amount.clone()));
             }
             let origin = format!("the range {}", shortened(range.as_ref(), SHOWN_CHARS));
             self.set_parameter(&axis.parameter, &axis.text(0), origin)?;
@@ -70,12 +70,15 @@ impl Draft {
             self.varied.push(axis.parameter.clone());
         }
         // Only with all its vars can a scenario tell whether a define rolls.
-        for (key, amount) in replaced {
+        for (parameter, amount) in replaced {
             let rolls = self.rolls(&amount);
             if rolls || amount.reads_state() {
                 let what = if rolls { "roll" } else { "formula" };
-                let change =
-                    format!("plain numbers replace the {what} {} of `{}`", quoted(&amount.to_string()), key.name());
+                let change = format!(
+                    "plain numbers replace the {what} {} of `{}`",
+                    quoted(&amount.to_string()),
+                    parameter.name()
+                );
                 self.notice(format!("{change}; to keep it, add a var and sweep that"));
             }
         }
@@ -149,7 +152,7 @@ impl Sweep {
             let name = axis.parameter.name().to_owned();
             match axis.parameter {
                 _ if !taken.contains(&name) => name,
-                Parameter::Hero(_) => format!("hero.{name}"),
+                Parameter::Hero(_) | Parameter::Member { .. } => format!("hero.{name}"),
                 Parameter::Var(_) => format!("vars.{name}"),
             }
         };

@@ -78,6 +78,9 @@ impl Trace {
             Happening::MonsterHp { change, .. } => ("monster_hp", change),
             Happening::Move { .. } => ("move", 0),
             Happening::Counter { value, .. } => ("counter", value),
+            Happening::Fall => ("fall", 0),
+            Happening::Revival => ("revive", 0),
+            Happening::Summons => ("summon", 0),
             Happening::End => ("end", 0),
         };
         let monster = event.monster.map(|owner| names::fighter(scenario, owner));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// The part of a scenario that an error or a notice is about. Keys are held by their names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
-    /// The hero, or one of its keys.
+    /// The first hero, or one of its keys.
     Hero(Option<&'static str>),
     Rules(&'static str),
     Var(String),
@@ -15,7 +15,7 @@ pub(crate) enum Place {
     Floor(usize),
     /// The step at this index, or one of its keys.
     Step(usize, Option<&'static str>),
-    /// A move, an entry of a pack or a monster of `[monsters]`, or one of its keys.
+    /// Any other section, such as a move or an entry of a pack, or one of its keys.
     Nested(Box<Section>, Option<&'static str>),
 }
 
@@ -29,13 +29,18 @@ pub(crate) struct Section {
 /// What has keys of its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Holder {
-    Hero,
+    /// The entry of `[[hero]]` with this index.
+    Hero(usize),
     Rules,
     Step(usize),
     /// The index of the step, and that of the entry in its `pack`.
     PackEntry(usize, usize),
     /// The monster of this name under `[monsters]`.
     Monster(Arc<str>),
+    /// The kind with this index among those that scripts summon.
+    Summoned(usize),
+    /// The script of this name under `[scripts]`, which is held as a `do`.
+    Script(Arc<str>),
 }
 
 impl From<Holder> for Section {
@@ -48,9 +53,10 @@ impl Section {
     /// The place of `key`, or without one that of the whole section.
     pub fn place(&self, key: Option<&'static str>) -> Place {
         match (&self.holder, self.move_index, key) {
-            (Holder::Hero, None, _) => Place::Hero(key),
+            (Holder::Hero(0), None, _) => Place::Hero(key),
             (Holder::Step(step), None, _) => Place::Step(*step, key),
             (Holder::Rules, None, Some(key)) => Place::Rules(key),
+            (Holder::Script(_), ..) => Place::Nested(Box::new(self.clone()), None),
             _ => Place::Nested(Box::new(self.clone()), key),
         }
     }
@@ -64,16 +70,18 @@ impl Section {
     pub fn step(&self) -> Option<usize> {
         match self.holder {
             Holder::Step(step) | Holder::PackEntry(step, _) => Some(step),
-            Holder::Hero | Holder::Rules | Holder::Monster(_) => None,
+            Holder::Hero(_) | Holder::Rules | Holder::Monster(_) | Holder::Summoned(_) | Holder::Script(_) => None,
         }
     }
 
     /// The words that lead to it, without its step. Moves and entries count from 1, as steps do.
     fn path(&self) -> Vec<String> {
         let holder = match &self.holder {
-            Holder::Hero => Some("hero".to_owned()),
+            Holder::Hero(0) => Some("hero".to_owned()),
+            Holder::Hero(entry) => Some(format!("hero[{}]", entry + 1)),
+            Holder::Script(name) => Some(format!("scripts.{name}")),
             Holder::Rules => Some("rules".to_owned()),
-            Holder::Step(_) => None,
+            Holder::Step(_) | Holder::Summoned(_) => None,
             Holder::PackEntry(_, entry) => Some(format!("pack[{}]", entry + 1)),
             Holder::Monster(name) => Some(format!("monsters.{name}")),
         };
@@ -99,6 +107,14 @@ impl Place {
         }
     }
 
+    /// Whether it is a hero or one of its keys, and not in a move.
+    pub fn is_key_of_a_hero(&self) -> bool {
+        match self {
+            Self::Nested(section, _) => matches!(**section, Section { holder: Holder::Hero(_), move_index: None }),
+            _ => matches!(self, Self::Hero(_)),
+        }
+    }
+
     /// The index of the step that it is in.
     pub fn step(&self) -> Option<usize> {
         match self {
@@ -110,7 +126,7 @@ impl Place {
 
     /// The same place in the step at `index`. `None` if it is in no step.
     pub fn moved_to_step(&self, index: usize) -> Option<Self> {
-        let (section, key) = self.in_a_step()?;
+        let (section, key) = self.section_and_key().filter(|(section, _)| section.step().is_some())?;
         let holder = match section.holder {
             Holder::PackEntry(_, entry) => Holder::PackEntry(index, entry),
             _ => Holder::Step(index),
@@ -118,11 +134,11 @@ impl Place {
         Some(Section { holder, ..section }.place(key))
     }
 
-    /// The section and the key, for a place in a step.
-    pub fn in_a_step(&self) -> Option<(Section, Option<&'static str>)> {
+    /// For a place in a step, or a nested one.
+    pub fn section_and_key(&self) -> Option<(Section, Option<&'static str>)> {
         match self {
             Self::Step(step, key) => Some((Holder::Step(*step).into(), *key)),
-            Self::Nested(section, key) if section.step().is_some() => Some(((**section).clone(), *key)),
+            Self::Nested(section, key) => Some(((**section).clone(), *key)),
             _ => None,
         }
     }

@@ -105,13 +105,13 @@ impl Bandage {
     fn draft_without_steps(&self) -> Result<Draft> {
         let mut draft = Draft::default();
         draft.name = Some("bandage".to_owned());
-        draft.hero = Fields::of([
+        draft.heroes[0] = Fields::of([
             (Key::MaxHp, self.health),
             (Key::RegenAmount, self.heal_per_second),
             (Key::RegenStreak, self.streak),
             (Key::RegenBonus, self.bonus),
         ])?;
-        draft.hero.set(Key::RegenReset, &"true".into())?;
+        draft.heroes[0].set(Key::RegenReset, &"true".into())?;
         Ok(draft)
     }
 }

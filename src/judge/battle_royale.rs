@@ -56,7 +56,7 @@ impl BattleRoyale {
     pub fn scenario(&self) -> Result<Scenario> {
         let mut draft = Draft::default();
         draft.name = Some("battle-royale".to_owned());
-        draft.hero = Fields::of([(Key::MaxHp, self.max_hp)])?;
+        draft.heroes[0] = Fields::of([(Key::MaxHp, self.max_hp)])?;
         push_steps(&mut draft, "enemy", Key::Damage, &self.enemies)?;
         push_steps(&mut draft, "item", Key::Heal, &self.items)?;
         draft.build()

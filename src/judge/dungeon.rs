@@ -142,7 +142,7 @@ impl Dungeon {
     fn draft_without_steps(&self) -> Result<Draft> {
         let mut draft = Draft::default();
         draft.name = Some("dungeon".to_owned());
-        draft.hero = Fields::of([(Key::MaxHp, self.solve()?), (Key::Attack, self.attack)])?;
+        draft.heroes[0] = Fields::of([(Key::MaxHp, self.solve()?), (Key::Attack, self.attack)])?;
         Ok(draft)
     }
 }

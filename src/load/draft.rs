@@ -31,7 +31,10 @@ impl Draft {
         let value = value.to_string();
         let origin = Setting::Set + " " + shortened(&format!("{key}={value}"), SHOWN_CHARS);
         let name = key.trim();
-        match (self.parameter(name), Key::named(KeyScope::Rules, name.strip_prefix("rules.").unwrap_or(name))) {
+        // A key that a hero can have too is one of `[rules]` only if it says so.
+        let is_of_the_rules = |key: &Key| !key.is_scripted() || name.starts_with("rules.");
+        let rule = Key::named(KeyScope::Rules, name.strip_prefix("rules.").unwrap_or(name));
+        match (self.parameter(name), rule.filter(|key| is_of_the_rules(key) || !key.stands_in(KeyScope::Hero))) {
             (Ok(parameter), _) => self.set_parameter(&parameter, &value, origin),
             (Err(_), Some(rule)) => self.set_rule(rule, &value, origin),
             (Err(error), None) => Err(error.context(Setting::Set)),
@@ -51,9 +54,9 @@ impl Draft {
     /// Gives `parameter` a value if it has none, for a question that goes on to vary it.
     pub(crate) fn supply(&mut self, parameter: &Parameter, value: i64) -> Result<()> {
         self.varied.push(parameter.clone());
-        let had_value = match parameter {
-            Parameter::Hero(key) => self.hero.has(*key),
-            Parameter::Var(name) => self.vars.contains_key(name),
+        let had_value = match parameter.hero_key() {
+            Some((entry, key)) => self.heroes[entry].has(key),
+            None => self.vars.contains_key(parameter.name()),
         };
         if !had_value {
             self.set_parameter(parameter, &value.to_string(), format!("the {} that is tried", parameter.name()))?;

@@ -218,7 +218,7 @@ impl Loader {
             expected_vars: self
                 .expected_vars
                 .iter()
-                .filter(|name| Key::named(KeyScope::Hero, name).is_none())
+                .filter(|name| Key::named(KeyScope::Hero, name).is_none_or(Key::yields_to_a_var))
                 .cloned()
                 .collect(),
         };

@@ -2,7 +2,7 @@
 
 use toml_writer::{ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
-use crate::model::{Definition, Fields, Key, Millis, NamedItem, Scenario, Value};
+use crate::model::{DefineHeader, Definition, Fields, Key, Millis, NamedItem, Scenario, Script, Value};
 use crate::text::steers_terminal;
 
 /// From this time on, seconds may have more than the 15 digits that other readers of TOML keep of a
@@ -27,8 +27,18 @@ impl Scenario {
                 write_entry(out, &toml_key(&header.to_string()), &toml_string(&body.to_string()));
             }
         });
+        write_table(&mut out, "[scripts]", |out| {
+            for (name, script) in self.named_scripts().iter() {
+                let header = DefineHeader { name: name.into(), parameters: script.parameters().into() };
+                write_entry(out, &toml_key(&header.to_string()), &toml_script(script));
+            }
+        });
         write_table(&mut out, "[rules]", |out| write_fields(out, "rules", self.rules()));
-        write_table(&mut out, "[hero]", |out| write_fields(out, "hero", self.hero()));
+        for hero in self.heroes().iter() {
+            write_table(&mut out, if self.is_party() { "[[hero]]" } else { "[hero]" }, |out| {
+                write_fields(out, "hero", hero)
+            });
+        }
         write_table(&mut out, "[expect]", |out| {
             if let Some(survival) = &self.expect().survival {
                 write_entry(out, "survival", &toml_string(&survival.text));
@@ -93,9 +103,13 @@ fn toml_value(key: Key, value: &Value) -> String {
             let items: Vec<_> = items.iter().map(toml_item).collect();
             format!("{{ {} }}", items.join(", "))
         }
-        Value::Script(script) if script.text().contains('\n') => toml_lines(&script.to_string()),
+        Value::Script(script) => toml_script(script),
         _ => toml_string(&value.to_string()),
     }
+}
+
+fn toml_script(script: &Script) -> String {
+    if script.text().contains('\n') { toml_lines(&script.to_string()) } else { toml_string(&script.to_string()) }
 }
 
 fn toml_item(item: &NamedItem) -> String {

@@ -29,7 +29,7 @@ pub trait Number: Clone {
 }
 
 /// A fraction that is never reduced, since that takes longer than all else that is done to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fraction {
     numerator: i64,
     /// Above 0.
@@ -202,5 +202,40 @@ impl Number for Rational {
         /// Each result is reduced and boxed.
         const WORK_PER_WORD: u64 = 15 * WorkMeter::SCALAR;
         WORK_PER_WORD * self.bits().div_ceil(i64::BITS as usize) as u64
+    }
+}
+
+/// An exact number that is quick to make and to compare. Only those that come [from](From) equal rationals are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Exactly {
+    Small(Fraction),
+    Large(Box<Rational>),
+}
+
+impl From<Rational> for Exactly {
+    #[inline]
+    fn from(exact: Rational) -> Self {
+        let small = exact.as_int().map(Fraction::int).or_else(|| Fraction::try_from(&exact));
+        small.map_or_else(|| Self::Large(exact.into()), Self::Small)
+    }
+}
+
+impl Exactly {
+    pub const ZERO: Self = Self::Small(Fraction { numerator: 0, denominator: NonZeroI64::new(1).unwrap() });
+
+    #[inline]
+    pub fn to_rational(&self) -> Rational {
+        match self {
+            Self::Small(small) => small.into_rational(),
+            Self::Large(large) => Rational::clone(large),
+        }
+    }
+
+    #[inline(always)]
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Small(one), Self::Small(other)) => one.compare(other),
+            _ => self.to_rational().cmp(&other.to_rational()),
+        }
     }
 }

@@ -73,7 +73,7 @@ pub use confidence::{chance_interval, margin_of_mean};
 pub use dice::{Dice, Selection, Suffix};
 pub use dice_cache::DiceCache;
 pub use distribution::Distribution;
-pub use fraction::{Fraction, Number};
+pub use fraction::{Exactly, Fraction, Number};
 
 pub use histogram::Histogram;
 pub use kernel::Kernel;

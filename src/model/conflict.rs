@@ -3,7 +3,6 @@
 use super::amount::{Name, Stat};
 use super::fields::Fields;
 use super::key::{Key, KeyScope, Use};
-use super::value::Value;
 use crate::diagnostic::{Error, Place};
 use crate::limits;
 
@@ -16,24 +15,26 @@ pub struct Conflict {
 
 impl Conflict {
     /// The first conflict among the keys of `step`.
-    pub fn in_step(step: &Fields) -> Option<Self> {
+    pub fn in_step(step: &Fields, rules: &Fields) -> Option<Self> {
         let misplaced = step.iter().find_map(|(key, _)| misplaced_key(step, key));
         misplaced
-            .or_else(|| combat_conflict(step))
+            .or_else(|| combat_conflict(step, rules))
+            .or_else(|| idle_target(step))
+            .or_else(|| cooldown_conflict(step))
             .or_else(|| repeat_conflict(step))
             .or_else(|| reduction_conflict(step))
             .or_else(|| late_repeat(step))
             .or_else(|| optional_goal(step))
     }
 
-    /// The first conflict among the keys of an entry of a pack.
-    pub fn in_pack_entry(entry: &Fields) -> Option<Self> {
+    /// The first conflict among the keys of an entry of a pack, or of a monster that is summoned.
+    pub fn in_pack_entry(entry: &Fields, rules: &Fields) -> Option<Self> {
         let lacks_hp = Self {
             key: Key::Hp,
             problem: "a monster of a pack needs `hp`",
             help: "give it `hp`, or call a monster that has it with `monster`",
         };
-        combat_conflict(entry).or((!entry.has(Key::Hp)).then_some(lacks_hp))
+        combat_conflict(entry, rules).or((!entry.has(Key::Hp)).then_some(lacks_hp))
     }
 
     /// The first conflict among the keys of `hero`.
@@ -55,6 +56,11 @@ fn misplaced_key(step: &Fields, key: Key) -> Option<Conflict> {
             problem: "this key is for routes, and a step with `at` is on a timeline",
             help: "remove it, or remove every `at`",
         }),
+        Use::Timeline if key == Key::StepCooldown && !step.has(Key::At) => Some(Conflict {
+            key,
+            problem: "this key is for moves, and for the optional steps of a timeline",
+            help: "write it in a move, under [[step.move]]; the time between a monster's attacks is `interval`",
+        }),
         Use::Timeline if !step.has(Key::At) => Some(Conflict {
             key,
             problem: "this key is for timelines",
@@ -74,6 +80,7 @@ fn misplaced_key(step: &Fields, key: Key) -> Option<Conflict> {
             help: match key {
                 Key::Count => "repeat a step with `times`, or a blow with `hits`",
                 Key::Defense => "add `hp` to make it a fight; `gain_defense` raises the hero's",
+                Key::MonsterShield => "add `hp` to make it a fight; `gain_shield` raises the hero's",
                 Key::Counters => "add `hp` to make it a fight; `gives` and `do` change the hero's counters",
                 _ if key.is_scripted() => {
                     "a step that is no fight can have only `do` and `on_hit`; the hero's go under [hero]"
@@ -85,7 +92,7 @@ fn misplaced_key(step: &Fields, key: Key) -> Option<Conflict> {
     }
 }
 
-fn combat_conflict(step: &Fields) -> Option<Conflict> {
+fn combat_conflict(step: &Fields, rules: &Fields) -> Option<Conflict> {
     // A table of monsters replaces this key by the monster's own, so here there was no table.
     if step.has(Key::Monster) {
         return Some(Conflict {
@@ -101,7 +108,7 @@ fn combat_conflict(step: &Fields) -> Option<Conflict> {
             help: "`attack` goes through the formulas; `damage` skips them",
         });
     }
-    if step.has(Key::Hp) && !step.can_act() {
+    if step.has(Key::Hp) && !step.can_act(rules) {
         return Some(Conflict {
             key: Key::Hp,
             problem: "a monster needs `attack` or `damage`",
@@ -119,6 +126,33 @@ fn combat_conflict(step: &Fields) -> Option<Conflict> {
         });
     }
     None
+}
+
+fn idle_target(step: &Fields) -> Option<Conflict> {
+    const FOR_EACH_TARGET: [Key; 9] = [
+        Key::Hp,
+        Key::Attack,
+        Key::Damage,
+        Key::Heal,
+        Key::GainShield,
+        Key::GainAttack,
+        Key::GainDefense,
+        Key::GainMaxHp,
+        Key::GainPotions,
+    ];
+    (step.has(Key::Target) && !FOR_EACH_TARGET.into_iter().any(|key| step.has(key))).then_some(Conflict {
+        key: Key::Target,
+        problem: "this says who gets the step's blows, gains, `heal` and `gain_shield`, and it has none",
+        help: "a script picks its own, as in do = \"each random(heroes) { target.hp -= 5 }\"",
+    })
+}
+
+fn cooldown_conflict(step: &Fields) -> Option<Conflict> {
+    (step.has(Key::StepCooldown) && step.flag(Key::Optional) != Some(true)).then_some(Conflict {
+        key: Key::StepCooldown,
+        problem: "only an optional step can have a cooldown",
+        help: "add `optional = true`, or space its repeats with `every`",
+    })
 }
 
 fn repeat_conflict(step: &Fields) -> Option<Conflict> {
@@ -187,7 +221,7 @@ fn optional_goal(step: &Fields) -> Option<Conflict> {
 }
 
 fn unlimited_conflict(hero: &Fields) -> Option<Conflict> {
-    if hero.get(Key::MaxHp) == Some(&Value::Unlimited) && !hero.has(Key::StartHp) {
+    if hero.is_unlimited() && !hero.has(Key::StartHp) {
         return Some(Conflict {
             key: Key::MaxHp,
             problem: "\"unlimited\" needs `hp`",

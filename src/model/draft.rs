@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::amount::{Amount, Defines, Definitions, Vocabulary};
 use super::expect::Expect;
 use super::fields::Fields;
+use super::heroes::Heroes;
 use super::key::{Key, KeyScope};
 use super::locator::{Locator, Override, locate, location_of};
 use super::monsters::Monsters;
@@ -12,9 +13,12 @@ use super::parameter::Parameter;
 use super::proofreading::Proofs;
 use super::raw::Raw;
 use super::scenario::{Scenario, Shared};
+use super::script::NamedScripts;
+use super::sections::Sections;
 use super::settler::Settler;
 use super::slips::{MAX_REMARKS, SlipFinder};
 use super::steps::Steps;
+use super::summons::Summoned;
 use super::vars::{Vars, check_var};
 use crate::diagnostic::{Diagnostic, Error, Holder, Message, Place, Result, advice};
 use crate::limits;
@@ -29,11 +33,14 @@ use crate::text::quoted;
 #[derive(Clone, Default)]
 pub struct Draft {
     pub(crate) name: Option<String>,
-    pub(crate) hero: Fields,
+    pub(crate) heroes: Heroes,
     pub(crate) rules: Fields,
     pub(crate) vars: Vars,
     pub(crate) definitions: Definitions,
     pub(crate) monsters: Monsters,
+    pub(crate) scripts: NamedScripts,
+    /// Empty until the monsters are filled in.
+    pub(super) summoned: Summoned,
     pub(crate) steps: Vec<Fields>,
     /// The text of each floor of the map. Empty without one.
     pub(crate) floors: Vec<String>,
@@ -80,6 +87,11 @@ pub struct SourceColumn {
 }
 
 impl Draft {
+    pub(crate) fn sections(&self) -> Sections<'_> {
+        let Self { heroes, rules, scripts, steps, .. } = self;
+        Sections { heroes, rules, scripts, summoned: &self.summoned.kinds, steps }
+    }
+
     pub(super) fn column_of(&self, key: Key) -> Option<&SourceColumn> {
         self.columns.iter().find(|column| column.key == key)
     }
@@ -131,8 +143,10 @@ impl Draft {
 
     /// The hero key or var called `name`. A var need not be in `[vars]` if an amount reads it.
     pub(crate) fn parameter(&self, name: &str) -> Result<Parameter> {
-        match Parameter::named(name, &self.vars) {
-            Ok(Parameter::Hero(key)) if key.is_scripted() && self.may_read_var(name) => Ok(Parameter::Var(name.into())),
+        match Parameter::named(name, &self.vars, &self.heroes) {
+            Ok(Parameter::Hero(key)) if key.yields_to_a_var() && self.may_read_var(name) => {
+                Ok(Parameter::Var(name.into()))
+            }
             Err(_) if self.definitions.has(name) => Err(Parameter::is_a_define(name)),
             Err(_) if self.may_read_var(name) => Ok(Parameter::Var(name.into())),
             result => result,
@@ -158,7 +172,8 @@ impl Draft {
 
     fn assign(&mut self, parameter: &Parameter, raw: &Raw) -> Result<()> {
         match parameter {
-            Parameter::Hero(key) => self.hero.set(*key, raw),
+            Parameter::Hero(key) => self.heroes[0].set(*key, raw),
+            Parameter::Member { entry, key, .. } => self.heroes[*entry].set(*key, raw),
             Parameter::Var(name) => self.set_var(name, raw.whole()?),
         }
     }
@@ -179,12 +194,14 @@ impl Draft {
         let layout = self.lay_out_map().map_err(|error| self.locate(error))?;
         // Errors and notices speak of the steps as they are written, and not of each copy on a map.
         let written = if layout.is_some() { without_order(&self.steps) } else { std::mem::take(&mut self.steps) };
-        let mut steps = Steps::new(written, &self.vars).map_err(|error| self.locate(self.blame_column(error)))?;
+        let mut steps =
+            Steps::new(written, &self.vars, &self.rules).map_err(|error| self.locate(self.blame_column(error)))?;
         let (notices, first_slip) = self.review(&steps, slips);
         let map = match layout {
             Some(layout) => {
                 let map = self.replace_steps_by_copies(layout)?;
-                steps = Steps::new(std::mem::take(&mut self.steps), &self.vars).map_err(|error| self.locate(error))?;
+                steps = Steps::new(std::mem::take(&mut self.steps), &self.vars, &self.rules)
+                    .map_err(|error| self.locate(error))?;
                 Some(map)
             }
             None => None,
@@ -195,6 +212,8 @@ impl Draft {
             monsters: self.monsters,
             definitions: self.definitions,
             defines,
+            hero_names: self.heroes.names(),
+            scripts: self.scripts,
             map,
             expect: self.expect,
             locators: self.locators,
@@ -202,7 +221,7 @@ impl Draft {
             notices: notices.into(),
             dice_cache: DiceCache::default(),
         };
-        let scenario = Scenario::checked(self.hero, self.vars, Arc::new(steps), Arc::new(shared))?;
+        let scenario = Scenario::checked(self.heroes, self.summoned, self.vars, Arc::new(steps), Arc::new(shared))?;
         // What is plainly invalid comes first, since a slip may only follow from it.
         first_slip.map_or(Ok(scenario), Err)
     }
@@ -247,9 +266,14 @@ impl Draft {
 
     /// Reads the defines, and again each amount that depends on them or on the names of the vars.
     pub(super) fn settle(&mut self) -> Result<Defines> {
-        let defines = self.definitions.settle(&self.vars)?;
-        let mut settler = Settler::new(Vocabulary { vars: &self.vars, defines: &defines });
-        settler.settle(&mut self.hero, &Holder::Hero.into())?;
+        let heroes = &self.heroes.names();
+        let defines = self.definitions.settle(&self.vars, heroes)?;
+        let vocabulary = Vocabulary { vars: &self.vars, defines: &defines, heroes };
+        self.scripts.settle(vocabulary)?;
+        let mut settler = Settler::new(vocabulary, &self.scripts);
+        for (entry, hero) in self.heroes.iter_mut().enumerate() {
+            settler.settle(hero, &Holder::Hero(entry).into())?;
+        }
         settler.settle(&mut self.rules, &Holder::Rules.into())?;
         for (name, monster) in &mut self.monsters {
             settler.settle(monster, &Holder::Monster(name.clone()).into())?;
@@ -264,13 +288,14 @@ impl Draft {
 
     /// Whether `amount` rolls, be it in a define. If that cannot be told, building the scenario will say why.
     pub(crate) fn rolls(&self, amount: &Amount) -> bool {
-        let Ok(defines) = self.definitions.settle(&self.vars) else { return amount.rolls() };
-        amount.settled(Vocabulary { vars: &self.vars, defines: &defines }).as_ref().unwrap_or(amount).rolls()
+        let heroes = &self.heroes.names();
+        let Ok(defines) = self.definitions.settle(&self.vars, heroes) else { return amount.rolls() };
+        amount.settled(Vocabulary { vars: &self.vars, defines: &defines, heroes }).as_ref().unwrap_or(amount).rolls()
     }
 
     /// Whether an amount would read a var called `name`, if there were one.
     fn may_read_var(&self, name: &str) -> bool {
-        let mut all_fields = self.steps.iter().chain([&self.hero, &self.rules]).chain(self.monsters.values());
+        let mut all_fields = self.sections().all().map(|(_, fields)| fields).chain(self.monsters.values());
         self.definitions.may_read_var(name) || all_fields.any(|fields| fields.may_read_var(name))
     }
 
@@ -290,26 +315,29 @@ fn without_order(steps: &[Fields]) -> Vec<Fields> {
 }
 
 impl Scenario {
-    /// The same hero and rules on other steps, which have no places in a file.
+    /// The same heroes and rules on other steps, which have no places in a file.
     pub(crate) fn with_steps(&self, steps: Vec<Fields>) -> Result<Self> {
-        self.redrafted(self.hero().clone(), steps).into_scenario(Slips::Ignored)
+        self.redrafted(self.heroes().clone(), steps).into_scenario(Slips::Ignored)
     }
 
-    /// The same scenario with another hero and other steps, which have no places in a file.
-    pub(crate) fn with_fields(&self, hero: Fields, steps: Vec<Fields>) -> Result<Self> {
-        Draft { expect: self.expect().clone(), ..self.redrafted(hero, steps) }.into_scenario(Slips::Ignored)
+    /// The same scenario with other heroes and other steps, which have no places in a file.
+    pub(crate) fn with_fields(&self, heroes: Heroes, steps: Vec<Fields>) -> Result<Self> {
+        Draft { expect: self.expect().clone(), ..self.redrafted(heroes, steps) }.into_scenario(Slips::Ignored)
     }
 
     /// Those of a scenario that was made from another.
     pub(crate) fn slips(&self) -> Vec<Error> {
-        SlipFinder { draft: &self.redrafted(self.hero().clone(), Vec::new()), steps: self.all_steps() }.findings().slips
+        SlipFinder { draft: &self.redrafted(self.heroes().clone(), Vec::new()), steps: self.all_steps() }
+            .findings()
+            .slips
     }
 
-    fn redrafted(&self, hero: Fields, steps: Vec<Fields>) -> Draft {
+    fn redrafted(&self, heroes: Heroes, steps: Vec<Fields>) -> Draft {
         let mut draft = Draft {
             name: self.name().map(str::to_owned),
-            hero,
+            heroes,
             rules: self.rules().clone(),
+            scripts: self.named_scripts().clone(),
             vars: self.vars().clone(),
             definitions: self.definitions().clone(),
             monsters: self.spare_monsters().clone(),

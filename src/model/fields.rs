@@ -48,6 +48,13 @@ impl Fields {
         Ok(fields)
     }
 
+    /// Just the key `monster`.
+    pub(super) fn calling(monster: &Arc<str>) -> Self {
+        let mut fields = Self::default();
+        fields.put(Key::Monster, Value::Text(monster.clone()));
+        fields
+    }
+
     /// Checks `raw` and makes it the value of `key`.
     pub fn set(&mut self, key: Key, raw: &Raw) -> Result<()> {
         self.put(key, Value::read(key, raw)?);
@@ -210,6 +217,11 @@ impl Fields {
         if let Value::Tables(entries) = &mut self.values[slot] { Arc::make_mut(entries) } else { &mut [] }
     }
 
+    /// Whether a hero's HP has no cap.
+    pub fn is_unlimited(&self) -> bool {
+        self.get(Key::MaxHp) == Some(&Value::Unlimited)
+    }
+
     /// Whether a step is a fight.
     #[inline]
     pub fn is_fight(&self) -> bool {
@@ -232,9 +244,10 @@ impl Fields {
         self.text(Key::Name).is_some_and(|name| name.trim().eq_ignore_ascii_case("attack"))
     }
 
-    /// Whether it can do anything in a fight.
-    pub(super) fn can_act(&self) -> bool {
-        self.has_attack() || self.has(Key::Move) || Key::TRIGGERS.into_iter().any(|trigger| self.has(trigger))
+    /// Whether it can do anything in a fight, be it by a script of the scenario's `rules`.
+    pub(super) fn can_act(&self, rules: &Self) -> bool {
+        let has_triggers = Key::TRIGGERS.into_iter().any(|trigger| self.has(trigger));
+        self.has_attack() || self.has(Key::Move) || has_triggers || rules.scripts().next().is_some()
     }
 
     /// Whether all that it does follows from the vars and the hero's stats: it has no scripted key, reads no

@@ -15,10 +15,11 @@ impl Scenario {
                 .with_help("roll a counter in the `do` of a last step, and read that"));
         }
         amount.refuse_loose_percentage()?;
+        amount.refuse_loose_it().map_err(Error::widened)?;
         for name in amount.names() {
             match name {
                 Name::Var(_) | Name::FightTime => {}
-                Name::State(state) => self.check_final_state(state)?,
+                Name::State(_) | Name::Group(_) => self.check_final_state(&amount, name)?,
                 _ => {
                     let error =
                         Error::invalid(format!("an amount of the final state cannot read {}", amount.mention(name)));

@@ -100,6 +100,10 @@ macro_rules! keys {
 keys! {
     Name { name: "name", used_by: Step, holds: Text, affects: Label,
         about: "Shown in results, and the target of `after`. Default: the step's number." }
+    HeroName { name: "name", used_by: Hero, holds: Text, affects: Label,
+        about: "Shown in results. If it is a word, amounts and groups can name the hero by it." }
+    HeroCount { name: "count", used_by: Hero, holds: Count { least: 0, form: Plain }, affects: Unknown,
+        about: "How many such heroes there are. Default: 1." }
     Monster { name: "monster", used_by: Step, holds: Text, affects: Label,
         about: "Takes the missing keys of a monster from this one of [monsters], or else of `monsters_file`." }
     Tile { name: "tile", used_by: Route, holds: Text, affects: Label,
@@ -124,6 +128,8 @@ keys! {
         about: "HP at the start. Default: full." }
     Shield { name: "shield", used_by: Hero, holds: Hp { rolls: false }, affects: Shield,
         about: "Absorbs damage before HP does." }
+    MonsterShield { name: "shield", used_by: Monster, holds: Stat { rolls: false }, affects: Unknown,
+        about: "Absorbs damage before the monster's HP does." }
     Attack { name: "attack", used_by: Combat, holds: Stat { rolls: true }, affects: Attack,
         about: "The strength of blows that go through the formulas." }
     Damage { name: "damage", used_by: Step, holds: Hp { rolls: true }, affects: Damage,
@@ -188,6 +194,8 @@ keys! {
         about: "Later blows do this share less; needs `lasts`." }
     Lasts { name: "lasts", used_by: Timeline, holds: Time { least: 0 }, affects: Reduction,
         about: "Seconds for which `reduce` is in force." }
+    StepCooldown { name: "cooldown", used_by: Timeline, holds: Time { least: 0 }, affects: Unknown,
+        about: "Of an optional step: it is skipped if it was taken less than so many seconds ago." }
     Takes { name: "takes", used_by: Step, holds: Items, affects: Items,
         about: "Items that the step uses up, as { gold = 20 } or \"gold: 20, yellow key\"." }
     Gives { name: "gives", used_by: Step, holds: Items, affects: Items,
@@ -204,6 +212,10 @@ keys! {
         about: "Whether defense, accuracy and evasion may go below 0. Default: true; with false they stop at 0." }
     Counters { name: "counters", used_by: Fighter, holds: Items, affects: Unknown,
         about: "What its counters start at, as { wind = 1 }. Any other counter starts at 0." }
+    Target { name: "target", used_by: Combat, holds: Group, affects: Unknown,
+        about: "Whom it aims at, as \"lowest(foes, it.hp)\". Default: foes for a hero, random(foes) for a monster." }
+    Initiative { name: "initiative", used_by: Fighter, holds: Initiative, affects: Unknown,
+        about: "Rolled once in each fight. Of those who are due at an instant, the highest goes next. Default: 0." }
     OnStart { name: "on_start", used_by: Fighter, holds: Script, affects: Unknown,
         about: "A script that runs when a fight starts." }
     OnTurn { name: "on_turn", used_by: Fighter, holds: Script, affects: Unknown,
@@ -216,6 +228,12 @@ keys! {
         about: "A script that runs when its HP comes to 0. It is dead only if its HP is still 0 after that." }
     OnSecond { name: "on_second", used_by: Fighter, holds: Script, affects: Unknown,
         about: "A script that runs at each whole second of a fight, a wait or a timeline." }
+    OnTurnEnd { name: "on_turn_end", used_by: Fighter, holds: Script, affects: Unknown,
+        about: "A script that runs at the end of each of its turns, lost ones too." }
+    OnFallenTurn { name: "on_fallen_turn", used_by: Fighter, holds: Script, affects: Unknown,
+        about: "A script that runs on each turn that passes while it has fallen." }
+    OnRound { name: "on_round", used_by: Rules, holds: Script, affects: Unknown,
+        about: "A script that runs once at each whole second of a fight, after all `on_second`. It has no `self`." }
     Move { name: "move", used_by: Fighter, holds: Moves, affects: Unknown,
         about: "What it can do on its turn. It takes the first move that is open, or else its usual attack." }
     Pack { name: "pack", used_by: Route, holds: Pack, affects: Unknown,
@@ -230,14 +248,24 @@ keys! {
         about: "Open moves that have a weight are drawn by it; 0 closes the move." }
     Time { name: "time", used_by: Move, holds: Duration, affects: Unknown,
         about: "Seconds that the move takes; 0 makes it free. Default: `interval`." }
+    Cooldown { name: "cooldown", used_by: Move, holds: Duration, affects: Unknown,
+        about: "Seconds from when the move is taken until it is open again." }
     Do { name: "do", used_by: Step, holds: Script, affects: Unknown,
         about: "A script: what a move does, or what a step does after its `gain_shield`." }
 }
 
 impl Key {
     /// The scripts that something in a fight sets off.
-    pub const TRIGGERS: [Self; 6] =
-        [Self::OnStart, Self::OnTurn, Self::OnHurt, Self::OnHit, Self::OnDeath, Self::OnSecond];
+    pub const TRIGGERS: [Self; 8] = [
+        Self::OnStart,
+        Self::OnTurn,
+        Self::OnHurt,
+        Self::OnHit,
+        Self::OnDeath,
+        Self::OnSecond,
+        Self::OnTurnEnd,
+        Self::OnFallenTurn,
+    ];
 
     /// Where this key stands in `section`.
     pub fn of(self, section: &Section) -> Place {
@@ -270,7 +298,7 @@ impl Key {
     /// Whether it may be given a value below 0.
     #[inline]
     pub fn may_be_negative(self) -> bool {
-        self.is_signed_stat() || matches!(self, Self::GainAttack | Self::GainDefense)
+        self.is_signed_stat() || matches!(self, Self::GainAttack | Self::GainDefense | Self::Initiative)
     }
 
     /// Whether it is a stat that goes below 0, unless `negative_stats` is false.
@@ -279,14 +307,21 @@ impl Key {
         matches!(self, Self::Defense | Self::Accuracy | Self::Evasion)
     }
 
-    /// Whether it belongs to counters, scripts, moves or packs.
+    /// Whether it belongs to counters, scripts, moves, packs or parties.
     #[inline]
     pub fn is_scripted(self) -> bool {
-        self == Self::Counters
-            || matches!(
-                self.kind(),
-                Kind::Condition | Kind::Weight | Kind::Duration | Kind::Script | Kind::Moves | Kind::Pack
-            )
+        matches!(
+            self,
+            Self::Counters
+                | Self::HeroCount
+                | Self::MonsterShield
+                | Self::StepCooldown
+                | Self::Target
+                | Self::Initiative
+        ) || matches!(
+            self.kind(),
+            Kind::Condition | Kind::Weight | Kind::Duration | Kind::Script | Kind::Moves | Kind::Pack
+        )
     }
 
     /// Whether its amounts may read the state of `side`, as in `hero.hp`.
@@ -296,7 +331,7 @@ impl Key {
             // They are evaluated before there is a monster.
             Hp | Count => side == Side::Hero,
             CritDamage | Counters => false,
-            PotionHeal | Damage | Heal | Takes | Gives | While | Do => true,
+            PotionHeal | Damage | Heal | Takes | Gives | While | Do | OnRound => true,
             GainShield | GainAttack | GainDefense | GainMaxHp | GainPotions => true,
             _ => matches!(self.used_by(), Use::Combat | Use::Fighter | Use::Move),
         }
@@ -313,11 +348,14 @@ impl Key {
         match scope {
             KeyScope::Hero => matches!(user, Use::Combat | Use::Fighter | Use::Hero),
             KeyScope::Step => !matches!(user, Use::Hero | Use::Rules | Use::Move),
-            KeyScope::Rules => user == Use::Rules || self.kind().is_formula(),
-            KeyScope::Move => user == Use::Move || matches!(self, Self::Name | Self::Do),
+            KeyScope::Rules => {
+                let is_for_all = matches!(self, Self::Target | Self::Initiative) || self.kind().is_formula();
+                user == Use::Rules || is_for_all || Self::TRIGGERS.contains(&self)
+            }
+            KeyScope::Move => user == Use::Move || matches!(self, Self::Name | Self::Target | Self::Do),
             KeyScope::Monster => {
                 matches!(user, Use::Combat | Use::Fighter)
-                    || matches!(self, Self::Name | Self::Hp | Self::Damage | Self::Interrupts)
+                    || matches!(self, Self::Name | Self::Hp | Self::MonsterShield | Self::Damage | Self::Interrupts)
             }
             KeyScope::PackEntry => self.stands_in(KeyScope::Monster) || matches!(self, Self::Monster | Self::Count),
         }
@@ -327,10 +365,14 @@ impl Key {
         Self::ALL.iter().copied().filter(move |key| key.stands_in(scope))
     }
 
-    /// Whether `word` is a key of the hero's, or one of its tables such as `regen`. The scripted keys do not
-    /// count, since files have vars with their names.
+    /// Whether `word` is a key of the hero's, or one of its tables such as `regen`, that no var may be named.
     pub fn is_word_of_hero(word: &str) -> bool {
-        Self::all_in(KeyScope::Hero).any(|key| !key.is_scripted() && key.name().split('.').next() == Some(word))
+        Self::all_in(KeyScope::Hero).any(|key| !key.yields_to_a_var() && key.name().split('.').next() == Some(word))
+    }
+
+    /// Whether a var may have the name of this key of the hero's, and then hides it.
+    pub fn yields_to_a_var(self) -> bool {
+        self.is_scripted() || self == Self::HeroName
     }
 
     /// The name of the key of `scope` that `word` most likely means: by a common synonym, or else
@@ -362,6 +404,8 @@ impl Key {
             "after_one" | "any_of" | "opens_after" => "after_any",
             "exit" | "finish" => "goal",
             "symbol" | "char" | "glyph" => "tile",
+            "targets" | "aim" => "target",
+            "recharge" | "cd" => "cooldown",
             "on_damage" | "on_damaged" => "on_hurt",
             _ => return None,
         };

@@ -47,6 +47,10 @@ pub enum Kind {
     Weight,
     /// A fixed amount of seconds from 0 up, which is not rounded.
     Duration,
+    /// An amount that may roll or be negative, and is not rounded.
+    Initiative,
+    /// Some of the fighters, such as `foes`.
+    Group,
     Script,
     /// A list of moves, each with keys of its own.
     Moves,
@@ -74,6 +78,7 @@ impl Kind {
                 | Self::Text
                 | Self::Names
                 | Self::Items
+                | Self::Group
                 | Self::Script
                 | Self::Moves
                 | Self::Pack
@@ -107,7 +112,10 @@ impl Kind {
         self.reads_stats()
             || matches!(
                 self,
-                Self::Stat { rolls: true } | Self::Hp { rolls: true } | Self::Count { form: CountForm::Rolls, .. }
+                Self::Stat { rolls: true }
+                    | Self::Hp { rolls: true }
+                    | Self::Initiative
+                    | Self::Count { form: CountForm::Rolls, .. }
             )
     }
 
@@ -115,7 +123,10 @@ impl Kind {
     pub fn is_rounded(self) -> bool {
         self.is_amount()
             && !self.is_share()
-            && !matches!(self, Self::Interval | Self::Time { .. } | Self::Condition | Self::Weight | Self::Duration)
+            && !matches!(
+                self,
+                Self::Interval | Self::Time { .. } | Self::Condition | Self::Weight | Self::Duration | Self::Initiative
+            )
     }
 
     pub fn reads_max_hp(self) -> bool {

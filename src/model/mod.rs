@@ -1,6 +1,6 @@
 //! Scenarios, valid by construction.
 //!
-//! A scenario is a hero, a list of steps, some vars and defines, and a `[rules]` table. The hero, each step and the
+//! A scenario is its heroes, a list of steps, some vars, defines and scripts, and a `[rules]` table. Each hero and step and the
 //! rules are all [`Fields`]: a value for each of some [`Key`]s. They are checked in two stages:
 //!
 //! 1. A reader or the builder hands each [`Raw`] value to [`Fields::set`], which checks it alone
@@ -25,6 +25,7 @@ mod draft;
 mod expect;
 mod fields;
 mod final_amount;
+mod heroes;
 mod items;
 mod key;
 mod key_set;
@@ -36,15 +37,18 @@ mod monsters;
 mod owner;
 mod pack;
 mod parameter;
+mod party_rules;
 mod proofreading;
 mod raw;
 mod readings;
 mod scenario;
 mod script;
+mod sections;
 mod settler;
 mod share;
 mod slips;
 mod steps;
+mod summons;
 mod time;
 mod value;
 mod vars;
@@ -53,10 +57,11 @@ pub(crate) use affects::Affects;
 pub use amount::Amount;
 pub(crate) use amount::{
     AmountForm, Cases, Comparison, Define, DefineHeader, Definition, Definitions, DiceTerm, Evaluation, Expr, Faces,
-    FormulaStats, Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side, Stat, StateName, Weight, is_name,
+    Filter, FormulaStats, Gives, Group, GroupBase, Mixture, Name, Outcomes, PickEntry, Property, RolledDice, Side,
+    Stat, State, StateName, Weight, Who, is_name,
 };
 pub use builder::{Hero, Move, Potions, Regen, ScenarioBuilder, Step};
-pub(crate) use counters::Counters;
+pub(crate) use counters::{Counters, Intrinsic};
 pub use draft::Draft;
 pub(crate) use draft::{Slips, SourceColumn};
 pub(crate) use expect::{Expect, ExpectedRange};
@@ -71,10 +76,12 @@ pub(crate) use monsters::Inheritances;
 pub(crate) use owner::Owner;
 pub(crate) use pack::check_pack_size;
 pub(crate) use parameter::Parameter;
+pub(crate) use party_rules::PartyRules;
 pub(crate) use proofreading::{Proofs, RowTexts};
 pub(crate) use raw::Raw;
 pub use scenario::Scenario;
-pub(crate) use script::{Assignment, Script, ScriptAmount, Statement};
+pub(crate) use script::{Assignment, NamedScripts, Script, ScriptAmount, Statement, TimeUnit};
+pub(crate) use sections::Sections;
 pub(crate) use share::share;
 pub(crate) use steps::{ItemCount, Links};
 pub(crate) use time::{Millis, clock, parse_time, seconds};

@@ -16,6 +16,9 @@ use crate::diagnostic::{Error, Holder, Location, Place, Result, Section};
 use crate::spelling::nearest;
 use crate::text::quoted;
 
+const HOW_TO_DESCRIBE: &str =
+    "describe it there, or name a table with `monsters_file`; a count follows its name, as in \"Goblin: 2\"";
+
 /// The keys of each monster under `[monsters]`, by its name.
 pub type Monsters = BTreeMap<Arc<str>, Fields>;
 
@@ -39,7 +42,7 @@ impl<Source> Inheritances<Source> {
 
     /// The monster that `place` came from, and the key under which it did.
     pub fn source_of(&self, place: &Place) -> Option<(&Source, Key)> {
-        let (section, key_name) = place.in_a_step()?;
+        let (section, key_name) = place.section_and_key()?;
         let key = if section.move_index.is_some() { Key::Move } else { Key::named(KeyScope::Step, key_name?)? };
         let (source, keys) = self.by_heir.get(&section.holder)?;
         keys.contains(key).then_some((source, key))
@@ -57,7 +60,7 @@ fn inherit(heir: &mut Fields, stats: &Fields) -> KeySet {
             // These are two ways to say one thing.
             Key::Attack | Key::Damage => has_own_attack,
             // On a timeline a monster strikes, but is not fought.
-            _ => is_on_timeline && matches!(key.used_by(), Use::Route | Use::Fighter),
+            _ => is_on_timeline && matches!(key.used_by(), Use::Route | Use::Fighter | Use::Monster),
         };
         if !is_barred && !heir.has(key) {
             heir.put(key, value.clone());
@@ -91,24 +94,25 @@ impl Draft {
 
     fn fields_mut(&mut self, owner: Owner) -> &mut Fields {
         match owner {
-            Owner::Hero => &mut self.hero,
+            Owner::Hero(entry) => &mut self.heroes[entry],
+            Owner::Summoned(kind) => &mut self.summoned.kinds[kind],
             Owner::Step(step) => &mut self.steps[step],
             Owner::PackEntry(step, entry) => &mut self.steps[step].pack_mut()[entry],
         }
     }
 
-    /// Fills in the monsters of `[monsters]` where they are called, and keeps only those that are not written
+    /// Fills in the monsters of `[monsters]` where they are called, and keeps only those that are summoned, or not written
     /// out in full anywhere.
     pub(super) fn fill_in_monsters(&mut self) -> Result<()> {
         if self.monsters.is_empty() {
             return Ok(());
         }
-        let mut monsters = std::mem::take(&mut self.monsters);
+        let monsters = std::mem::take(&mut self.monsters);
         let mut inheritances = Inheritances::default();
         let mut written_out = BTreeSet::new();
         for (caller, name) in self.calls_of_monsters() {
             let Some((name, stats)) = monsters.get_key_value(&*name) else {
-                return Err(self.at_call_of_monster(caller, no_such_monster(&name, &monsters)));
+                return Err(self.at_call_of_monster(caller, no_such_monster(&name, &monsters, HOW_TO_DESCRIBE)));
             };
             inheritances.pass_on(stats, name.clone(), caller, self);
             let heir = self.fields_mut(caller);
@@ -123,21 +127,18 @@ impl Draft {
                 written_out.insert(name.clone());
             }
         }
-        monsters.retain(|name, _| !written_out.contains(name));
         self.monsters = monsters;
+        self.list_the_summoned(&mut inheritances);
+        self.monsters.retain(|name, _| !written_out.contains(name) || self.summoned.kind_named(name).is_some());
         self.locators.push(Arc::new(InheritedKeys { inheritances, earlier: self.locators.clone() }));
         Ok(())
     }
 }
 
-fn no_such_monster(name: &str, monsters: &Monsters) -> Error {
-    let help = match nearest(name, monsters.keys().map(Arc::as_ref)) {
-        Some(likely) => format!("did you mean {}?", quoted(likely)),
-        None => {
-            "describe it there, or name a table with `monsters_file`; a count follows its name, as in \"Goblin: 2\""
-                .to_owned()
-        }
-    };
+/// `help` is for when no name is near.
+pub(super) fn no_such_monster(name: &str, monsters: &Monsters, help: &str) -> Error {
+    let likely = nearest(name, monsters.keys().map(Arc::as_ref));
+    let help = likely.map_or(help.to_owned(), |likely| format!("did you mean {}?", quoted(likely)));
     Error::invalid(format!("there is no monster {} under [monsters]", quoted(name))).with_help(help)
 }
 
@@ -151,7 +152,7 @@ struct InheritedKeys {
 impl InheritedKeys {
     fn original(&self, place: &Place) -> Option<Place> {
         let (name, _) = self.inheritances.source_of(place)?;
-        let (section, key) = place.in_a_step()?;
+        let (section, key) = place.section_and_key()?;
         Some(Section { holder: Holder::Monster(name.clone()), ..section }.place(key))
     }
 }

@@ -4,19 +4,26 @@ use super::fields::Fields;
 use super::key::Key;
 use crate::diagnostic::{Holder, Place, Section};
 
-/// The hero, a step, or one kind of monster in a step's `pack`.
+/// A hero, a step, or one kind of monster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
-    Hero,
+    /// The entry of `[[hero]]` with this index.
+    Hero(usize),
     Step(usize),
     /// The index of the step, and that of the entry.
     PackEntry(usize, usize),
+    /// The kind with this index among those that scripts summon.
+    Summoned(usize),
 }
 
 impl Owner {
+    /// The only hero, or the first of a party.
+    pub const HERO: Self = Self::Hero(0);
+
     pub fn section(self) -> Section {
         Section::from(match self {
-            Self::Hero => Holder::Hero,
+            Self::Hero(entry) => Holder::Hero(entry),
+            Self::Summoned(kind) => Holder::Summoned(kind),
             Self::Step(step) => Holder::Step(step),
             Self::PackEntry(step, entry) => Holder::PackEntry(step, entry),
         })

@@ -100,7 +100,7 @@ impl Draft {
 
     fn unknown_vars(&self) -> Vec<Error> {
         let mut errors = Vec::new();
-        for (owner, fields) in std::iter::once((Owner::Hero, &self.hero)).chain(Owner::all_in_steps(&self.steps)) {
+        for (owner, fields) in self.sections().owners() {
             fields.for_each_reading(|reading| match reading.name {
                 Name::Var(var) if !self.vars.contains_key(var) && errors.len() < MAX_MISTAKES => {
                     errors.push(reading.spot(&owner.section()).blame(unknown_var(var, &self.vars)));
@@ -116,7 +116,7 @@ impl Draft {
         for (index, step) in self.steps.iter().enumerate().filter(|(index, _)| !incomplete_steps.contains(index)) {
             let mut step = step.clone();
             if step.derive(&self.vars, &Owner::Step(index).section()).is_ok()
-                && let Some(conflict) = Conflict::in_step(&step)
+                && let Some(conflict) = Conflict::in_step(&step, &self.rules)
             {
                 let place = conflict.key.of_step(index);
                 errors.push(conflict.into_error(place));

@@ -100,7 +100,7 @@ impl Fields {
             match value {
                 Value::Items(items) => items.iter().for_each(|item| visit_amount(&item.count, None)),
                 Value::Script(script) => {
-                    for (name, first) in script.first_readings() {
+                    for (name, first) in &script.outline().readings {
                         visit(Reading { name, key, move_index, amount: &first.amount, offset: Some(first.span.start) });
                     }
                 }
@@ -114,13 +114,6 @@ impl Fields {
         let mut readings = Vec::new();
         self.for_each_reading(|reading| readings.push(reading));
         readings
-    }
-
-    /// Whether anything here reads `name`, also in a move or a pack.
-    pub fn reads(&self, name: &Name) -> bool {
-        let mut is_read = false;
-        self.for_each_reading(|reading| is_read |= reading.name == name);
-        is_read || self.pack().iter().any(|entry| entry.reads(name))
     }
 
     /// Whether anything here would read a var called `word`, if there were one.

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::amount::{Defines, Definitions, Name, Vocabulary};
+use super::amount::{Defines, Definitions, HeroNames, Name, Vocabulary};
 use super::expect::Expect;
 use super::fields::Fields;
+use super::heroes::Heroes;
 use super::key::Key;
 use super::locator::{Locator, locate, location_of};
 use super::map::Map;
@@ -14,15 +15,18 @@ use super::monsters::Monsters;
 use super::owner::Owner;
 use super::parameter::Parameter;
 use super::raw::Raw;
+use super::script::NamedScripts;
+use super::sections::Sections;
 use super::settler::Settler;
 use super::steps::{Links, Steps};
+use super::summons::Summoned;
 use super::value::Value;
 use super::vars::Vars;
 use crate::diagnostic::{Diagnostic, Error, Holder, Notices, Place, Result};
 use crate::math::DiceCache;
 use crate::text::quoted;
 
-/// A hero and the steps that await: a *route*, whose steps follow one another, or a *timeline*,
+/// A hero or a party, and the steps that await: a *route*, whose steps follow one another, or a *timeline*,
 /// whose steps each have a time.
 ///
 /// Make one with [`builder`](Self::builder), [`from_toml`](Self::from_toml) or
@@ -30,7 +34,8 @@ use crate::text::quoted;
 /// [`min`](Self::min). A scenario is valid by construction and cheap to clone.
 #[derive(Clone)]
 pub struct Scenario {
-    hero: Fields,
+    heroes: Heroes,
+    summoned: Summoned,
     vars: Vars,
     steps: Arc<Steps>,
     shared: Arc<Shared>,
@@ -45,6 +50,8 @@ pub(super) struct Shared {
     /// The `[define]` table as it was written, and as amounts use it.
     pub definitions: Definitions,
     pub defines: Defines,
+    pub hero_names: HeroNames,
+    pub scripts: NamedScripts,
     /// Present if the steps are those of a map.
     pub map: Option<Map>,
     pub expect: Expect,
@@ -57,15 +64,32 @@ pub(super) struct Shared {
 
 impl Scenario {
     /// Makes the checks that depend on the hero or the vars. The steps have been checked already.
-    pub(super) fn checked(hero: Fields, vars: Vars, steps: Arc<Steps>, shared: Arc<Shared>) -> Result<Self> {
-        let mut scenario = Self { hero, vars, steps, shared };
+    pub(super) fn checked(
+        heroes: Heroes,
+        summoned: Summoned,
+        vars: Vars,
+        steps: Arc<Steps>,
+        shared: Arc<Shared>,
+    ) -> Result<Self> {
+        let mut scenario = Self { heroes, summoned, vars, steps, shared };
         scenario.check_whole().map_err(|error| scenario.locate(error))?;
-        scenario.hero.derive(&scenario.vars, &Holder::Hero.into()).map_err(|error| scenario.locate(error))?;
+        scenario.derive().map_err(|error| scenario.locate(error))?;
         Ok(scenario)
     }
 
+    /// Works out each value outside the steps that follows from the vars.
+    fn derive(&mut self) -> Result<()> {
+        for (entry, hero) in self.heroes.iter_mut().enumerate() {
+            hero.derive(&self.vars, &Holder::Hero(entry).into())?;
+        }
+        for (kind, monster) in self.summoned.kinds.iter_mut().enumerate() {
+            monster.derive(&self.vars, &Holder::Summoned(kind).into())?;
+        }
+        Ok(())
+    }
+
     /// This scenario with another value of a hero key (dotted if nested) or of a var. The value is
-    /// written as in a scenario file.
+    /// written as in a scenario file. In a party, the key follows the hero's name: `Cleric.max_hp`.
     ///
     /// ```
     /// # use onehp::{Hero, Scenario, Step};
@@ -79,13 +103,18 @@ impl Scenario {
     ///
     /// If there is no such key or var, or the scenario is not valid with that value.
     pub fn with(&self, key: &str, value: impl fmt::Display) -> Result<Self> {
-        let parameter = Parameter::named(key, &self.vars)?;
+        let parameter = self.parameter(key)?;
         let changed = self.with_parameter(&parameter, value)?;
-        let slips = if matches!(parameter, Parameter::Hero(_)) { changed.slips() } else { Vec::new() };
+        let slips = if parameter.hero_key().is_some() { changed.slips() } else { Vec::new() };
         slips
             .into_iter()
-            .find(|slip| matches!(slip.diagnostic().place(), Some(Place::Hero(_))))
+            .find(|slip| slip.diagnostic().place().is_some_and(Place::is_key_of_a_hero))
             .map_or(Ok(changed), Err)
+    }
+
+    /// The hero key or var called `name`.
+    pub(crate) fn parameter(&self, name: &str) -> Result<Parameter> {
+        Parameter::named(name, &self.vars, &self.heroes)
     }
 
     /// [`with`](Self::with), for a parameter that has been looked up.
@@ -98,29 +127,28 @@ impl Scenario {
         &self,
         values: impl IntoIterator<Item = (&'p Parameter, impl fmt::Display)>,
     ) -> Result<Self> {
-        let mut hero = self.hero.clone();
+        let mut heroes = self.heroes.clone();
         let mut vars = self.vars.clone();
         let mut changes_steps = false;
         for (parameter, value) in values {
             let raw = Raw::Text(value.to_string().into());
             let at_parameter = |error: Error| error.at(parameter.place());
-            match parameter {
-                Parameter::Hero(key) => {
-                    // The notices are shared, so one about the new value is not kept.
-                    hero.set(*key, &raw).map_err(at_parameter)?;
-                    Settler::new(self.vocabulary()).settle(&mut hero, &Holder::Hero.into())?;
-                }
-                Parameter::Var(name) => {
-                    vars.insert(name.clone(), raw.whole().map_err(at_parameter)?);
-                    changes_steps |= self.steps.follow_from(name);
-                }
+            if let Some((entry, key)) = parameter.hero_key() {
+                // The notices are shared, so one about the new value is not kept.
+                heroes[entry].set(key, &raw).map_err(at_parameter)?;
+                Settler::new(self.vocabulary(), self.named_scripts())
+                    .settle(&mut heroes[entry], &Holder::Hero(entry).into())?;
+            } else {
+                vars.insert(parameter.name().into(), raw.whole().map_err(at_parameter)?);
+                changes_steps |= self.steps.follow_from(parameter.name());
             }
         }
         let mut steps = self.steps.clone();
         if changes_steps {
-            steps = Steps::new(self.steps.list.clone(), &vars).map_err(|error| self.locate(error))?.into();
+            steps =
+                Steps::new(self.steps.list.clone(), &vars, self.rules()).map_err(|error| self.locate(error))?.into();
         }
-        Self::checked(hero, vars, steps, self.shared.clone())
+        Self::checked(heroes, self.summoned.clone(), vars, steps, self.shared.clone())
     }
 
     /// The same with each step that has no occurrence as an optional one that does nothing. In a planned order, such
@@ -137,7 +165,7 @@ impl Scenario {
             emptied.put(Key::Optional, Value::Flag(emptied.flag(Key::Goal) != Some(true)));
             *step = emptied;
         }
-        Ok(Self { steps: Steps::new(list, &self.vars)?.into(), ..self.clone() })
+        Ok(Self { steps: Steps::new(list, &self.vars, self.rules())?.into(), ..self.clone() })
     }
 
     /// The scenario's name, if it has one.
@@ -169,15 +197,45 @@ impl Scenario {
     /// The same without the hero keys that only stand in. It may not be valid, so it is fit only to be written.
     pub(crate) fn without_supplied(mut self) -> Self {
         for parameter in &self.shared.supplied {
-            if let Parameter::Hero(key) = parameter {
-                self.hero.remove(*key);
+            if let Some((entry, key)) = parameter.hero_key() {
+                self.heroes[entry].remove(key);
             }
         }
         self
     }
 
+    /// The only hero, or the first entry of a party.
+    #[inline]
     pub(crate) fn hero(&self) -> &Fields {
-        &self.hero
+        &self.heroes[0]
+    }
+
+    pub(crate) fn heroes(&self) -> &Heroes {
+        &self.heroes
+    }
+
+    #[inline]
+    pub(crate) fn is_party(&self) -> bool {
+        self.heroes.are_a_party()
+    }
+
+    /// The kinds of monsters that scripts summon.
+    pub(crate) fn summoned(&self) -> &[Fields] {
+        &self.summoned.kinds
+    }
+
+    /// The index among those of the one that `summon` calls `name`.
+    pub(crate) fn summoned_named(&self, name: &str) -> Option<usize> {
+        self.summoned.kind_named(name)
+    }
+
+    pub(crate) fn named_scripts(&self) -> &NamedScripts {
+        &self.shared.scripts
+    }
+
+    pub(crate) fn sections(&self) -> Sections<'_> {
+        let (rules, scripts) = (self.rules(), self.named_scripts());
+        Sections { heroes: &self.heroes, rules, scripts, summoned: self.summoned(), steps: self.steps() }
     }
 
     /// Whether `key` goes below 0 here, and does not stop there.
@@ -197,11 +255,11 @@ impl Scenario {
     }
 
     pub(super) fn vocabulary(&self) -> Vocabulary<'_> {
-        Vocabulary { vars: &self.vars, defines: &self.shared.defines }
+        Vocabulary { vars: &self.vars, defines: &self.shared.defines, heroes: &self.shared.hero_names }
     }
 
-    /// The monsters of `[monsters]` that no step has in full. They take no part in a run, but the counters that
-    /// they set may be read.
+    /// The monsters of `[monsters]` that are summoned, or that no step has in full. The latter take no part in a
+    /// run, but the counters that they set may be read.
     pub(crate) fn spare_monsters(&self) -> &Monsters {
         &self.shared.monsters
     }
@@ -231,20 +289,22 @@ impl Scenario {
     #[inline(always)]
     pub(crate) fn fields_of(&self, owner: Owner) -> &Fields {
         match owner {
-            Owner::Hero => &self.hero,
+            Owner::Hero(entry) => &self.heroes[entry],
+            Owner::Summoned(kind) => &self.summoned.kinds[kind],
             Owner::Step(step) => &self.steps()[step],
             Owner::PackEntry(step, entry) => &self.steps()[step].pack()[entry],
         }
     }
 
-    /// Whether the hero, the rules and all steps [are](Fields::is_plain).
+    /// Whether it has one hero, and that, the rules and all steps [are](Fields::is_plain).
     pub(crate) fn is_plain(&self) -> bool {
-        self.steps.are_plain && self.hero.is_plain() && self.rules().is_plain()
+        self.steps.are_plain && self.heroes.len() == 1 && self.hero().is_plain() && self.rules().is_plain()
     }
 
     /// Whether it has any script, move, pack or reading of state.
     pub(crate) fn has_scripts_or_state(&self) -> bool {
-        self.steps.have_scripts_or_state || self.hero.has_scripts_or_state() || self.rules().has_scripts_or_state()
+        self.steps.have_scripts_or_state
+            || self.sections().without_steps().all().any(|(_, fields)| fields.has_scripts_or_state())
     }
 
     pub(crate) fn links(&self, step: usize) -> &Links {
@@ -310,25 +370,29 @@ impl Scenario {
         self.steps.occurrences
     }
 
-    /// Whether the hero's HP has no cap.
+    /// Whether the HP of some hero has no cap.
     pub(crate) fn unlimited(&self) -> bool {
-        self.hero.get(Key::MaxHp) == Some(&Value::Unlimited)
+        self.heroes.iter().any(Fields::is_unlimited)
     }
 
     /// Potions found on the way that the hero knows how to use, as far as they are plain numbers.
     pub(crate) fn potions_found(&self) -> u64 {
-        if self.hero.has(Key::PotionHeal) { self.steps.potions_found } else { 0 }
+        if self.hero().has(Key::PotionHeal) { self.steps.potions_found } else { 0 }
     }
 
-    /// Whether the hero may ever have a potion.
+    /// Whether any hero may ever have a potion.
     pub(crate) fn has_potions(&self) -> bool {
-        let may_find_more = self.steps.may_find_more_potions && self.hero.has(Key::PotionHeal);
-        may_find_more || self.potions_found() > 0 || self.hero.count(Key::PotionCount).unwrap_or(0) > 0
+        self.heroes.iter().any(|hero| self.may_have_potions(hero))
     }
 
-    /// Whether an amount of the hero, the rules or a step reads `name`, be it in a script or a move.
+    pub(crate) fn may_have_potions(&self, hero: &Fields) -> bool {
+        let finds_some = self.steps.may_find_more_potions || self.steps.potions_found > 0;
+        (finds_some && hero.has(Key::PotionHeal)) || hero.count(Key::PotionCount).unwrap_or(0) > 0
+    }
+
+    /// Whether any amount reads `name`, be it in a script or a move.
     pub(crate) fn reads(&self, name: &Name) -> bool {
-        self.steps.names_read.contains_key(name) || self.hero.reads(name) || self.rules().reads(name)
+        self.steps.names_read.contains_key(name) || self.sections().without_steps().read_any(|read| read == name)
     }
 
     /// Says of `error` that it is about the step at this index.

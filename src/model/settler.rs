@@ -6,6 +6,7 @@ use super::amount::Vocabulary;
 use super::fields::Fields;
 use super::items::fit_counts;
 use super::key::Key;
+use super::script::NamedScripts;
 use super::value::Value;
 use crate::diagnostic::{Result, Section};
 
@@ -14,13 +15,14 @@ const MAX_KEPT: usize = 4096;
 
 pub struct Settler<'a> {
     vocabulary: Vocabulary<'a>,
+    scripts: &'a NamedScripts,
     /// What each text has settled to. Long scenarios repeat a few texts many times.
     known: FxHashMap<(Key, String), Value>,
 }
 
 impl<'a> Settler<'a> {
-    pub fn new(vocabulary: Vocabulary<'a>) -> Self {
-        Self { vocabulary, known: FxHashMap::default() }
+    pub fn new(vocabulary: Vocabulary<'a>, scripts: &'a NamedScripts) -> Self {
+        Self { vocabulary, scripts, known: FxHashMap::default() }
     }
 
     /// Settles each value of `fields` that needs it, and checks it against its key. They stand in `section`.
@@ -72,11 +74,11 @@ impl<'a> Settler<'a> {
             return Ok(known.clone());
         }
         let settled = match (value, value.as_written()) {
-            (Value::Script(script), _) => Value::Script(script.settled(key, self.vocabulary)?.into()),
+            (Value::Script(script), _) => Value::Script(script.settled(key, self.vocabulary, self.scripts)?.into()),
             (_, Some(amount)) => {
                 let settled = amount
                     .settled(self.vocabulary)
-                    .map_err(|error| if key.is_scripted() { error } else { error.widened() })?;
+                    .map_err(|error| if key.is_scripted() || amount.reads_state() { error } else { error.widened() })?;
                 if let Some(number) = settled.named_number() {
                     // A chance of 35 is a slip, also under a name.
                     Value::read(key, &number.as_str().into())?;

@@ -101,6 +101,8 @@ impl Value {
                 };
                 return Self::of_amount(key, amount);
             }
+            Kind::Initiative => return Self::of_amount(key, Amount::parse(raw.text("an amount")?)?),
+            Kind::Group => Self::Amount(Amount::parse_group(raw.text("a group, such as \"foes\"")?)?),
             Kind::Script => Self::Script(Script::parse(read_script_text(raw)?)?.into()),
             Kind::Moves => return Err(not_a_list_of_moves()),
             Kind::Pack => Self::Tables(read_pack(raw)?.into()),
@@ -182,7 +184,7 @@ pub fn read_amount(raw: &Raw) -> Result<Amount> {
     }
 }
 
-fn read_script_text<'r>(raw: &'r Raw) -> Result<&'r str> {
+pub(super) fn read_script_text<'r>(raw: &'r Raw) -> Result<&'r str> {
     raw.text("a script")
         .map_err(|error| error.with_help("a script is one text, with `;` or line ends between its statements"))
 }

@@ -122,7 +122,7 @@ fn rules(best: &Best) -> Vec<String> {
 }
 
 fn needless_moves(best: &Best) -> Option<String> {
-    let name_of = |&index: &usize| words::move_name(&best.scenario, Owner::Hero, Some(index));
+    let name_of = |&index: &usize| words::move_name(&best.scenario, Owner::HERO, Some(index));
     let names: Vec<_> = best.result.needless_moves.iter().map(name_of).collect();
     let opening = "Never worth taking, since another choice is always at least as good";
     (!names.is_empty()).then(|| format!("{opening}: {}.", names.join(", ")))

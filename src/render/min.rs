@@ -114,7 +114,7 @@ fn headline(least: &Least, naming: Naming) -> String {
 /// Whether the answer is 0 only because the search starts there, for a key that the scenario lets go lower.
 fn may_be_below_zero(least: &Least) -> bool {
     let can_be_negative = match least.result.parameter {
-        Parameter::Hero(key) => least.scenario.lets_go_negative(key),
+        Parameter::Hero(key) | Parameter::Member { key, .. } => least.scenario.lets_go_negative(key),
         Parameter::Var(_) => least.evidence.own_value.is_some_and(|value| value < 0),
     };
     can_be_negative && least.query.range.is_none() && least.value() == Some(0)

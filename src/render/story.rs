@@ -36,13 +36,13 @@ impl MoveTally {
             steps.clear();
         }
         let mut uses: Vec<_> = run.moves.iter().collect();
-        uses.sort_by_key(|used| used.owner != Owner::Hero);
+        uses.sort_by_key(|used| used.owner != Owner::HERO);
 
         let mut rows = Vec::new();
         let mut row_numbers = FxHashMap::default();
         let mut add = |owner, index, step, mean| {
             let name = words::fighter_and_move(scenario, owner, index);
-            let number = *row_numbers.entry((owner == Owner::Hero, name.clone())).or_insert(rows.len());
+            let number = *row_numbers.entry((owner == Owner::HERO, name.clone())).or_insert(rows.len());
             if number == rows.len() {
                 rows.push(MoveRow { name, by_step: vec![0.0; steps.len()], in_all: 0.0 });
             }

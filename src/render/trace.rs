@@ -135,6 +135,9 @@ fn happening(trace: &Trace, event: &Event) -> String {
         Happening::MonsterHp { change, left } => format!("monster heals {change}, now {left}"),
         Happening::Move { owner, index } => words::fighter_and_move(&trace.run.scenario, owner, index),
         Happening::Counter { ref name, value } => format!("{} = {value}", words::label(name)),
+        Happening::Fall => "falls".to_owned(),
+        Happening::Revival => "stands again".to_owned(),
+        Happening::Summons => "joins the fight".to_owned(),
         Happening::End => "the fight is broken off".to_owned(),
     }
 }

@@ -55,7 +55,7 @@ pub use schedule::{Appointment, Occurrence, Order, Schedule};
 pub use single_hero::SingleHero;
 pub use stat_gains::StatGains;
 pub use step_order::Part;
-pub use trace::{Event, Happening};
+pub use trace::{Event, Happening, Involved, Participant};
 pub use trend::Trend;
 pub use vitals::{Absorption, Vitals};
 

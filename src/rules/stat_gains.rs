@@ -20,8 +20,8 @@ impl StatGains {
     #[inline(always)]
     pub fn added_to(self, owner: Owner, key: Key) -> i64 {
         match (owner, key) {
-            (Owner::Hero, Key::Attack) => self.attack,
-            (Owner::Hero, Key::Defense) => self.defense,
+            (Owner::Hero(_), Key::Attack) => self.attack,
+            (Owner::Hero(_), Key::Defense) => self.defense,
             _ => 0,
         }
     }

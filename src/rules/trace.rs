@@ -5,7 +5,7 @@ use super::vitals::Vitals;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::Owner;
+use crate::model::{Owner, Side};
 
 /// One line of a trace.
 #[derive(Clone, Debug)]
@@ -17,17 +17,39 @@ pub struct Event {
     pub what: Happening,
     /// In a pack: the monster that strikes, is struck or is changed.
     pub monster: Option<Owner>,
-    /// How the hero's HP changed.
+    /// How the HP of the heroes changed, and what they have in all.
     pub change: i64,
     pub after: Vitals,
+    /// Present in a scenario that uses the rules of parties, where it can happen between any two.
+    pub involved: Option<Box<Involved>>,
+}
+
+/// Who does it and to whom, each as they are after it. `by` is `None` for a step or a rule.
+#[derive(Clone, Debug)]
+pub struct Involved {
+    pub by: Option<Participant>,
+    pub on: Option<Participant>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Participant {
+    pub side: Side,
+    pub owner: Owner,
+    /// Its number on its side, and among those of its owner there; from 1.
+    pub place: usize,
+    pub copy: usize,
+    /// How many its owner has there.
+    pub copies: usize,
+    pub hp: i64,
+    pub shield: i64,
 }
 
 /// What an [`Event`] is. Its amounts are as dealt or given, before the shield and the cap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Happening {
-    /// A blow against the hero.
+    /// A blow against the heroes' side.
     Blow { damage: i64 },
-    /// A blow of the hero's, and the HP that the monster has left.
+    /// A blow against a monster, and the HP that the monster has left.
     Strike { damage: i64, left: i64 },
     /// A pulse of regeneration, with its bonus if it completes a streak.
     Pulse { amount: i64, completes_streak: bool },
@@ -45,6 +67,12 @@ pub enum Happening {
     Move { owner: Owner, index: Option<usize> },
     /// A counter, such as `hero.kills`, has a new value.
     Counter { name: Box<str>, value: i64 },
+    /// A fighter has no HP when its `on_death` has ended.
+    Fall,
+    /// A fighter who had fallen stands again.
+    Revival,
+    /// A fighter joins the fight.
+    Summons,
     /// A script breaks the fight off.
     End,
 }
@@ -72,6 +100,10 @@ impl EventLog {
         self.now = &self.now + &Rational::ratio(ticks, ticks_per_second);
     }
 
+    pub fn advance_by(&mut self, seconds: &Rational) {
+        self.now = &self.now + seconds;
+    }
+
     pub fn record(&mut self, what: Happening, after: &Vitals) -> Result<()> {
         if self.events.len() == limits::TRACE_EVENTS {
             return Err(Error::limit("the trace is past the limit of 1e6 lines")
@@ -86,6 +118,7 @@ impl EventLog {
             monster: None,
             change,
             after: *after,
+            involved: None,
         });
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::spelling::nearest;
 use crate::text::quoted;
 
 /// The keys at the top of a scenario file.
-const TOP_KEYS: [&str; 18] = [
+const TOP_KEYS: [&str; 19] = [
     "name",
     "format",
     "hero",
@@ -15,6 +15,7 @@ const TOP_KEYS: [&str; 18] = [
     "monsters",
     "vars",
     "define",
+    "scripts",
     "rules",
     "expect",
     "steps_file",
@@ -75,7 +76,8 @@ pub fn of_hero_group(group: &str, name: &str) -> Result<Key> {
 
 /// The error for a key at the top of the file that does not belong there.
 pub fn unknown_at_top(name: &str) -> Error {
-    unknown(name, "a scenario", nearest(name, TOP_KEYS))
+    let error = unknown(name, "a scenario", nearest(name, TOP_KEYS));
+    if matches!(name, "heroes" | "party") { error.with_help("start each hero of a party with [[hero]]") } else { error }
 }
 
 /// A file nests tables where the model has a dot, so `"regen.amount"` in quotes is no key.
@@ -110,6 +112,8 @@ fn proper_place(name: &str) -> Option<&'static str> {
         Some("under [[step]]")
     } else if Key::named(KeyScope::Move, name).is_some() {
         Some("in a move")
+    } else if Key::named(KeyScope::Rules, name).is_some() {
+        Some("under [rules]")
     } else {
         None
     }

@@ -10,7 +10,7 @@ use super::role::TableRole;
 use super::sheet::Sheet;
 use super::titles::Title;
 use super::words;
-use crate::model::{Amount, Draft, Key, Kind, Name, Value};
+use crate::model::{Amount, Draft, GroupBase, Key, Kind, Name, Side, StateName, Statement, Value, Who};
 use crate::spelling::is_slip_for;
 
 /// In a longer table any name is taken for that of a step or a counter, since to look for each takes quadratic time.
@@ -52,7 +52,7 @@ impl<'a> SheetBody<'a> {
         let text = cell.text;
         let has_digit = text.contains(char::is_numeric);
         let is_yes_or_no = words::yes_or_no(text).is_some() || words::is_cross(text);
-        let reads_state = text.contains("hero.") || text.contains("monster.");
+        let reads_state = Who::WORDS.iter().any(|who| has_prefix(text, who.word()));
         match key.kind() {
             _ if self.sheet.may_be_garbled(text) || text.starts_with('=') => true,
             Kind::Flag => is_yes_or_no || words::is_zero_or_no(text) || matches!(text, "1" | "1.0"),
@@ -60,8 +60,9 @@ impl<'a> SheetBody<'a> {
             Kind::Script => {
                 let is_like_a_statement =
                     text.starts_with("hit ") && has_digit || text.contains("+=") || text.contains("-=");
-                reads_state || is_like_a_statement || Value::read(key, &text.into()).is_ok()
+                reads_state || is_like_a_statement || self.is_script(text, key)
             }
+            Kind::Group => reads_state || self.is_group(text),
             Kind::Condition => reads_state || is_yes_or_no || self.is_amount(text),
             Kind::Pack => self.role == TableRole::StepsWithMonsters || words::starts_with_digit(text),
             Kind::Names | Kind::Items if self.sheet.grid.row_count() > MAX_ROWS_COMPARED => true,
@@ -73,10 +74,27 @@ impl<'a> SheetBody<'a> {
         }
     }
 
+    /// A word alone is a script only if the scenario has one of that name.
+    fn is_script(self, text: &str, key: Key) -> bool {
+        let Ok(Value::Script(script)) = Value::read(key, &text.into()) else { return false };
+        script.statements().iter().all(|statement| match statement {
+            Statement::Call { name, .. } => self.draft.scripts.iter().any(|(known, _)| *known == *name.name),
+            _ => true,
+        })
+    }
+
+    /// Whether `text` has a word from which a group starts, just as it is spelt: `Self` or `Allies` may be anything.
+    fn is_group(self, text: &str) -> bool {
+        let is_base = |word| GroupBase::of_word(word).is_some() || self.draft.heroes.entry_named(word).is_some();
+        let is_one_or_narrowed = !text.contains(' ') || text.contains('(') || text.contains(" where ");
+        is_one_or_narrowed && text.split([' ', '(', ')', ',']).any(is_base)
+    }
+
     /// Whether `text` is an amount whose words have a meaning, or a product of some that the caller may yet set.
     fn is_amount(self, text: &str) -> bool {
         let is_known = |name: &Name| match name {
             Name::Var(word) => self.draft.names(word) || self.expected_vars.iter().any(|var| **var == **word),
+            Name::State(StateName { who: Who::Named(hero), .. }) => self.draft.heroes.entry_named(hero).is_some(),
             _ => true,
         };
         text.parse::<Amount>().is_ok_and(|amount| {
@@ -90,8 +108,19 @@ impl<'a> SheetBody<'a> {
     }
 
     fn is_a_counter(self, name: &str) -> bool {
-        let counter = format!("monster.{name}");
-        let is_read = |amount: Amount| amount.names().iter().any(|name| self.draft.hero.reads(name));
-        self.sheet.grid.mentions(&counter) || counter.parse().is_ok_and(is_read)
+        let is_meant = |read: &Name| {
+            read.as_state().is_some_and(|state| state.who.may_be_on(Side::Monster) && state.counter() == Some(name))
+        };
+        let is_in_a_cell = |prefix| self.sheet.grid.mentions(&format!("{prefix}.{name}"));
+        ["monster", "self"].into_iter().any(is_in_a_cell) || self.draft.sections().without_steps().read_any(is_meant)
     }
+}
+
+/// Whether `text` has `prefix.X`, and not just a sentence that ends in those letters.
+fn has_prefix(text: &str, prefix: &str) -> bool {
+    text.match_indices(prefix).any(|(start, _)| {
+        let name = text[start + prefix.len()..].strip_prefix('.');
+        !text[..start].ends_with(char::is_alphanumeric)
+            && name.is_some_and(|name| name.starts_with(char::is_alphabetic))
+    })
 }

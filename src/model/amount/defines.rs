@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::expr::{Define, Expr, Name};
-use super::vocabulary::{Defines, Locals, Vars, Vocabulary};
+use super::vocabulary::{Defines, HeroNames, Locals, Vars, Vocabulary};
 use super::words::{function_named, has_a_meaning, is_keyword, is_name};
 use super::{Amount, AmountForm, parse};
 use crate::diagnostic::{Error, Place, Result};
@@ -26,14 +26,21 @@ pub struct Definition {
 /// The key of a definition: `power`, or `swing(d, bonus)`.
 #[derive(Clone, Debug)]
 pub struct DefineHeader {
-    name: Box<str>,
-    parameters: Box<[Box<str>]>,
+    pub name: Box<str>,
+    pub parameters: Box<[Box<str>]>,
 }
 
 impl DefineHeader {
     pub fn parse(text: &str) -> Result<Self> {
+        let header = Self::parse_as("define", text)?;
+        header.check_name().and_then(|()| header.check_parameters()).map_err(|error| error.at(header.place()))?;
+        Ok(header)
+    }
+
+    /// Reads the form alone, which the key of a named script has too. `what` is what it names.
+    pub fn parse_as(what: &str, text: &str) -> Result<Self> {
         let malformed = || {
-            Error::invalid(format!("{} cannot name a define", quoted(text))).with_help(
+            Error::invalid(format!("{} cannot name a {what}", quoted(text))).with_help(
                 "write `power` or \"swing(d, bonus)\"; a name has letters, digits and `_`, and does not start with a \
                  digit or look like a die",
             )
@@ -49,12 +56,10 @@ impl DefineHeader {
         if !is_name(name) || !parameters.iter().all(|parameter| is_name(parameter)) {
             return Err(malformed());
         }
-        let header = Self { name: name.into(), parameters };
-        header.check().map_err(|error| error.at(header.place()))?;
-        Ok(header)
+        Ok(Self { name: name.into(), parameters })
     }
 
-    fn check(&self) -> Result<()> {
+    fn check_name(&self) -> Result<()> {
         let name = &*self.name;
         let is_built_in_call = name.eq_ignore_ascii_case("d") || function_named(name).is_some();
         if is_keyword(name)
@@ -63,8 +68,12 @@ impl DefineHeader {
         {
             return Err(has_a_meaning(name));
         }
+        Ok(())
+    }
+
+    pub fn check_parameters(&self) -> Result<()> {
         if self.parameters.len() > limits::PARAMETERS {
-            return Err(Error::limit("this define has more than the limit of 32 parameters"));
+            return Err(Error::limit("this has more than the limit of 32 parameters"));
         }
         for (index, parameter) in self.parameters.iter().enumerate() {
             if self.parameters[..index].contains(parameter) {
@@ -135,8 +144,9 @@ impl Definitions {
     }
 
     /// The defines, ready for use.
-    pub fn settle(&self, vars: &Vars) -> Result<Defines> {
-        let mut settler = DefineSettler { definitions: self, vars, defines: Defines::new(), under_way: Vec::new() };
+    pub fn settle(&self, vars: &Vars, heroes: &HeroNames) -> Result<Defines> {
+        let mut settler =
+            DefineSettler { definitions: self, vars, heroes, defines: Defines::new(), under_way: Vec::new() };
         for definition in self.iter() {
             settler.settle(definition)?;
         }
@@ -147,6 +157,7 @@ impl Definitions {
 struct DefineSettler<'a> {
     definitions: &'a Definitions,
     vars: &'a Vars,
+    heroes: &'a HeroNames,
     /// Those that are settled.
     defines: Defines,
     /// The names of those that wait, each for the next.
@@ -170,7 +181,7 @@ impl<'a> DefineSettler<'a> {
         }
         self.under_way.pop();
 
-        let vocabulary = Vocabulary { vars: self.vars, defines: &self.defines };
+        let vocabulary = Vocabulary { vars: self.vars, defines: &self.defines, heroes: self.heroes };
         let text = definition.body.to_string();
         let body = parse::with_vocabulary(&text, vocabulary, Locals::Parameters(&header.parameters))
             .map_err(|error| at_header(error.widened()))?;

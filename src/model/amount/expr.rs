@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::group::Group;
 pub use super::name::{Name, Stat};
+use super::state::Who;
 use crate::math::{Rational, Suffix};
 
 /// An amount as it was parsed. Nothing in it is worked out yet.
@@ -65,6 +67,8 @@ pub enum Expr {
     If(Box<Conditional>),
     /// `pick(4: 10, 2d8: 1)`: one of the entries, at random.
     Pick(Vec<PickEntry>),
+    /// `count(G)` or `sum(G, x)`; or as the whole of a `target` or after `each`, a group itself.
+    Group(Box<Group>),
     /// A use of a define, with an argument for each of its parameters.
     Call {
         define: Arc<Define>,
@@ -127,6 +131,8 @@ pub struct Define {
     /// The same for each parameter.
     pub parameter_reads: Box<[usize]>,
     pub size: Size,
+    /// [`Expr::loose_it`] of the body. Such a define can be used only in a group.
+    loose_it: Option<Name>,
 }
 
 /// How large an amount would be with its defines written out.
@@ -266,6 +272,7 @@ impl Expr {
                     }
                 }
             }
+            Self::Group(group) => group.amounts().for_each(visit),
             Self::Call { arguments, .. } => arguments.iter().for_each(visit),
             Self::UnsettledCall(call) => call.arguments.iter().for_each(visit),
         }
@@ -286,6 +293,7 @@ impl Expr {
             }
             Self::Percent(_) => contents.has_percentage = true,
             Self::Name(name) => names.push(name.clone()),
+            Self::Group(group) => names.push(Name::Group(group.base.clone())),
             Self::Call { define, .. } => {
                 contents.rolls |= define.contents.rolls;
                 contents.has_percentage |= define.contents.has_percentage;
@@ -293,15 +301,38 @@ impl Expr {
             }
             _ => {}
         });
-        names.sort_by(|left, right| left.as_str().cmp(right.as_str()));
+        names.sort_by(|left, right| (left.as_str(), left).cmp(&(right.as_str(), right)));
         names.dedup();
         Contents { names: names.into(), ..contents }
+    }
+
+    /// Whether it has `fallen(…)`, be it in a define.
+    pub fn names_the_fallen(&self) -> bool {
+        let mut names_them = false;
+        self.walk(&mut |part| match part {
+            Self::Group(group) => names_them |= group.is_of_the_fallen,
+            Self::Call { define, .. } => names_them = names_them || define.body.names_the_fallen(),
+            _ => {}
+        });
+        names_them
+    }
+
+    /// The first `it.X` that stands in no group.
+    pub fn loose_it(&self) -> Option<&Name> {
+        let mut first = match self {
+            Self::Name(name) => return name.is_of(&Who::It).then_some(name),
+            Self::Group(group) => return group.sizes().find_map(Self::loose_it),
+            Self::Call { define, .. } => define.loose_it.as_ref(),
+            _ => None,
+        };
+        self.for_each_part(|part| first = first.or_else(|| part.loose_it()));
+        first
     }
 
     /// The most times that one evaluation reads `stat`. It takes only one branch of an `if` or a pick.
     ///
     /// A roll that is read once can be worked with as a whole distribution, and any other has to be
-    /// tried value by value. So has one in the weight of a pick, where a reading counts twice.
+    /// tried value by value. So has one in a group or the weight of a pick, where a reading counts twice.
     pub fn reads_of(&self, stat: Stat) -> usize {
         self.count_reads(&|part| match part {
             Self::Name(name) => usize::from(*name == Name::Stat(stat)),
@@ -315,6 +346,7 @@ impl Expr {
         let reads = |part: &Self| part.count_reads(own_reads);
         match self {
             Self::If(choice) => reads(&choice.condition) + reads(&choice.then).max(reads(&choice.otherwise)),
+            Self::Group(group) => 2 * group.amounts().map(reads).sum::<usize>(),
             Self::Pick(entries) => {
                 let in_weights: usize = entries.iter().filter_map(|entry| entry.weight.computed()).map(reads).sum();
                 2 * in_weights + entries.iter().map(|entry| reads(&entry.expr)).max().unwrap_or(0)
@@ -341,6 +373,7 @@ impl Define {
         let reads_of_parameter = |index| body.count_reads(&|part| usize::from(*part == Expr::Parameter(index)));
         let parameter_reads = (0..parameters.len()).map(reads_of_parameter).collect();
         let stat_reads = Stat::ALL.map(|stat| body.reads_of(stat));
-        Self { name, parameters, contents: body.contents(), body, stat_reads, parameter_reads, size }
+        let loose_it = body.loose_it().cloned();
+        Self { name, parameters, contents: body.contents(), body, stat_reads, parameter_reads, size, loose_it }
     }
 }

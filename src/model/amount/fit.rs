@@ -6,6 +6,7 @@
 use std::fmt;
 
 use super::expr::{Expr, Name};
+use super::group::GroupBase;
 use super::parse::Parsed;
 use super::state::Side;
 use super::vocabulary::Vars;
@@ -91,8 +92,18 @@ impl Amount {
         Ok(())
     }
 
+    /// Refuses an `it.X` that stands in no group.
+    pub(in crate::model) fn refuse_loose_it(&self) -> Result<()> {
+        let AmountForm::Expr(expr) = self.form() else { return Ok(()) };
+        let Some(name) = expr.loose_it() else { return Ok(()) };
+        let error = Error::invalid(format!("{} stands in no group", self.mention(name)));
+        let help = "`it` is whom a group tests, as in `foes where it.hp < 10`; in the block of `each`, write `target`";
+        Err(error.with_help(help).within(self.span_of(name)))
+    }
+
     /// Refuses a name that `key` cannot read.
     fn check_names(&self, key: Key) -> Result<()> {
+        self.refuse_loose_it()?;
         for name in self.names() {
             let Some(help) = why_unreadable(name, key) else { continue };
             let error = Error::invalid(format!("this key cannot read {}", self.mention(name))).with_help(help);
@@ -131,7 +142,7 @@ fn check_number(number: &Rational, key: Key) -> Result<()> {
         Kind::Interval if *number == Rational::ZERO => Err(Error::invalid("an interval must be above 0")),
 
         // These are not rounded.
-        Kind::Interval | Kind::HitFormula | Kind::Weight | Kind::Duration => Ok(()),
+        Kind::Interval | Kind::HitFormula | Kind::Weight | Kind::Duration | Kind::Initiative => Ok(()),
         _ if number.as_int().is_some() => Ok(()),
         Kind::Condition => {
             Err(Error::invalid(format!("{number} is a fraction, and no condition")).with_help(CONDITIONS_DO_NOT_ROLL))
@@ -152,7 +163,7 @@ fn check_percentages(text: &str, expr: &Expr, kind: Kind) -> Result<()> {
         "max_hp"
     } else if kind.is_formula() {
         "atk"
-    } else if matches!(kind, Kind::Script | Kind::Condition) {
+    } else if matches!(kind, Kind::Script | Kind::Condition | Kind::Group) {
         "hero.max_hp"
     } else {
         "200"
@@ -181,19 +192,25 @@ fn why_unreadable(name: &Name, key: Key) -> Option<&'static str> {
             "say whose stat it is, as in `hero.attack` or `monster.defense`"
         }
         Name::Stat(_) => "only the formulas, hit_chance, dodge_chance and crit_chance can",
-        Name::State(state) if key.may_read(state.side) => return None,
+        Name::State(_) | Name::Group(_) if key.may_read(Side::Monster) => return None,
+        Name::State(state) if may_read_state && state.who.may_be_on(Side::Hero) && !name.needs_a_self() => return None,
+        Name::Group(base) if may_read_state && *base != GroupBase::Side(Side::Monster) && !base.needs_a_self() => {
+            return None;
+        }
         Name::FightTime if may_read_state => return None,
-        Name::State(_) if may_read_state => "it is worked out before there is a monster, so it can read only `hero.X`",
-        Name::State(_) | Name::FightTime if key == Key::Times => {
+        Name::State(_) | Name::Group(_) if may_read_state => {
+            "it is worked out before there is a monster, so it can read only the heroes"
+        }
+        Name::State(_) | Name::Group(_) | Name::FightTime if key == Key::Times => {
             "to repeat a step as long as something holds, write `while`"
         }
-        Name::State(_) | Name::FightTime if key == Key::Counters => {
+        Name::State(_) | Name::Group(_) | Name::FightTime if key == Key::Counters => {
             "counters start at amounts that read only vars; `on_start` can set one later"
         }
-        Name::State(_) | Name::FightTime if key == Key::DrinkAt => {
+        Name::State(_) | Name::Group(_) | Name::FightTime if key == Key::DrinkAt => {
             "to drink on another condition, write drinking as a move with a `when`"
         }
-        Name::State(_) | Name::FightTime => {
+        Name::State(_) | Name::Group(_) | Name::FightTime => {
             "it is worked out before the run starts, so it cannot follow what happens in it"
         }
         Name::Dealt if !key.follows_a_blow() => {
@@ -235,7 +252,7 @@ fn must_not_roll(text: &str, key: Key) -> Error {
         Key::While => "roll in the step's script, as in `do = \"hero.done = d6 == 6\"`, and read that counter here",
         _ => {
             "only attack, defense, accuracy, evasion, damage, heal, gain_shield, a monster's hp, potions.heal, \
-             hits, count, hit_chance, dodge_chance, crit_chance and the formulas may roll"
+             initiative, hits, count, hit_chance, dodge_chance, crit_chance and the formulas may roll"
         }
     };
     Error::invalid(format!("{} rolls, and this key must be a fixed amount", quoted(text))).with_help(help)

@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`parse`] | Turns a text such as `2d6+3` into the syntax tree of [`expr`]. |
+//! | [`group`] | The groups of fighters that an amount can count, and a `target` can name. |
 //! | [`fit`] | Checks that an amount suits its key. |
 //! | [`defines`] | Turns the `[define]` table into amounts that others can use. |
 //! | [`evaluation`] | Works out what an amount can come to. |
@@ -17,6 +18,7 @@ mod defines;
 mod evaluation;
 mod expr;
 mod fit;
+mod group;
 mod name;
 mod parse;
 mod percentages;
@@ -31,14 +33,16 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use defines::{DefineHeader, Definition, Definitions};
-pub(crate) use evaluation::{Cases, Evaluation, FormulaStats, Mixture, Outcomes, RolledDice};
+pub(crate) use evaluation::{Cases, Evaluation, FormulaStats, Mixture, Outcomes, RolledDice, State};
 use expr::Contents;
 pub(crate) use expr::{Comparison, Define, DiceTerm, Expr, Faces, Name, PickEntry, Stat, Weight};
+pub(crate) use group::{Filter, Gives, Group, GroupBase};
 pub(super) use name::DEALT;
 use parse::Parsed;
+pub(super) use parse::wrong_count;
 pub(super) use slip::Slip;
-pub(crate) use state::{Property, Side, StateName};
-pub(super) use vocabulary::{Defines, LetNames, Locals, Vars, Vocabulary, unknown_var};
+pub(crate) use state::{Property, Side, StateName, Who};
+pub(super) use vocabulary::{Defines, HeroNames, LetNames, Locals, Vars, Vocabulary, unknown_var};
 pub(crate) use words::is_name;
 pub(super) use words::{continues_name, first_token, has_a_meaning, is_keyword, starts_name};
 
@@ -113,6 +117,21 @@ impl Amount {
         Ok(Self::of_parsed(text, parse::without_vocabulary(text)?))
     }
 
+    /// Reads a group of fighters, which is kept and settled as an amount is.
+    pub(super) fn parse_group(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if text.len() > limits::TEXT_BYTES {
+            return Err(Error::limit("this group is past the limit of 16 MB of text"));
+        }
+        Ok(Self::of_parsed(text, parse::group(text, None)?))
+    }
+
+    /// The group, if it is one and no number.
+    pub(crate) fn as_group(&self) -> Option<&Group> {
+        let AmountForm::Expr(Expr::Group(group)) = self.form() else { return None };
+        matches!(group.gives, Gives::Members | Gives::Random(_)).then_some(group)
+    }
+
     fn of_parsed(text: &str, parsed: Parsed) -> Self {
         // `1e6` and `12.0` are whole numbers too.
         if let Expr::Number(number) = &parsed.expr
@@ -134,10 +153,14 @@ impl Amount {
 
     /// Whether settling could change it, or find a fault that only the defines can explain.
     pub(super) fn needs_settling(&self, vocabulary: Vocabulary) -> bool {
-        let may_be_no_var = |word: &str| !vocabulary.defines.is_empty() || word == DEALT;
-        let is_no_var =
-            |name: &Name| matches!(name, Name::Var(word) if may_be_no_var(word) && !vocabulary.vars.contains_key(word));
-        self.is_open() || self.names().iter().any(is_no_var)
+        let is_group = |word: &str| GroupBase::of_word(word).is_some() || vocabulary.heroes.contains(word);
+        let may_be_no_var = |word: &str| !vocabulary.defines.is_empty() || word == DEALT || is_group(word);
+        let may_change = |name: &Name| match name {
+            Name::Var(word) => !vocabulary.vars.contains_key(word) && may_be_no_var(word),
+            Name::State(state) => !matches!(state.who, Who::Named(_)) && vocabulary.heroes.contains(state.who.word()),
+            _ => false,
+        };
+        self.is_open() || self.names().iter().any(may_change)
     }
 
     /// The same text, read with all that the scenario names.
@@ -148,7 +171,11 @@ impl Amount {
     /// The same, where `locals` are named too.
     pub(super) fn settled_among(&self, vocabulary: Vocabulary, locals: Locals) -> Result<Self> {
         let Some(text) = self.text() else { return Ok(self.clone()) };
-        Ok(Self::of_parsed(text, parse::with_vocabulary(text, vocabulary, locals)?))
+        let parsed = match self.as_group() {
+            Some(_) => parse::group(text, Some((vocabulary, locals)))?,
+            None => parse::with_vocabulary(text, vocabulary, locals)?,
+        };
+        Ok(Self::of_parsed(text, parsed))
     }
 
     /// Whether it may as well be a phrase that describes a column, such as `time to kill` or `health (points)`.
@@ -247,7 +274,7 @@ impl Amount {
         self.names().contains(name)
     }
 
-    /// Whether it reads `hero.X`, `monster.X`, `dealt` or a name that `let` gave.
+    /// Whether it reads a fighter, a group, `dealt` or a name that `let` gave.
     #[inline]
     pub(crate) fn reads_state(&self) -> bool {
         self.names().iter().any(Name::is_state)

@@ -1,6 +1,7 @@
 //! The words in an amount that stand for numbers.
 
-use super::state::{Side, StateName};
+use super::group::GroupBase;
+use super::state::{StateName, Who};
 use crate::model::key::Key;
 
 /// What [`Name::Dealt`] is written as. A var or a define may have this name too, and then it means that.
@@ -14,6 +15,8 @@ pub enum Name {
     Stat(Stat),
     Var(Box<str>),
     State(StateName),
+    /// The word from which a group starts. It is no number, but reads the state as one would.
+    Group(GroupBase),
     /// The seconds since the present fight began, or the length of the last.
     FightTime,
     /// The HP that a blow took, in `on_hurt` and `on_hit`.
@@ -81,21 +84,36 @@ impl Name {
             Self::Stat(stat) => stat.name(),
             Self::Var(name) | Self::Let(name) => name,
             Self::State(name) => name.as_str(),
+            Self::Group(base) => base.word(),
             Self::FightTime => "fight.time",
             Self::Dealt => DEALT,
         }
     }
 
     /// Whose stat a name such as `hero.attack` rolls, and which.
-    pub fn as_stat_of_fighter(&self) -> Option<(Side, Stat)> {
+    pub fn as_stat_of_fighter(&self) -> Option<(&Who, Stat)> {
         let Self::State(state) = self else { return None };
         let stat = Stat::ALL.into_iter().find(|stat| state.property.stat_key() == Some(stat.key()))?;
-        Some((state.side, stat))
+        Some((&state.who, stat))
+    }
+
+    pub fn as_state(&self) -> Option<&StateName> {
+        if let Self::State(state) = self { Some(state) } else { None }
+    }
+
+    /// Whether it is `who.X`.
+    pub fn is_of(&self, who: &Who) -> bool {
+        self.as_state().is_some_and(|state| state.who == *who)
+    }
+
+    /// Whether it has a meaning only in the keys and scripts of a fighter.
+    pub fn needs_a_self(&self) -> bool {
+        self.is_of(&Who::Own) || matches!(self, Self::Group(base) if base.needs_a_self())
     }
 
     /// Whether its value is known only while a run is under way.
     #[inline]
     pub fn is_state(&self) -> bool {
-        matches!(self, Self::State(_) | Self::FightTime | Self::Dealt | Self::Let(_))
+        matches!(self, Self::State(_) | Self::Group(_) | Self::FightTime | Self::Dealt | Self::Let(_))
     }
 }

@@ -1,15 +1,33 @@
-//! The names by which an amount reads the state of a run: `hero.hp`, `monster.poison`.
+//! The names by which an amount reads the state of a run: `hero.hp`, `target.poison`.
 
 use std::fmt;
 
+use super::vocabulary::HeroNames;
 use crate::diagnostic::{Error, Result};
 use crate::model::key::Key;
+use crate::spelling::nearest;
 use crate::text::brief;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Side {
     Hero,
     Monster,
+}
+
+/// What stands before the dot.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Who {
+    /// `hero` or `monster`.
+    Side(Side),
+    /// `self`.
+    Own,
+    Target,
+    /// The fighter that a group is testing.
+    It,
+    /// The first hero, who carries the counters of all.
+    Party,
+    /// The hero of this name.
+    Named(Box<str>),
 }
 
 /// What follows the dot.
@@ -23,24 +41,26 @@ pub enum Property {
     Evasion,
     /// The seconds until its next turn.
     Next,
-    /// Only the hero's.
     Shield,
-    /// Only the hero's.
+    /// Only a hero's.
     Potions,
     /// Only the monster's: how many stand.
     Count,
+    /// Or else a [`Intrinsic`](crate::model::Intrinsic), which a counter of its name hides.
     Counter(Box<str>),
 }
 
-/// `hero.X` or `monster.X`.
+/// `hero.X`, `target.X` and their like.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct StateName {
-    pub side: Side,
+    pub who: Who,
     pub property: Property,
     text: Box<str>,
 }
 
 impl Side {
+    pub const BOTH: [Self; 2] = [Self::Hero, Self::Monster];
+
     /// As it stands before the dot.
     pub fn name(self) -> &'static str {
         match self {
@@ -49,15 +69,45 @@ impl Side {
         }
     }
 
-    pub fn named(word: &str) -> Option<Self> {
-        [Self::Hero, Self::Monster].into_iter().find(|side| side.name() == word)
-    }
-
     pub fn other(self) -> Self {
         match self {
             Self::Hero => Self::Monster,
             Self::Monster => Self::Hero,
         }
+    }
+}
+
+impl Who {
+    /// All but the names of heroes.
+    pub const WORDS: [Self; 6] =
+        [Self::Side(Side::Hero), Self::Side(Side::Monster), Self::Own, Self::Target, Self::It, Self::Party];
+
+    pub fn of_word(word: &str) -> Option<Self> {
+        Self::WORDS.into_iter().find(|who| who.word() == word)
+    }
+
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Side(side) => side.name(),
+            Self::Own => "self",
+            Self::Target => "target",
+            Self::It => "it",
+            Self::Party => "party",
+            Self::Named(name) => name,
+        }
+    }
+
+    /// `None` if it may be on either.
+    pub fn side(&self) -> Option<Side> {
+        match self {
+            Self::Side(side) => Some(*side),
+            Self::Party | Self::Named(_) => Some(Side::Hero),
+            Self::Own | Self::Target | Self::It => None,
+        }
+    }
+
+    pub fn may_be_on(&self, side: Side) -> bool {
+        self.side() != Some(side.other())
     }
 }
 
@@ -121,31 +171,51 @@ impl Property {
         }
     }
 
-    pub fn belongs_to(&self, side: Side) -> bool {
+    pub fn belongs_to(&self, who: &Who) -> bool {
         match self {
-            Self::Shield | Self::Potions => side == Side::Hero,
-            Self::Count => side == Side::Monster,
+            Self::Counter(_) => true,
+            _ if *who == Who::Party => false,
+            Self::Potions => who.may_be_on(Side::Hero),
+            Self::Count => *who == Who::Side(Side::Monster),
             _ => true,
         }
     }
 }
 
 impl StateName {
-    pub fn new(side: Side, property: Property) -> Self {
-        let text = format!("{}.{}", side.name(), property.name()).into();
-        Self { side, property, text }
+    pub fn new(who: Who, property: Property) -> Self {
+        let text = format!("{}.{}", who.word(), property.name()).into();
+        Self { who, property, text }
     }
 
-    /// What `before.after` names.
-    pub fn parse(before: &str, after: &str) -> Result<Self> {
-        let Some(side) = Side::named(before) else { return Err(unknown_side(before, after)) };
+    /// `hero.X` or `monster.X`.
+    pub fn of_side(side: Side, property: Property) -> Self {
+        Self::new(Who::Side(side), property)
+    }
+
+    /// What `before.after` names. Until the `heroes` are known, any word may be the name of one.
+    pub fn parse(before: &str, after: &str, heroes: Option<&HeroNames>) -> Result<Self> {
+        let who = match (Who::of_word(before), heroes) {
+            (_, Some(heroes)) if heroes.contains(before) => Who::Named(before.into()),
+            (Some(who), _) => who,
+            (None, Some(heroes)) => return Err(unknown_prefix(before, after, heroes)),
+            (None, None) => Who::Named(before.into()),
+        };
         let property = Property::built_in(after).unwrap_or_else(|| Property::Counter(after.into()));
-        if !property.belongs_to(side) {
-            let other = side.other().name();
-            let help = format!("write `{other}.{after}`, or keep a counter by another name, such as `my_{after}`");
-            return Err(Error::invalid(format!("the {} has no `{after}`", side.name())).with_help(help));
+        if property.belongs_to(&who) {
+            return Ok(Self::new(who, property));
         }
-        Ok(Self::new(side, property))
+        let own_counter = format!("or keep a counter by another name, such as `my_{after}`");
+        let (whose, help) = match who {
+            Who::Side(side) => {
+                (format!("the {}", side.name()), format!("write `{}.{after}`, {own_counter}", side.other().name()))
+            }
+            _ if property == Property::Count => ("a fighter".into(), format!("write `count(allies)`, {own_counter}")),
+            _ => {
+                ("the party".into(), format!("it has only counters; write `sum(heroes, it.{after})`, or a hero's name"))
+            }
+        };
+        Err(Error::invalid(format!("{whose} has no `{after}`")).with_help(help))
     }
 
     pub fn as_str(&self) -> &str {
@@ -165,14 +235,26 @@ impl fmt::Display for StateName {
     }
 }
 
-fn unknown_side(before: &str, after: &str) -> Error {
+fn unknown_prefix(before: &str, after: &str, heroes: &HeroNames) -> Error {
     let after = brief(after);
-    let help = match before.to_lowercase().as_str() {
-        "hero" | "player" | "pc" => format!("write `hero.{after}`"),
-        "monster" | "monsters" | "enemy" | "foe" | "mob" | "boss" => format!("write `monster.{after}`"),
-        "fight" | "battle" | "combat" => "of a fight itself there is only `fight.time`".to_owned(),
-        "vars" | "var" | "define" | "math" => format!("write just `{after}`"),
-        _ => format!("write `hero.{after}` or `monster.{after}`; in a monster's keys and scripts, `monster` is itself"),
+    let words = Who::WORDS;
+    let help = match (before.to_lowercase().as_str(), nearest(before, heroes.iter().map(Box::as_ref))) {
+        (_, Some(hero)) => format!("did you mean `{}.{after}`?", brief(hero)),
+        ("hero" | "player" | "pc", _) => format!("write `hero.{after}`"),
+        ("monster" | "enemy" | "foe" | "mob" | "boss", _) => format!("write `monster.{after}`"),
+        (group @ ("heroes" | "monsters" | "allies" | "others" | "foes"), _) => {
+            format!(
+                "a group has many; write `sum({group}, it.{after})`, or `each {group} {{ … }}` with `target.{after}`"
+            )
+        }
+        ("fight" | "battle" | "combat", _) => "of a fight itself there is only `fight.time`".to_owned(),
+        ("vars" | "var" | "define" | "math", _) => format!("write just `{after}`"),
+        _ => match nearest(before, words.iter().map(Who::word)) {
+            Some(likely) => format!("did you mean `{likely}.{after}`?"),
+            None => {
+                "before a dot stands `self`, `target`, `hero`, `monster`, `it`, `party` or a hero's name".to_owned()
+            }
+        },
     };
-    Error::invalid(format!("only `hero` and `monster` may stand before a dot, not `{}`", brief(before))).with_help(help)
+    Error::invalid(format!("there is no hero `{}`", brief(before))).with_help(help)
 }

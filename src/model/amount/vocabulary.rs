@@ -16,11 +16,15 @@ pub type Vars = BTreeMap<Box<str>, i64>;
 /// Each define, by its name.
 pub type Defines = BTreeMap<Box<str>, Arc<Define>>;
 
+/// The names of the heroes.
+pub type HeroNames = BTreeSet<Box<str>>;
+
 /// All that a scenario names.
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a> {
     pub vars: &'a Vars,
     pub defines: &'a Defines,
+    pub heroes: &'a HeroNames,
 }
 
 /// The names that a script gives with `let`.
@@ -56,7 +60,7 @@ impl<'a> Locals<'a> {
 
 /// The error for an amount that reads `name`, which is not among `vars`.
 pub fn unknown_var(name: &str, vars: &Vars) -> Error {
-    Vocabulary { vars, defines: &Defines::new() }.unknown_name(name, Locals::None)
+    Vocabulary { vars, defines: &Defines::new(), heroes: &HeroNames::new() }.unknown_name(name, Locals::None)
 }
 
 impl Vocabulary<'_> {
@@ -124,7 +128,7 @@ fn help_with_known_word(name: &str) -> Option<String> {
         _ if is_stat => "only formulas and chances read the stats, as atk, def, acc and eva, in lower case",
         "hp" => "say whose it is: `hero.hp` or `monster.hp`; damage and heals can read `max_hp` too",
         "shield" | "potions" => return Some(format!("what the hero has left is `hero.{lower_case}`")),
-        "hero" | "monster" => "a dot and a name follow it, without spaces, as in `hero.hp`",
+        "hero" | "monster" | "party" => "a dot and a name follow it, without spaces, as in `hero.hp`",
         "unlimited" => "only the hero's max_hp can be \"unlimited\", in lower case and alone",
         _ if Key::is_word_of_hero(name) => "no amount can read this key; name its value under [vars], by another name",
         "true" | "false" => "in an amount, 1 is true and 0 is false",

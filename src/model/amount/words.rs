@@ -7,6 +7,9 @@ use crate::diagnostic::Error;
 /// They may be written in any letter case.
 pub const FUNCTIONS: [&str; 10] = ["min", "max", "floor", "ceil", "round", "if", "pick", "sqrt", "abs", "clamp"];
 
+/// Those that give a group. A define may have such a name too.
+pub const GROUP_FUNCTIONS: [&str; 6] = ["fallen", "first", "last", "lowest", "highest", "random"];
+
 /// The operators that stand between two amounts and are words.
 pub const JOINING_WORDS: [&str; 3] = ["and", "or", "to"];
 /// Words that mean something where an amount may stand, beside the functions, the stats and `max_hp`.

@@ -370,7 +370,7 @@ impl ScenarioBuilder {
         let mut draft = Draft::default();
         draft.name = self.name;
         draft.floors = self.floors;
-        draft.hero = self.hero.pending.check(&Holder::Hero.into())?;
+        draft.heroes[0] = self.hero.pending.check(&Holder::Hero(0).into())?;
         draft.rules = self.pending.check(&Holder::Rules.into())?;
         for (name, value) in &self.vars {
             draft.set_var(name, *value)?;

@@ -1,11 +1,11 @@
 //! Stats that are read as state.
 //!
 //! `hero.attack` is a fresh roll of that key, whose amount may read `monster.defense`, and so on. No such chain may
-//! come back to its start, and none that rolls may be read where nothing may roll. A chain goes through the
-//! hero and one monster, so it is followed for each monster that the hero can meet.
+//! come back to its start, and none that rolls may be read where nothing may roll. Chains are followed
+//! here for each hero against each monster. One through a group or an ally is refused only in a run that comes to it.
 
 use crate::diagnostic::{Error, Result};
-use crate::model::amount::{Amount, Name, Side, StateName};
+use crate::model::amount::{Amount, Name, Side, StateName, Who};
 use crate::model::fields::Fields;
 use crate::model::key::{Key, Kind, Use};
 use crate::model::owner::Owner;
@@ -16,20 +16,35 @@ use crate::text::quoted;
 const STATS: [Key; 4] = [Key::Attack, Key::Defense, Key::Accuracy, Key::Evasion];
 
 pub fn check(scenario: &Scenario) -> Result<()> {
-    let hero = scenario.hero();
-    let alone = Meeting::alone(hero);
-    let heros_readings = readings_without_rolls(hero);
+    if !scenario.sections().read_any(|name| name.as_stat_of_fighter().is_some()) {
+        return Ok(());
+    }
+    meetings_alone(scenario).try_for_each(|alone| check_hero(scenario, alone))
+}
+
+/// Each hero outside a fight, where each stat of `monster` is 0.
+fn meetings_alone(scenario: &Scenario) -> impl Iterator<Item = Meeting<'_>> {
+    scenario
+        .heroes()
+        .iter()
+        .enumerate()
+        .map(|(entry, hero)| Meeting { hero: (Owner::Hero(entry), hero), monster: None })
+}
+
+fn check_hero(scenario: &Scenario, alone: Meeting) -> Result<()> {
+    let (hero, heros_keys) = alone.hero;
+    let heros_readings = readings_without_rolls(heros_keys);
     alone.refuse_cycles()?;
-    alone.refuse_rolls(Owner::Hero, &heros_readings)?;
-    for (owner, fields) in Owner::all_in_steps(scenario.steps()) {
+    alone.refuse_rolls(hero, &heros_readings)?;
+    for (owner, fields) in scenario.sections().owners().skip(scenario.heroes().len()) {
         // What a step takes, gives and gains, and whether it repeats, is worked out outside its fight.
         let is_of_the_step = |reading: &Reading| matches!(reading.key.used_by(), Use::Step | Use::Route);
         let (of_step, of_monster): (Vec<_>, Vec<_>) =
             readings_without_rolls(fields).into_iter().partition(is_of_the_step);
         alone.refuse_rolls(owner, &of_step)?;
         if fields.has(Key::Hp) {
-            let meeting = Meeting { hero, monster: Some((owner, fields)) };
-            let checked = meeting.refuse_cycles().and_then(|()| meeting.refuse_rolls(Owner::Hero, &heros_readings));
+            let meeting = Meeting { monster: Some((owner, fields)), ..alone };
+            let checked = meeting.refuse_cycles().and_then(|()| meeting.refuse_rolls(hero, &heros_readings));
             checked.map_err(|error| match owner.section().step() {
                 Some(step) => scenario.in_step(step, error),
                 None => error,
@@ -42,11 +57,13 @@ pub fn check(scenario: &Scenario) -> Result<()> {
 
 /// Refuses a stat that rolls for the hero alone, or with any monster as that of the last fight.
 pub fn refuse_roll_at_the_end(scenario: &Scenario, name: &StateName) -> Result<()> {
-    let monsters = Owner::all_in_steps(scenario.steps()).filter(|(_, fields)| fields.has(Key::Hp));
-    monsters
-        .map(Some)
-        .chain([None])
-        .try_for_each(|monster| Meeting { hero: scenario.hero(), monster }.refuse_roll(name))
+    for alone in meetings_alone(scenario).filter(|_| name.property.stat_key().is_some()) {
+        let monsters = scenario.sections().owners().filter(|(_, fields)| fields.has(Key::Hp));
+        for monster in monsters.map(Some).chain([None]) {
+            Meeting { monster, ..alone }.refuse_roll(name, Side::Monster)?;
+        }
+    }
+    Ok(())
 }
 
 /// The readings of stats by those of `fields` that must not roll: the first by each key of each stat.
@@ -56,7 +73,7 @@ fn readings_without_rolls(fields: &Fields) -> Vec<Reading<'_>> {
         let kind = reading.key.kind();
         let may_roll = kind.may_roll() || kind == Kind::Script;
         let is_repeat = |earlier: &Reading| earlier.key == reading.key && earlier.name == reading.name;
-        if !may_roll && SideStat::named(reading.name).is_some() && !readings.iter().any(is_repeat) {
+        if !may_roll && reading.name.as_stat_of_fighter().is_some() && !readings.iter().any(is_repeat) {
             readings.push(reading);
         }
     });
@@ -71,34 +88,34 @@ struct SideStat {
 }
 
 impl SideStat {
-    fn named(name: &Name) -> Option<Self> {
-        if let Name::State(state) = name { Self::of(state) } else { None }
-    }
-
-    fn of(state: &StateName) -> Option<Self> {
-        Some(Self { side: state.side, key: state.property.stat_key()? })
-    }
-
     fn mention(self) -> String {
         format!("`{}.{}`", self.side.name(), self.key.name())
     }
 }
 
 /// The hero, and the monster if there is a fight.
-pub struct Meeting<'a> {
-    hero: &'a Fields,
+#[derive(Clone, Copy)]
+struct Meeting<'a> {
+    hero: (Owner, &'a Fields),
     monster: Option<(Owner, &'a Fields)>,
 }
 
 impl<'a> Meeting<'a> {
-    /// Outside a fight, where each stat of `monster` is 0.
-    pub fn alone(hero: &'a Fields) -> Self {
-        Self { hero, monster: None }
+    /// The stat that `name` is in a key of the `reader`'s side, if it is one of these two's.
+    fn stat_named(&self, name: &StateName, reader: Side) -> Option<SideStat> {
+        let side = match &name.who {
+            Who::Side(side) => *side,
+            Who::Own => reader,
+            Who::Target => reader.other(),
+            Who::Named(hero) if self.hero.1.text(Key::HeroName).map(str::trim) == Some(hero) => Side::Hero,
+            Who::Named(_) | Who::It | Who::Party => return None,
+        };
+        Some(SideStat { side, key: name.property.stat_key()? })
     }
 
     /// Who has `stat`, and as what amount.
     fn written(&self, stat: SideStat) -> Option<(Owner, &'a Amount)> {
-        let (owner, fields) = if stat.side == Side::Hero { (Owner::Hero, self.hero) } else { self.monster? };
+        let (owner, fields) = if stat.side == Side::Hero { self.hero } else { self.monster? };
         Some((owner, fields.amount(stat.key)?))
     }
 
@@ -119,7 +136,7 @@ impl<'a> Meeting<'a> {
         };
         path.push(stat);
         for name in amount.names() {
-            let Some(next) = SideStat::named(name) else { continue };
+            let Some(next) = name.as_state().and_then(|name| self.stat_named(name, stat.side)) else { continue };
             if let Some(start) = path.iter().position(|&earlier| earlier == next) {
                 return Err(cycle_error(stat, &path[start..]).within(amount.span_of(name)).at(owner.place(stat.key)));
             }
@@ -130,17 +147,20 @@ impl<'a> Meeting<'a> {
     }
 
     fn refuse_rolls(&self, owner: Owner, readings: &[Reading]) -> Result<()> {
+        let reader = if owner == self.hero.0 { Side::Hero } else { Side::Monster };
         for reading in readings {
             if let Name::State(name) = reading.name {
-                self.refuse_roll(name).map_err(|error| reading.spot(&owner.section()).blame(error))?;
+                self.refuse_roll(name, reader).map_err(|error| reading.spot(&owner.section()).blame(error))?;
             }
         }
         Ok(())
     }
 
     /// Refuses `name` if it is a stat that rolls. Cycles must have been refused.
-    pub fn refuse_roll(&self, name: &StateName) -> Result<()> {
-        let Some((stat, roll)) = SideStat::of(name).and_then(|stat| self.roll_behind(stat)) else { return Ok(()) };
+    fn refuse_roll(&self, name: &StateName, reader: Side) -> Result<()> {
+        let Some((stat, roll)) = self.stat_named(name, reader).and_then(|stat| self.roll_behind(stat)) else {
+            return Ok(());
+        };
         let message = format!(
             "this must be a fixed amount, and `{name}` rolls: {} is {}",
             stat.mention(),
@@ -156,7 +176,11 @@ impl<'a> Meeting<'a> {
         if amount.rolls() {
             return Some((stat, amount));
         }
-        amount.names().iter().filter_map(SideStat::named).find_map(|next| self.roll_behind(next))
+        amount
+            .names()
+            .iter()
+            .filter_map(|name| self.stat_named(name.as_state()?, stat.side))
+            .find_map(|next| self.roll_behind(next))
     }
 }
 

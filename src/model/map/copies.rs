@@ -34,7 +34,7 @@ impl Draft {
         let Copier { steps, junctions, positions, .. } = copier;
         let (originals, steps) = steps.into_iter().chain(junctions).unzip();
 
-        let counters = Counters::of(&self.hero, &self.rules, &self.steps, &self.monsters);
+        let counters = Counters::of(self.sections(), &self.monsters);
         self.steps = steps;
         self.keep_counters_set(&counters);
         self.locators = vec![Arc::new(Originals { originals, earlier: std::mem::take(&mut self.locators) })];

@@ -2,28 +2,43 @@
 
 use super::Statement;
 use crate::diagnostic::Error;
-use crate::model::amount::{Property, Side, StateName, first_token, is_name};
+use crate::model::amount::{Property, Side, StateName, Who, first_token, is_name};
 use crate::spelling::nearest;
 use crate::text::brief;
 
 pub const IF_NEEDS_BRACES: &str = "write `if hero.hp < 10 { … }`, with the `{` on the same line";
 
-const KEYWORDS: [&str; 6] = ["attack", "hit", "let", "if", "each", "end"];
-const STATEMENTS: &str =
-    "the statements are `attack`, `hit 2d6`, `hero.X = …` (or += or -=), `let`, `if`, `each` and `end`";
+pub const EACH: &str =
+    "write `each foes { … }`, with the `{` on the same line; inside it, `target` is each one in turn";
+pub const REPEAT: &str = "write `repeat 3 { … }`, with the `{` on the same line";
+pub const REVIVE: &str = "write `revive 10`, which gives a fallen target that HP";
+pub const SUMMON: &str = "write `summon Slime` or `summon \"Acid slime\"`; for several, `repeat 2 { summon Slime }`";
+pub const DURATION: &str = "write `for 10`, which is seconds, or `for 2 turns`";
+
+/// No entry of `[scripts]` can have these names.
+pub const RESERVED_WORDS: [&str; 7] = ["attack", "hit", "let", "if", "else", "each", "end"];
+const KEYWORDS: [&str; 9] = ["attack", "hit", "let", "if", "each", "end", "repeat", "revive", "summon"];
+const STATEMENTS: &str = "the statements are `attack`, `hit 2d6`, `hero.X = …` (or += or -=), `let`, `if`, `each`, \
+                          `repeat`, `revive`, `summon`, `end` and the names under [scripts]";
 const SEPARATE: &str = "part statements with `;` or a line end";
 const ELSE_IF: &str = "write `else if`";
 const COMMENTS: &str = "a comment starts with `#`";
 
-/// The help for `rest`, which should start with a statement.
-pub fn for_unknown_statement(rest: &str) -> String {
+/// The help for `rest`, which should start with a statement or the name of one of `scripts`.
+pub fn for_unknown_statement<'a>(rest: &str, scripts: impl IntoIterator<Item = &'a str>) -> String {
     let word = first_token(rest);
     let after = rest[word.len()..].trim_start_matches(' ');
     let is_assigned = ["=", "+=", "-=", "++", "--"].iter().any(|sign| after.starts_with(sign));
     if is_name(word) && is_assigned {
         return for_bare_target(word);
     }
+    if let Some(script) = nearest(word, scripts) {
+        return format!("did you mean `{}`?", brief(script));
+    }
     let help = match word.to_lowercase().as_str() {
+        "repeat" => REPEAT,
+        "revive" | "resurrect" | "raise" => REVIVE,
+        "summon" | "spawn" => SUMMON,
         "hero" | "monster" => "write `hero.X` or `monster.X` without spaces, where X is a name such as `hp`",
         "else" => "`else` follows the `}` of an `if`, with no `;` between them",
         "elif" | "elseif" | "elsif" => ELSE_IF,
@@ -34,15 +49,13 @@ pub fn for_unknown_statement(rest: &str) -> String {
             "`end` breaks the fight off; to skip statements, put them in an `if`"
         }
         "skip" | "stun" | "wait" => "to put off a turn, write `monster.next += 1` or `hero.next += 1`",
-        "for" | "foreach" | "while" | "repeat" | "loop" => {
-            "the only loop is `each { … }`, which goes through the monsters"
-        }
+        "for" | "foreach" | "while" | "loop" => "the loops are `each foes { … }` and `repeat 3 { … }`",
         "var" | "const" | "local" | "set" => {
             "write `let blast = 8d6` to name a value, or `hero.rage = 1` to set a counter"
         }
         "and" | "or" | "+" | "*" => "an amount goes on over a line end only inside parentheses",
         "/" | "-" if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("--") => COMMENTS,
-        "{" => "a block follows `if`, `else` or `each`, on the same line",
+        "{" => "a block follows `if`, `else`, `each` or `repeat`, on the same line",
         _ if word.starts_with(|first: char| first.is_ascii_digit()) => {
             "an amount alone does nothing; a blow is `hit 2d6`"
         }
@@ -57,7 +70,7 @@ pub fn for_unknown_statement(rest: &str) -> String {
 fn for_bare_target(word: &str) -> String {
     let word = brief(word);
     match Property::built_in(&word) {
-        Some(property) if !property.belongs_to(Side::Monster) => format!("say whose it is: `hero.{word}`"),
+        Some(property) if !property.belongs_to(&Who::Side(Side::Monster)) => format!("say whose it is: `hero.{word}`"),
         Some(_) => format!("say whose it is: `hero.{word}` or `monster.{word}`"),
         None => format!(
             "a counter is `hero.{word}` or `monster.{word}`, and `let {word} = …` names a value; vars never change"
@@ -74,13 +87,14 @@ pub fn after_statement(statement: &Statement, rest: &str) -> &'static str {
         (_, "if") if !matches!(statement, Statement::If { .. }) => {
             "the condition comes first, as in `if hero.rage { attack }`"
         }
-        (Statement::Attack, "=" | "+" | "-") => {
+        (Statement::Attack(_), "=" | "+" | "-") => {
             "to change an attack, let it read a counter: attack = \"1d8 + hero.rage\""
         }
-        (Statement::Attack, token) if !KEYWORDS.contains(&token) && !matches!(token, "," | "hero" | "and") => {
+        (Statement::Summon(_), _) => SUMMON,
+        (Statement::Attack(_), token) if !KEYWORDS.contains(&token) && !matches!(token, "," | "hero" | "and") => {
             "`attack` stands alone, and strikes the other side; a blow of another damage is `hit 2d6`"
         }
-        (_, "{") => "a block follows only `if`, `else` or `each`",
+        (_, "{") => "a block follows only `if`, `else`, `each` or `repeat`",
         _ => SEPARATE,
     }
 }
@@ -100,15 +114,15 @@ pub fn after_target(target: &StateName, rest: &str) -> String {
 
 /// The help for an assignment to what only a key can give.
 pub fn for_fixed_target(target: &StateName) -> String {
-    let side = target.side.name();
+    let side = brief(target.who.word());
     let key = target.property.name();
     match target.property {
         Property::Potions => {
             "potions are drunk by `drink_at`; to drink by a script, keep a counter: `hero.flasks -= 1; hero.hp += 20`"
                 .to_owned()
         }
-        Property::Count => "a monster falls with `monster.hp = 0`, and none can join a fight".to_owned(),
-        Property::MaxHp if target.side == Side::Hero => "a step's `gain_max_hp` raises it".to_owned(),
+        Property::Count => "a monster falls with `monster.hp = 0`, and joins with `summon`".to_owned(),
+        Property::MaxHp if target.who.side() == Some(Side::Hero) => "a step's `gain_max_hp` raises it".to_owned(),
         Property::MaxHp => "it is the HP that the monster started with".to_owned(),
         _ => format!(
             "change a counter, as in `{side}.bonus += 1`, and let the key read it: {key} = \"10 + {side}.bonus\""
@@ -116,18 +130,12 @@ pub fn for_fixed_target(target: &StateName) -> String {
     }
 }
 
-pub fn next_is_only_raised(target: &StateName) -> Error {
-    Error::invalid(format!("`{target}` can only be raised")).with_help(format!(
-        "put the turn off with `{target} += 1`; a move with a lower `time` brings the next one sooner"
-    ))
-}
-
 /// `error`, which the amount `text` gave, with other help if what went wrong is the script around it.
 pub fn in_amount(error: Error, text: &str) -> Error {
     let Some(words) = error.diagnostic().words() else { return error };
     let (before, rest) = text.split_at(words.start);
     let is_in_parentheses = before.matches('(').count() > before.matches(')').count();
-    let starts_statement = |word: &str| KEYWORDS.contains(&word) || Side::named(word).is_some();
+    let starts_statement = |word: &str| KEYWORDS.contains(&word) || Who::of_word(word).is_some();
     let is_whole_word = first_token(rest).len() == words.len();
     let help = match first_token(rest) {
         _ if is_in_parentheses && (rest.is_empty() || before.trim_end_matches(' ').ends_with('\n')) => {

@@ -1,45 +1,53 @@
 //! Scripts: what a move, a trigger or a step's `do` does.
 //!
 //! Like an amount, a script is read twice. [`parse`] turns its text into statements as soon as it is read, with
-//! [`hints`] for what is no statement. Once the scenario's vars and defines are known, [`settle`] gives each
-//! name its meaning and checks each amount.
+//! [`hints`] for what is no statement. Once all that the scenario names is known, [`settle`] gives each name its
+//! meaning and checks each amount, and [`outline`] notes what the checks of the scenario ask. [`named`] has `[scripts]`.
 
 mod hints;
+mod named;
+mod outline;
 mod parse;
 mod settle;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::amount::{Amount, DEALT, LetNames, Name, StateName};
+pub use named::NamedScripts;
+pub use outline::Outline;
+
+use super::amount::{Amount, DEALT, LetNames, StateName};
 use super::key::Key;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 
 /// Statements, with the text that they were read from.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     /// As it was written. All spans count from its first character that is not white space.
     written: Arc<str>,
     statements: Vec<Statement>,
-    outline: Arc<Outline>,
-    /// Each name that it reads, with the first amount that does. `None` until it is settled.
-    first_readings: Option<BTreeMap<Name, ScriptAmount>>,
+    /// Those of an entry of `[scripts]`. They are among the `let_names`.
+    parameters: Arc<[Box<str>]>,
+    let_names: Arc<LetNames>,
+    /// `None` until it is settled.
+    outline: Option<Outline>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     /// The usual attack of whoever runs the script.
-    Attack,
+    Attack(Range<usize>),
     /// One blow of this damage.
     Hit(ScriptAmount),
-    /// The target is a counter, HP or the hero's shield, or else it is `next` and is added to.
+    /// The target is a counter, HP, the shield or `next`.
     Assign {
-        target: StateName,
+        target: Spanned<StateName>,
         how: Assignment,
         amount: ScriptAmount,
+        /// After which it is taken back.
+        lasts: Option<(ScriptAmount, TimeUnit)>,
     },
     Let {
         name: Box<str>,
@@ -50,10 +58,21 @@ pub enum Statement {
         arms: Vec<(ScriptAmount, Vec<Statement>)>,
         otherwise: Vec<Statement>,
     },
-    /// Once for each monster that stands.
-    Each(Vec<Statement>),
+    /// Once for each member of the group.
+    Each(ScriptAmount, Vec<Statement>),
+    Repeat(ScriptAmount, Vec<Statement>),
+    /// Runs an entry of `[scripts]`, which it points at once it is settled.
+    Call {
+        name: Spanned<Box<str>>,
+        arguments: Vec<ScriptAmount>,
+        script: Option<Arc<Script>>,
+    },
+    /// The target stands again, with this HP.
+    Revive(ScriptAmount),
+    /// One of `[monsters]` joins the fight.
+    Summon(Spanned<Box<str>>),
     /// Breaks the fight off.
-    End,
+    End(Range<usize>),
 }
 
 /// `=`, `+=` or `-=`.
@@ -64,6 +83,13 @@ pub enum Assignment {
     Subtract,
 }
 
+/// What follows `for` is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TimeUnit {
+    Seconds,
+    Turns,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptAmount {
     pub amount: Amount,
@@ -71,13 +97,11 @@ pub struct ScriptAmount {
     pub span: Range<usize>,
 }
 
-/// What the checks of a scenario ask of a script, noted while it is parsed. Each span is that of the first case.
-#[derive(Debug, Default, PartialEq)]
-struct Outline {
-    attack: Option<Range<usize>>,
-    end_or_each: Option<Range<usize>>,
-    targets: BTreeMap<StateName, Range<usize>>,
-    let_names: LetNames,
+/// A name, with its bytes in the script's text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spanned<T> {
+    pub name: T,
+    pub span: Range<usize>,
 }
 
 impl Script {
@@ -86,22 +110,27 @@ impl Script {
         if written.len() > limits::TEXT_BYTES {
             return Err(Error::limit("this script is past the limit of 16 MB of text"));
         }
-        let (statements, outline) = parse::script(written.trim())?;
-        Ok(Self { written: written.into(), statements, outline: outline.into(), first_readings: None })
+        let (statements, let_names) = parse::script(written.trim())?;
+        Ok(Self {
+            written: written.into(),
+            statements,
+            parameters: [].into(),
+            let_names: let_names.into(),
+            outline: None,
+        })
     }
 
     pub fn statements(&self) -> &[Statement] {
         &self.statements
     }
 
-    /// It must be settled.
-    pub fn reads(&self, name: &Name) -> bool {
-        self.first_readings().any(|(read, _)| read == name)
+    pub fn parameters(&self) -> &[Box<str>] {
+        &self.parameters
     }
 
-    /// The names that it gives with `let`, sorted.
+    /// The names that it gives with `let`, and its parameters; sorted.
     pub fn let_names(&self) -> impl Iterator<Item = &str> {
-        self.outline.let_names.iter().map(Box::as_ref)
+        self.let_names.iter().map(Box::as_ref)
     }
 
     /// The text that spans count in.
@@ -109,38 +138,23 @@ impl Script {
         self.written.trim()
     }
 
-    /// Shows `visit` each statement, and after it those in its blocks.
+    /// Shows `visit` each statement, and after it those in its blocks. It does not go into the scripts that it calls.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         walk_block(&self.statements, visit);
     }
 
     pub(super) fn is_settled(&self) -> bool {
-        self.first_readings.is_some()
+        self.outline.is_some()
     }
 
-    /// Each name that a settled script reads, with the first amount that does.
-    pub(super) fn first_readings(&self) -> impl Iterator<Item = (&Name, &ScriptAmount)> {
-        self.first_readings.iter().flatten()
-    }
-
-    /// All that it assigns to, each with where it first does.
-    pub(super) fn targets(&self) -> impl Iterator<Item = (&StateName, &Range<usize>)> {
-        self.outline.targets.iter()
-    }
-
-    /// Where it first has the statement `attack`.
-    pub(super) fn first_attack(&self) -> Option<Range<usize>> {
-        self.outline.attack.clone()
-    }
-
-    /// Where it first has `end` or `each`, which do something only in a fight.
-    pub(super) fn first_end_or_each(&self) -> Option<Range<usize>> {
-        self.outline.end_or_each.clone()
+    /// It is empty until the script is settled.
+    pub fn outline(&self) -> &Outline {
+        self.outline.as_ref().unwrap_or(&outline::EMPTY)
     }
 
     /// Whether, as the script of `key`, it reads `word` and has no other meaning for it than a var.
     pub(super) fn may_read_var(&self, word: &str, key: Key) -> bool {
-        if self.outline.let_names.contains(word) || (word == DEALT && key.follows_a_blow()) {
+        if self.let_names.contains(word) || (word == DEALT && key.follows_a_blow()) {
             return false;
         }
         let mut may_read = false;
@@ -161,20 +175,23 @@ impl Statement {
     pub fn blocks(&self) -> impl Iterator<Item = &[Self]> {
         let (arms, last) = match self {
             Self::If { arms, otherwise } => (&arms[..], Some(otherwise)),
-            Self::Each(body) => (&[][..], Some(body)),
-            Self::Attack | Self::Hit(_) | Self::Assign { .. } | Self::Let { .. } | Self::End => (&[][..], None),
+            Self::Each(_, body) | Self::Repeat(_, body) => (&[][..], Some(body)),
+            _ => (&[][..], None),
         };
         arms.iter().map(|(_, block)| block).chain(last).map(Vec::as_slice)
     }
 
-    /// Its own amounts, without those in its blocks.
+    /// Its own amounts and groups, without those in its blocks.
     pub fn amounts(&self) -> impl Iterator<Item = &ScriptAmount> {
-        let (only, arms) = match self {
-            Self::Hit(amount) | Self::Assign { amount, .. } | Self::Let { amount, .. } => (Some(amount), &[][..]),
-            Self::If { arms, .. } => (None, &arms[..]),
-            Self::Attack | Self::Each(_) | Self::End => (None, &[][..]),
+        let list = match self {
+            Self::Hit(amount) | Self::Assign { amount, .. } | Self::Let { amount, .. } => std::slice::from_ref(amount),
+            Self::Each(amount, _) | Self::Repeat(amount, _) | Self::Revive(amount) => std::slice::from_ref(amount),
+            Self::Call { arguments, .. } => arguments,
+            Self::If { .. } | Self::Attack(_) | Self::Summon(_) | Self::End(_) => &[],
         };
-        only.into_iter().chain(arms.iter().map(|(condition, _)| condition))
+        let arms = if let Self::If { arms, .. } = self { &arms[..] } else { &[] };
+        let duration = if let Self::Assign { lasts: Some((duration, _)), .. } = self { Some(duration) } else { None };
+        list.iter().chain(arms.iter().map(|(condition, _)| condition)).chain(duration)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Settling a script: giving each name its meaning, and checking each amount.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Script, ScriptAmount, Statement, hints};
+use super::{NamedScripts, Outline, Script, ScriptAmount, Spanned, Statement, hints};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::amount::{Amount, AmountForm, Expr, LetNames, Locals, Name, Property, StateName, Vocabulary};
+use crate::model::amount::{
+    Amount, AmountForm, Expr, LetNames, Locals, Name, Property, StateName, Vocabulary, wrong_count,
+};
 use crate::model::key::Key;
 use crate::text::{brief, quoted};
 
@@ -14,20 +16,15 @@ const HOW_TO_ROLL_A_CHANCE: &str =
     "for a chance, compare a roll: `d3 == 1` holds one time in three, and `d100 <= 30` 30% of the time";
 
 impl Script {
-    /// The same script as the value of `key`, read with all that the scenario names.
-    pub(in crate::model) fn settled(&self, key: Key, vocabulary: Vocabulary) -> Result<Self> {
-        let mut settler = ScriptSettler {
-            text: self.text(),
-            key,
-            vocabulary,
-            let_names: &self.outline.let_names,
-            surely_set: LetNames::new(),
-            first_readings: BTreeMap::new(),
-        };
-        let mut statements = self.statements.clone();
-        settler.block(&mut statements)?;
-        let first_readings = Some(settler.first_readings);
-        Ok(Self { written: self.written.clone(), statements, outline: self.outline.clone(), first_readings })
+    /// The same script as the value of `key`, read with all that the scenario names. Those that it runs must be settled.
+    pub(in crate::model) fn settled(&self, key: Key, vocabulary: Vocabulary, scripts: &NamedScripts) -> Result<Self> {
+        let surely_set = self.parameters.iter().cloned().collect();
+        let mut settler =
+            ScriptSettler { text: self.text(), key, vocabulary, scripts, let_names: &self.let_names, surely_set };
+        let mut settled = self.clone();
+        settler.block(&mut settled.statements)?;
+        settled.outline = Some(Outline::of(&settled.statements));
+        Ok(settled)
     }
 }
 
@@ -35,10 +32,10 @@ struct ScriptSettler<'a> {
     text: &'a str,
     key: Key,
     vocabulary: Vocabulary<'a>,
+    scripts: &'a NamedScripts,
     let_names: &'a LetNames,
     /// Those that have a value here, whichever way the script has gone.
     surely_set: LetNames,
-    first_readings: BTreeMap<Name, ScriptAmount>,
 }
 
 impl ScriptSettler<'_> {
@@ -61,9 +58,24 @@ impl ScriptSettler<'_> {
     /// Gives the names that `statement` surely sets.
     fn statement(&mut self, statement: &mut Statement) -> Result<LetNames> {
         match statement {
-            Statement::Attack | Statement::End => {}
-            Statement::Hit(damage) => self.amount(damage)?,
-            Statement::Assign { target, amount, .. } => self.assignment(target, amount)?,
+            Statement::Attack(_) | Statement::Summon(_) | Statement::End(_) => {}
+            Statement::Hit(amount) | Statement::Revive(amount) => self.amount(amount)?,
+            Statement::Assign { target, amount, lasts, .. } => {
+                self.assignment(target, amount)?;
+                lasts.iter_mut().try_for_each(|(duration, _)| self.time(duration))?;
+            }
+            Statement::Call { name, arguments, script } => {
+                arguments.iter_mut().try_for_each(|argument| self.amount(argument))?;
+                match (&*name.name, &arguments[..], self.scripts.get(&name.name)) {
+                    ("revive", [hp], None) => *statement = Statement::Revive(hp.clone()),
+                    _ => {
+                        *script = Some(
+                            self.called(&name.name, arguments.len())
+                                .map_err(|error| error.within(name.span.clone()))?,
+                        )
+                    }
+                }
+            }
             Statement::Let { name, amount } => {
                 self.check_is_free(name).map_err(|error| {
                     let start = self.text[..amount.span.start].rfind(&**name).unwrap_or_default();
@@ -73,20 +85,46 @@ impl ScriptSettler<'_> {
                 return Ok([name.clone()].into());
             }
             Statement::If { arms, otherwise } => return self.choice(arms, otherwise),
-            // It may run zero times, so it surely sets nothing.
-            Statement::Each(block) => _ = self.block(block)?,
+            // They may run zero times, so they surely set nothing.
+            Statement::Each(amount, block) | Statement::Repeat(amount, block) => {
+                self.amount(amount)?;
+                self.block(block)?;
+            }
         }
         Ok(LetNames::new())
     }
 
-    fn assignment(&mut self, target: &StateName, amount: &mut ScriptAmount) -> Result<()> {
-        self.amount(amount)?;
-        if target.property == Property::Next
-            && plain_number(&amount.amount).is_some_and(|seconds| seconds < Rational::ZERO)
-        {
-            return Err(hints::next_is_only_raised(target).within(amount.span.clone()));
+    fn assignment(&mut self, target: &mut Spanned<StateName>, amount: &mut ScriptAmount) -> Result<()> {
+        let StateName { who, property, .. } = &target.name;
+        let named = StateName::parse(who.word(), property.name(), Some(self.vocabulary.heroes));
+        target.name = named.map_err(|error| error.within(target.span.clone()))?;
+        if target.name.property == Property::Next { self.time(amount) } else { self.amount(amount) }
+    }
+
+    fn time(&mut self, time: &mut ScriptAmount) -> Result<()> {
+        self.amount(time)?;
+        if plain_number(&time.amount).is_some_and(|time| time < Rational::ZERO) {
+            let error = Error::invalid(format!("{} is negative", quoted(&time.amount.to_string())));
+            return Err(error.with_help("a time is 0 or more; `-=` brings a turn sooner").within(time.span.clone()));
         }
         Ok(())
+    }
+
+    /// The entry of `[scripts]` that is called `name`, and given so many `arguments`.
+    fn called(&self, name: &str, arguments: usize) -> Result<Arc<Script>> {
+        let Some(script) = self.scripts.get(name) else {
+            let help = hints::for_unknown_statement(name, self.scripts.iter().map(|(name, _)| name));
+            return Err(Error::invalid(format!("expected a statement, found {}", quoted(name))).with_help(help));
+        };
+        if arguments != script.parameters.len() {
+            return Err(wrong_count(name, &script.parameters, arguments));
+        }
+        if script.outline().dealt.is_some() && !self.key.follows_a_blow() {
+            let error =
+                Error::invalid(format!("{} reads `dealt`, which only `on_hurt` and `on_hit` have", quoted(name)));
+            return Err(error.with_help("give that script a parameter in its place"));
+        }
+        Ok(script.clone())
     }
 
     /// Gives the names that every block sets.
@@ -120,13 +158,7 @@ impl ScriptSettler<'_> {
     }
 
     fn amount(&mut self, part: &mut ScriptAmount) -> Result<()> {
-        self.settle_and_check(part).map_err(|error| error.in_part(part.span.clone()))?;
-        for name in part.amount.names() {
-            if !self.first_readings.contains_key(name) {
-                self.first_readings.insert(name.clone(), part.clone());
-            }
-        }
-        Ok(())
+        self.settle_and_check(part).map_err(|error| error.in_part(part.span.clone()))
     }
 
     fn settle_and_check(&mut self, part: &mut ScriptAmount) -> Result<()> {

@@ -7,15 +7,15 @@ use rustc_hash::FxHashSet;
 use super::forms::{has_zero, is_plain_sum, respelled_comparison, slash_list};
 use super::{MAX_REMARKS, SlipFinder, SlipFindings};
 use crate::control::Control;
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Holder, Result, Section};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Result, Section};
 use crate::math::{DiceCache, Rational, Workspace};
 use crate::model::amount::{
-    Amount, AmountForm, DEALT, Evaluation, Expr, FormulaStats, Name, Outcomes, RolledDice, Stat, Vars,
+    Amount, AmountForm, DEALT, Evaluation, Expr, FormulaStats, Name, Outcomes, RolledDice, Stat, State, Vars,
 };
 use crate::model::fields::Fields;
 use crate::model::key::{Key, Kind};
 use crate::model::parameter::Parameter;
-use crate::model::script::Statement;
+use crate::model::script::{Statement, TimeUnit};
 use crate::model::{Property, Value};
 use crate::text::quoted;
 
@@ -43,6 +43,20 @@ enum Purpose {
     Exact,
 }
 
+impl Purpose {
+    /// That of the amount with this `index` among those of `statement`.
+    fn in_statement(statement: &Statement, index: usize) -> Self {
+        match statement {
+            Statement::If { .. } => Self::Condition,
+            Statement::Let { .. } | Statement::Call { .. } | Statement::Each(..) => Self::Exact,
+            Statement::Assign { lasts: Some((_, TimeUnit::Seconds)), .. } if index == 1 => Self::Exact,
+            Statement::Assign { target, .. } if target.name.property == Property::Next => Self::Exact,
+            Statement::Assign { target, .. } if target.name.counter() == Some(Key::Initiative.name()) => Self::Exact,
+            _ => Self::Change,
+        }
+    }
+}
+
 pub fn findings(scenario: &SlipFinder) -> SlipFindings {
     let mut checker =
         Checker { scenario, checked: FxHashSet::default(), costly_amounts: 0, found: SlipFindings::default() };
@@ -54,9 +68,8 @@ pub fn findings(scenario: &SlipFinder) -> SlipFindings {
             .extend(definition.body.notice(false).map(|notice| Diagnostic::about(place.clone(), notice)));
         checker.found.slips.extend(check_text(&definition.body).err().map(|slip| slip.at(place)));
     }
-    checker.check_fields(&scenario.draft.rules, &Holder::Rules.into());
-    for (owner, fields) in scenario.owners() {
-        checker.check_fields(fields, &owner.section());
+    for (section, fields) in scenario.sections().with_moves() {
+        checker.check_fields(fields, &section);
     }
     checker.found
 }
@@ -105,19 +118,12 @@ impl<'a> Checker<'a> {
             match value {
                 Value::Items(items) => items.iter().for_each(|item| check(&item.count, Purpose::Items, None)),
                 Value::Script(script) => script.walk(&mut |statement| {
-                    let purpose = match statement {
-                        Statement::If { .. } => Purpose::Condition,
-                        Statement::Let { .. } => Purpose::Exact,
-                        Statement::Assign { target, .. } if target.property == Property::Next => Purpose::Exact,
-                        _ => Purpose::Change,
-                    };
-                    statement.amounts().for_each(|part| check(&part.amount, purpose, Some(&part.span)));
+                    for (index, part) in statement.amounts().enumerate() {
+                        check(&part.amount, Purpose::in_statement(statement, index), Some(&part.span));
+                    }
                 }),
                 _ => value.as_written().into_iter().for_each(|amount| check(amount, Purpose::Key(key), None)),
             }
-        }
-        for (index, listed) in fields.moves().iter().enumerate() {
-            self.check_fields(listed, &section.of_move(index));
         }
     }
 
@@ -157,7 +163,7 @@ impl<'a> Checker<'a> {
             let mut is_known = !matches!(comparison, Expr::Compare { right, .. } if !right.contents().names.is_empty());
             comparison.walk(&mut |part| is_known &= !matches!(part, Expr::Parameter(_)));
             let holds = if is_known {
-                self.attempt(amount, &self.scenario.draft.vars, &[], |part| part.truth_of(comparison))
+                self.attempt(amount, &self.scenario.draft.vars, &State::default(), |part| part.truth_of(comparison))
             } else {
                 None
             };
@@ -264,7 +270,8 @@ impl<'a> Checker<'a> {
             _ => 1,
         };
         let state = amount.names().iter().filter(|name| name.is_state());
-        let state: Vec<_> = state.map(|name| (name.clone(), Ok(fixed(stand_in(name))))).collect();
+        let values = state.map(|name| (name.clone(), Ok(fixed(stand_in(name))))).collect();
+        let state = State { values, totals: Some(Box::new(|_, _, _| Ok(Rational::ONE))) };
         self.attempt(amount, vars, &state, |evaluation| evaluation.outcomes(&stats))?.highest()
     }
 
@@ -273,7 +280,7 @@ impl<'a> Checker<'a> {
         &mut self,
         amount: &Amount,
         vars: &Vars,
-        state: &[(Name, Result<Outcomes>)],
+        state: &State,
         evaluate: impl FnOnce(&mut Evaluation) -> Result<T>,
     ) -> Option<T> {
         if self.costly_amounts >= MAX_COSTLY_AMOUNTS {

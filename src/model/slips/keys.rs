@@ -15,7 +15,7 @@ pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
         potions_without_rules(scenario),
         unread_stat(scenario, Key::Accuracy, Stat::Acc, Key::HitChance),
         unread_stat(scenario, Key::Evasion, Stat::Eva, Key::DodgeChance),
-        hp_above_max_hp(scenario),
+        (0..scenario.draft.heroes.len()).find_map(|entry| hp_above_max_hp(scenario, entry)),
         skipped_by_damage(scenario, Key::Accuracy),
         skipped_by_damage(scenario, Key::HitFormula),
         skipped_by_damage(scenario, Key::AttackFormula),
@@ -55,7 +55,7 @@ impl SlipFinder<'_> {
 }
 
 fn potions_without_rules(scenario: &SlipFinder) -> Option<Error> {
-    if scenario.draft.hero.has(Key::PotionHeal) {
+    if scenario.draft.heroes.iter().any(|hero| hero.has(Key::PotionHeal)) {
         return None;
     }
     let finder =
@@ -69,12 +69,12 @@ fn potions_without_rules(scenario: &SlipFinder) -> Option<Error> {
 /// If `key` is given but nothing reads it as `stat`, the `chance` or a formula was probably meant.
 fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Option<Error> {
     let is_read_as_state = [Side::Hero, Side::Monster].into_iter().any(|side| scenario.reads_as_state(side, key));
-    if is_read_as_state || scenario.reads(&Name::Stat(stat)) {
+    if is_read_as_state || scenario.reads_any(|name| *name == Name::Stat(stat)) {
         return None;
     }
     let (owner, _) = scenario.owners().find(|(_, fields)| is_set(fields, key))?;
     let formula = "\"if(d20 + acc >= eva, 1, 0)\"";
-    let fix = match scenario.draft.column_of(key).filter(|_| owner != Owner::Hero) {
+    let fix = match scenario.draft.column_of(key).filter(|_| !matches!(owner, Owner::Hero(_))) {
         Some(column) => {
             let damage =
                 scenario.draft.column_of(Key::Damage).filter(|_| scenario.draft.column_of(Key::Attack).is_none());
@@ -101,8 +101,8 @@ fn unread_stat(scenario: &SlipFinder, key: Key, stat: Stat, chance: Key) -> Opti
     Some(error.with_advice(fix).at(owner.place(key)))
 }
 
-fn hp_above_max_hp(scenario: &SlipFinder) -> Option<Error> {
-    let amount = |key| scenario.draft.hero.amount(key).filter(|_| !scenario.is_varied(key));
+fn hp_above_max_hp(scenario: &SlipFinder, entry: usize) -> Option<Error> {
+    let amount = |key| scenario.draft.heroes[entry].amount(key).filter(|_| !scenario.is_varied(entry, key));
     let hp = amount(Key::StartHp)?;
     let is_above = match hp.text().filter(|text| text.ends_with('%')).map(share) {
         Some(Ok(share)) => share > Rational::ONE,
@@ -110,7 +110,7 @@ fn hp_above_max_hp(scenario: &SlipFinder) -> Option<Error> {
     };
     let error = Error::invalid(format!("{hp} is above max_hp"))
         .with_help("raise `max_hp`, give the rest as `shield`, or leave `hp` out to start with full HP");
-    is_above.then(|| error.at(Key::StartHp.of_hero()))
+    is_above.then(|| error.at(Owner::Hero(entry).place(Key::StartHp)))
 }
 
 /// A step that has both `damage` and `key`, which only the formulas would use.
@@ -156,13 +156,16 @@ pub fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
     let draft = scenario.draft;
     let column =
         draft.column_of(Key::Damage).filter(|column| !column.is_chosen && draft.column_of(Key::Attack).is_none())?;
+    let any_hero = |key, has: fn(&Fields, Key) -> bool| {
+        draft.heroes.iter().enumerate().any(|(entry, hero)| has(hero, key) || scenario.is_varied(entry, key))
+    };
     let dodges =
-        draft.hero.has(Key::DodgeChance) && draft.hero.chance(Key::DodgeChance).is_none_or(|dodge| dodge.possible());
+        any_hero(Key::DodgeChance, |hero, key| hero.has(key) && hero.chance(key).is_none_or(|dodge| dodge.possible()));
     let gains_defense = scenario.steps.list.iter().any(|step| is_set(step, Key::GainDefense));
-    let has_defense = is_set(&draft.hero, Key::Defense) || scenario.is_varied(Key::Defense) || gains_defense;
+    let has_defense = any_hero(Key::Defense, is_set) || gains_defense;
     let skipped = if has_defense && !scenario.reads_as_state(Side::Hero, Key::Defense) {
         "defense"
-    } else if dodges || scenario.is_varied(Key::DodgeChance) {
+    } else if dodges {
         "dodge_chance"
     } else {
         return None;
@@ -179,7 +182,7 @@ pub fn defenses_skipped_by_column(scenario: &SlipFinder) -> Option<Error> {
 fn shield_that_outlasts(scenario: &SlipFinder) -> Option<Error> {
     let owner = scenario.first_step_where(|step| step.has(Key::Lasts) && is_set(step, Key::GainShield))?;
     let error = Error::invalid("`lasts` ends the `reduce`, but not the `gain_shield` beside it").with_help(
-        "for a shield that stays, give it a step of its own; to end it, add a step at that time with do = \"hero.shield = 0\"",
+        "for a shield that stays, give it a step of its own; for one that ends, write do = \"hero.shield += 50 for 10\"",
     );
     Some(error.at(owner.place(Key::Lasts)))
 }

@@ -14,12 +14,13 @@ mod keys;
 mod names;
 mod outside_fights;
 
-use super::amount::{Name, Property, Side, StateName};
+use super::amount::{Name, Side};
+use super::counters::Counters;
 use super::draft::Draft;
 use super::fields::Fields;
 use super::key::Key;
 use super::owner::Owner;
-use super::parameter::Parameter;
+use super::sections::Sections;
 use super::steps::Steps;
 use crate::diagnostic::{Diagnostic, Error};
 
@@ -61,28 +62,37 @@ impl<'a> SlipFinder<'a> {
         keys::defenses_skipped_by_column(self)
     }
 
-    /// The steps and the entries of their packs.
+    /// All owners but the heroes.
     fn steps_and_monsters(&self) -> impl Iterator<Item = (Owner, &'a Fields)> + use<'a> {
-        Owner::all_in_steps(&self.steps.list)
+        self.owners().skip(self.draft.heroes.len())
     }
 
-    /// The hero, the steps and the entries of their packs.
+    fn sections(&self) -> Sections<'a> {
+        Sections { steps: &self.steps.list, ..self.draft.sections() }
+    }
+
     fn owners(&self) -> impl Iterator<Item = (Owner, &'a Fields)> + use<'a> {
-        std::iter::once((Owner::Hero, &self.draft.hero)).chain(self.steps_and_monsters())
+        self.sections().owners()
     }
 
-    /// Whether anything reads `name`.
-    fn reads(&self, name: &Name) -> bool {
-        self.steps.names_read.contains_key(name) || self.draft.hero.reads(name) || self.draft.rules.reads(name)
+    fn counters(&self) -> Counters {
+        Counters::of(self.sections(), &self.draft.monsters)
     }
 
-    /// Whether anything reads the stat `key` of `side` as state, as in `monster.evasion`.
+    /// Whether anything reads a name that `is_wanted`.
+    fn reads_any(&self, is_wanted: impl Fn(&Name) -> bool) -> bool {
+        self.steps.names_read.keys().any(&is_wanted) || self.sections().without_steps().read_any(is_wanted)
+    }
+
+    /// Whether anything may read the stat `key` of `side` as state, as in `monster.evasion`.
     fn reads_as_state(&self, side: Side, key: Key) -> bool {
-        Property::built_in(key.name()).is_some_and(|property| self.reads(&Name::State(StateName::new(side, property))))
+        self.reads_any(|name| {
+            name.as_stat_of_fighter().is_some_and(|(who, stat)| who.may_be_on(side) && stat.key() == key)
+        })
     }
 
-    /// Whether a question tries other values of the hero's `key`, or has put one in for want of any.
-    fn is_varied(&self, key: Key) -> bool {
-        self.draft.varied.contains(&Parameter::Hero(key))
+    /// Whether a question tries other values of `key` of the hero at `entry`, or has put one in for want of any.
+    fn is_varied(&self, entry: usize, key: Key) -> bool {
+        self.draft.varied.iter().any(|parameter| parameter.hero_key() == Some((entry, key)))
     }
 }

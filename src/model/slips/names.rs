@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{MAX_REMARKS, SlipFinder};
 use crate::diagnostic::Error;
 use crate::model::amount::{Property, Side, StateName};
-use crate::model::counters::Counters;
+use crate::model::counters::{CounterSet, Counters};
 use crate::model::key::Key;
 use crate::spelling::is_slip_for;
 use crate::text::quoted;
@@ -15,7 +15,9 @@ const MAX_COMPARED: usize = 300;
 
 pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
     let slips = [misread_names(scenario), counts_in_names(scenario)].concat();
-    if slips.is_empty() && !(scenario.steps.are_plain && scenario.draft.hero.is_plain()) {
+    if slips.is_empty()
+        && !(scenario.steps.are_plain && scenario.sections().without_steps().all().all(|(_, fields)| fields.is_plain()))
+    {
         return unread_counters(scenario);
     }
     slips
@@ -73,8 +75,7 @@ fn counts_in_names(scenario: &SlipFinder) -> Vec<Error> {
     }
     let sides: [&'static [Key]; 2] = [&[Key::Counters, Key::Gives], &[Key::Takes]];
     let [given, taken] = sides.map(|keys| items(keys).map(|(name, ..)| name).collect::<BTreeSet<_>>());
-    let draft = scenario.draft;
-    let counters = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &draft.monsters);
+    let counters = scenario.counters();
     let read: BTreeSet<&str> = counters.read.keys().map(|name| name.property.name()).collect();
 
     let mut slips = Vec::new();
@@ -96,17 +97,22 @@ fn without_a_number(name: &str) -> Option<&str> {
 }
 
 fn unread_counters(scenario: &SlipFinder) -> Vec<Error> {
-    let draft = scenario.draft;
-    let counters = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &draft.monsters);
+    let counters = scenario.counters();
     let used: BTreeSet<&StateName> = counters.read.keys().chain(&counters.otherwise_used).collect();
     // What only a spare monster sets takes no part in a run.
-    let in_a_run = Counters::of(&draft.hero, &draft.rules, &scenario.steps.list, &Default::default());
+    let in_a_run = Counters::of(scenario.sections(), &Default::default());
+    let may_be_used = CounterSet::of(used.iter().copied());
 
     let mut slips = Vec::new();
-    for (name, spot) in in_a_run.set.iter().filter(|(name, _)| !used.contains(name)).take(MAX_COMPARED) {
+    for (name, spot) in in_a_run.set.iter().filter(|(name, _)| !may_be_used.may_have(name)).take(MAX_COMPARED) {
         let fix = match likely_meant(name, &used) {
             Some(meant) => format!("did you mean `{meant}`? If not, give it a name that is less like that"),
-            None if name.side == Side::Monster => "let an amount or a script read it, or remove it".to_owned(),
+            None if name.counter() == Some(Key::Initiative.name()) && name.who.side().is_none() => {
+                "to order the turns by it, write `initiative = 0` under [rules]".to_owned()
+            }
+            None if name.who.side() == Some(Side::Monster) => {
+                "let an amount or a script read it, or remove it".to_owned()
+            }
             // The hero's outlast the fights, and so may well be kept to be measured.
             None => continue,
         };
@@ -122,12 +128,13 @@ fn likely_meant(unread: &StateName, used: &BTreeSet<&StateName>) -> Option<State
     let word = unread.property.name();
     let is_alike = |property: &Property| is_slip_for(word, property.name());
     let is_meant = |other: &StateName| {
-        if other.side == unread.side { is_alike(&other.property) } else { other.property == unread.property }
+        let may_share_a_side = unread.who.side().is_none_or(|side| other.who.may_be_on(side));
+        if may_share_a_side { is_alike(&other.property) } else { other.property == unread.property }
     };
     if let Some(counter) = used.iter().take(MAX_COMPARED).copied().find(|other| is_meant(other)) {
         return Some(counter.clone());
     }
     let misspelt = || Property::BUILT_IN.iter().find(|other| is_alike(other) && !TALLIES.contains(&word)).cloned();
-    let built_in = Property::by_synonym(word).or_else(misspelt).filter(|property| property.belongs_to(unread.side))?;
-    Some(StateName::new(unread.side, built_in))
+    let built_in = Property::by_synonym(word).or_else(misspelt).filter(|property| property.belongs_to(&unread.who))?;
+    Some(StateName::new(unread.who.clone(), built_in))
 }

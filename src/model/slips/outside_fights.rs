@@ -2,7 +2,7 @@
 
 use super::SlipFinder;
 use crate::diagnostic::{Error, Section};
-use crate::model::amount::{Name, Side};
+use crate::model::amount::{Side, Who};
 use crate::model::fields::Fields;
 use crate::model::key::{Key, KeyScope};
 use crate::model::owner::Owner;
@@ -26,8 +26,8 @@ pub fn slips(scenario: &SlipFinder) -> Vec<Error> {
     );
     let no_fight = first(
         statement_of_a_fight,
-        "this runs outside any fight, where `end` and `each` do nothing",
-        "to skip statements use `if`, and to skip a later step give it a `while` and `times = 1`",
+        "this runs outside any fight, where `end`, `summon` and `each` of the monsters do nothing",
+        "for the heroes write `each heroes`; to skip statements use `if`, and to skip a later step give it a `while` and `times = 1`",
     );
     no_monster.into_iter().chain(no_fight).collect()
 }
@@ -39,12 +39,13 @@ fn is_used_outside_a_fight(step: &Fields, key: Key) -> bool {
 
 fn mention_of_monster(step: &Fields, section: &Section) -> Option<Spot> {
     let reading = step.readings().into_iter().find(|reading| {
-        let is_of_monster = matches!(reading.name, Name::State(state) if state.side == Side::Monster);
+        let is_of_monster = reading.name.is_of(&Who::Side(Side::Monster));
         is_of_monster && reading.move_index.is_none() && is_used_outside_a_fight(step, reading.key)
     });
     reading.map(|reading| reading.spot(section)).or_else(|| {
         scripts_outside_a_fight(step).find_map(|(key, script)| {
-            let (_, span) = script.targets().find(|(target, _)| target.side == Side::Monster)?;
+            let (_, span) =
+                script.outline().targets.iter().find(|(target, _)| target.who.side() == Some(Side::Monster))?;
             Some(Spot::new(key.of(section), Some(span.clone())))
         })
     })
@@ -52,7 +53,7 @@ fn mention_of_monster(step: &Fields, section: &Section) -> Option<Spot> {
 
 fn statement_of_a_fight(step: &Fields, section: &Section) -> Option<Spot> {
     scripts_outside_a_fight(step)
-        .find_map(|(key, script)| Some(Spot::new(key.of(section), Some(script.first_end_or_each()?))))
+        .find_map(|(key, script)| Some(Spot::new(key.of(section), Some(script.outline().needs_a_fight.clone()?))))
 }
 
 fn scripts_outside_a_fight(step: &Fields) -> impl Iterator<Item = (Key, &Script)> {

@@ -59,14 +59,14 @@ pub struct Steps {
 }
 
 impl Steps {
-    pub fn new(mut list: Vec<Fields>, vars: &Vars) -> Result<Self> {
+    pub fn new(mut list: Vec<Fields>, vars: &Vars, rules: &Fields) -> Result<Self> {
         let is_timeline = list.first().is_some_and(|step| step.has(Key::At));
         let mut steps = Self { is_timeline, are_plain: true, ..Self::default() };
         for (index, step) in list.iter_mut().enumerate() {
             let derived = step.derive(vars, &Owner::Step(index).section());
             let in_step = |error: Error| error.in_step(index, step.text(Key::Name));
             derived.map_err(in_step)?;
-            steps.check_step(index, step, vars).map_err(in_step)?;
+            steps.check_step(index, step, vars, rules).map_err(in_step)?;
             steps.count_step(index, step).map_err(|error| in_step(with_derived_repeats(error, step, vars)))?;
         }
         steps.links = LinkTable::new(&list)?;
@@ -113,7 +113,7 @@ impl Steps {
         order::dependency_order(self.list.len(), &self.links).unwrap_or_default()
     }
 
-    fn check_step(&self, index: usize, step: &Fields, vars: &Vars) -> Result<()> {
+    fn check_step(&self, index: usize, step: &Fields, vars: &Vars, rules: &Fields) -> Result<()> {
         if index >= limits::STEPS {
             return Err(Self::too_many());
         }
@@ -132,14 +132,14 @@ impl Steps {
                 .with_help("for several ways to win, add one goal that has `after_any`");
             return Err(error.at(Key::Goal.of_step(index)));
         }
-        if let Some(conflict) = Conflict::in_step(step) {
+        if let Some(conflict) = Conflict::in_step(step, rules) {
             let place = conflict.key.of_step(index);
             let is_about_repeats = REPEAT_KEYS.contains(&conflict.key);
             let error = conflict.into_error(place);
             return Err(if is_about_repeats { with_derived_repeats(error, step, vars) } else { error });
         }
         for (entry, monster) in step.pack().iter().enumerate() {
-            if let Some(conflict) = Conflict::in_pack_entry(monster) {
+            if let Some(conflict) = Conflict::in_pack_entry(monster, rules) {
                 let place = Owner::PackEntry(index, entry).place(conflict.key);
                 return Err(conflict.into_error(place));
             }

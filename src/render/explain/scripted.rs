@@ -39,7 +39,7 @@ pub fn lines(scenario: &Scenario, run: &RunResult, details: &ScriptedDetails, na
         lines.extend(paragraph(heading, repertoire(scenario, run, step, foe.owner)));
     }
     if fields.is_fight() {
-        lines.extend(paragraph("The hero has:".to_owned(), repertoire(scenario, run, step, Owner::Hero)));
+        lines.extend(paragraph("The hero has:".to_owned(), repertoire(scenario, run, step, Owner::HERO)));
     } else {
         let triggers = keys(scenario.hero(), &hero_triggers_outside_a_fight(fields));
         lines.extend(paragraph("The hero has:".to_owned(), triggers));
@@ -86,8 +86,8 @@ fn paragraph(heading: String, mut entries: Vec<String>) -> Vec<String> {
 fn monster_name(scenario: &Scenario, foe: &FoeDetails) -> String {
     match foe.owner {
         Owner::PackEntry(_, entry) if !scenario.fields_of(foe.owner).has(Key::Name) => format!("Monster {}", entry + 1),
-        Owner::PackEntry(..) => words::label(&names::fighter(scenario, foe.owner)),
-        Owner::Hero | Owner::Step(_) => "The monster".to_owned(),
+        Owner::PackEntry(..) | Owner::Summoned(_) => words::label(&names::fighter(scenario, foe.owner)),
+        Owner::Hero(_) | Owner::Step(_) => "The monster".to_owned(),
     }
 }
 
@@ -116,7 +116,7 @@ fn repertoire(scenario: &Scenario, run: &RunResult, step: usize, owner: Owner) -
     let fields = scenario.fields_of(owner);
     let mut lines = keys(fields, &[Key::Interval]);
     // The hero's counters are not as written by the time of the step.
-    if owner != Owner::Hero {
+    if owner != Owner::HERO {
         lines.extend(keys(fields, &[Key::Counters]));
     }
     lines.extend(keys(fields, &Key::TRIGGERS));

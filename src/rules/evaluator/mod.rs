@@ -13,20 +13,27 @@ pub use formulas::default_formula;
 use super::roll::{Floor, Roll};
 use crate::diagnostic::Result;
 use crate::math::{Chance, Rational, Workspace};
-use crate::model::{Amount, AmountForm, Evaluation, FormulaStats, Name, Outcomes, RolledDice, Scenario};
+use crate::model::{Amount, AmountForm, Evaluation, FormulaStats, RolledDice, Scenario, State};
 
 /// Evaluates the amounts of one scenario, and remembers rolls that are costly to work out.
 pub struct Evaluator<'s> {
     scenario: &'s Scenario,
     cache: RollCache<'s>,
     pub dice: RolledDice<'s>,
-    /// What the names of the state stand for.
-    pub state: Vec<(Name, Result<Outcomes>)>,
+    /// What the names of the state stand for; the second in the keys of the defender of a blow.
+    pub states: [State<'s>; 2],
+    pub is_at_defenders_key: bool,
 }
 
 impl<'s> Evaluator<'s> {
     pub fn new(scenario: &'s Scenario) -> Self {
-        Self { scenario, cache: RollCache::default(), dice: RolledDice::new(scenario.dice_cache()), state: Vec::new() }
+        Self {
+            scenario,
+            cache: RollCache::default(),
+            dice: RolledDice::new(scenario.dice_cache()),
+            states: Default::default(),
+            is_at_defenders_key: false,
+        }
     }
 
     /// An amount, rounded down and raised to `floor`.
@@ -87,6 +94,7 @@ impl<'s> Evaluator<'s> {
         max_hp: i64,
         workspace: &'a mut Workspace,
     ) -> Evaluation<'a, 's> {
-        Evaluation { amount, max_hp, vars: self.scenario.vars(), state: &self.state, dice: &mut self.dice, workspace }
+        let state = &self.states[usize::from(self.is_at_defenders_key)];
+        Evaluation { amount, max_hp, vars: self.scenario.vars(), state, dice: &mut self.dice, workspace }
     }
 }

@@ -342,7 +342,9 @@ impl<'a> TrendReader<'a> {
         match name {
             Name::MaxHp => BoundedTrend::non_negative(self.max_hp),
             Name::Stat(stat) => stats(*stat),
-            Name::State(_) | Name::FightTime | Name::Dealt | Name::Let(_) => BoundedTrend::unbounded(Trend::Unknown),
+            Name::State(_) | Name::Group(_) | Name::FightTime | Name::Dealt | Name::Let(_) => {
+                BoundedTrend::unbounded(Trend::Unknown)
+            }
             Name::Var(var) if matches!(self.parameter, Parameter::Var(rising) if rising == var) => {
                 BoundedTrend::between(Trend::Up, *self.values.start(), *self.values.end())
             }

@@ -7,11 +7,23 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measure;
+use crate::diagnostic::Holder;
 use crate::math::Rational;
 use crate::model::{
-    Amount, AmountForm, Assignment, Expr, Fields, Key, Name, Property, Scenario, Script, Side, StateName, Statement,
-    Value,
+    Amount, AmountForm, Assignment, Expr, Fields, GroupBase, Intrinsic, Key, Name, Property, Scenario, Script, Side,
+    StateName, Statement, Value, Who,
 };
+
+/// A counter's index among those of each side. It has one only on a side where it can be meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CounterId([u32; 2]);
+
+impl CounterId {
+    #[inline(always)]
+    pub fn on(self, side: Side) -> usize {
+        self.0[side as usize] as usize
+    }
+}
 
 /// What a run must keep true, although the rules do not need it.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +46,10 @@ pub struct Memory {
     pub counts_fight_time: bool,
     /// Whether the monsters of the last fight are kept as they ended.
     pub keeps_last_fight: bool,
+    /// Whether the measure has a group, and so may read any fighter.
+    pub measures_groups: bool,
+    /// Whether it may tell which monsters have fallen.
+    pub measures_places: bool,
     /// Whether a run that fails is measured too, as it ends.
     pub measures_failures: bool,
 }
@@ -69,6 +85,8 @@ struct Usage {
     alike_from: i64,
     is_lowered: bool,
     is_measured: bool,
+    /// Whether it is named as this side's, and not only by a prefix such as `target` that may be on either.
+    is_named: bool,
 }
 
 impl Usage {
@@ -89,9 +107,8 @@ struct SideCounters<'s> {
 pub struct CounterTable<'s> {
     scenario: &'s Scenario,
     measure: Option<Measure<'s>>,
-    hero: SideCounters<'s>,
-    monsters: SideCounters<'s>,
-
+    sides: [SideCounters<'s>; 2],
+    intrinsics: Vec<Intrinsic>,
     /// The steps in whose fights a monster's max HP matters; `None` stands for all.
     steps_with_max_hp: FxHashSet<Option<usize>>,
     /// The defines that have been read.
@@ -103,20 +120,26 @@ impl<'s> CounterTable<'s> {
         let mut counters = Self {
             scenario,
             measure,
-            hero: SideCounters::default(),
-            monsters: SideCounters::default(),
-
+            sides: Default::default(),
+            intrinsics: if scenario.is_plain() && measure.is_none() {
+                Vec::new()
+            } else {
+                scenario.counters().intrinsics
+            },
             steps_with_max_hp: FxHashSet::default(),
             defines: FxHashSet::default(),
         };
-        counters.read_fields(scenario.hero(), Side::Hero, None);
-        counters.read_fields(scenario.rules(), Side::Hero, None);
-        for (index, step) in scenario.steps().iter().enumerate() {
-            counters.read_fields(step, Side::Monster, Some(index));
+        for (section, fields) in scenario.sections().with_moves() {
+            let owner = match section.holder {
+                Holder::Hero(_) => Who::Side(Side::Hero),
+                Holder::Summoned(_) => Who::Own,
+                _ => Who::Side(Side::Monster),
+            };
+            counters.read_fields(fields, &owner, section.step());
         }
         let measured = measure.map_or(&[][..], |measure| measure.amount.names());
-        for (side, name) in measured.iter().filter_map(counter_named) {
-            counters.usage(side, name).is_measured = true;
+        for (who, name) in measured.iter().filter_map(counter_named) {
+            counters.note(who, name, |usage| usage.is_measured = true);
         }
         if measured.iter().any(reads_monster_max_hp) {
             counters.steps_with_max_hp.insert(None);
@@ -132,17 +155,40 @@ impl<'s> CounterTable<'s> {
         let measure = self.measure.filter(|_| tallies.measure);
         let measured = measure.map_or(&[][..], |measure| measure.amount.names());
         Memory {
-            ceilings: [ceilings(&self.hero, tallies.all_of_hero), ceilings(&self.monsters, tallies.all_of_monsters)],
+            ceilings: [
+                ceilings(&self.sides[0], tallies.all_of_hero),
+                ceilings(&self.sides[1], tallies.all_of_monsters),
+            ],
             counts_fight_time: measured.contains(&Name::FightTime) || self.scenario.reads(&Name::FightTime),
-            keeps_last_fight: measured
-                .iter()
-                .any(|name| matches!(name, Name::State(state) if state.side == Side::Monster)),
+            keeps_last_fight: measured.iter().any(|name| {
+                name.is_of(&Who::Side(Side::Monster)) || *name == Name::Group(GroupBase::Side(Side::Monster))
+            }),
+            measures_groups: measured.iter().any(|name| matches!(name, Name::Group(_))),
+            measures_places: measure.is_some_and(|measure| {
+                let reads_a_place =
+                    measured.iter().filter_map(counter_named).any(|(_, word)| self.intrinsic(word).is_some());
+                reads_a_place || matches!(measure.amount.form(), AmountForm::Expr(expr) if expr.names_the_fallen())
+            }),
             measures_failures: measure.is_some_and(|measure| measure.is_of_all_runs),
         }
     }
 
     fn table(&self, side: Side) -> &SideCounters<'s> {
-        if side == Side::Hero { &self.hero } else { &self.monsters }
+        &self.sides[side as usize]
+    }
+
+    /// What `word` stands for after a dot, if it is no counter.
+    pub fn intrinsic(&self, word: &str) -> Option<Intrinsic> {
+        self.intrinsics.iter().copied().find(|intrinsic| intrinsic.name() == word)
+    }
+
+    pub fn id(&self, name: &str) -> CounterId {
+        CounterId(Side::BOTH.map(|side| self.table(side).indices.get(name).map_or(u32::MAX, |&index| index as u32)))
+    }
+
+    /// False for a counter that may as well be only the monsters'.
+    pub fn is_named_as_a_heros(&self, index: usize) -> bool {
+        self.table(Side::Hero).usages[index].is_named
     }
 
     /// By their index.
@@ -165,28 +211,34 @@ impl<'s> CounterTable<'s> {
         self.steps_with_max_hp.contains(&None) || self.steps_with_max_hp.contains(&Some(step))
     }
 
-    fn usage(&mut self, side: Side, name: &'s str) -> &mut Usage {
-        let table = if side == Side::Hero { &mut self.hero } else { &mut self.monsters };
-        let index = *table.indices.entry(name).or_insert(table.names.len());
-        if index == table.names.len() {
-            table.names.push(name);
-            table.usages.push(Usage::default());
+    /// Has `change` note something of the counter `name`, on each side that `who` may be on.
+    fn note(&mut self, who: &Who, name: &'s str, change: impl Fn(&mut Usage)) {
+        if self.intrinsic(name).is_some() {
+            return;
         }
-        &mut table.usages[index]
+        for side in Side::BOTH.into_iter().filter(|&side| who.may_be_on(side)) {
+            let table = &mut self.sides[side as usize];
+            let index = *table.indices.entry(name).or_insert(table.names.len());
+            if index == table.names.len() {
+                table.names.push(name);
+                table.usages.push(Usage::default());
+            }
+            table.usages[index].is_named |= who.side().is_some();
+            change(&mut table.usages[index]);
+        }
     }
 
-    /// `side` is whose `counters` they hold, and `step` where they stand.
-    fn read_fields(&mut self, fields: &'s Fields, side: Side, step: Option<usize>) {
-        for (items, side) in
-            [(fields.counters(), side), (fields.items(Key::Gives), Side::Hero), (fields.items(Key::Takes), Side::Hero)]
-        {
-            for item in items {
-                self.usage(side, &item.name);
+    /// `owner` is whose `counters` they hold, and `step` where they stand.
+    fn read_fields(&mut self, fields: &'s Fields, owner: &Who, step: Option<usize>) {
+        let hero = &Who::Side(Side::Hero);
+        for (key, who) in [(Key::Counters, owner), (Key::Gives, hero), (Key::Takes, hero)] {
+            for item in fields.items(key) {
+                self.note(who, &item.name, |_| {});
                 self.read_amount(&item.count, false, step);
             }
         }
         for item in fields.items(Key::Takes) {
-            self.usage(Side::Hero, &item.name).alike_from = i64::MAX;
+            self.note(hero, &item.name, |usage| usage.alike_from = i64::MAX);
         }
         for (key, value) in fields.iter() {
             if let Value::Amount(amount) = value {
@@ -196,27 +248,27 @@ impl<'s> CounterTable<'s> {
                 self.read_script(script, step);
             }
         }
-        for inner in fields.moves().iter().chain(fields.pack()) {
-            self.read_fields(inner, side, step);
-        }
     }
 
     fn read_script(&mut self, script: &'s Script, step: Option<usize>) {
         let mut amounts = Vec::new();
-        script.walk(&mut |statement| match statement {
-            Statement::Hit(amount) | Statement::Let { amount, .. } => amounts.push((&amount.amount, false)),
-            Statement::If { arms, .. } => amounts.extend(arms.iter().map(|(condition, _)| (&condition.amount, true))),
-            Statement::Assign { target, how, amount } => {
-                amounts.push((&amount.amount, false));
-                match &target.property {
-                    Property::Counter(name) => self.usage(target.side, name).is_lowered |= *how == Assignment::Subtract,
-                    Property::Hp if target.side == Side::Monster && *how != Assignment::Subtract => {
+        script.walk(&mut |statement| {
+            let is_condition = matches!(statement, Statement::If { .. });
+            amounts.extend(statement.amounts().map(|part| (&part.amount, is_condition)));
+            match statement {
+                Statement::Assign { target, how, lasts, .. } => match &target.name.property {
+                    Property::Counter(name) => {
+                        let is_lowered = *how == Assignment::Subtract || lasts.is_some();
+                        self.note(&target.name.who, name, |usage| usage.is_lowered |= is_lowered);
+                    }
+                    Property::Hp if target.name.who.may_be_on(Side::Monster) && *how != Assignment::Subtract => {
                         self.steps_with_max_hp.insert(step);
                     }
                     _ => {}
-                }
+                },
+                Statement::Revive(_) => _ = self.steps_with_max_hp.insert(step),
+                _ => {}
             }
-            Statement::Attack | Statement::Each(_) | Statement::End => {}
         });
         for (amount, is_condition) in amounts {
             self.read_amount(amount, is_condition, step);
@@ -238,9 +290,10 @@ impl<'s> CounterTable<'s> {
     fn read_expr(&mut self, expr: &'s Expr, alike_from: Option<i64>) {
         match expr {
             Expr::Name(name) => {
-                if let Some((side, name)) = counter_named(name) {
-                    let usage = self.usage(side, name);
-                    usage.alike_from = usage.alike_from.max(alike_from.unwrap_or(i64::MAX));
+                if let Some((who, name)) = counter_named(name) {
+                    self.note(who, name, |usage| {
+                        usage.alike_from = usage.alike_from.max(alike_from.unwrap_or(i64::MAX))
+                    });
                 }
             }
             Expr::Compare { left, right, .. } => {
@@ -280,12 +333,10 @@ impl<'s> CounterTable<'s> {
 }
 
 fn reads_monster_max_hp(name: &Name) -> bool {
-    matches!(name, Name::State(StateName { side: Side::Monster, property: Property::MaxHp, .. }))
+    matches!(name, Name::State(StateName { who, property: Property::MaxHp, .. }) if who.may_be_on(Side::Monster))
 }
 
-fn counter_named(name: &Name) -> Option<(Side, &str)> {
-    match name {
-        Name::State(StateName { side, property: Property::Counter(name), .. }) => Some((*side, name)),
-        _ => None,
-    }
+fn counter_named(name: &Name) -> Option<(&Who, &str)> {
+    let state = name.as_state()?;
+    Some((&state.who, state.counter()?))
 }

@@ -4,33 +4,44 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Program;
+use super::counters::CounterId;
 use super::lowering::{Lowering, Variety};
+use super::scope::{FighterId, Subject};
 use super::term::{Operator, Term};
 use crate::diagnostic::{Error, Place};
 use crate::limits;
 use crate::math::{Interval, Rational};
-use crate::model::{Amount, AmountForm, Comparison, Expr, Key, Name, Owner, Property, Side};
+use crate::model::{
+    Amount, AmountForm, Comparison, Expr, Fields, Intrinsic, Key, Name, NamedScripts, Owner, Property, Side, Who,
+};
 
 /// The slot of `dealt` among a script's locals. The names of `let` follow it.
 pub const DEALT_SLOT: usize = 0;
 
 /// Where an amount or a script is written.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
-    pub owner: Owner,
-    pub in_move: Option<usize>,
-    pub key: Key,
+pub enum Site<'s> {
+    Key {
+        owner: Owner,
+        in_move: Option<usize>,
+        key: Key,
+    },
+    Rule(Key),
+    /// The entry of `[scripts]` with this name.
+    Script(&'s str),
 }
 
-impl Site {
+impl Site<'_> {
     pub fn of(owner: Owner, key: Key) -> Self {
-        Self { owner, in_move: None, key }
+        Self::Key { owner, in_move: None, key }
     }
 
     pub fn place(self) -> Place {
-        match self.in_move {
-            Some(index) => self.owner.move_place(index, self.key),
-            None => self.owner.place(self.key),
+        match self {
+            Self::Key { owner, in_move: Some(index), key } => owner.move_place(index, key),
+            Self::Key { owner, key, .. } => owner.place(key),
+            Self::Rule(key) => key.of_rules(),
+            Self::Script(name) => NamedScripts::place_of(name),
         }
     }
 }
@@ -40,7 +51,7 @@ impl Site {
 pub struct WrittenAmount<'s> {
     pub amount: &'s Amount,
     /// `None` for an amount that is not in the scenario.
-    pub site: Option<Site>,
+    pub site: Option<Site<'s>>,
     /// In a script: its bytes there, and the script's locals.
     pub in_script: Option<(&'s Range<usize>, Arc<[&'s str]>)>,
 }
@@ -96,13 +107,13 @@ pub struct Condition(pub Vec<Test>);
 
 /// Most are whether a counter or an HP is within bounds, as in `hero.hp <= 12`, which is not worth a call.
 pub enum Test {
-    Counter(Side, u32, Interval),
-    Hp(Side, Interval),
+    Counter(Subject, CounterId, Interval),
+    Hp(Subject, Interval),
     Other(Box<OtherTest>),
 }
 
 pub enum OtherTest {
-    Within(Side, Attribute, Interval),
+    Within(Subject, Attribute, Interval),
     Not(Condition),
     Any(Box<[Condition]>),
     Formula(FormulaId),
@@ -123,8 +134,9 @@ impl From<OtherTest> for Condition {
 /// What a name in an amount reads of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameInput {
-    Whole(Side, Attribute),
-    Next(Side),
+    Whole(Subject, Attribute),
+    Next(Subject),
+    Initiative(Subject),
     FightTime,
     /// A local of the running script, by its slot.
     Local(u32),
@@ -139,7 +151,9 @@ pub enum Attribute {
     Potions,
     /// How many stand on its side.
     Standing,
-    Counter(u32),
+    Counter(CounterId),
+    Place,
+    IsHero,
     GainedAttack,
     GainedDefense,
 }
@@ -187,29 +201,64 @@ impl<'s> Program<'s> {
         self.formulas.len()
     }
 
-    /// What `name` reads in a script with these `locals`. It must be neither a var nor a stat.
+    /// What `name` reads in a script with these `locals`. It must be no var, stat or group.
     pub fn input(&self, name: &Name, locals: &[&str]) -> GameInput {
         let state = match name {
             Name::State(state) => state,
             Name::FightTime => return GameInput::FightTime,
-            Name::MaxHp => return GameInput::Whole(Side::Hero, Attribute::MaxHp),
+            Name::MaxHp => return GameInput::Whole(Subject::Side(Side::Hero), Attribute::MaxHp),
             _ => {
                 return GameInput::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32);
             }
         };
+        let subject = self.subject(&state.who);
         let attribute = match &state.property {
-            Property::Next => return GameInput::Next(state.side),
+            Property::Next => return GameInput::Next(subject),
             Property::Hp => Attribute::Hp,
             Property::MaxHp => Attribute::MaxHp,
             Property::Shield => Attribute::Shield,
             Property::Potions => Attribute::Potions,
             Property::Count => Attribute::Standing,
-            Property::Counter(counter) => Attribute::Counter(self.counters.index(state.side, counter) as u32),
+            Property::Counter(word) => match self.counters.intrinsic(word) {
+                Some(Intrinsic::Initiative) => return GameInput::Initiative(subject),
+                Some(Intrinsic::Place) => Attribute::Place,
+                Some(Intrinsic::IsHero) => Attribute::IsHero,
+                None => Attribute::Counter(self.counters.id(word)),
+            },
             Property::Attack | Property::Defense | Property::Accuracy | Property::Evasion => {
                 unreachable!("a stat is rolled from its key, and is no input")
             }
         };
-        GameInput::Whole(state.side, attribute)
+        GameInput::Whole(subject, attribute)
+    }
+
+    pub fn subject(&self, who: &Who) -> Subject {
+        match who {
+            Who::Side(side) => Subject::Side(*side),
+            Who::Own => Subject::Own,
+            Who::Target => Subject::Target,
+            Who::It => Subject::It,
+            Who::Party => Subject::Hero(FighterId::HERO),
+            Who::Named(name) => Subject::Hero(FighterId::at(self.heroes_named(name).start)),
+        }
+    }
+
+    /// Their indices among the listed heroes.
+    pub(super) fn heroes_named(&self, name: &str) -> Range<usize> {
+        let heroes = self.scenario.heroes();
+        let Some(entry) = heroes.entry_named(name) else { return 0..0 };
+        let first = (0..entry).map(|earlier| heroes.copies(earlier)).sum();
+        first..first + heroes.copies(entry)
+    }
+
+    /// The key at `site`, and those among which it stands. It must not be an entry of `[scripts]`.
+    pub(super) fn key_at(&self, site: Site) -> (&'s Fields, Key) {
+        match site {
+            Site::Key { owner, in_move: Some(index), key } => (&self.scenario.fields_of(owner).moves()[index], key),
+            Site::Key { owner, key, .. } => (self.scenario.fields_of(owner), key),
+            Site::Rule(key) => (self.scenario.rules(), key),
+            Site::Script(_) => unreachable!("a named script is found by its name"),
+        }
     }
 
     pub(super) fn add_formula(&mut self, formula: Formula<'s>) -> FormulaId {
@@ -218,8 +267,9 @@ impl<'s> Program<'s> {
     }
 
     /// The amount at `site`, if one is given.
-    pub(super) fn source(&self, site: Site) -> Option<WrittenAmount<'s>> {
-        Some(WrittenAmount { amount: self.fields_at(site).amount(site.key)?, site: Some(site), in_script: None })
+    pub(super) fn source(&self, site: Site<'s>) -> Option<WrittenAmount<'s>> {
+        let (fields, key) = self.key_at(site);
+        Some(WrittenAmount { amount: fields.amount(key)?, site: Some(site), in_script: None })
     }
 
     /// A value that `accept` does not take stays a formula, so that it is an error only in a run that comes to it.
@@ -241,10 +291,11 @@ impl<'s> Program<'s> {
     }
 
     /// The same for a key that is at least 0, and is `default` if it is left out.
-    pub(super) fn whole_key(&mut self, site: Site, default: i64) -> Folded<i64> {
+    pub(super) fn whole_key(&mut self, site: Site<'s>, default: i64) -> Folded<i64> {
+        let (fields, key) = self.key_at(site);
         match self.source(site) {
             Some(source) => self.whole(source, 0),
-            None => Folded::Constant(self.fields_at(site).count(site.key).map_or(default, |count| count as i64)),
+            None => Folded::Constant(fields.count(key).map_or(default, |count| count as i64)),
         }
     }
 
@@ -258,8 +309,13 @@ impl<'s> Program<'s> {
         self.fold(Formula::Exact(source), |seconds| is_valid(seconds).then(|| seconds * &ticks_per_second))
     }
 
+    /// The same for seconds from 0 up.
+    pub(super) fn time(&mut self, source: WrittenAmount<'s>) -> Folded<Rational> {
+        self.duration(source, |seconds| *seconds >= Rational::ZERO)
+    }
+
     /// The condition at `site`, which holds if it is left out.
-    pub(super) fn condition_key(&mut self, site: Site) -> Condition {
+    pub(super) fn condition_key(&mut self, site: Site<'s>) -> Condition {
         self.source(site).map_or_else(Condition::default, |source| self.condition(&source))
     }
 
@@ -310,15 +366,15 @@ fn simple_condition(term: &Term) -> Option<Condition> {
         },
         _ => return None,
     };
-    let Term::Input(GameInput::Whole(side, attribute)) = *left else { return None };
+    let Term::Input(GameInput::Whole(subject, attribute)) = *left else { return None };
     let bound = right.as_number().filter(|bound| bound.abs() <= Rational::int(limits::AMOUNT))?;
     let (floor, ceiling) = (bound.floor().as_int()?, bound.ceil().as_int()?);
     let (low, high) = comparison.whole_numbers(floor, ceiling);
     let bounds = Interval::new(low, high);
     let within = match attribute {
-        Attribute::Counter(index) => Condition(vec![Test::Counter(side, index, bounds)]),
-        Attribute::Hp => Condition(vec![Test::Hp(side, bounds)]),
-        _ => OtherTest::Within(side, attribute, bounds).into(),
+        Attribute::Counter(counter) => Condition(vec![Test::Counter(subject, counter, bounds)]),
+        Attribute::Hp => Condition(vec![Test::Hp(subject, bounds)]),
+        _ => OtherTest::Within(subject, attribute, bounds).into(),
     };
     Some(if comparison == Comparison::Unequal { OtherTest::Not(within).into() } else { within })
 }

@@ -6,9 +6,13 @@ use fastrand::Rng;
 
 use super::Program;
 use super::formula::{Attribute, GameInput};
+use super::group::{GroupTerm, Members, Source};
+use super::scope::{FighterId, Scope, Subject, Viewpoint};
 use super::term::{DicePool, Function, Operator, Surroundings, Term, Throw};
 use crate::math::{Number, Rational, Suffix};
-use crate::model::{Amount, AmountForm, Define, Expr, Faces, Fields, Key, Name, Owner, Side, Stat, Weight};
+use crate::model::{
+    Amount, AmountForm, Define, Expr, Faces, Fields, Group, GroupBase, Key, Name, Owner, Side, Stat, Weight,
+};
 use crate::rules::blow::DEFAULT_CRIT_DAMAGE;
 
 /// Constants are folded for no more than about 50 ms in one amount, which only a long sum of powers comes to.
@@ -18,7 +22,7 @@ const MOST_WORK_FOR_FOLDING: u64 = 1_000_000_000;
 #[derive(Clone, Copy, Default)]
 pub struct Variety {
     pub reads_state: bool,
-    /// The most values of any one of its rolls. 0 without rolls, and `u64::MAX` if that is not known beforehand.
+    /// The most values of any one of its rolls. 0 without rolls, and 1 if no number is known beforehand.
     pub widest_roll: u64,
     /// Whether it reads an argument of a define or a stat of a blow, which an enclosing term gives.
     reads_argument: bool,
@@ -42,14 +46,30 @@ impl Variety {
 struct Nowhere;
 
 impl Surroundings for Nowhere {
-    fn read<N: Number>(&self, _: GameInput) -> Option<N> {
+    fn read<N: Number>(&self, _: GameInput, _: Viewpoint) -> Option<N> {
         None
     }
 
-    fn stat(&self, _: Side, _: Stat) -> Option<&Term> {
+    fn stat(&self, _: Subject, _: Stat, _: Viewpoint) -> Option<(&Term, Scope)> {
+        None
+    }
+
+    fn scope_of_defender(&self, scope: Scope) -> Scope {
+        scope
+    }
+
+    fn list(&self, _: &Source, _: bool, _: Scope, _: &mut Members) -> u64 {
+        0
+    }
+
+    fn whole_side(&self, _: &GroupTerm, _: Scope) -> Option<&[FighterId]> {
         None
     }
 }
+
+/// In the keys of a blow, whose `self` and `target` are. Their constant stats are then folded in, so that a whole
+/// `if(d20 >= target.evasion, 2d6, 0)` can be one table.
+pub type Pairing = Option<[Owner; 2]>;
 
 /// Makes the term of one amount or blow.
 pub struct Lowering<'a, 's> {
@@ -58,12 +78,13 @@ pub struct Lowering<'a, 's> {
     locals: &'a [&'s str],
     /// That of all that has been lowered.
     pub variety: Variety,
+    pairing: Pairing,
     work: u64,
 }
 
 impl<'a, 's> Lowering<'a, 's> {
     pub fn new(program: &'a Program<'s>, locals: &'a [&'s str]) -> Self {
-        Self { program, locals, variety: Variety::default(), work: 0 }
+        Self { program, locals, variety: Variety::default(), pairing: None, work: 0 }
     }
 
     pub fn amount(&mut self, amount: &Amount) -> Term {
@@ -84,8 +105,8 @@ impl<'a, 's> Lowering<'a, 's> {
         let mut term = make(self);
         if self.variety.is_none() && term.as_number().is_none() && self.work < MOST_WORK_FOR_FOLDING {
             let no_rolls = &mut Rng::with_seed(0);
-            let mut throw = Throw::new(&Nowhere, no_rolls);
-            term = throw.exactly(&term).map_or(term, Term::number);
+            let mut throw = Throw::new(&Nowhere, no_rolls, Scope::OF_STEP);
+            term = throw.exactly(&term).map_or(term, |value| Term::number(value.to_rational()));
             self.work += throw.work;
         }
         self.variety.include(outer);
@@ -157,10 +178,31 @@ impl<'a, 's> Lowering<'a, 's> {
                 };
                 Term::Pick(entries.iter().map(|entry| [self.expr(&entry.expr), weight(self, &entry.weight)]).collect())
             }
+            Expr::Group(group) => Term::Total(self.group(group).into()),
             Expr::Call { define, arguments } => {
                 Term::Call(self.body_of(define), arguments.iter().map(|argument| self.expr(argument)).collect())
             }
             Expr::UnsettledCall(_) => unreachable!("the amounts of a scenario are settled"),
+        }
+    }
+
+    pub fn group(&mut self, group: &Group) -> GroupTerm {
+        self.variety.reads_state = true;
+        let source = match &group.base {
+            GroupBase::Side(side) => Source::Side(*side),
+            GroupBase::Allies => Source::Allies,
+            GroupBase::Others => Source::Others,
+            GroupBase::Foes => Source::Foes,
+            GroupBase::Own => Source::One(Subject::Own),
+            GroupBase::Target => Source::One(Subject::Target),
+            GroupBase::Named(name) => Source::Heroes(self.program.heroes_named(name)),
+        };
+        let filters = group.filters.iter().map(|filter| filter.map(|amount| self.expr(amount))).collect();
+        GroupTerm {
+            source,
+            is_of_the_fallen: group.is_of_the_fallen,
+            filters,
+            gives: group.gives.map(|amount| self.expr(amount)),
         }
     }
 
@@ -178,14 +220,27 @@ impl<'a, 's> Lowering<'a, 's> {
         if let Name::Var(var) = name {
             return Term::int(self.program.scenario.vars()[var]);
         }
-        if let Some((side, stat)) = name.as_stat_of_fighter() {
-            self.variety.reads_state = true;
-            return Term::StatOf(side, stat);
+        if let Some((who, stat)) = name.as_stat_of_fighter() {
+            return self.stat_of(self.program.subject(who), stat);
         }
         match (self.program.input(name, self.locals), self.program.constant_max_hp) {
-            (GameInput::Whole(Side::Hero, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
+            (GameInput::Whole(Subject::Side(Side::Hero), Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
             (input, _) => self.input(input),
         }
+    }
+
+    fn stat_of(&mut self, subject: Subject, stat: Stat) -> Term {
+        let owner = match (subject, self.pairing) {
+            (Subject::Own, Some([owner, _])) | (Subject::Target, Some([_, owner])) => Some(owner),
+            _ => None,
+        };
+        // A step that strikes is nobody's target.
+        let fighter = owner.filter(|&owner| self.program.is_fighter(owner));
+        let key = fighter.map(|owner| Self::new(self.program, &[]).stat(owner, stat));
+        key.filter(|key| key.as_number().is_some()).unwrap_or_else(|| {
+            self.variety.reads_state = true;
+            Term::StatOf(subject, stat)
+        })
     }
 
     fn input(&mut self, input: GameInput) -> Term {
@@ -194,7 +249,7 @@ impl<'a, 's> Lowering<'a, 's> {
     }
 
     fn note_roll(&mut self, values: Option<u64>) {
-        self.variety.widest_roll = self.variety.widest_roll.max(values.unwrap_or(u64::MAX).max(1));
+        self.variety.widest_roll = self.variety.widest_roll.max(values.unwrap_or(1).max(1));
     }
 
     fn range(&mut self, low: Term, high: Term) -> Term {
@@ -219,11 +274,13 @@ impl<'a, 's> Lowering<'a, 's> {
     /// All uses of a define share one term, since written out they could be far larger than the scenario.
     fn body_of(&mut self, define: &Define) -> Arc<Term> {
         let defines = || self.program.defines.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = defines().get(&define.name).cloned();
+        let reads_a_stat = define.contents.names.iter().any(|name| name.as_stat_of_fighter().is_some());
+        let (name, pairing) = (define.name.clone(), self.pairing.filter(|_| reads_a_stat));
+        let known = defines().get(&(name.clone(), pairing)).cloned();
         let (body, variety) = known.unwrap_or_else(|| {
-            let mut lowering = Self::new(self.program, &[]);
+            let mut lowering = Self { pairing, ..Self::new(self.program, &[]) };
             let lowered = (Arc::new(lowering.expr(&define.body)), lowering.variety);
-            defines().insert(define.name.clone(), lowered.clone());
+            defines().insert((name, pairing), lowered.clone());
             lowered
         });
         self.variety.include(Variety { reads_argument: false, ..variety });
@@ -236,22 +293,24 @@ impl<'a, 's> Lowering<'a, 's> {
         let least = if scenario.lets_go_negative(stat.key()) { i64::MIN } else { 0 };
         let written = scenario.fields_of(owner).amount(stat.key()).map_or(Term::int(0), |key| self.whole(key, least));
         let gained = match stat {
-            _ if owner != Owner::Hero || !self.program.has_stat_gains => return written,
+            _ if !matches!(owner, Owner::Hero(_)) || !self.program.has_stat_gains => return written,
             Stat::Atk => Attribute::GainedAttack,
             Stat::Def => Attribute::GainedDefense,
             Stat::Acc | Stat::Eva => return written,
         };
         function(
             Function::Whole(least),
-            pair(written, Operator::Plus, self.input(GameInput::Whole(Side::Hero, gained))),
+            pair(written, Operator::Plus, self.input(GameInput::Whole(Subject::Own, gained))),
         )
     }
 
     /// The damage of a blow of the usual attack, with 0 for a miss.
     pub fn blow(&mut self, attacker: Owner, defender: Owner) -> Term {
         let scenario = self.program.scenario;
-        let (keys, sides) = (scenario.fields_of(attacker), [attacker, defender]);
+        let keys = scenario.fields_of(attacker);
         let fields_with = |key| if keys.has(key) { keys } else { scenario.rules() };
+        let sides = [attacker, defender];
+        self.pairing = Some(sides);
 
         let mut lands = Vec::from_iter(self.chance(keys, Key::HitChance, sides));
         if !keys.has(Key::Damage) {
@@ -263,8 +322,10 @@ impl<'a, 's> Lowering<'a, 's> {
         let mut damage = self.folded(|this| {
             let exact = match (keys.amount(Key::Damage), fields_with(Key::AttackFormula).amount(Key::AttackFormula)) {
                 (Some(damage), _) => this.amount(damage),
-                (None, Some(formula)) => this.formula(formula, sides),
-                (None, None) => pair(this.stat(attacker, Stat::Atk), Operator::Minus, this.stat(defender, Stat::Def)),
+                (None, Some(formula)) => this.formula(formula, Key::AttackFormula, sides),
+                (None, None) => {
+                    pair(this.stat_in_blow(Stat::Atk, sides), Operator::Minus, this.stat_in_blow(Stat::Def, sides))
+                }
             };
             function(Function::Whole(0), exact)
         });
@@ -276,10 +337,25 @@ impl<'a, 's> Lowering<'a, 's> {
         lands.into_iter().rfold(damage, |damage, lands| Term::If([lands, damage, Term::int(0)].into()))
     }
 
+    fn stat_in_blow(&mut self, stat: Stat, [attacker, defender]: [Owner; 2]) -> Term {
+        if stat.is_attackers() { self.stat(attacker, stat) } else { self.of_defender(|this| this.stat(defender, stat)) }
+    }
+
+    /// What `make` gives, as a key of the defender's.
+    fn of_defender(&mut self, make: impl FnOnce(&mut Self) -> Term) -> Term {
+        let (pairing, outer) = (self.pairing, std::mem::take(&mut self.variety));
+        self.pairing = pairing.map(|[attacker, defender]| [defender, attacker]);
+        let key = make(self);
+        let term = if self.variety.reads_state { Term::OfDefender(key.into()) } else { key };
+        self.pairing = pairing;
+        self.variety.include(outer);
+        term
+    }
+
     /// 1 with the chance under `key`, if there is one, and else 0.
     fn chance(&mut self, fields: &Fields, key: Key, sides: [Owner; 2]) -> Option<Term> {
         let share = match fields.amount(key) {
-            Some(formula) => self.formula(formula, sides),
+            Some(formula) => self.formula(formula, key, sides),
             None => Term::number(fields.share(key)?.clone()),
         };
         Some(match share.as_number() {
@@ -292,14 +368,18 @@ impl<'a, 's> Lowering<'a, 's> {
         })
     }
 
-    /// Each stat is rolled once for a formula.
-    fn formula(&mut self, formula: &Amount, [attacker, defender]: [Owner; 2]) -> Term {
+    /// Each stat is rolled once for a formula, which is the value of `key`.
+    fn formula(&mut self, formula: &Amount, key: Key, sides: [Owner; 2]) -> Term {
         self.folded(|this| {
             let read = Stat::ALL.into_iter().filter(|&stat| formula.reads(&Name::Stat(stat)));
-            let stats = read.map(|stat| (stat, this.stat(if stat.is_attackers() { attacker } else { defender }, stat)));
-            let term = Term::WithStats(stats.collect(), this.amount(formula).into());
+            let stats = read.map(|stat| (stat, this.stat_in_blow(stat, sides))).collect();
+            let body = if key == Key::DodgeChance {
+                this.of_defender(|this| this.amount(formula))
+            } else {
+                this.amount(formula)
+            };
             this.variety.reads_blow_stat = false;
-            term
+            Term::WithStats(stats, body.into())
         })
     }
 }

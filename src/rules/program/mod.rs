@@ -10,11 +10,15 @@
 //! | [`script`] | Statements, to instructions. |
 //! | [`formula`] | An amount, to a constant, a condition or a formula. |
 //! | [`lowering`], [`term`] | A formula, to a tree that can be rolled. |
+//! | [`group`] | A group of fighters. |
+//! | [`scope`] | Whom `self`, `target` and the other prefixes stand for. |
 //! | [`counters`] | Which counters there are, and how much of each the rules can tell. |
 
 mod counters;
 mod formula;
+mod group;
 mod lowering;
+mod scope;
 mod script;
 mod stat_block;
 mod step;
@@ -27,24 +31,28 @@ use formula::Site;
 pub use formula::{
     Attribute, Condition, DEALT_SLOT, Folded, Formula, FormulaId, GameInput, OtherTest, Test, WrittenAmount,
 };
-use lowering::Variety;
+pub use group::{Candidates, GroupId, GroupTerm, Members, Source};
+use lowering::{Lowering, Pairing, Variety};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
-pub use script::{Block, CompiledScript, Instruction, LocalSlots, Operation, Striker};
+pub use scope::{FighterId, Scope, Subject, Viewpoint};
+pub use script::{Block, CompiledScript, Duration, Instruction, LocalSlots, Operation, Stock};
+use stat_block::SharedKeys;
 pub use stat_block::{
     CompiledMove, CounterValues, StatBlock, StatBlockId, Trigger, attacks_by_default, weight_as_float,
 };
 pub use step::{CompiledPart, CompiledStep, Encounter, Gains, Items, fights_plainly};
-pub use term::{Function, Surroundings, Term, Throw, pick_by_weight};
+pub use term::{Fault, Function, LONGEST_CHAIN_OF_STATS, Surroundings, Term, Throw, pick_by_weight};
 
 use super::regen::MILLIS_PER_SECOND;
 use super::resolver::Resolver;
 use super::schedule::{Appointment, Order, agenda};
 use super::stat_gains::StatGains;
 use crate::control::{Control, WorkMeter};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
+use crate::limits;
 use crate::math::{Rational, Workspace};
-use crate::model::{Amount, Fields, Key, Millis, Owner, Scenario};
+use crate::model::{Amount, Fields, Group, Key, Millis, Owner, PartyRules, Scenario};
 
 /// Ticks divide a millisecond into at least so many, so that the halves, thirds and fifths of formulas stay whole.
 const LEAST_TICKS_PER_MILLI: i64 = 720;
@@ -78,29 +86,36 @@ pub struct Program<'s> {
     pub agenda: Vec<Appointment>,
     pub counters: CounterTable<'s>,
     pub ticks_per_milli: i64,
-    pub potion_heal: Folded<i64>,
-    /// Whether the hero regenerates, and whether a blow restarts that.
+    pub party_rules: PartyRules,
+    /// How many heroes the scenario lists.
+    pub heroes: usize,
+    /// Whether any of them regenerates.
     pub regenerates: bool,
-    pub regen_resets: bool,
-    /// Whether it does, or anyone has an `on_hit` or an `on_hurt`.
+    /// Whether a blow restarts that, or anyone has an `on_hit` or an `on_hurt`.
     pub has_reactions: bool,
+    pub on_round: Option<CompiledScript>,
     /// The amount of the final state that is asked about, if one is.
     pub measure: Option<FormulaId>,
-    /// The hero's, if no step raises it.
+    /// The hero's, if it is alone on its side and no step raises it.
     constant_max_hp: Option<i64>,
-    /// Whether any step changes the hero's attack or defense.
+    /// Whether any step changes a hero's attack or defense.
     has_stat_gains: bool,
     steps: Vec<CompiledStep>,
     /// For each row of the order, the index in `steps`.
     step_of_row: Vec<u32>,
     stat_blocks: Vec<StatBlock>,
+    shared: SharedKeys,
+    /// The moves of all who can be on the heroes' side.
+    moves_of_allies: Vec<(Owner, Option<usize>)>,
+    named_scripts: FxHashMap<&'s str, CompiledScript>,
+    groups: Vec<(GroupTerm, WrittenAmount<'s>)>,
     instructions: Vec<Instruction>,
     /// For errors. They are kept apart, so that the instructions lie close together.
     sources_of_instructions: Vec<Option<WrittenAmount<'s>>>,
     names_of_locals: Vec<Arc<[&'s str]>>,
     formulas: Vec<Formula<'s>>,
     /// The bodies that have been lowered, by name.
-    defines: Mutex<FxHashMap<Box<str>, LoweredDefine>>,
+    defines: Mutex<FxHashMap<(Box<str>, Pairing), LoweredDefine>>,
 }
 
 impl<'s> Program<'s> {
@@ -115,30 +130,42 @@ impl<'s> Program<'s> {
         let steps = || order.rows(scenario).map(|row| &scenario.steps()[order.step(row)]);
         let any_step_has = |key| steps().any(|step| step.has(key));
         let max_hp = Resolver::new(scenario, workspace)?.max_hp(StatGains::default());
+        let party_rules = scenario.party_rules();
+        check_matchups(scenario)?;
         let mut program = Self {
             scenario,
             order,
             agenda: agenda(scenario, order)?,
             counters: CounterTable::of(scenario, measure),
             ticks_per_milli: ticks_per_second(scenario, steps()) / MILLIS_PER_SECOND,
-            potion_heal: Folded::Constant(0),
-            regenerates: scenario.hero().has(Key::RegenAmount),
-            regen_resets: scenario.hero().has(Key::RegenAmount) && scenario.hero().flag(Key::RegenReset) == Some(true),
+            party_rules,
+            heroes: scenario.heroes().entries_by_place().count(),
+            regenerates: scenario.heroes().iter().any(|hero| hero.has(Key::RegenAmount)),
+            on_round: None,
             has_reactions: false,
             measure: None,
-            constant_max_hp: max_hp.filter(|_| !any_step_has(Key::GainMaxHp)),
+            constant_max_hp: max_hp.filter(|_| !party_rules.has_allies && !any_step_has(Key::GainMaxHp)),
             has_stat_gains: any_step_has(Key::GainAttack) || any_step_has(Key::GainDefense),
             steps: Vec::new(),
             step_of_row: Vec::new(),
             stat_blocks: Vec::new(),
+            shared: SharedKeys::default(),
+            moves_of_allies: Vec::new(),
+            named_scripts: FxHashMap::default(),
+            groups: Vec::new(),
             instructions: Vec::new(),
             sources_of_instructions: Vec::new(),
             names_of_locals: Vec::new(),
             formulas: Vec::new(),
             defines: Mutex::default(),
         };
-        program.add_stat_block(Owner::Hero, 0);
-        program.potion_heal = program.whole_key(Site::of(Owner::Hero, Key::PotionHeal), 0);
+        program.shared = program.compile_shared_keys();
+        program.on_round = program.script(Site::Rule(Key::OnRound));
+        let mut moves = Vec::new();
+        for ally in program.allies() {
+            program.add_stat_block(ally, &mut moves);
+        }
+        program.moves_of_allies = moves;
         program.measure = measure.map(|Measure { amount, .. }| {
             program.add_formula(Formula::Exact(WrittenAmount { amount, site: None, in_script: None }))
         });
@@ -153,8 +180,10 @@ impl<'s> Program<'s> {
             }
             program.step_of_row.push(index as u32);
         }
-        let reacts = |keys: &StatBlock| keys.trigger(Trigger::Hit).or(keys.trigger(Trigger::Hurt)).is_some();
-        program.has_reactions = program.regen_resets || program.stat_blocks.iter().any(reacts);
+        let reacts = |keys: &StatBlock| {
+            keys.regen_resets || !keys.trigger(Trigger::Hit).is_empty() || !keys.trigger(Trigger::Hurt).is_empty()
+        };
+        program.has_reactions = program.stat_blocks.iter().any(reacts);
         Ok(program)
     }
 
@@ -167,6 +196,21 @@ impl<'s> Program<'s> {
     #[inline]
     pub fn step_at(&self, position: usize) -> &CompiledStep {
         self.step_in_row(self.agenda[position].row)
+    }
+
+    /// The moves that can be taken in a row, those of the heroes' side first. `None` is what their owner falls back on.
+    pub fn moves_in_row(&self, row: usize) -> impl Iterator<Item = (Owner, Option<usize>)> {
+        self.moves_of_allies.iter().chain(&self.step_in_row(row).moves).copied()
+    }
+
+    /// Whether any who can be on the heroes' side has such a script.
+    pub fn allies_have(&self, trigger: Trigger) -> bool {
+        self.allies().any(|ally| !self.stat_block(self.stat_block_of_ally(ally)).trigger(trigger).is_empty())
+    }
+
+    /// `group` stands in an amount of a script with these `locals`.
+    pub fn lower_group(&self, group: &Group, locals: &[&'s str]) -> GroupTerm {
+        Lowering::new(self, locals).group(group)
     }
 
     pub fn rows(&self) -> usize {
@@ -194,16 +238,26 @@ impl<'s> Program<'s> {
             None => self.seconds_in(ticks).as_int(),
         }
     }
+}
 
-    fn fields_at(&self, site: Site) -> &'s Fields {
-        let fields = self.scenario.fields_of(site.owner);
-        site.in_move.map_or(fields, |index| &fields.moves()[index])
+/// Refuses a party that has too many blows to compile.
+fn check_matchups(scenario: &Scenario) -> Result<()> {
+    let allies = scenario.heroes().len() + scenario.summoned().len();
+    if allies > 1
+        && allies.saturating_mul(scenario.sections().owners().count() - scenario.heroes().len()) > limits::MATCHUPS
+    {
+        let error = Error::limit("the kinds of heroes times the steps and kinds of monsters are past the limit of 1e6");
+        return Err(error.with_help("give like fighters one entry, with a `count`, and repeat a step with `times`"));
     }
+    Ok(())
 }
 
 /// So many that each constant `interval` and `time` is a whole number of ticks.
 fn ticks_per_second<'s>(scenario: &'s Scenario, steps: impl Iterator<Item = &'s Fields>) -> i64 {
-    let fighters = steps.flat_map(|step| step.pack().iter().chain([step])).chain([scenario.hero()]);
+    let fighters = steps
+        .flat_map(|step| step.pack().iter().chain([step]))
+        .chain(scenario.heroes().iter())
+        .chain(scenario.summoned());
     let times = fighters.flat_map(|fighter| {
         fighter.moves().iter().filter_map(|fields| fields.amount(Key::Time)).chain(fighter.amount(Key::Interval))
     });

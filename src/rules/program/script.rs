@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use super::Program;
-use super::formula::{Condition, DEALT_SLOT, Folded, Site, WrittenAmount, slot_of, slot_of_let};
+use super::counters::CounterId;
+use super::formula::{Attribute, Condition, DEALT_SLOT, Folded, GameInput, Site, WrittenAmount, slot_of, slot_of_let};
+use super::group::GroupId;
+use super::scope::Subject;
 use super::stat_block::StatBlockId;
 use crate::diagnostic::Error;
 use crate::math::Rational;
-use crate::model::{Assignment, Key, Name, Property, ScriptAmount, Side, Statement};
+use crate::model::{Assignment, Name, Owner, Script, ScriptAmount, Side, StateName, Statement, TimeUnit};
 
 /// Instructions that run one after another, by their indices in the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +36,9 @@ pub struct CompiledScript {
     /// `None` if it has no use for any.
     pub locals: Option<LocalSlots>,
     pub reads_dealt: bool,
+    pub strikes: bool,
+    /// By the side of its owner, whether anything in it depends on whom it is aimed at.
+    pub needs_a_target: [bool; 2],
 }
 
 /// The slots that a script has for `dealt` and the names of `let`.
@@ -43,28 +49,38 @@ pub struct LocalSlots {
     names: u32,
 }
 
-/// Whose blows an instruction strikes, and whether they set off `on_hurt` and `on_hit`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Striker {
-    pub stat_block: StatBlockId,
-    pub sets_off_triggers: bool,
+/// A number of a fighter's to which a script can add for a time.
+#[derive(Clone, Copy)]
+pub enum Stock {
+    Shield,
+    Counter(CounterId),
+}
+
+/// How long an addition lasts: so many ticks, or turns.
+pub struct Duration {
+    pub length: Folded<Rational>,
+    pub unit: TimeUnit,
 }
 
 /// A compiled [`Statement`].
 pub enum Operation {
-    Attack(Striker),
-    Hit(Striker, Folded<i64>),
-    ChangeHp(Side, Assignment, Folded<i64>),
-    ChangeShield(Side, Assignment, Folded<i64>),
-    /// The counter with this index.
-    ChangeCounter(Side, u32, Assignment, Folded<i64>),
+    Attack,
+    Hit(Folded<i64>),
+    ChangeHp(Subject, Assignment, Folded<i64>),
+    ChangeStock(Subject, Stock, Assignment, Folded<i64>, Option<Box<Duration>>),
     /// By so many ticks.
-    PutOffTurn(Side, Folded<Rational>),
+    ChangeNext(Subject, Assignment, Folded<Rational>),
+    ChangeInitiative(Subject, Assignment, Folded<Rational>),
     /// Sets the local with this slot.
     Let(u32, Folded<Rational>),
     /// The block of the first condition that holds, or else the last block.
     If(Box<[(Condition, Block)]>, Block),
-    Each(Block),
+    Each(GroupId, Block),
+    Repeat(Folded<i64>, Block),
+    /// With each argument, and the slot that it goes to.
+    Call(Box<CompiledScript>, Box<[(u32, Folded<Rational>)]>),
+    Revive(Folded<i64>),
+    Summon(StatBlockId),
     End,
 }
 
@@ -105,8 +121,7 @@ impl Slots {
 
 /// The script that is being compiled.
 struct ScriptContext<'s> {
-    site: Site,
-    striker: Striker,
+    site: Site<'s>,
     locals: Arc<[&'s str]>,
     slots: Slots,
 }
@@ -123,7 +138,9 @@ impl<'s> ScriptContext<'s> {
     /// The locals that `statement` itself reads.
     fn read_by(&self, statement: &Statement) -> Slots {
         let names = statement.amounts().flat_map(|written| written.amount.names());
-        Slots::of(names.filter_map(|name| slot_of(name, &self.locals)))
+        let passes_dealt =
+            matches!(statement, Statement::Call { script: Some(called), .. } if called.outline().dealt.is_some());
+        Slots::of(names.filter_map(|name| slot_of(name, &self.locals)).chain(passes_dealt.then_some(DEALT_SLOT)))
     }
 
     /// The locals that are read in the blocks of `statement`.
@@ -154,21 +171,36 @@ impl<'s> Program<'s> {
         std::iter::once(Name::Dealt.as_str().to_owned()).chain(given)
     }
 
-    /// The script at `site`, if there is one. It is run by someone of `stat_block`.
-    pub(super) fn script(&mut self, site: Site, stat_block: StatBlockId) -> Option<CompiledScript> {
-        let script = self.fields_at(site).script(site.key)?;
-        // So thorns do not answer thorns.
-        let sets_off_triggers = !matches!(site.key, Key::OnHurt | Key::OnHit | Key::OnDeath);
-        let reads_dealt = script.reads(&Name::Dealt);
+    /// The script at `site`, if there is one.
+    pub(super) fn script(&mut self, site: Site<'s>) -> Option<CompiledScript> {
+        let (fields, key) = self.key_at(site);
+        Some(self.compile_script(fields.script(key)?, site))
+    }
+
+    fn compile_script(&mut self, script: &'s Script, site: Site<'s>) -> CompiledScript {
+        let outline = script.outline();
+        let reads_dealt = outline.dealt.is_some();
         let names: Arc<[_]> = script.let_names().collect();
         let count = if reads_dealt || !names.is_empty() { DEALT_SLOT + 1 + names.len() } else { 0 };
         let locals =
             (count > 0).then_some(LocalSlots { count: count as u32, names: self.names_of_locals.len() as u32 });
         self.names_of_locals.extend(locals.map(|_| names.clone()));
-        let striker = Striker { stat_block, sets_off_triggers };
-        let context = ScriptContext { site, striker, locals: names, slots: Slots::of(0..count) };
+        let context = ScriptContext { site, locals: names, slots: Slots::of(0..count) };
         let body = self.block(script.statements(), &context, Slots::default());
-        Some(CompiledScript { body, locals, reads_dealt })
+        let uses_the_target = outline.target.is_some() || outline.blow.is_some() || outline.reads_a_stat;
+        let needs_a_target =
+            Side::BOTH.map(|side| uses_the_target || outline.side_named[side.other() as usize].is_some());
+        CompiledScript { body, locals, reads_dealt, strikes: outline.strikes, needs_a_target }
+    }
+
+    /// All its callers share it.
+    fn named_script(&mut self, name: &'s str, script: &'s Script) -> CompiledScript {
+        if let Some(&known) = self.named_scripts.get(name) {
+            return known;
+        }
+        let compiled = self.compile_script(script, Site::Script(name));
+        self.named_scripts.insert(name, compiled);
+        compiled
     }
 
     /// `needed` are the locals that are read after the block.
@@ -189,23 +221,15 @@ impl<'s> Program<'s> {
 
     fn operation(&mut self, statement: &'s Statement, context: &ScriptContext<'s>, needed: Slots) -> Operation {
         match statement {
-            Statement::Attack => Operation::Attack(context.striker),
-            Statement::Hit(damage) => Operation::Hit(context.striker, self.whole(context.source(damage), 0)),
-            Statement::Assign { target, how, amount } => {
-                let (side, source) = (target.side, context.source(amount));
-                match &target.property {
-                    Property::Next => {
-                        Operation::PutOffTurn(side, self.duration(source, |time| *time >= Rational::ZERO))
-                    }
-                    Property::Hp => Operation::ChangeHp(side, *how, self.whole(source, 0)),
-                    Property::Counter(name) => Operation::ChangeCounter(
-                        side,
-                        self.counters.index(side, name) as u32,
-                        *how,
-                        self.whole(source, 0),
-                    ),
-                    _ => Operation::ChangeShield(side, *how, self.whole(source, 0)),
-                }
+            Statement::Attack(_) => Operation::Attack,
+            Statement::Hit(damage) => Operation::Hit(self.whole(context.source(damage), 0)),
+            Statement::Assign { target, how, amount, lasts } => {
+                let duration = lasts.as_ref().map(|(length, unit)| {
+                    let length = context.source(length);
+                    let length = if *unit == TimeUnit::Turns { self.exact(length) } else { self.time(length) };
+                    Duration { length, unit: *unit }.into()
+                });
+                self.assignment(&target.name, *how, context.source(amount), duration)
             }
             Statement::Let { name, amount } => {
                 let slot = slot_of_let(name, &context.locals).expect("a script knows its names");
@@ -218,10 +242,48 @@ impl<'s> Program<'s> {
                 Operation::If(arms.iter().map(arm).collect(), self.block(otherwise, context, needed))
             }
             // The next time round reads its locals again.
-            Statement::Each(body) => {
-                Operation::Each(self.block(body, context, needed.with(context.read_within(statement))))
+            Statement::Each(group, body) => {
+                let body = self.block(body, context, needed.with(context.read_within(statement)));
+                Operation::Each(self.add_group(context.source(group)), body)
             }
-            Statement::End => Operation::End,
+            Statement::Repeat(times, body) => {
+                let body = self.block(body, context, needed.with(context.read_within(statement)));
+                Operation::Repeat(self.whole(context.source(times), 0), body)
+            }
+            Statement::Call { name, arguments, script } => {
+                let script = script.as_deref().expect("the scripts of a scenario are settled");
+                let (called, names) = (self.named_script(&name.name, script), Vec::from_iter(script.let_names()));
+                let slots = script.parameters().iter().filter_map(|parameter| slot_of_let(parameter, &names));
+                let arguments =
+                    slots.zip(arguments).map(|(slot, given)| (slot as u32, self.exact(context.source(given))));
+                Operation::Call(called.into(), arguments.collect())
+            }
+            Statement::Revive(hp) => Operation::Revive(self.whole(context.source(hp), 0)),
+            Statement::Summon(monster) => {
+                let kind = self.scenario.summoned_named(&monster.name).expect("a scenario has all whom it summons");
+                Operation::Summon(self.stat_block_of_ally(Owner::Summoned(kind)))
+            }
+            Statement::End(_) => Operation::End,
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        target: &StateName,
+        how: Assignment,
+        amount: WrittenAmount<'s>,
+        duration: Option<Box<Duration>>,
+    ) -> Operation {
+        match self.input(&Name::State(target.clone()), &[]) {
+            GameInput::Next(subject) => Operation::ChangeNext(subject, how, self.time(amount)),
+            GameInput::Initiative(subject) => Operation::ChangeInitiative(subject, how, self.exact(amount)),
+            GameInput::Whole(subject, Attribute::Hp) => Operation::ChangeHp(subject, how, self.whole(amount, 0)),
+            GameInput::Whole(subject, attribute) => {
+                let stock =
+                    if let Attribute::Counter(counter) = attribute { Stock::Counter(counter) } else { Stock::Shield };
+                Operation::ChangeStock(subject, stock, how, self.whole(amount, 0), duration)
+            }
+            GameInput::FightTime | GameInput::Local(_) => unreachable!("a script assigns to a fighter"),
         }
     }
 }

@@ -3,11 +3,13 @@
 use std::convert::Infallible;
 
 use super::Program;
+use super::counters::CounterId;
 use super::formula::{Condition, Folded, Site, WrittenAmount};
+use super::group::GroupId;
 use super::script::CompiledScript;
-use super::stat_block::StatBlockId;
+use super::stat_block::{StatBlockId, Trigger};
 use crate::math::{Chance, Rational};
-use crate::model::{Fields, Key, Millis, NamedItem, Owner, Side};
+use crate::model::{Fields, Key, Millis, NamedItem, Owner};
 use crate::rules::step_order::Part;
 
 /// The keys that no fight without scripts has, on either side, beside the triggers.
@@ -26,8 +28,10 @@ pub struct CompiledStep {
     pub actions: Box<[CompiledPart]>,
     /// That of the step itself, from which a trap and a `do` strike.
     pub stat_block: StatBlockId,
-    /// The moves that can be taken in it, the hero's first. `None` is what their owner falls back on.
-    pub moves: Box<[(Owner, Option<usize>)]>,
+    /// Whether its `target` says which heroes it is for.
+    pub has_target: bool,
+    /// The moves of its monsters.
+    pub(super) moves: Box<[(Owner, Option<usize>)]>,
 }
 
 /// A compiled [`Part`].
@@ -35,6 +39,8 @@ pub enum CompiledPart {
     /// So many ticks.
     Wait(Rational),
     Take(Items),
+    /// Settles which heroes it is for.
+    Aim(GroupId),
     Strike,
     Fight(Box<Encounter>),
     Gain(Box<Gains>),
@@ -44,17 +50,21 @@ pub enum CompiledPart {
     Reduce {
         lasts: Millis,
     },
+    /// Starts its cooldown.
+    Cool {
+        lasts: Millis,
+    },
 }
 
-/// The index of each of the hero's counters, with how many.
-pub type Items = Box<[(u32, Folded<i64>)]>;
+/// Counters of the first hero's, each with how many.
+pub type Items = Box<[(CounterId, Folded<i64>)]>;
 
 pub struct Encounter {
     /// One for each entry of its pack.
     pub monsters: Box<[StatBlockId]>,
     /// The chance that they get an opening attack.
     pub first: Chance,
-    /// Whether anyone in it has an `on_start`, and an `on_second`.
+    /// Whether anyone in it has an `on_start`, and whether anything runs at whole seconds.
     pub has_on_start: bool,
     pub has_on_second: bool,
     /// Whether the plain keys say all about it, so that the fast paths can play it.
@@ -93,28 +103,34 @@ impl CompiledStep {
     }
 }
 
-impl Program<'_> {
+impl<'s> Program<'s> {
     pub(super) fn compile_step(&mut self, index: usize) -> CompiledStep {
-        let mut moves = Vec::new();
-        self.list_moves(Owner::Hero, &mut moves);
+        let fields = &self.scenario.steps()[index];
+        // Its moves are numbered after those of the heroes' side.
+        let mut moves = std::mem::take(&mut self.moves_of_allies);
+        let first_own_move = moves.len();
         let mut stat_blocks = Vec::new();
-        for (owner, _) in Owner::all_in_step(index, &self.scenario.steps()[index]) {
-            stat_blocks.push(self.add_stat_block(owner, moves.len()));
-            self.list_moves(owner, &mut moves);
+        for (owner, _) in Owner::all_in_step(index, fields) {
+            stat_blocks.push(self.add_stat_block(owner, &mut moves));
         }
-        let mut actions = Vec::new();
+        let own_moves = moves.split_off(first_own_move).into();
+        self.moves_of_allies = moves;
+
+        let target = self.stat_block(stat_blocks[0]).target.filter(|_| !fields.is_fight());
+        let mut actions = Vec::from_iter(fields.time(Key::StepCooldown).map(|lasts| CompiledPart::Cool { lasts }));
         let Ok(()) = Part::in_order::<Infallible>(|part| {
+            actions.extend(target.filter(|_| part == Part::Encounter).map(CompiledPart::Aim));
             actions.extend(self.action(index, part, &stat_blocks));
             Ok(())
         });
         let condition = self.condition_key(Site::of(Owner::Step(index), Key::While));
-        CompiledStep { index, condition, actions: actions.into(), stat_block: stat_blocks[0], moves: moves.into() }
-    }
-
-    fn list_moves(&self, owner: Owner, moves: &mut Vec<(Owner, Option<usize>)>) {
-        let count = self.scenario.fields_of(owner).moves().len();
-        if count > 0 {
-            moves.extend((0..count).map(Some).chain([None]).map(|index| (owner, index)));
+        CompiledStep {
+            index,
+            condition,
+            actions: actions.into(),
+            stat_block: stat_blocks[0],
+            has_target: target.is_some(),
+            moves: own_moves,
         }
     }
 
@@ -139,7 +155,7 @@ impl Program<'_> {
             Part::Shield => {
                 fields.has(Key::GainShield).then(|| CompiledPart::Shield(self.whole_key(site(Key::GainShield), 0)))
             }
-            Part::Do => self.script(site(Key::Do), stat_blocks[0]).map(CompiledPart::Run),
+            Part::Do => self.script(site(Key::Do)).map(CompiledPart::Run),
             Part::Reduce => {
                 fields.time(Key::Lasts).filter(|&lasts| lasts > 0).map(|lasts| CompiledPart::Reduce { lasts })
             }
@@ -148,13 +164,15 @@ impl Program<'_> {
 
     fn encounter(&self, step: &Fields, stat_blocks: &[StatBlockId]) -> Encounter {
         let (hero, rules) = (self.scenario.hero(), self.scenario.rules());
-        let anyone_has = |key| step.pack().iter().chain([step, hero]).any(|fields| fields.has(key));
+        let monsters_have = |trigger| stat_blocks.iter().any(|&id| !self.stat_block(id).trigger(trigger).is_empty());
         Encounter {
             monsters: stat_blocks.iter().copied().filter(|&id| self.stat_block(id).is_fighter).collect(),
             first: step.chance(Key::First).unwrap_or(Chance::NEVER),
-            has_on_start: anyone_has(Key::OnStart),
-            has_on_second: anyone_has(Key::OnSecond),
-            is_plain: [hero, rules, step].into_iter().all(fights_plainly),
+            has_on_start: monsters_have(Trigger::Start) || self.allies_have(Trigger::Start),
+            has_on_second: monsters_have(Trigger::Second)
+                || self.allies_have(Trigger::Second)
+                || self.on_round.is_some(),
+            is_plain: !self.party_rules.are_used() && [hero, rules, step].into_iter().all(fights_plainly),
             has_no_chance: ![hero, rules, step].into_iter().any(has_chance_in_a_fight),
         }
     }
@@ -171,11 +189,12 @@ impl Program<'_> {
         }
     }
 
-    fn items(&mut self, site: Site) -> Items {
+    fn items(&mut self, site: Site<'s>) -> Items {
         let mut items = Vec::new();
-        for NamedItem { name, count } in self.fields_at(site).items(site.key) {
+        let (fields, key) = self.key_at(site);
+        for NamedItem { name, count } in fields.items(key) {
             let count = self.whole(WrittenAmount { amount: count, site: Some(site), in_script: None }, 0);
-            items.push((self.counters.index(Side::Hero, name) as u32, count));
+            items.push((self.counters.id(name), count));
         }
         items.into()
     }

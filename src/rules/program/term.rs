@@ -9,10 +9,13 @@ use fastrand::Rng;
 use smallvec::SmallVec;
 
 use super::formula::GameInput;
+use super::group::{GroupTerm, Members, Source};
+use super::scope::{FighterId, Scope, Subject, Viewpoint};
 use crate::control::WorkMeter;
+use crate::diagnostic::Error;
 use crate::limits;
-use crate::math::{Dice, Fraction, Number, Rational, Suffix};
-use crate::model::{Comparison, Side, Stat};
+use crate::math::{Dice, Exactly, Fraction, Number, Rational, Suffix};
+use crate::model::{Comparison, Stat};
 
 /// An evaluation is given up after about a second, since nobody can stop it.
 const MOST_WORK: u64 = 20_000_000_000;
@@ -21,6 +24,9 @@ const MOST_WORK: u64 = 20_000_000_000;
 const WORK_PER_DIE: u64 = WorkMeter::SCALAR / 3;
 const WORK_PER_SUFFIX: u64 = 2 * WorkMeter::SCALAR;
 
+/// So many keys may read one another in a row. One hero and one monster have 8 stats between them.
+pub const LONGEST_CHAIN_OF_STATS: u32 = 16;
+
 /// A part of an amount, with vars and constants worked out, and each name turned into a place in the game.
 #[derive(Debug)]
 pub enum Term {
@@ -28,7 +34,11 @@ pub enum Term {
     Number(Rational, Option<Fraction>),
     Input(GameInput),
     /// `hero.attack`, which is rolled anew at each reading.
-    StatOf(Side, Stat),
+    StatOf(Subject, Stat),
+    /// In a blow, a key of the defender's.
+    OfDefender(Box<Term>),
+    /// `count` or `sum`.
+    Total(Box<GroupTerm>),
     /// `atk`, as the enclosing [`Term::WithStats`] has rolled it.
     BlowStat(Stat),
     /// In the body of a define, its argument with this index.
@@ -108,35 +118,125 @@ impl Term {
 
 /// What a term reads of a run.
 pub trait Surroundings {
-    fn read<N: Number>(&self, input: GameInput) -> Option<N>;
+    fn read<N: Number>(&self, input: GameInput, viewpoint: Viewpoint) -> Option<N>;
 
-    /// What a stat of that side's fighter is rolled from. `None` if there is no such fighter.
-    fn stat(&self, side: Side, stat: Stat) -> Option<&Term>;
+    /// What a stat is rolled from, and the scope of that key. `None` if there is no such fighter.
+    fn stat(&self, subject: Subject, stat: Stat, viewpoint: Viewpoint) -> Option<(&Term, Scope)>;
+
+    /// That of the defender's keys, in the blow whose attacker's keys have `scope`.
+    fn scope_of_defender(&self, scope: Scope) -> Scope;
+
+    /// Adds to `members` those of `source` who stand, or who have fallen. Gives the work of that.
+    fn list(&self, source: &Source, is_of_the_fallen: bool, scope: Scope, members: &mut Members) -> u64;
+
+    /// All who stand on a side, if those are the members of `group`.
+    fn whole_side(&self, group: &GroupTerm, scope: Scope) -> Option<&[FighterId]>;
+}
+
+/// Why a term has no value, where that is no matter of arithmetic.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fault {
+    RollInGroup,
+    NegativeWeight,
+    StatReadsItself,
+    TooMuchWork,
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::RollInGroup => Self::invalid("this group reads a stat that rolls, and nothing in a group may")
+                .with_help("give the fighters a counter with a fixed number, and read that"),
+            Fault::NegativeWeight => {
+                Self::invalid("a weight of this `random` is negative").with_help("guard it, as in `max(0, x)`")
+            }
+            Fault::StatReadsItself => {
+                Self::invalid("a key cannot read itself, and here one does by way of other fighters")
+                    .with_help("write its own value as a number or a define, and add a counter for what changes")
+            }
+            Fault::TooMuchWork => Self::limit("this is past the limit of about a second of work for one amount"),
+        }
+    }
 }
 
 /// Works terms out. Each method gives `None` for a fault, such as a division by zero, or a number that `N` cannot hold.
 pub struct Throw<'a, S> {
-    surroundings: &'a S,
+    pub(super) surroundings: &'a S,
     rng: &'a mut Rng,
-    blow_stats: [i64; Stat::ALL.len()],
+    pub(super) viewpoint: Viewpoint,
+    pub blow_stats: [i64; Stat::ALL.len()],
     pub work: u64,
+    /// How many keys of fighters are being worked out, each for the next.
+    open_stats: u32,
+    may_roll: bool,
+    fault: Option<Fault>,
 }
 
 impl<'a, S: Surroundings> Throw<'a, S> {
     #[inline]
-    pub fn new(surroundings: &'a S, rng: &'a mut Rng) -> Self {
-        Self { surroundings, rng, blow_stats: Default::default(), work: 0 }
+    pub fn new(surroundings: &'a S, rng: &'a mut Rng, scope: Scope) -> Self {
+        let viewpoint = scope.into();
+        Self { surroundings, rng, viewpoint, blow_stats: [0; _], work: 0, open_stats: 0, may_roll: true, fault: None }
     }
 
     /// In small fractions, or if they overflow, once more with the same rolls in numbers of any size.
     #[inline]
-    pub fn exactly(&mut self, term: &Term) -> Option<Rational> {
+    pub fn exactly(&mut self, term: &Term) -> Option<Exactly> {
         let rolls = self.rng.get_seed();
         if let Some(value) = self.value::<Fraction>(term, &[]) {
-            return Some(value.into_rational());
+            return Some(Exactly::Small(value));
         }
         self.rng.seed(rolls);
-        self.value(term, &[])
+        self.start_again();
+        self.value::<Rational>(term, &[]).map(Exactly::from)
+    }
+
+    pub(super) fn start_again(&mut self) {
+        self.fault = None;
+    }
+
+    /// Why the last term had no value, if that is known.
+    pub fn fault(&self) -> Option<Error> {
+        self.fault.map(Error::from)
+    }
+
+    #[cold]
+    pub(super) fn fail<T>(&mut self, fault: Fault) -> Option<T> {
+        self.fault = Some(fault);
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn check_work(&mut self) -> Option<()> {
+        if self.work > MOST_WORK { self.fail(Fault::TooMuchWork) } else { Some(()) }
+    }
+
+    /// The value of `term` where nothing may roll, and a group is testing `it`.
+    #[inline(always)]
+    pub(super) fn in_group<N: Number>(&mut self, it: Option<FighterId>, term: &Term, arguments: &[N]) -> Option<N> {
+        if let Term::Input(input) = term {
+            self.work += WorkMeter::SCALAR / 4;
+            return self.surroundings.read(*input, Viewpoint { it, ..self.viewpoint });
+        }
+        let outer = (self.viewpoint.it, self.may_roll);
+        (self.viewpoint.it, self.may_roll) = (it, false);
+        let value = self.value(term, arguments);
+        (self.viewpoint.it, self.may_roll) = outer;
+        value
+    }
+
+    /// The value of a fighter's `key`, which has `scope`.
+    #[inline(always)]
+    fn of_key<N: Number>(&mut self, key: &Term, scope: Scope) -> Option<N> {
+        if self.open_stats == LONGEST_CHAIN_OF_STATS {
+            return self.fail(Fault::StatReadsItself);
+        }
+        let outer = std::mem::replace(&mut self.viewpoint, scope.into());
+        self.open_stats += 1;
+        let value = self.value(key, &[]);
+        self.open_stats -= 1;
+        self.viewpoint = outer;
+        value
     }
 
     /// Most operands are leaves, which are not worth a call.
@@ -152,11 +252,14 @@ impl<'a, S: Surroundings> Throw<'a, S> {
         self.work += WorkMeter::SCALAR / 2;
         match term {
             Term::Number(exact, small) => N::of(exact, *small),
-            Term::Input(input) => self.surroundings.read(*input),
-            Term::StatOf(side, stat) => match self.surroundings.stat(*side, *stat) {
-                Some(key) => self.value(key, &[]),
+            Term::Input(input) => self.surroundings.read(*input, self.viewpoint),
+            Term::StatOf(subject, stat) => match self.surroundings.stat(*subject, *stat, self.viewpoint) {
+                Some((key, scope)) => self.of_key(key, scope),
                 None => Some(N::int(0)),
             },
+            Term::OfDefender(key) => self.of_key(key, self.surroundings.scope_of_defender(self.viewpoint.scope)),
+            Term::Total(group) => self.total(group, arguments),
+            Term::Range(_) | Term::Dice(_) | Term::Pick(_) if !self.may_roll => self.fail(Fault::RollInGroup),
             Term::BlowStat(stat) => Some(N::int(self.blow_stats[*stat as usize])),
             Term::Argument(index) => Some(arguments[*index].clone()),
             Term::Range(ends) => {
@@ -217,9 +320,7 @@ impl<'a, S: Surroundings> Throw<'a, S> {
                 Operator::And | Operator::Or => N::int(truth(&right)?.into()),
             };
             self.work += left.work();
-            if self.work > MOST_WORK {
-                return None;
-            }
+            self.check_work()?;
         }
         Some(left)
     }
@@ -295,7 +396,7 @@ fn within_limit(whole: &impl Number) -> Option<i64> {
 
 /// A fraction is no condition.
 #[inline(always)]
-fn truth<N: Number>(value: &N) -> Option<bool> {
+pub(super) fn truth<N: Number>(value: &N) -> Option<bool> {
     match value.as_int() {
         Some(whole) => Some(whole != 0),
         None => value.floor().compare(value).is_eq().then_some(true),

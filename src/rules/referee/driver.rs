@@ -3,12 +3,15 @@
 use smallvec::SmallVec;
 
 use super::Referee;
-use super::game::{FighterId, Game, Hp, Scope};
+use super::fighter::Hp;
+use super::game::Game;
 use super::halt::{Flow, Mark};
 use crate::diagnostic::Result;
-use crate::math::{Chance, Interval, Rational};
+use crate::math::{Chance, Exactly, Interval, Rational};
 use crate::model::Assignment;
-use crate::rules::program::{Attribute, Condition, Folded, FormulaId, OtherTest, Test};
+use crate::rules::program::{
+    Attribute, Candidates, Condition, FighterId, Folded, FormulaId, GroupId, OtherTest, Scope, Test,
+};
 
 /// A blow, as far as it has been drawn to tell whether a shield holds.
 pub enum Impact<Roll> {
@@ -42,6 +45,17 @@ pub trait Driver {
     /// Draws a formula that is not rounded.
     fn number(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Rational>;
 
+    /// The same, for a number that is mostly compared with others.
+    fn comparable(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Exactly> {
+        self.number(game, formula, scope).map(Exactly::from)
+    }
+
+    /// Fills in `found`, which is empty, with those who are in `group`.
+    fn candidates(&mut self, game: &mut Game, group: GroupId, scope: Scope, found: &mut Candidates) -> Flow<()>;
+
+    /// Draws an index below `count`, or gives 0 if that is at most 1.
+    fn pick_evenly(&mut self, game: &Game, count: usize) -> Flow<usize>;
+
     /// Draws the index of one of `weights`, of which some are above 0.
     fn pick(&mut self, game: &Game, weights: &[f64]) -> Flow<usize>;
 
@@ -60,7 +74,7 @@ pub trait Driver {
     /// Plays the step's fight by a fast path and says so, if it `may`; or leaves it to be played turn by turn.
     fn fight_in_one_go(&mut self, game: &mut Game, may: bool) -> Flow<bool>;
 
-    /// Monsters have come, or one has fallen.
+    /// Fighters have come, or one has fallen or risen.
     fn regroup(&mut self, _: &mut Game) -> Flow<()> {
         Ok(())
     }
@@ -156,10 +170,10 @@ where
     pub(super) fn all_pass(&mut self, game: &mut Game, tests: &[Test], scope: Scope) -> Flow<bool> {
         for test in tests {
             let passes = match *test {
-                Test::Counter(side, index, bounds) => {
-                    bounds.contains(game.named(side, scope).map_or(0, |who| game[who].counters[index as usize]))
-                }
-                Test::Hp(side, bounds) => match game.named(side, scope) {
+                Test::Counter(subject, counter, bounds) => bounds.contains(
+                    game.subject(subject, scope).map_or(0, |who| game.attribute(who, Attribute::Counter(counter))),
+                ),
+                Test::Hp(subject, bounds) => match game.subject(subject, scope) {
                     Some(who) => self.hp_is_within(game, who, bounds)?,
                     None => bounds.contains(0),
                 },
@@ -175,8 +189,8 @@ where
     #[inline(never)]
     fn passes(&mut self, game: &mut Game, test: &OtherTest, scope: Scope) -> Flow<bool> {
         match *test {
-            OtherTest::Within(side, attribute, bounds) => {
-                let value = game.named(side, scope).map(|who| self.attribute(game, who, attribute)).transpose()?;
+            OtherTest::Within(subject, attribute, bounds) => {
+                let value = game.subject(subject, scope).map(|who| self.attribute(game, who, attribute)).transpose()?;
                 Ok(bounds.contains(value.unwrap_or(0)))
             }
             OtherTest::Not(ref part) => Ok(!self.holds(game, part, scope)?),

@@ -1,23 +1,20 @@
-//! How a fight starts and ends, and whose turn it is.
-//!
-//! This is the full statement of the turn rules. For a plain fight, [`TurnOrder`](crate::rules::TurnOrder) and the closed
-//! forms behind it are fast paths, which a property test holds to this file.
+//! How a fight starts and ends, and who joins it.
+
+use smallvec::SmallVec;
 
 use super::driver::Driver;
-use super::game::{Fighter, FighterId, Game, Hp, Scope};
+use super::fighter::{Fighter, Hp};
+use super::game::Game;
 use super::halt::{Flow, Mark};
 use super::task::Task;
 use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
-use crate::math::Rational;
+use crate::math::{Exactly, Rational};
 use crate::model::{Key, Side};
-use crate::rules::program::{Attribute, Encounter, Folded, StatBlockId, Trigger};
+use crate::rules::program::{Attribute, Encounter, FighterId, Folded, Scope, StatBlockId, Trigger};
 use crate::rules::regen::LastPulse;
-use crate::rules::resolver::checked_interval;
-
-/// To look at so many fighters takes as long as any other task.
-pub(super) const FIGHTERS_PER_TASK: usize = 16;
+use crate::rules::trace::Happening;
 
 impl<'s, D> Referee<'s, D>
 where
@@ -45,13 +42,14 @@ where
             let count = self.drawn(game, keys.count, Scope::OF_STEP)?;
             let count = self.room_for(game, stat_block, count)?;
             self.count(game, count as u64)?;
+            let shield = if count > 0 { self.drawn(game, keys.shield, Scope::OF_STEP)? } else { 0 };
             match keys.hp {
                 Folded::Constant(hp) => {
-                    self.add_monsters(game, stat_block, std::iter::repeat_n(Hp::Known(hp), count))?
+                    self.add_monsters(game, stat_block, shield, std::iter::repeat_n(Hp::Known(hp), count))?
                 }
                 Folded::Formula(hp) => {
                     let hps = self.starting_hps(game, hp, count)?;
-                    self.add_monsters(game, stat_block, hps)?;
+                    self.add_monsters(game, stat_block, shield, hps)?;
                 }
             }
             self.resume_at(game, Task::Monsters(entry + 1))?;
@@ -63,18 +61,19 @@ where
         if !game.is_in_fight() {
             return Ok(());
         }
+        let fighters = game.fighters.len();
         self.start_the_seconds(game, encounter.has_on_second);
         self.then(game, Task::Regroup)?;
         self.then(game, Task::Open)?;
         if encounter.has_on_start {
-            self.then(game, Task::Triggers(Trigger::Start, FighterId::HERO))?;
+            self.then_triggers_of_all(game, Trigger::Start, fighters)?;
         }
         self.then(game, Task::Fight)
     }
 
     /// Gives `count` back, unless so many more monsters are past the limit.
     pub(super) fn room_for(&self, game: &Game, stat_block: StatBlockId, count: i64) -> Result<usize> {
-        if count > (limits::SCRIPTED_MONSTERS - game.on_side(Side::Monster).count()) as i64 {
+        if count > (limits::FIGHTERS_A_SIDE + self.program.heroes - game.fighters.len()) as i64 {
             let error = Error::limit("a fight with scripts is past the limit of 1e4 monsters");
             return Err(error.at(self.program.stat_block(stat_block).owner.place(Key::Count)));
         }
@@ -86,13 +85,47 @@ where
         &self,
         game: &mut Game,
         stat_block: StatBlockId,
+        shield: i64,
         hps: impl IntoIterator<Item = Hp>,
     ) -> Result<()> {
         for hp in hps {
-            let max_hp = if let Hp::Known(hp) = hp { Some(hp) } else { None };
-            game.fighters.push(Fighter { hp, max_hp, ..self.new_fighter(stat_block)? });
+            let before = game.fighters.len() - self.program.heroes;
+            game.fighters.push(self.new_monster(stat_block, Side::Monster, before, hp, shield)?);
         }
         Ok(())
+    }
+
+    /// So many are on its side `before` it.
+    #[inline(always)]
+    fn new_monster(&self, stat_block: StatBlockId, side: Side, before: usize, hp: Hp, shield: i64) -> Result<Fighter> {
+        let mut monster = self.new_fighter(stat_block, side)?;
+        monster.place = if self.keeps_the_fallen() { before as u16 + 1 } else { 0 };
+        monster.max_hp = if let Hp::Known(hp) = hp { Some(hp) } else { None };
+        (monster.hp, monster.shield) = (hp, shield);
+        Ok(monster)
+    }
+
+    /// One of `stat_block` joins the side of whoever runs the script.
+    #[inline(never)]
+    pub(super) fn summon(&mut self, game: &mut Game, stat_block: StatBlockId, scope: Scope) -> Flow<()> {
+        if !game.is_in_fight() || scope.owner().is_some_and(|who| game[who].has_fallen()) {
+            return Ok(());
+        }
+        let (keys, side) = (self.program.stat_block(stat_block), game.side_of(scope));
+        let before = usize::from(game.lineup(side).size);
+        if before == limits::FIGHTERS_A_SIDE {
+            let error =
+                Error::limit("summons take one side of this fight past the limit of 1e4 fighters, fallen or not");
+            let help = "let them end, as in `if count(allies) < 6 { summon Slime }`, or give the move a `needs`";
+            return Err(error.with_help(help).at(keys.owner.place(Key::Hp)).into());
+        }
+        let hp = self.drawn(game, keys.hp, Scope::OF_STEP)?;
+        let shield = self.drawn(game, keys.shield, Scope::OF_STEP)?;
+        let who = game.join(self.new_monster(stat_block, side, before, Hp::Known(hp), shield)?);
+        self.record(game, scope.owner(), Some(who), || Happening::Summons)?;
+        self.then(game, Task::FirstTurns { from: who, is_opening: false })?;
+        self.then(game, Task::Regroup)?;
+        self.then_trigger(game, who, keys, Trigger::Start)
     }
 
     pub(super) fn roll_opening(&mut self, game: &mut Game) -> Flow<()> {
@@ -100,69 +133,10 @@ where
         self.then(game, Task::FirstTurns { from: FighterId::HERO, is_opening })
     }
 
-    /// Each fighter's first turn comes after its interval; with an opening attack, the monsters' comes at once.
-    pub(super) fn set_first_turns(&mut self, game: &mut Game, from: FighterId, is_opening: bool) -> Flow<()> {
-        let mut who = from;
-        while game.has(who) {
-            if game[who].side == Side::Hero || !is_opening {
-                game[who].next = self.interval(game, who)?;
-            }
-            who = who.next();
-            self.resume_at(game, Task::FirstTurns { from: who, is_opening })?;
-        }
-        Ok(())
-    }
-
-    /// The ticks between two turns of `who`.
-    #[inline(always)]
-    pub(super) fn interval(&mut self, game: &mut Game, who: FighterId) -> Flow<Rational> {
-        let interval = &self.program.stat_block(game[who].stat_block).interval;
-        self.ticks(game, interval, game.scope_of(who), checked_interval)
-    }
-
-    /// The order of an instant: the turns of those who are due, heroes first and then as listed; `on_second`; and
-    /// with the time that then passes, the pulse of regeneration.
-    pub(super) fn fight(&mut self, game: &mut Game) -> Flow<()> {
-        while !game.fight_is_over() {
-            self.count(game, 1 + (game.fighters.len() / FIGHTERS_PER_TASK) as u64)?;
-            let who = soonest(game);
-            if game[who].next.is_zero() {
-                self.take_turn(game, who)?;
-            } else if !self.run_second_if_due(game)? {
-                self.pass_time_in_fight(game, &game[who].next.clone())?;
-            }
-            self.resume_at(game, Task::Fight)?;
-        }
-        self.end_fight(game)
-    }
-
-    /// The order of a turn.
-    #[inline(always)]
-    fn take_turn(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
-        if game[who].side == Side::Hero {
-            self.mark(Mark::HeroTurns(1));
-        }
-        self.start_trigger(game, who, Trigger::Turn)?;
-        self.then(game, Task::Moves(who))
-    }
-
-    #[inline(always)]
-    fn pass_time_in_fight(&mut self, game: &mut Game, to_next_turn: &Rational) -> Flow<()> {
-        let time = self.pass_time(game, to_next_turn)?;
-        for fighter in &mut game.fighters {
-            fighter.next = if fighter.next > time { &fighter.next - &time } else { Rational::ZERO };
-        }
-        if self.memory.counts_fight_time {
-            game.fight_time = &game.fight_time + &time;
-        }
-        self.then(game, Task::Pause)
-    }
-
-    /// The last instant has its pulse. If a monster still stands, the step gives nothing.
-    fn end_fight(&mut self, game: &mut Game) -> Flow<()> {
-        let is_retreat = game.lineup(Side::Monster).standing > 0;
-        let front = game.lineup(Side::Monster).front.filter(|_| self.memory.keeps_last_fight);
-        let hp_left = front.map(|front| self.attribute(game, front, Attribute::Hp)).transpose()?;
+    /// The last instant has its pulse. If a monster still stands, the step gives nothing. The summoned leave.
+    pub(super) fn end_fight(&mut self, game: &mut Game) -> Flow<()> {
+        let is_retreat = !game.standing(Side::Monster).is_empty();
+        let hps_left = if self.memory.keeps_last_fight { self.hps_to_measure(game)? } else { SmallVec::new() };
         if is_retreat {
             self.let_monsters_go(game)?;
         }
@@ -170,27 +144,26 @@ where
         if is_retreat {
             self.mark(Mark::Retreat);
         }
-        if let Some((front, hp)) = front.zip(hp_left) {
-            game[front].hp = Hp::Known(hp);
+        if self.memory.keeps_last_fight {
+            hps_left.into_iter().for_each(|(who, hp)| game[who].hp = Hp::Known(hp));
             game.last_fight = game.on_side(Side::Monster).map(|(_, monster)| monster.clone()).collect();
         }
-        game.fighters.retain(|fighter| fighter.side == Side::Hero);
-        game.line_up(Side::Monster);
+        game.fighters.truncate(self.program.heroes);
+        for hero in &mut game.fighters {
+            (hero.next, hero.initiative) = (Rational::ZERO, Exactly::ZERO);
+        }
+        Side::BOTH.into_iter().for_each(|side| game.line_up(side));
         game.is_broken_off = is_retreat;
         game.to_second = None;
-        game[FighterId::HERO].next = Rational::ZERO;
-        Ok(())
+        if game.a_hero_stands() { Ok(()) } else { self.then(game, Task::Lose) }
     }
-}
 
-/// Of those who stand, the first whose next turn is no later than any other's.
-#[inline(always)]
-fn soonest(game: &Game) -> FighterId {
-    let mut soonest = (0, &game.fighters[0].next);
-    for (index, fighter) in game.fighters.iter().enumerate().skip(1) {
-        if fighter.stands && fighter.next < *soonest.1 {
-            soonest = (index, &fighter.next);
-        }
+    /// Those of the monsters that the measure can read.
+    fn hps_to_measure(&mut self, game: &mut Game) -> Flow<SmallVec<[(FighterId, i64); 4]>> {
+        let front = game.lineup(Side::Monster).front;
+        let monsters = game.on_side(Side::Monster).map(|(who, _)| who);
+        let measured: SmallVec<[_; 4]> =
+            monsters.filter(|&who| self.memory.measures_groups || Some(who) == front).collect();
+        measured.into_iter().map(|who| Ok((who, self.attribute(game, who, Attribute::Hp)?))).collect()
     }
-    FighterId::at(soonest.0)
 }

@@ -8,6 +8,7 @@ use crate::model::{Assignment, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::fight::Fight;
 use crate::rules::healing_rules::HealingRules;
+use crate::rules::program::{FighterId, StatBlockId};
 use crate::rules::roll::Roll;
 
 /// Why a game has stopped. The first five are questions, and it goes on once it has a [reply](super::Game::reply).
@@ -99,8 +100,15 @@ pub enum Mark {
     PlainFight,
     HeroTurns(u64),
     Retreat,
-    /// The move with this index in [`Step::moves`](crate::rules::program::CompiledStep::moves).
+    /// The move with this index in [`moves_in_row`](crate::rules::program::Program::moves_in_row).
     Move(u32),
+    /// A hero who has allies falls for the first time, by a blow or a script of this stat block.
+    Fall {
+        hero: FighterId,
+        by: StatBlockId,
+    },
+    /// That hero is the first of all to fall.
+    FirstFall,
     /// What the measure comes to for a run that fails.
     Measured(i64),
 }

@@ -2,22 +2,25 @@
 
 use super::Referee;
 use super::driver::Driver;
-use super::game::{FighterId, Game, Hp};
+use super::fighter::{Hp, Timed};
+use super::game::Game;
 use super::halt::{Flow, Halt, Interrupt, Mark};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
+use crate::math::Rational;
 use crate::model::{Owner, Side};
 use crate::rules::effect::EffectTarget;
 use crate::rules::fight::Fight;
+use crate::rules::program::FighterId;
 use crate::rules::roll::Luck;
 use crate::rules::single_hero::SingleHero;
-use crate::rules::trace::Happening;
+use crate::rules::trace::{Happening, Involved, Participant};
 
 impl<D> Referee<'_, D> {
     /// From here on, keeps a log of `game`, whose HPs must be known.
     pub(super) fn start_log(&mut self, game: &Game, with_trace: bool) {
         // It is given nothing that rolls, so either luck will do.
-        let hero = SingleHero::new(game.hero().vitals(), Luck::Worst);
+        let hero = SingleHero::new(game.total_vitals(), Luck::Worst);
         self.log = Some(if with_trace { hero.traced() } else { hero });
     }
 
@@ -42,27 +45,86 @@ impl<D> Referee<'_, D> {
         Ok(())
     }
 
-    /// Adds to the trace, if there is one. `about` may be one monster of a pack.
+    /// Notes that `who`, who had so much HP `before`, has `lost` some. That may be more than it had.
+    #[cold]
+    pub(super) fn record_loss(&mut self, game: &Game, who: FighterId, lost: i64, before: i64) {
+        let Some(log) = self.log.as_mut().filter(|_| who.index() < self.program.heroes) else { return };
+        let total = game.total_vitals().hp;
+        log.lost = log.lost.saturating_add(lost);
+        log.lowest = log.lowest.min(if total > 0 { total } else { before - lost });
+    }
+
+    pub(super) fn record_time(&mut self, ticks: &Rational) {
+        if let Some(trace) = self.log.as_mut().and_then(|log| log.trace.as_mut()) {
+            trace.advance_by(&self.program.seconds_in(ticks));
+        }
+    }
+
+    /// Adds to the trace, if there is one, what is done `by` one fighter `on` another.
     #[inline(always)]
     pub(super) fn record(
         &mut self,
         game: &Game,
-        about: Option<FighterId>,
+        by: Option<FighterId>,
+        on: Option<FighterId>,
         what: impl FnOnce() -> Happening,
     ) -> Result<()> {
-        if self.is_traced() { self.add_to_trace(game, about, what()) } else { Ok(()) }
+        if self.is_traced() { self.add_to_trace(game, by, on, what()) } else { Ok(()) }
+    }
+
+    /// The same for what goes without saying in the trace of one hero against a pack.
+    #[inline(always)]
+    pub(super) fn record_in_combat_log(
+        &mut self,
+        game: &Game,
+        by: Option<FighterId>,
+        on: FighterId,
+        what: Happening,
+    ) -> Result<()> {
+        if self.is_traced() && self.program.party_rules.are_used() {
+            self.add_to_trace(game, by, Some(on), what)
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
-    fn add_to_trace(&mut self, game: &Game, about: Option<FighterId>, what: Happening) -> Result<()> {
-        let monster = about.map(|who| self.owner(game, who)).filter(|owner| matches!(owner, Owner::PackEntry(..)));
+    fn add_to_trace(
+        &mut self,
+        game: &Game,
+        by: Option<FighterId>,
+        on: Option<FighterId>,
+        what: Happening,
+    ) -> Result<()> {
+        self.workspace.meter.charge(game.fighters.len() as u64 * WorkMeter::SCALAR)?;
+        let about = if matches!(what, Happening::Blow { .. }) { by } else { on };
+        let monster =
+            about.map(|who| self.keys_of(game, who).owner).filter(|owner| matches!(owner, Owner::PackEntry(..)));
+        let involved = self.program.party_rules.are_used().then(|| {
+            let [by, on] = [by, on].map(|who| who.map(|who| self.participant(game, who)));
+            Involved { by, on }.into()
+        });
         let Some(trace) = self.log.as_mut().and_then(|log| log.trace.as_mut()) else { return Ok(()) };
 
-        trace.record(what, &game.hero().vitals())?;
+        trace.record(what, &game.total_vitals())?;
         if let Some(event) = trace.events.last_mut() {
-            event.monster = monster;
+            (event.monster, event.involved) = (monster, involved);
         }
         Ok(())
+    }
+
+    fn participant(&self, game: &Game, who: FighterId) -> Participant {
+        let fighter = &game[who];
+        let copies = || game.on_side(fighter.side).filter(|(_, other)| other.stat_block == fighter.stat_block);
+        Participant {
+            side: fighter.side,
+            owner: self.keys_of(game, who).owner,
+            place: game.on_side(fighter.side).filter(|&(other, _)| other <= who).count(),
+            copy: copies().filter(|&(other, _)| other <= who).count(),
+            copies: copies().count(),
+            hp: fighter.known_hp(),
+            shield: fighter.shield,
+        }
     }
 
     #[inline(always)]
@@ -73,26 +135,50 @@ impl<D> Referee<'_, D> {
         victim: FighterId,
         damage: i64,
     ) -> Result<()> {
-        match game[victim].side {
-            _ if !self.is_traced() => Ok(()),
-            Side::Hero => self.add_to_trace(game, attacker, Happening::Blow { damage }),
-            Side::Monster => {
-                self.add_to_trace(game, Some(victim), Happening::Strike { damage, left: game[victim].known_hp() })
-            }
-        }
+        self.record(game, attacker, Some(victim), || match game[victim].side {
+            Side::Hero => Happening::Blow { damage },
+            Side::Monster => Happening::Strike { damage, left: game[victim].known_hp() },
+        })
     }
 
     /// Records what a script has done to the HP of `who`, which was `before`.
     #[inline(always)]
-    pub(super) fn record_hp_change(&mut self, game: &Game, who: FighterId, before: i64) -> Result<()> {
+    pub(super) fn record_hp_change(
+        &mut self,
+        game: &Game,
+        by: Option<FighterId>,
+        who: FighterId,
+        before: i64,
+    ) -> Result<()> {
         let left = game[who].known_hp();
-        match (game[who].side, left - before) {
-            _ if !self.is_traced() => Ok(()),
-            (_, 0) => Ok(()),
-            (Side::Monster, change) => self.add_to_trace(game, Some(who), Happening::MonsterHp { change, left }),
-            (Side::Hero, amount @ 1..) => self.add_to_trace(game, None, Happening::Heal { amount }),
-            (Side::Hero, change) => self.add_to_trace(game, None, Happening::Loss { amount: -change }),
+        if !self.is_traced() || left == before {
+            return Ok(());
         }
+        let what = match (game[who].side, left - before) {
+            (Side::Monster, change) => Happening::MonsterHp { change, left },
+            (Side::Hero, amount @ 1..) => Happening::Heal { amount },
+            (Side::Hero, change) => Happening::Loss { amount: -change },
+        };
+        self.add_to_trace(game, by, Some(who), what)
+    }
+
+    /// The same for a counter or the shield.
+    #[inline(always)]
+    pub(super) fn record_stock(&mut self, game: &mut Game, who: FighterId, of: Timed, before: i64) -> Result<()> {
+        if !self.is_traced() {
+            return Ok(());
+        }
+        let (side, value, counters) = (game[who].side, *game[who].stock(of), &self.program.counters);
+        let what = match of {
+            _ if value == before => return Ok(()),
+            Timed::Counter(index) if !self.memory.is_exact(side, index) => return Ok(()),
+            Timed::Counter(index) if self.program.party_rules.are_used() => {
+                Happening::Counter { name: counters.names(side)[index].into(), value }
+            }
+            Timed::Counter(index) => Happening::Counter { name: counters.full_name(side, index).into(), value },
+            _ => Happening::Shield { amount: value - before },
+        };
+        self.add_to_trace(game, None, Some(who), what)
     }
 }
 
@@ -102,7 +188,7 @@ where
 {
     /// Plays a plain fight in which nothing is rolled, at a cost that does not depend on its length.
     pub(super) fn play_fixed_fight(&mut self, game: &mut Game, fight: &Fight) -> Flow<()> {
-        let healing = self.healing(game.hero().gains)?;
+        let healing = self.healing(game.hero())?;
         self.play_single_hero(game, |hero, meter| hero.fight(fight, &healing, meter))?;
         self.mark(Mark::PlainFight);
         self.mark(Mark::HeroTurns(fight.rounds(Luck::Worst).try_into().unwrap_or(u64::MAX)));

@@ -19,46 +19,56 @@
 //! | File | Rules |
 //! | --- | --- |
 //! | [`steps`] | What the parts of a step do. |
-//! | [`fights`] | How a fight starts and ends, and whose turn it is. |
+//! | [`fights`] | How a fight starts and ends, and who joins it. |
+//! | [`turns`] | Whose turn it is, and what a turn consists of. |
 //! | [`moves`] | Which move is taken in a turn. |
+//! | [`triggers`] | When scripts start. |
+//! | [`names`], [`targets`] | Whom a prefix or a group stands for; whom a script is aimed at, and whom its blows strike. |
 //! | [`scripts`] | What each statement does. |
 //! | [`blows`] | What follows from a blow or a loss of HP: the shield, triggers, death and potions. |
-//! | [`time`] | Waits, whole seconds and regeneration. |
+//! | [`time`], [`timers`] | Waits, whole seconds and regeneration; changes that run out. |
 
 mod blows;
 mod driver;
 mod exact;
+mod fighter;
 mod fights;
 mod game;
 mod halt;
 mod log;
 mod moves;
+mod names;
 mod sampler;
 mod scripts;
 mod steps;
+mod targets;
 mod task;
 mod time;
+mod timers;
+mod triggers;
+mod turns;
 
 use std::rc::Rc;
 
 pub use driver::Driver;
 pub use exact::{Carryover, Exact, OpeningBlows, RoundFinder, Visible};
+use fighter::{Fighter, Hp};
 pub use game::Game;
-use game::{Fighter, FighterId, Hp};
 pub use halt::{Choice, Halt, HpAssignment, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 use rustc_hash::FxHashMap;
 pub use sampler::{Failure, MarkCounts, Rollers, Sampler};
+use turns::DueFighters;
 
 use super::fight::Fight;
 use super::healing_rules::HealingRules;
-use super::program::{Memory, Program, StatBlockId};
+use super::program::{CounterValues, FighterId, Memory, Program, StatBlock, StatBlockId};
 use super::resolver::Resolver;
 use super::single_hero::SingleHero;
 use super::stat_gains::StatGains;
 use crate::diagnostic::{Error, Result};
 use crate::math::{Rational, Workspace};
-use crate::model::{Key, Owner};
+use crate::model::{Key, Owner, Side};
 
 /// Each cache of the referee's is emptied once it has so many entries, which few scenarios come to.
 const MOST_CACHED: usize = 10_000;
@@ -70,7 +80,7 @@ pub enum Style {
     AsWritten,
     /// The same, but a plain fight is left to the fast paths.
     AsWrittenWithFastPaths,
-    /// The solver chooses the hero's moves and optional steps.
+    /// The solver chooses the heroes' moves and optional steps.
     Chosen,
 }
 
@@ -85,18 +95,17 @@ pub struct Referee<'s, D> {
     /// Present while one run is followed blow by blow. Of its vitals, none is kept up to date.
     pub log: Option<SingleHero>,
     style: Style,
-    /// By the max HP that the hero has gained.
-    healing_rules: FxHashMap<i64, Rc<HealingRules>>,
+    /// By the hero's stat block, and the max HP that it has gained.
+    healing_rules: FxHashMap<(StatBlockId, i64), Rc<HealingRules>>,
     /// By step, and by what the hero has gained: `None` for a fight that must be played turn by turn.
     plain_fights: FxHashMap<(usize, StatGains), Option<Rc<Fight>>>,
     /// By the steps whose reductions are in force.
     shares_kept: FxHashMap<smallvec::SmallVec<[usize; 4]>, Rational>,
-    /// How many of the game's tasks were there before those that the present task adds.
-    earlier_tasks: usize,
     /// How many of the game's replies the present task has used.
     replies_used: usize,
-    /// The free moves since the last halt.
-    free_moves: usize,
+    /// How often a move or a statement has left a `next` at 0 since the last halt.
+    times_at_zero: usize,
+    due: DueFighters,
     /// For a driver that never halts, the blocks that are running.
     depth: usize,
     /// Room for the weights of moves.
@@ -122,9 +131,9 @@ impl<'s, D> Referee<'s, D> {
             healing_rules: FxHashMap::default(),
             plain_fights: FxHashMap::default(),
             shares_kept: FxHashMap::default(),
-            earlier_tasks: 0,
             replies_used: 0,
-            free_moves: 0,
+            times_at_zero: 0,
+            due: DueFighters::default(),
             depth: 0,
             weights: Vec::new(),
         })
@@ -132,25 +141,52 @@ impl<'s, D> Referee<'s, D> {
 
     /// The game before the first step.
     fn new_game(&mut self) -> Result<Game> {
-        let vitals = self.resolver.start(&mut self.workspace)?;
-        let mut hero = self.new_fighter(StatBlockId::HERO)?;
-        hero.hp = Hp::Known(vitals.hp);
-        hero.max_hp = Some(self.healing(StatGains::default())?.cap);
-        hero.set_vitals(&vitals);
-        let mut game = Game::of_heroes(vec![hero]);
-        self.start_the_seconds(&mut game, self.program.scenario.is_timeline() && self.hero_counts_seconds());
+        let (program, mut heroes) = (self.program, Vec::new());
+        for entry in 0..program.scenario.heroes().len() {
+            let mut hero = self.new_fighter(program.stat_block_of_ally(Owner::Hero(entry)), Side::Hero)?;
+            let vitals = self.with_resolver_of(entry, |resolver, workspace| resolver.start(workspace))?;
+            hero.hp = Hp::Known(vitals.hp);
+            hero.max_hp = Some(self.healing(&hero)?.cap);
+            hero.set_vitals(&vitals);
+            (hero.stands, hero.has_ever_fallen) = (vitals.alive(), !vitals.alive());
+            for _ in 0..program.scenario.heroes().copies(entry) {
+                heroes.push(Fighter { place: heroes.len() as u16 + 1, ..hero.clone() });
+            }
+        }
+        let mut game = Game::of_heroes(heroes);
+        self.start_the_seconds(&mut game, program.scenario.is_timeline() && self.heroes_count_seconds());
         Ok(game)
     }
 
-    /// It has yet to be given its HP.
-    #[inline]
-    fn new_fighter(&self, stat_block: StatBlockId) -> Result<Fighter> {
-        let keys = self.program.stat_block(stat_block);
-        let mut counters = smallvec::SmallVec::from_slice(keys.counters.as_ref().map_err(Error::clone)?);
-        for (index, value) in counters.iter_mut().enumerate() {
-            *value = self.memory.of_counter(keys.side, index, *value);
+    /// What `resolve` makes of the keys of the hero at `entry`.
+    fn with_resolver_of<T>(
+        &mut self,
+        entry: usize,
+        resolve: impl FnOnce(&mut Resolver, &mut Workspace) -> Result<T>,
+    ) -> Result<T> {
+        if entry == 0 {
+            return resolve(&mut self.resolver, &mut self.workspace);
         }
-        Ok(Fighter::new(keys.side, stat_block, counters))
+        let mut resolver = Resolver::of_hero(self.program.scenario, entry, &mut self.workspace)?;
+        resolver.works_out_potions = self.resolver.works_out_potions;
+        resolve(&mut resolver, &mut self.workspace)
+    }
+
+    /// It has yet to be given its HP.
+    #[inline(always)]
+    fn new_fighter(&self, stat_block: StatBlockId, side: Side) -> Result<Fighter> {
+        let mut counters = CounterValues::from_elem(0, self.program.counters.names(side).len());
+        for &(counter, value) in self.program.stat_block(stat_block).counters.as_ref().map_err(Error::clone)? {
+            counters[counter.on(side)] = self.memory.of_counter(side, counter.on(side), value);
+        }
+        Ok(Fighter::new(side, stat_block, counters))
+    }
+
+    /// Whether monsters who have fallen stay in their places.
+    #[inline(always)]
+    fn keeps_the_fallen(&self) -> bool {
+        let rules = self.program.party_rules;
+        rules.needs_the_fallen || self.memory.measures_places || (self.is_traced() && rules.are_used())
     }
 
     /// Says of `error` that it is about the step that `game` has reached.
@@ -162,12 +198,16 @@ impl<'s, D> Referee<'s, D> {
     }
 
     #[inline]
-    fn healing(&mut self, gains: StatGains) -> Result<Rc<HealingRules>> {
-        if let Some(known) = self.healing_rules.get(&gains.max_hp) {
+    fn healing(&mut self, hero: &Fighter) -> Result<Rc<HealingRules>> {
+        let (gains, key) = (hero.gains, (hero.stat_block, hero.gains.max_hp));
+        if let Some(known) = self.healing_rules.get(&key) {
             return Ok(known.clone());
         }
-        let healing = self.resolver.healing(gains, &mut self.workspace)?;
-        Ok(remember(&mut self.healing_rules, gains.max_hp, healing))
+        let Owner::Hero(entry) = self.program.stat_block(hero.stat_block).owner else {
+            unreachable!("only heroes have potions, regeneration and gains")
+        };
+        let healing = self.with_resolver_of(entry, |resolver, workspace| resolver.healing(gains, workspace))?;
+        Ok(remember(&mut self.healing_rules, key, healing))
     }
 
     /// A plain fight as plain numbers, if it has monsters and the hero can damage them.
@@ -187,8 +227,9 @@ impl<'s, D> Referee<'s, D> {
         Ok(reply)
     }
 
-    fn owner(&self, game: &Game, who: FighterId) -> Owner {
-        self.program.stat_block(game[who].stat_block).owner
+    #[inline(always)]
+    fn keys_of(&self, game: &Game, who: FighterId) -> &'s StatBlock {
+        self.program.stat_block(game[who].stat_block)
     }
 }
 

@@ -1,15 +1,16 @@
 //! Which move is taken in a turn, and what taking it does.
 
 use super::driver::Driver;
-use super::game::{FighterId, Game, Scope};
+use super::fighter::{Timed, Timer};
+use super::game::Game;
 use super::halt::{Choice, Flow, Halt, Mark};
+use super::targets::Aim;
 use super::task::Task;
 use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
-use crate::limits;
 use crate::math::Rational;
-use crate::model::Side;
-use crate::rules::program::{CompiledMove, Folded, Striker, weight_as_float};
+use crate::model::{Assignment, TimeUnit};
+use crate::rules::program::{CompiledMove, FighterId, Folded, Scope, Test, weight_as_float};
 use crate::rules::trace::Happening;
 
 impl<D> Referee<'_, D>
@@ -20,11 +21,11 @@ where
     #[inline(always)]
     pub(super) fn take_moves(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
         while game[who].next.is_zero() && game[who].stands && !game.fight_is_over() {
-            let moves = &self.program.stat_block(game[who].stat_block).moves;
+            let moves = &self.keys_of(game, who).moves;
             self.count(game, 1 + moves.len() as u64 / 2)?;
             let index = match self.style {
                 _ if moves.is_empty() => None,
-                Style::Chosen if game[who].side == Side::Hero => self.chosen_move(game, who, moves)?,
+                Style::Chosen if who.index() < self.program.heroes => self.chosen_move(game, who, moves)?,
                 _ => self.move_as_written(game, who, moves)?,
             };
             self.then(game, Task::Move(who, index))?;
@@ -38,13 +39,13 @@ where
     fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let scope = game.scope_of(who);
         for (index, listed) in moves.iter().enumerate() {
-            if !self.holds(game, &listed.is_open, scope)? {
+            if !self.is_open(game, who, index, listed, &listed.is_open.0)? {
                 continue;
             }
             let Some(weight) = listed.weight else { return Ok(Some(index as u32)) };
             let weight = self.weight(game, scope, weight)?;
             if weight > 0.0 {
-                return self.draw_move(game, scope, moves, index, weight).map(Some);
+                return self.draw_move(game, who, moves, index, weight).map(Some);
             }
         }
         Ok(None)
@@ -55,7 +56,7 @@ where
     fn draw_move(
         &mut self,
         game: &mut Game,
-        scope: Scope,
+        who: FighterId,
         moves: &[CompiledMove],
         first: usize,
         weight: f64,
@@ -63,15 +64,34 @@ where
         let mut weights = std::mem::take(&mut self.weights);
         weights.clear();
         weights.push(weight);
-        for listed in &moves[first + 1..] {
+        for (index, listed) in moves.iter().enumerate().skip(first + 1) {
             weights.push(match listed.weight {
-                Some(weight) if self.holds(game, &listed.is_open, scope)? => self.weight(game, scope, weight)?,
+                Some(weight) if self.is_open(game, who, index, listed, &listed.is_open.0)? => {
+                    self.weight(game, game.scope_of(who), weight)?
+                }
                 _ => 0.0,
             });
         }
         let picked = self.pick(game, &weights);
         self.weights = weights;
         Ok((first + picked?) as u32)
+    }
+
+    /// Whether the move at `index` is off its cooldown, passes these `tests`, and has somebody to aim at.
+    #[inline(always)]
+    fn is_open(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        index: usize,
+        listed: &CompiledMove,
+        tests: &[Test],
+    ) -> Flow<bool> {
+        let scope = game.scope_of(who);
+        if (listed.cooldown.is_some() && game[who].is_on_cooldown(index)) || !self.all_pass(game, tests, scope)? {
+            return Ok(false);
+        }
+        listed.target.map_or(Ok(true), |group| self.has_a_member(game, group, scope))
     }
 
     #[inline(always)]
@@ -82,12 +102,12 @@ where
         }
     }
 
-    /// Any move whose `needs` holds, or what the hero falls back on.
+    /// Any move that is open but for its `when`, or what the hero falls back on.
     #[inline(never)]
     fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let mut choices = vec![Choice::FallBack];
         for (index, listed) in moves.iter().enumerate() {
-            if self.all_pass(game, listed.needs(), game.scope_of(who))? {
+            if self.is_open(game, who, index, listed, listed.needs())? {
                 choices.push(Choice::Move(index));
             }
         }
@@ -95,55 +115,44 @@ where
         Ok(if let Choice::Move(index) = choices[chosen as usize] { Some(index as u32) } else { None })
     }
 
-    /// Adds the move's time to `next`, and then does it.
+    /// Works out the move's times, and picks its target. Then it adds its time to `next`, and does it.
     #[inline(always)]
     pub(super) fn take_move(&mut self, game: &mut Game, who: FighterId, index: Option<u32>) -> Flow<()> {
-        let (stat_block, scope) = (game[who].stat_block, game.scope_of(who));
-        let keys = self.program.stat_block(stat_block);
-        let taken = index.map(|index| &keys.moves[index as usize]);
-        let time = match taken.and_then(|taken| taken.time.as_ref()) {
+        let (keys, scope) = (self.keys_of(game, who), game.scope_of(who));
+        let Some(index) = index.map(|index| index as usize) else {
+            let time = self.interval(game, who)?;
+            self.begin_move(game, who, None, time)?;
+            let aim = self.program.party_rules.picks_targets.then(Aim::default);
+            return if keys.attacks_by_default { self.then_aiming(game, aim, scope, Task::Attack) } else { Ok(()) };
+        };
+        let taken = &keys.moves[index];
+        let time = match &taken.time {
             Some(time) => self.ticks(game, time, scope, not_negative)?,
             None => self.interval(game, who)?,
         };
-        let is_free = time.is_zero();
-        self.put_off_turn(game, who, time)?;
-        if !keys.moves.is_empty() {
-            self.mark(Mark::Move(keys.first_move + index.unwrap_or(keys.moves.len() as u32)));
-            self.record(game, None, || Happening::Move {
-                owner: keys.owner,
-                index: index.map(|index| index as usize),
-            })?;
+        let cooldown = taken.cooldown.as_ref().map(|time| self.ticks(game, time, scope, not_negative)).transpose()?;
+        let aim = taken.script.as_ref().map_or(Ok(None), |script| self.take_aim(game, script, scope, taken.target))?;
+
+        self.begin_move(game, who, Some(index), time)?;
+        if let Some(left) = cooldown.filter(|left| !left.is_zero()) {
+            game[who].timers.push(Timer { of: Timed::Cooldown(index), amount: 0, left, unit: TimeUnit::Seconds });
         }
-        match taken {
-            Some(CompiledMove { script: Some(script), .. }) => self.start_script(game, script, scope, 0)?,
-            None if keys.attacks_by_default => {
-                self.then(game, Task::Attack(Striker { stat_block, sets_off_triggers: true }, scope))?;
-            }
-            _ => {}
+        if let Some(script) = &taken.script {
+            self.start_script(game, script, scope, aim, 0)?;
         }
-        // Free moves may go on for ever without a question.
-        self.free_moves += usize::from(is_free);
-        if is_free && self.free_moves > 1 { self.then(game, Task::Pause) } else { Ok(()) }
+        self.pause_if_time_stands_still(game)
     }
 
     #[inline(always)]
-    pub(super) fn put_off_turn(&self, game: &mut Game, who: FighterId, ticks: Rational) -> Result<()> {
-        let next = &mut game[who].next;
-        *next = &*next + &ticks;
-        // Ticks that fit in a word are far within both limits.
-        if next.as_int().is_some() { Ok(()) } else { check_time(&self.program.seconds_in(next)) }
+    fn begin_move(&mut self, game: &mut Game, who: FighterId, index: Option<usize>, time: Rational) -> Flow<()> {
+        let keys = self.keys_of(game, who);
+        self.change_next(game, who, Assignment::Add, time)?;
+        if !keys.moves.is_empty() {
+            self.mark(Mark::Move(keys.first_move + index.unwrap_or(keys.moves.len()) as u32));
+            self.record(game, Some(who), None, || Happening::Move { owner: keys.owner, index })?;
+        }
+        Ok(())
     }
-}
-
-fn check_time(seconds: &Rational) -> Result<()> {
-    if *seconds > Rational::int(limits::AMOUNT) {
-        return Err(Error::overflow("the time to the next turn"));
-    }
-    if seconds.parts().is_none() {
-        let error = Error::limit("the times of the turns have no common tick within the limit of 38 digits");
-        return Err(error.with_help("write them with fewer decimals"));
-    }
-    Ok(())
 }
 
 fn not_negative(value: Rational) -> Result<Rational> {

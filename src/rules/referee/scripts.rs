@@ -1,59 +1,26 @@
-//! When scripts start, and what each statement does.
+//! What each statement does.
+
+use smallvec::SmallVec;
 
 use super::Referee;
 use super::driver::Driver;
-use super::game::{FighterId, Game, Scope};
-use super::halt::{Flow, assigned};
+use super::fighter::{Timed, Timer};
+use super::game::Game;
+use super::halt::Flow;
 use super::task::Task;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::{Assignment, Side};
-use crate::rules::limit::check_limit;
-use crate::rules::program::{Block, CompiledScript, DEALT_SLOT, Instruction, Operation, Trigger};
+use crate::model::{Side, TimeUnit};
+use crate::rules::program::{
+    Block, CompiledScript, DEALT_SLOT, Duration, FighterId, Folded, GroupId, Instruction, Operation, Scope, Stock,
+};
 use crate::rules::trace::Happening;
 
 impl<D> Referee<'_, D>
 where
     Self: Driver,
 {
-    /// Starts that script of `who`, if there is one. A fighter who has fallen starts none.
-    #[inline(always)]
-    pub(super) fn start_trigger(&mut self, game: &mut Game, who: FighterId, trigger: Trigger) -> Flow<()> {
-        match self.program.stat_block(game[who].stat_block).trigger(trigger) {
-            Some(script) if !game[who].has_fallen() => self.start_script(game, script, game.scope_of(who), 0),
-            _ => Ok(()),
-        }
-    }
-
-    /// The heroes' triggers, and then the monsters', for as long as the fight goes on.
-    pub(super) fn run_triggers(&mut self, game: &mut Game, trigger: Trigger, from: FighterId) -> Flow<()> {
-        let mut who = from;
-        while game.has(who) && !(game.is_in_fight() && game.fight_is_over()) {
-            self.count(game, 1)?;
-            self.start_trigger(game, who, trigger)?;
-            who = who.next();
-            self.resume_at(game, Task::Triggers(trigger, who))?;
-        }
-        Ok(())
-    }
-
-    /// `dealt` is the HP that the blow took which sets it off. It must be the first thing that a task names.
-    #[inline(always)]
-    pub(super) fn start_script(
-        &mut self,
-        game: &mut Game,
-        script: &CompiledScript,
-        scope: Scope,
-        dealt: i64,
-    ) -> Flow<()> {
-        let Some(locals) = script.locals else { return self.then(game, Task::Block(script.body, scope)) };
-        game.locals.resize(game.locals.len() + locals.count as usize, Rational::ZERO);
-        game.set_local(DEALT_SLOT, Rational::int(dealt));
-        self.then(game, Task::Block(script.body, scope))?;
-        self.then(game, Task::DropLocals(locals))
-    }
-
     /// Where tasks are plain calls, a chain of deaths that set each other off must not overflow the stack.
     pub(super) fn call_block(&mut self, game: &mut Game, block: Block, scope: Scope) -> Flow<()> {
         if self.depth == limits::RUNNING_BLOCKS {
@@ -86,48 +53,61 @@ where
     /// `instruction` is the first of `block`.
     #[inline(always)]
     fn run_instruction(&mut self, game: &mut Game, instruction: &Instruction, block: Block, scope: Scope) -> Flow<()> {
-        // Nothing changes a fighter who has fallen.
-        let changeable = |game: &Game, side| game.named(side, scope).filter(|&who| !game[who].has_fallen());
+        // Nothing but `revive` changes a fighter who has fallen, beside some of their counters.
+        let changeable = |game: &Game, subject| game.subject(subject, scope).filter(|&who| !game[who].has_fallen());
         let done = |game: &mut Game| Self::forget_unneeded_locals(game, instruction);
         match instruction.operation {
-            Operation::Attack(striker) => return self.then(game, Task::Attack(striker, scope)),
-            Operation::Hit(striker, damage) => {
-                if let Some(victim) = self.victim_of(game, striker, scope) {
-                    let damage = self.rolled(game, damage, scope)?;
-                    return self.strike(game, striker, scope, victim, damage);
+            Operation::Attack => return self.then(game, Task::Attack(scope)),
+            Operation::Hit(damage) => {
+                if let Some(victim) = self.victim(game, scope, Task::Block(block, scope))? {
+                    let damage = self.rolled(game, damage, scope.fixed_on(victim))?;
+                    return self.strike(game, scope, victim, damage);
                 }
             }
-            Operation::ChangeHp(side, how, amount) => {
-                if let Some(who) = changeable(game, side) {
+            Operation::ChangeHp(subject, how, amount) => {
+                if let Some(who) = changeable(game, subject) {
                     let roll = self.rolled(game, amount, scope)?;
                     let before = game[who].known_hp();
                     let stands = self.change_hp(game, who, how, &roll)?;
                     done(game);
-                    self.record_hp_change(game, who, before)?;
-                    return self.note_hp_left(game, who, stands);
+                    self.record_hp_change(game, scope.owner(), who, before)?;
+                    return self.note_hp_left(game, who, stands, scope);
                 }
             }
-            Operation::ChangeShield(side, how, amount) => {
-                if let Some(who) = changeable(game, side) {
-                    let amount = self.drawn(game, amount, scope)?;
-                    self.set_shield(game, who, assigned(game[who].shield, how, amount))?;
-                }
-            }
-            Operation::ChangeCounter(side, counter, how, amount) => {
-                if let Some(who) = changeable(game, side) {
+            Operation::ChangeStock(subject, stock, how, amount, ref duration) => {
+                if let Some(who) = game.subject(subject, scope)
+                    && let Some(of) = changeable_stock(game, who, stock, scope)
+                {
                     let roll = self.rolled(game, amount, scope)?;
                     // The roll of a counter that nothing reads need not be drawn.
-                    if !(Self::HALTS && self.memory.is_forgotten(side, counter as usize)) {
+                    if !(Self::HALTS
+                        && matches!(of, Timed::Counter(index) if self.memory.is_forgotten(game[who].side, index)))
+                    {
                         let amount = self.draw(game, &roll)?;
-                        let changed = self.change_counter(game, who, counter, how, amount);
+                        let changed = match duration {
+                            None => self.change_stock(game, who, of, how, amount),
+                            Some(duration) => {
+                                let timer = self.timer(game, of, amount, duration, scope)?;
+                                self.add_for_a_time(game, who, how, timer)
+                            }
+                        };
                         changed.map_err(|error| self.program.blame_first_of(block, error))?;
                     }
                 }
             }
-            Operation::PutOffTurn(side, ref time) => {
-                if let Some(who) = changeable(game, side).filter(|_| game.is_in_fight()) {
-                    let ticks = self.ticks(game, time, scope, |seconds| Ok(seconds.max(Rational::ZERO)))?;
-                    self.put_off_turn(game, who, ticks)?;
+            Operation::ChangeNext(subject, how, ref time) => {
+                if let Some(who) = changeable(game, subject).filter(|_| game.is_in_fight()) {
+                    let ticks = self.ticks(game, time, scope, at_least_zero)?;
+                    done(game);
+                    self.change_next(game, who, how, ticks)?;
+                    return self.pause_if_time_stands_still(game);
+                }
+            }
+            Operation::ChangeInitiative(subject, how, ref amount) => {
+                if let Some(who) = changeable(game, subject).filter(|_| game.is_in_fight()) {
+                    let amount = self.unrounded(game, amount, scope)?;
+                    self.change_initiative(game, who, how, amount)
+                        .map_err(|error| self.program.blame_first_of(block, error))?;
                 }
             }
             Operation::Let(slot, ref amount) => {
@@ -145,15 +125,29 @@ where
                 done(game);
                 return if chosen.is_empty() { Ok(()) } else { self.then(game, Task::Block(chosen, scope)) };
             }
-            Operation::Each(body) if game.is_in_fight() => {
-                return self.then(game, Task::Each(body, scope, FighterId::HERO));
+            Operation::Each(group, body) => return self.run_for_each(game, group, body, scope),
+            Operation::Repeat(times, body) => {
+                // The limit on tasks comes long before the last of so many.
+                let times = u32::try_from(self.drawn(game, times, scope)?).unwrap_or(u32::MAX);
+                done(game);
+                return if body.is_empty() { Ok(()) } else { self.then(game, Task::Repeat(body, scope, times)) };
             }
+            Operation::Call(ref script, ref arguments) => {
+                return self.call(game, instruction, script, arguments, scope);
+            }
+            Operation::Revive(hp) => {
+                if let Some(who) = game.target(scope).filter(|&who| game[who].has_fallen()) {
+                    let hp = self.rolled(game, hp, scope)?;
+                    return self.revive(game, who, &hp, scope);
+                }
+            }
+            Operation::Summon(stat_block) => return self.summon(game, stat_block, scope),
             // Those who are dying still fall, and the hero still drinks after a blow.
             Operation::End if game.is_in_fight() => {
                 game.is_broken_off = true;
-                self.record(game, None, || Happening::End)?;
+                self.record(game, scope.owner(), None, || Happening::End)?;
             }
-            Operation::Each(_) | Operation::End => {}
+            Operation::End => {}
         }
         done(game);
         Ok(())
@@ -167,40 +161,79 @@ where
         }
     }
 
-    pub(super) fn run_for_each(&mut self, game: &mut Game, body: Block, scope: Scope, from: FighterId) -> Flow<()> {
-        let mut who = from;
-        while game.has(who) {
-            if game[who].side == Side::Monster && game[who].stands {
-                self.count(game, 1)?;
-                self.then(game, Task::Block(body, scope.naming(Side::Monster, who)))?;
-                self.resume_at(game, Task::Each(body, scope, who.next()))?;
-            }
-            who = who.next();
+    #[inline(never)]
+    fn timer(&mut self, game: &mut Game, of: Timed, amount: i64, duration: &Duration, scope: Scope) -> Flow<Timer> {
+        let left = match duration.unit {
+            TimeUnit::Seconds => self.ticks(game, &duration.length, scope, at_least_zero)?,
+            TimeUnit::Turns => self.unrounded(game, &duration.length, scope)?.floor(),
+        };
+        Ok(Timer { of, amount, left, unit: duration.unit })
+    }
+
+    #[inline(never)]
+    fn run_for_each(&mut self, game: &mut Game, group: GroupId, body: Block, scope: Scope) -> Flow<()> {
+        let members = self.members(game, group, scope)?;
+        self.count(game, members.len() as u64)?;
+        // No group has members of both sides.
+        let Some(side) = members.first().map(|&first| game[first].side) else { return Ok(()) };
+        let has_fallen = self.program.group(group).is_of_the_fallen;
+        for &who in &members {
+            self.then(game, Task::Member { body, scope: scope.naming(side, who).fixed_on(who), has_fallen })?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn change_counter(
-        &mut self,
-        game: &mut Game,
-        who: FighterId,
-        index: u32,
-        how: Assignment,
-        amount: i64,
-    ) -> Result<()> {
-        let (side, index) = (game[who].side, index as usize);
-        let counter = &mut game[who].counters[index];
-        let mut value = assigned(*counter, how, amount);
-        if Self::HALTS {
-            value = self.memory.of_counter(side, index, value);
-        }
-        check_limit(value, "this counter")?;
-        let before = std::mem::replace(counter, value);
-        if self.is_traced() && before != value && self.memory.is_exact(side, index) {
-            let name = self.program.counters.full_name(side, index);
-            self.record(game, Some(who), || Happening::Counter { name: name.into(), value })?;
+    pub(super) fn run_for_member(&mut self, game: &mut Game, body: Block, scope: Scope, has_fallen: bool) -> Flow<()> {
+        let is_as_before = |who| if has_fallen { game[who].has_fallen() } else { game[who].stands };
+        if scope.fixed().is_some_and(is_as_before) { self.then(game, Task::Block(body, scope)) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    pub(super) fn repeat(&mut self, game: &mut Game, body: Block, scope: Scope, mut times: u32) -> Flow<()> {
+        while times > 0 && !game.is_broken_off {
+            times -= 1;
+            self.then(game, Task::Block(body, scope))?;
+            self.resume_at(game, Task::Repeat(body, scope, times))?;
         }
         Ok(())
     }
+
+    /// The script has the scope of its caller, and so its aim.
+    #[inline(never)]
+    fn call(
+        &mut self,
+        game: &mut Game,
+        instruction: &Instruction,
+        script: &CompiledScript,
+        arguments: &[(u32, Folded<Rational>)],
+        scope: Scope,
+    ) -> Flow<()> {
+        let mut values = SmallVec::<[_; 4]>::new();
+        for (slot, argument) in arguments {
+            values.push((*slot as usize, self.unrounded(game, argument, scope)?));
+        }
+        let dealt = if script.reads_dealt { game.local(DEALT_SLOT).clone() } else { Rational::ZERO };
+        Self::forget_unneeded_locals(game, instruction);
+        Self::add_locals(game, script, dealt);
+        values.into_iter().for_each(|(slot, value)| game.set_local(slot, value));
+        self.then_script(game, script, scope, None)
+    }
+}
+
+/// Of the fallen, the counters of the heroes' side can be changed, and anyone's in its own `on_fallen_turn`.
+#[inline(always)]
+fn changeable_stock(game: &Game, who: FighterId, stock: Stock, scope: Scope) -> Option<Timed> {
+    let fighter = &game[who];
+    let is_exempt = || fighter.side == Side::Hero || (scope.is_fallen_turn() && scope.owner() == Some(who));
+    match stock {
+        Stock::Shield => (!fighter.has_fallen()).then_some(Timed::Shield),
+        Stock::Counter(counter) => {
+            (!fighter.has_fallen() || is_exempt()).then(|| Timed::Counter(counter.on(fighter.side)))
+        }
+    }
+}
+
+fn at_least_zero(seconds: Rational) -> Result<Rational> {
+    Ok(seconds.max(Rational::ZERO))
 }

@@ -1,17 +1,18 @@
 //! What the parts of a step do. Their order is that of [`Part::in_order`](crate::rules::Part::in_order).
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::driver::Driver;
-use super::game::{FighterId, Game, Scope};
+use super::fighter::Timed;
+use super::game::Game;
 use super::halt::{Choice, Flow, Halt, Interrupt, Mark};
 use super::task::Task;
 use super::{Referee, Style};
-use crate::diagnostic::Result;
-use crate::model::{Assignment, Key, Owner, Side};
+use crate::model::{Assignment, Key, Millis, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
-use crate::rules::program::{CompiledPart, CompiledStep, Gains, Items, Striker};
+use crate::rules::program::{CompiledPart, CompiledStep, FighterId, Gains, Items, Scope};
 use crate::rules::regen::LastPulse;
 use crate::rules::roll::Floor;
 use crate::rules::stat_gains::StatGains;
@@ -31,6 +32,7 @@ where
         let now = game.position.checked_sub(1).map_or(0, |before| agenda[before].at);
         if appointment.at > now {
             game.reductions.retain(|&(end, _)| end > appointment.at);
+            game.cooldowns.retain(|&(end, _)| end > appointment.at);
             game.wait = self.program.ticks_in(appointment.at - now);
             self.then(game, Task::Wait(LastPulse::Deferred))?;
         }
@@ -55,10 +57,12 @@ where
         self.move_on(game, if self.program.scenario.is_timeline() { position + 1 } else { appointment.row_end })
     }
 
-    /// A step's `while` must hold. An optional step is taken, unless the solver chooses.
+    /// A step's `while` must hold, and its cooldown be over. An optional step is taken, unless the solver chooses.
     #[inline]
     fn is_admitted(&mut self, game: &mut Game, step: &CompiledStep) -> Flow<bool> {
-        if !self.holds(game, &step.condition, Scope::OF_STEP)? {
+        if game.cooldowns.iter().any(|&(_, cooling)| cooling == step.index)
+            || !self.holds(game, &step.condition, Scope::OF_STEP)?
+        {
             return Ok(false);
         }
         if self.style == Style::Chosen && self.program.scenario.is_optional(step.index) {
@@ -84,90 +88,129 @@ where
                 break;
             }
             self.count(game, 1)?;
-            self.act(game, step, action)?;
+            self.act(game, step, index, action)?;
             self.resume_at(game, Task::Actions(index + 1))?;
         }
         game.is_broken_off = false;
+        if step.has_target {
+            game.fighters.iter_mut().for_each(|hero| hero.is_singled_out = false);
+        }
         Ok(())
     }
 
     #[inline(always)]
-    fn act(&mut self, game: &mut Game, step: &CompiledStep, action: &CompiledPart) -> Flow<()> {
+    fn act(&mut self, game: &mut Game, step: &CompiledStep, index: u32, action: &CompiledPart) -> Flow<()> {
         match action {
             CompiledPart::Wait(ticks) => {
-                self.start_the_seconds(game, self.hero_counts_seconds());
+                self.start_the_seconds(game, self.heroes_count_seconds());
                 game.wait = ticks.clone();
                 self.then(game, Task::Wait(LastPulse::Included))
             }
             CompiledPart::Take(items) => self.hand_over(game, items),
-            CompiledPart::Strike => {
-                let striker = Striker { stat_block: step.stat_block, sets_off_triggers: true };
-                self.then(game, Task::Attack(striker, Scope::OF_STEP))
+            CompiledPart::Aim(group) => {
+                self.members(game, *group, Scope::OF_STEP)?.into_iter().for_each(|who| game[who].is_singled_out = true);
+                Ok(())
+            }
+            CompiledPart::Strike | CompiledPart::Heal(_) | CompiledPart::Shield(_) => {
+                self.then(game, Task::ForHeroes(index, FighterId::HERO))
             }
             CompiledPart::Fight(encounter) => self.start_fight(game, encounter),
             CompiledPart::Gain(gains) => self.gain(game, step, gains),
-            CompiledPart::Heal(amount) => {
-                let amount = self.rolled(game, *amount, Scope::OF_STEP)?;
-                self.heal(game, &amount)
-            }
-            CompiledPart::Shield(amount) => {
-                let amount = self.drawn(game, *amount, Scope::OF_STEP)?;
-                Ok(self.set_shield(game, FighterId::HERO, game.hero().shield + amount)?)
-            }
-            CompiledPart::Run(script) => self.start_script(game, script, Scope::OF_STEP, 0),
+            CompiledPart::Run(script) => self.start_script(game, script, Scope::OF_STEP, None, 0),
             CompiledPart::Reduce { lasts } => {
-                let reduction = (self.program.agenda[game.position].at + lasts, step.index);
-                game.reductions.insert(game.reductions.partition_point(|&other| other < reduction), reduction);
+                add_span(&mut game.reductions, self.program.agenda[game.position].at + lasts, step.index);
+                Ok(())
+            }
+            CompiledPart::Cool { lasts: 0 } => Ok(()),
+            CompiledPart::Cool { lasts } => {
+                add_span(&mut game.cooldowns, self.program.agenda[game.position].at + lasts, step.index);
                 Ok(())
             }
         }
     }
 
-    /// The index of each counter, and how many.
-    fn counts_of(&mut self, game: &mut Game, items: &Items) -> Flow<SmallVec<[(u32, i64); 4]>> {
-        items.iter().map(|&(counter, count)| Ok((counter, self.drawn(game, count, Scope::OF_STEP)?))).collect()
+    /// Does the step's action at `index` to each hero whom the step is for.
+    pub(super) fn act_on_heroes(&mut self, game: &mut Game, index: u32, from: FighterId) -> Flow<()> {
+        let step = self.program.step_at(game.position);
+        for who in (from.index()..self.program.heroes).map(FighterId::at) {
+            let Some(scope) = scope_for(game, step, who) else { continue };
+            self.count(game, u64::from(who != FighterId::HERO))?;
+            match step.actions[index as usize] {
+                CompiledPart::Heal(amount) => {
+                    let amount = self.rolled(game, amount, scope)?;
+                    self.heal(game, who, &amount)?;
+                }
+                CompiledPart::Shield(amount) => {
+                    let amount = self.drawn(game, amount, scope)?;
+                    self.change_stock(game, who, Timed::Shield, Assignment::Add, amount)?;
+                }
+                _ => self.then(game, Task::Attack(scope))?,
+            }
+            if who.next().index() < self.program.heroes {
+                self.resume_at(game, Task::ForHeroes(index, who.next()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The index of each of the first hero's counters, and how many.
+    fn counts_of(&mut self, game: &mut Game, items: &Items) -> Flow<SmallVec<[(usize, i64); 4]>> {
+        items
+            .iter()
+            .map(|&(counter, count)| Ok((counter.on(Side::Hero), self.drawn(game, count, Scope::OF_STEP)?)))
+            .collect()
     }
 
     fn hand_over(&mut self, game: &mut Game, items: &Items) -> Flow<()> {
         let takes = self.counts_of(game, items)?;
         for (entry, &(counter, needs)) in takes.iter().enumerate() {
-            let has = game.hero().counters[counter as usize];
+            let has = game.hero().counters[counter];
             if has < needs {
                 return self.fail(game, Halt::Stuck(Stuck::LacksCounter { entry, needs, has }));
             }
         }
         for (counter, count) in takes {
-            self.change_counter(game, FighterId::HERO, counter, Assignment::Subtract, count)?;
+            self.change_stock(game, FighterId::HERO, Timed::Counter(counter), Assignment::Subtract, count)?;
         }
         Ok(())
     }
 
     /// All the gains and `gives` are worked out before any applies.
     fn gain(&mut self, game: &mut Game, step: &CompiledStep, written: &Gains) -> Flow<()> {
-        let mut signed = |key, amount| -> Flow<i64> {
-            let exact = self.unrounded(game, amount, Scope::OF_STEP)?;
-            Ok(Floor::None.whole(&exact).map_err(|error| error.at(Owner::Step(step.index).place(key)))?)
-        };
-        let gains = StatGains {
-            attack: signed(Key::GainAttack, &written.attack)?,
-            defense: signed(Key::GainDefense, &written.defense)?,
-            max_hp: self.drawn(game, written.max_hp, Scope::OF_STEP)?,
-        };
-        let potions = self.drawn(game, written.potions, Scope::OF_STEP)?;
+        let mut by_hero = SmallVec::<[_; 4]>::new();
+        for who in (0..self.program.heroes).map(FighterId::at) {
+            let Some(scope) = scope_for(game, step, who) else { continue };
+            let mut signed = |key, amount| -> Flow<i64> {
+                let exact = self.unrounded(game, amount, scope)?;
+                Ok(Floor::None.whole(&exact).map_err(|error| error.at(Owner::Step(step.index).place(key)))?)
+            };
+            let gains = StatGains {
+                attack: signed(Key::GainAttack, &written.attack)?,
+                defense: signed(Key::GainDefense, &written.defense)?,
+                max_hp: self.drawn(game, written.max_hp, scope)?,
+            };
+            by_hero.push((who, gains, self.drawn(game, written.potions, scope)?));
+        }
         let gives = self.counts_of(game, &written.gives)?;
+        self.count(game, by_hero.len().saturating_sub(1) as u64)?;
 
-        let hero = &mut game[FighterId::HERO];
-        hero.gains = hero.gains.plus(gains)?;
-        hero.max_hp = Some(self.healing(hero.gains)?.cap);
-        if potions > 0 && self.program.scenario.has_potions() {
-            hero.potions += potions as u64;
-            check_limit(hero.potions as i64, "the number of potions")?;
+        for &(who, gains, potions) in &by_hero {
+            let scenario = self.program.scenario;
+            let takes_potions =
+                potions > 0 && scenario.may_have_potions(scenario.fields_of(self.keys_of(game, who).owner));
+            let hero = &mut game[who];
+            hero.gains = hero.gains.plus(gains)?;
+            hero.max_hp = Some(self.healing(hero)?.cap);
+            if takes_potions {
+                hero.potions += potions as u64;
+                check_limit(hero.potions as i64, "the number of potions")?;
+            }
         }
         for (counter, count) in gives {
-            self.change_counter(game, FighterId::HERO, counter, Assignment::Add, count)?;
+            self.change_stock(game, FighterId::HERO, Timed::Counter(counter), Assignment::Add, count)?;
         }
-        if gains.max_hp > 0 {
-            self.then(game, Task::Heal(gains.max_hp))?;
+        for &(who, gains, _) in by_hero.iter().filter(|(_, gains, _)| gains.max_hp > 0) {
+            self.then(game, Task::Heal(who, gains.max_hp))?;
         }
         Ok(())
     }
@@ -189,24 +232,28 @@ where
             return self.checked(game, measure, Scope::OF_STEP, rounded);
         }
         let mut as_it_ended = game.clone();
-        as_it_ended.fighters.append(&mut as_it_ended.last_fight);
+        as_it_ended.fighters.extend(std::mem::take(&mut as_it_ended.last_fight));
         as_it_ended.line_up(Side::Monster);
         self.checked(&mut as_it_ended, measure, Scope::OF_STEP, rounded)
     }
 
-    pub(super) fn heal(&mut self, game: &mut Game, amount: &<Self as Driver>::Roll) -> Flow<()> {
-        self.change_hp(game, FighterId::HERO, Assignment::Add, amount)?;
+    pub(super) fn heal(&mut self, game: &mut Game, who: FighterId, amount: &<Self as Driver>::Roll) -> Flow<()> {
+        self.change_hp(game, who, Assignment::Add, amount)?;
         match Self::least(amount) {
             0 => Ok(()),
-            amount => Ok(self.record(game, None, || Happening::Heal { amount })?),
+            amount => Ok(self.record(game, None, Some(who), || Happening::Heal { amount })?),
         }
     }
+}
 
-    pub(super) fn set_shield(&mut self, game: &mut Game, who: FighterId, shield: i64) -> Result<()> {
-        check_limit(shield, "the shield")?;
-        match shield - std::mem::replace(&mut game[who].shield, shield) {
-            0 => Ok(()),
-            amount => self.record(game, None, || Happening::Shield { amount }),
-        }
-    }
+/// That in which the step's keys are worked out for the hero `who`, if the step is for it.
+#[inline(always)]
+fn scope_for(game: &Game, step: &CompiledStep, who: FighterId) -> Option<Scope> {
+    let is_for_it = game[who].stands && (!step.has_target || game[who].is_singled_out);
+    is_for_it.then(|| Scope::OF_STEP.naming(Side::Hero, who).fixed_on(who))
+}
+
+/// Notes that something of `step` lasts until `end`.
+fn add_span(spans: &mut ThinVec<(Millis, usize)>, end: Millis, step: usize) {
+    spans.insert(spans.partition_point(|&other| other < (end, step)), (end, step));
 }

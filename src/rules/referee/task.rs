@@ -2,9 +2,11 @@
 
 use super::Referee;
 use super::driver::Driver;
-use super::game::{FighterId, Game, Scope};
-use super::halt::{Flow, Interrupt};
-use crate::rules::program::{Block, LocalSlots, StatBlockId, Striker, Trigger};
+use super::game::Game;
+use super::halt::{Flow, Halt, Interrupt};
+use super::targets::Aim;
+use crate::model::{Side, TimeUnit};
+use crate::rules::program::{Block, FighterId, LocalSlots, Scope, StatBlockId, Trigger};
 use crate::rules::regen::LastPulse;
 
 /// A place from which a halted game can go on.
@@ -15,43 +17,60 @@ pub enum Task {
     Occurrence,
     /// The step's actions from this one on.
     Actions(u32),
+    /// That action, for each hero whom it is for from this one on.
+    ForHeroes(u32, FighterId),
     /// The HP that comes with a gain of max HP.
-    Heal(i64),
+    Heal(FighterId, i64),
     /// Go on to this position.
     Leave(usize),
     Wait(LastPulse),
     /// Let the driver know that the game may come round again.
     Pause,
+    Lose,
 
     /// Bring in the monsters of the pack's entries from this one on.
     Monsters(u32),
     /// Let the driver know that others stand than before.
     Regroup,
     Open,
-    /// Set the first turns, from this fighter on.
+    /// Set the first turns and roll initiative, from this fighter on.
     FirstTurns {
         from: FighterId,
         is_opening: bool,
     },
     Fight,
-    /// Run this trigger of each fighter from this one on.
-    Triggers(Trigger, FighterId),
     Moves(FighterId),
     /// Take the move with this index, or without one the usual attack.
     Move(FighterId, Option<u32>),
+    EndTurn(FighterId),
+    FallenTurn(FighterId),
+
+    /// Run this trigger of each fighter of a side, from the first of these on and before the second.
+    Triggers(Trigger, Side, FighterId, FighterId),
+    /// Start the script with this index among those that a fighter has for a trigger.
+    Trigger(FighterId, Trigger, u8),
+    /// The same for an `on_hurt` or `on_hit` of a stat block, after a blow that took so much HP.
+    Reaction(Trigger, u8, StatBlockId, Scope, i64),
+    Round,
 
     Block(Block, Scope),
-    /// Run the block for each monster from this one on.
-    Each(Block, Scope, FighterId),
-    /// A script with locals has ended.
+    /// The block of an `each` for the scope's target, if that still has fallen or still stands.
+    Member {
+        body: Block,
+        scope: Scope,
+        has_fallen: bool,
+    },
+    /// The block, so many times.
+    Repeat(Block, Scope, u32),
+    /// A script with locals has ended, or one with an aim.
     DropLocals(LocalSlots),
+    RestoreAim(Aim),
 
-    Attack(Striker, Scope),
+    Attack(Scope),
     /// So many blows of the usual attack.
-    Blows(Striker, Scope, i64),
-    /// The `on_hurt` or `on_hit` of a stat block, after a blow that took so much HP.
-    Reaction(Trigger, StatBlockId, Scope, i64),
-    Fall(FighterId),
+    Blows(Scope, i64),
+    /// With the stat block that has brought it down, where that is noted.
+    Fall(FighterId, Option<StatBlockId>),
     Drink(FighterId),
 }
 
@@ -65,32 +84,48 @@ where
             Task::Arrival => self.arrive(game),
             Task::Occurrence => self.play_occurrences(game),
             Task::Actions(from) => self.do_actions(game, from),
-            Task::Heal(amount) => self.heal(game, &Self::fixed(amount)),
+            Task::ForHeroes(action, from) => self.act_on_heroes(game, action, from),
+            Task::Heal(who, amount) => self.heal(game, who, &Self::fixed(amount)),
             Task::Leave(position) => {
                 game.position = position;
                 Ok(())
             }
             Task::Wait(last_pulse) => self.wait(game, last_pulse),
             Task::Pause => self.pause(game),
+            Task::Lose => self.fail(game, Halt::Died),
             Task::Monsters(from) => self.bring_in_monsters(game, from),
             Task::Regroup => self.regroup(game),
             Task::Open => self.roll_opening(game),
             Task::FirstTurns { from, is_opening } => self.set_first_turns(game, from, is_opening),
             Task::Fight => self.fight(game),
-            Task::Triggers(trigger, from) => self.run_triggers(game, trigger, from),
             Task::Moves(who) => self.take_moves(game, who),
             Task::Move(who, index) => self.take_move(game, who, index),
+            Task::EndTurn(who) => Ok(self.let_run_out(game, who, TimeUnit::Turns)?),
+            Task::FallenTurn(who) => self.pass_fallen_turn(game, who),
+            Task::Triggers(trigger, side, from, end) => self.run_triggers(game, trigger, side, from, end),
+            Task::Trigger(who, trigger, index) => self.run_trigger(game, who, trigger, index),
+            Task::Reaction(trigger, index, stat_block, scope, dealt) => self.react(
+                game,
+                &self.program.stat_block(stat_block).trigger(trigger)[usize::from(index)],
+                scope,
+                dealt,
+            ),
+            Task::Round => self.run_round(game),
             Task::Block(block, scope) if Self::HALTS => self.run_block(game, block, scope),
             Task::Block(block, scope) => self.call_block(game, block, scope),
-            Task::Each(body, scope, from) => self.run_for_each(game, body, scope, from),
+            Task::Member { body, scope, has_fallen } => self.run_for_member(game, body, scope, has_fallen),
+            Task::Repeat(body, scope, times) => self.repeat(game, body, scope, times),
             Task::DropLocals(locals) => {
                 game.locals.truncate(game.locals.len() - locals.count as usize);
                 Ok(())
             }
-            Task::Attack(striker, scope) => self.attack(game, striker, scope),
-            Task::Blows(striker, scope, left) => self.strike_usual_blows(game, striker, scope, left),
-            Task::Reaction(trigger, stat_block, scope, dealt) => self.react(game, trigger, stat_block, scope, dealt),
-            Task::Fall(who) => self.fall(game, who),
+            Task::RestoreAim(aim) => {
+                game.aim = aim;
+                Ok(())
+            }
+            Task::Attack(scope) => self.attack(game, scope),
+            Task::Blows(scope, left) => self.strike_usual_blows(game, scope, left),
+            Task::Fall(who, by) => self.fall(game, who, by),
             Task::Drink(who) => self.drink(game, who),
         }
     }
@@ -102,7 +137,7 @@ where
         if !Self::HALTS {
             return self.perform(game, task);
         }
-        game.tasks.insert(self.earlier_tasks, task);
+        game.tasks.push(task);
         Ok(())
     }
 

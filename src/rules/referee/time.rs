@@ -2,19 +2,20 @@
 
 use super::Referee;
 use super::driver::Driver;
-use super::game::{FighterId, Game};
+use super::game::Game;
 use super::halt::Flow;
 use super::task::Task;
 use crate::diagnostic::Result;
 use crate::math::Rational;
 use crate::model::Assignment;
 use crate::rules::fight::TurnIntervals;
-use crate::rules::program::{StatBlockId, Trigger};
+use crate::rules::program::{FighterId, Trigger};
 use crate::rules::regen::{LastPulse, QuietTime, RegenClock};
+use crate::rules::trace::Happening;
 
 impl<D> Referee<'_, D> {
-    pub(super) fn hero_counts_seconds(&self) -> bool {
-        self.program.stat_block(StatBlockId::HERO).trigger(Trigger::Second).is_some()
+    pub(super) fn heroes_count_seconds(&self) -> bool {
+        self.program.allies_have(Trigger::Second)
     }
 
     /// Counts whole seconds from now on, if they `matter`.
@@ -46,13 +47,16 @@ where
         Ok(())
     }
 
-    /// Starts everyone's `on_second` if this instant is a whole second. Says whether it is.
+    /// Starts everyone's `on_second`, and in a fight `on_round`, if this instant is a whole second. Says whether it is.
     #[inline(always)]
     pub(super) fn run_second_if_due(&mut self, game: &mut Game) -> Flow<bool> {
         let is_due = game.to_second.as_ref().is_some_and(Rational::is_zero);
         if is_due {
             self.start_the_seconds(game, true);
-            self.then(game, Task::Triggers(Trigger::Second, FighterId::HERO))?;
+            self.then_triggers_of_all(game, Trigger::Second, game.fighters.len())?;
+            if self.program.on_round.is_some() {
+                self.then(game, Task::Round)?;
+            }
         }
         Ok(is_due)
     }
@@ -66,6 +70,9 @@ where
         if let Some(to_second) = &mut game.to_second {
             *to_second = &*to_second - &time;
         }
+        if self.program.party_rules.has_timers {
+            self.run_timers(game, &time)?;
+        }
         Ok(time)
     }
 
@@ -76,33 +83,46 @@ where
 
     #[inline(never)]
     fn pulse(&mut self, game: &mut Game, ticks: &Rational, last_pulse: LastPulse) -> Flow<()> {
-        self.count(game, 2)?;
-        let healing = self.healing(game.hero().gains)?;
-        let mut clock = game.hero().clock;
-        let time = QuietTime { ticks: self.ticks_on(&mut clock, ticks)?, last_pulse };
-        if self.is_traced() {
+        self.count(game, 1 + self.program.heroes as u64)?;
+        if self.is_traced() && !self.program.party_rules.are_used() {
+            let (healing, mut clock) = (self.healing(game.hero())?, game.hero().clock);
+            let time = QuietTime { ticks: self.ticks_on(&mut clock, ticks)?, last_pulse };
             game[FighterId::HERO].clock = clock;
             self.play_single_hero(game, |hero, _| hero.pass_time(time, &healing))?;
-            clock = game.hero().clock;
-        } else if let Some(regen) = &healing.regen {
-            let healed = clock.pass(regen, time);
-            self.change_hp(game, FighterId::HERO, Assignment::Add, &Self::fixed(healed))?;
+            game[FighterId::HERO].clock = Self::held_alike(game.hero().clock);
+            return Ok(());
         }
-        game[FighterId::HERO].clock = Self::comparable(clock);
+        self.record_time(ticks);
+        // Only the first hero's HP can be a question, so nothing changes before that.
+        for who in (0..self.program.heroes).map(FighterId::at) {
+            if game[who].stands
+                && self.keys_of(game, who).regenerates
+                && let Some(regen) = &self.healing(&game[who])?.regen
+            {
+                let mut clock = game[who].clock;
+                let time = QuietTime { ticks: self.ticks_on(&mut clock, ticks)?, last_pulse };
+                let amount = clock.pass(regen, time);
+                self.change_hp(game, who, Assignment::Add, &Self::fixed(amount))?;
+                game[who].clock = Self::held_alike(clock);
+                if amount > 0 {
+                    self.record(game, None, Some(who), || Happening::Pulse { amount, completes_streak: false })?;
+                }
+            }
+        }
         Ok(())
     }
 
     #[inline(never)]
     pub(super) fn restart_regeneration(&mut self, game: &mut Game, who: FighterId) -> Result<()> {
-        if let Some(regen) = &self.healing(game[who].gains)?.regen {
+        if let Some(regen) = &self.healing(&game[who])?.regen {
             game[who].clock.restart(regen);
-            game[who].clock = Self::comparable(game[who].clock);
+            game[who].clock = Self::held_alike(game[who].clock);
         }
         Ok(())
     }
 
     /// Games merge only if equal clocks are held alike.
-    fn comparable(mut clock: RegenClock) -> RegenClock {
+    fn held_alike(mut clock: RegenClock) -> RegenClock {
         if Self::HALTS {
             clock.coarsen();
         }

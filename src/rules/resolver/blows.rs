@@ -16,6 +16,8 @@ struct Matchup {
     attacker: Owner,
     defender: Owner,
     gains: StatGains,
+    /// What `damage` reads as `max_hp`.
+    max_hp: i64,
 }
 
 /// Where a stat of a blow comes from: a key of the attacker or the defender, and the hero's gains.
@@ -38,35 +40,40 @@ impl Matchup {
 struct BlowFormula<'s> {
     amount: &'s Amount,
     place: Place,
+    is_defenders: bool,
 }
 
 impl<'s> Resolver<'s> {
     /// The hero's blow against the monster of a step.
     #[inline(always)]
     pub fn hero_blow(&mut self, step: usize, stats: StatGains, workspace: &mut Workspace) -> Result<Blow<'s>> {
-        self.blow(&Matchup { attacker: Owner::Hero, defender: Owner::Step(step), gains: stats }, workspace)
+        self.blow(
+            &Matchup { attacker: Owner::HERO, defender: Owner::Step(step), gains: stats, max_hp: NO_MAX_HP },
+            workspace,
+        )
     }
 
     /// A step's blow against the hero.
     #[inline(always)]
     pub fn step_blow(&mut self, step: usize, stats: StatGains, workspace: &mut Workspace) -> Result<Blow<'s>> {
-        self.blow(&Matchup { attacker: Owner::Step(step), defender: Owner::Hero, gains: stats }, workspace)
+        let max_hp = self.starting_max_hp() + stats.max_hp;
+        self.blow(&Matchup { attacker: Owner::Step(step), defender: Owner::HERO, gains: stats, max_hp }, workspace)
     }
 
     /// The hero's attack with its gains.
     pub fn hero_attack(&mut self, stats: StatGains, workspace: &mut Workspace) -> Result<Roll> {
-        self.roll(Owner::Hero, Key::Attack, NO_MAX_HP, workspace)?.plus(stats.attack)
+        self.roll(Owner::HERO, Key::Attack, NO_MAX_HP, workspace)?.plus(stats.attack)
     }
 
-    /// The blow of the usual attack, between any two.
+    /// The blow of the usual attack, between any two. `gains` and `max_hp` are of the one on the heroes' side.
     pub fn blow_between(
         &mut self,
-        attacker: Owner,
-        defender: Owner,
+        [attacker, defender]: [Owner; 2],
         gains: StatGains,
+        max_hp: i64,
         workspace: &mut Workspace,
     ) -> Result<Blow<'s>> {
-        self.blow(&Matchup { attacker, defender, gains }, workspace)
+        self.blow(&Matchup { attacker, defender, gains, max_hp }, workspace)
     }
 
     #[inline(always)]
@@ -120,24 +127,37 @@ impl<'s> Resolver<'s> {
     ) -> Result<Option<Chance>> {
         let fields = self.fields(owner);
         match fields.amount(key) {
-            Some(amount) => {
-                self.chance_by(BlowFormula { amount, place: owner.place(key) }, matchup, workspace).map(Some)
-            }
+            Some(amount) => self
+                .chance_by(
+                    BlowFormula { amount, place: owner.place(key), is_defenders: key == Key::DodgeChance },
+                    matchup,
+                    workspace,
+                )
+                .map(Some),
             None => Ok(fields.chance(key)),
         }
     }
 
     fn chance_by(&mut self, formula: BlowFormula, matchup: &Matchup, workspace: &mut Workspace) -> Result<Chance> {
         let stats = self.stats_read_by(formula.amount, matchup, workspace)?;
-        self.evaluator.chance(formula.amount, &stats, workspace).map_err(|error| error.at(formula.place))
+        let chance = self.at_key(formula.is_defenders, |this| this.evaluator.chance(formula.amount, &stats, workspace));
+        chance.map_err(|error| error.at(formula.place))
+    }
+
+    /// What `evaluate` gives for a key that `is_defenders`, or else the attacker's.
+    #[inline(always)]
+    fn at_key<T>(&mut self, is_defenders: bool, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        self.evaluator.is_at_defenders_key = is_defenders;
+        let value = evaluate(self);
+        self.evaluator.is_at_defenders_key = false;
+        value
     }
 
     /// The damage of a blow that lands and is not critical.
     #[inline(always)]
     fn plain_damage(&mut self, matchup: &Matchup, workspace: &mut Workspace) -> Result<Roll> {
         if self.fields(matchup.attacker).has(Key::Damage) {
-            let max_hp = self.starting_max_hp() + matchup.gains.max_hp;
-            return self.roll(matchup.attacker, Key::Damage, max_hp, workspace);
+            return self.roll(matchup.attacker, Key::Damage, matchup.max_hp, workspace);
         }
         if let Some(formula) = self.formula(matchup.attacker, Key::AttackFormula) {
             let stats = self.stats_read_by(formula.amount, matchup, workspace)?;
@@ -158,10 +178,10 @@ impl<'s> Resolver<'s> {
     #[inline(always)]
     fn formula(&self, attacker: Owner, key: Key) -> Option<BlowFormula<'s>> {
         if let Some(amount) = self.fields(attacker).amount(key) {
-            return Some(BlowFormula { amount, place: attacker.place(key) });
+            return Some(BlowFormula { amount, place: attacker.place(key), is_defenders: false });
         }
         let amount = self.scenario.rules().amount(key)?;
-        Some(BlowFormula { amount, place: key.of_rules() })
+        Some(BlowFormula { amount, place: key.of_rules(), is_defenders: false })
     }
 
     /// The stats that `formula` reads. The others are not evaluated, and stay 0.
@@ -184,7 +204,8 @@ impl<'s> Resolver<'s> {
     #[inline(always)]
     fn stat(&mut self, stat: Stat, matchup: &Matchup, workspace: &mut Workspace) -> Result<Roll> {
         let StatSource { owner, key, gained } = matchup.source_of(stat);
-        self.roll(owner, key, NO_MAX_HP, workspace)?.raised_by(gained, self.floor_of(key))
+        self.at_key(!stat.is_attackers(), |this| this.roll(owner, key, NO_MAX_HP, workspace))?
+            .raised_by(gained, self.floor_of(key))
     }
 
     /// The same, if it is written as a whole number, and is neither negative nor too large with or without its gains.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Resolver;
 use crate::diagnostic::Result;
 use crate::math::Workspace;
-use crate::model::{Amount, Key, Millis, Owner};
+use crate::model::{Amount, Key, Millis};
 use crate::rules::healing_rules::HealingRules;
 use crate::rules::limit::check_limit;
 use crate::rules::regen::{RegenClock, ResolvedRegen};
@@ -19,16 +19,16 @@ const DEFAULT_REGEN_EVERY: Millis = 1000;
 impl Resolver<'_> {
     /// The hero at the start.
     pub fn start(&mut self, workspace: &mut Workspace) -> Result<Vitals> {
-        let hero = self.scenario.hero();
+        let hero = self.fields(self.hero);
         let healing = self.healing(StatGains::default(), workspace)?;
         let hp = if hero.has(Key::StartHp) {
-            self.number(Owner::Hero, Key::StartHp, healing.cap, workspace)?.min(healing.cap)
+            self.number(self.hero, Key::StartHp, healing.cap, workspace)?.min(healing.cap)
         } else {
             healing.cap
         };
         Ok(Vitals {
             hp,
-            shield: self.number(Owner::Hero, Key::Shield, healing.cap, workspace)?,
+            shield: self.number(self.hero, Key::Shield, healing.cap, workspace)?,
             potions: hero.count(Key::PotionCount).unwrap_or(0),
             clock: healing.regen.as_ref().map_or(RegenClock::IDLE, RegenClock::started),
         })
@@ -36,10 +36,10 @@ impl Resolver<'_> {
 
     /// An amount of the hero's at the start, if it is given.
     pub fn hero_amount(&mut self, key: Key, workspace: &mut Workspace) -> Result<Option<Roll>> {
-        if self.scenario.hero().amount(key).is_none() {
+        if self.fields(self.hero).amount(key).is_none() {
             return Ok(None);
         }
-        self.roll(Owner::Hero, key, self.starting_max_hp(), workspace).map(Some)
+        self.roll(self.hero, key, self.starting_max_hp(), workspace).map(Some)
     }
 
     /// How a hero who has gained `stats` heals.
@@ -64,25 +64,25 @@ impl Resolver<'_> {
     }
 
     fn healing_at(&mut self, cap: i64, workspace: &mut Workspace) -> Result<HealingRules> {
-        let hero = self.scenario.hero();
+        let hero = self.fields(self.hero);
         let mut healing = HealingRules::plain(cap);
         if hero.has(Key::RegenAmount) {
             healing.regen = Some(ResolvedRegen {
-                amount: self.number(Owner::Hero, Key::RegenAmount, cap, workspace)?,
-                bonus: self.number(Owner::Hero, Key::RegenBonus, cap, workspace)?,
+                amount: self.number(self.hero, Key::RegenAmount, cap, workspace)?,
+                bonus: self.number(self.hero, Key::RegenBonus, cap, workspace)?,
                 streak: hero.count(Key::RegenStreak).unwrap_or(1),
                 every: hero.time(Key::RegenEvery).unwrap_or(DEFAULT_REGEN_EVERY),
                 delay: hero.time(Key::RegenDelay).unwrap_or(0),
                 resets_on_hit: hero.flag(Key::RegenReset).unwrap_or(false),
             });
         }
-        if self.scenario.has_potions() {
+        if self.scenario.may_have_potions(hero) {
             // One that reads state is worked out for each drink.
             let is_left_open = |heal: &Amount| heal.reads_state() || (heal.rolls() && !self.works_out_potions);
             if !hero.amount(Key::PotionHeal).is_some_and(is_left_open) {
-                healing.potion = self.roll(Owner::Hero, Key::PotionHeal, cap, workspace)?;
+                healing.potion = self.roll(self.hero, Key::PotionHeal, cap, workspace)?;
             }
-            healing.drink_at = self.number(Owner::Hero, Key::DrinkAt, cap, workspace)?;
+            healing.drink_at = self.number(self.hero, Key::DrinkAt, cap, workspace)?;
         }
         Ok(healing)
     }

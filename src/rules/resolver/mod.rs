@@ -31,6 +31,8 @@ const NO_MAX_HP: i64 = 0;
 pub struct Resolver<'s> {
     scenario: &'s Scenario,
     evaluator: Evaluator<'s>,
+    /// The entry of the hero whose own keys it resolves.
+    hero: Owner,
     /// Max HP before any gain; `None` if it is unlimited.
     base_max_hp: Option<i64>,
     /// The rules that were last asked for, which are most often the next too.
@@ -42,16 +44,23 @@ pub struct Resolver<'s> {
 
 impl<'s> Resolver<'s> {
     pub fn new(scenario: &'s Scenario, workspace: &mut Workspace) -> Result<Self> {
+        Self::of_hero(scenario, 0, workspace)
+    }
+
+    /// For the hero at `entry` of a party.
+    pub fn of_hero(scenario: &'s Scenario, entry: usize, workspace: &mut Workspace) -> Result<Self> {
+        let hero = Owner::Hero(entry);
         let mut resolver = Self {
             scenario,
+            hero,
             evaluator: Evaluator::new(scenario),
             base_max_hp: None,
             last_healing: None,
             damages: DamageCache::default(),
             works_out_potions: true,
         };
-        if !scenario.unlimited() {
-            resolver.base_max_hp = Some(resolver.number(Owner::Hero, Key::MaxHp, NO_MAX_HP, workspace)?);
+        if !scenario.fields_of(hero).is_unlimited() {
+            resolver.base_max_hp = Some(resolver.number(hero, Key::MaxHp, NO_MAX_HP, workspace)?);
         }
         Ok(resolver)
     }

@@ -10,12 +10,13 @@ impl Resolver<'_> {
     pub fn rounding_notices(&mut self, workspace: &mut Workspace) -> Result<Vec<Diagnostic>> {
         let mut notices = Vec::new();
         for key in [Key::RegenAmount, Key::RegenBonus] {
-            let Some(amount) = self.scenario.hero().amount(key) else { continue };
+            let Some(amount) = self.fields(self.hero).amount(key) else { continue };
             let max_hp = self.starting_max_hp();
-            let exact = self.evaluator.exact(amount, max_hp, workspace).map_err(|error| error.at(key.of_hero()))?;
+            let exact =
+                self.evaluator.exact(amount, max_hp, workspace).map_err(|error| error.at(self.hero.place(key)))?;
             if Rational::ZERO < exact && exact < Rational::ONE {
                 let message = format!("hero.{} comes to {exact} a pulse, which is rounded down to 0", key.name());
-                notices.push(Diagnostic::self_contained(key.of_hero(), message));
+                notices.push(Diagnostic::self_contained(self.hero.place(key), message));
             }
         }
         Ok(notices)

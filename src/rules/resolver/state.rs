@@ -3,14 +3,16 @@
 use super::{NO_MAX_HP, Resolver};
 use crate::diagnostic::Result;
 use crate::math::{Chance, Workspace};
-use crate::model::{Amount, Expr, FormulaStats, Key, Name, Outcomes, Owner};
+use crate::model::{Amount, Expr, FormulaStats, Key, Outcomes, Owner, State};
 use crate::rules::roll::Roll;
 use crate::rules::stat_gains::StatGains;
 
-impl Resolver<'_> {
-    /// What names such as `hero.hp` stand for in all that is evaluated from now on.
-    pub fn state(&mut self) -> &mut Vec<(Name, Result<Outcomes>)> {
-        &mut self.evaluator.state
+impl<'s> Resolver<'s> {
+    /// What names such as `hero.hp` stand for in all that is evaluated from now on. The second is for the keys of the
+    /// defender of a blow.
+    pub fn set_states(&mut self, states: [State<'s>; 2]) {
+        self.evaluator.states = states;
+        self.evaluator.is_at_defenders_key = false;
     }
 
     /// `None` if it is unlimited.

@@ -142,7 +142,7 @@ impl Resolver<'_> {
     pub fn hero_attack_on(&mut self, step: usize, stats: StatGains, workspace: &mut Workspace) -> Result<Attack> {
         let blow = self.hero_blow(step, stats, workspace)?;
         let damage = self.damages.damage(blow, &Rational::ONE)?;
-        self.attack(Owner::Hero, damage, workspace)
+        self.attack(Owner::HERO, damage, workspace)
     }
 
     /// How the monster of a step attacks the hero.

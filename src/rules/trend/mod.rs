@@ -88,7 +88,7 @@ impl TrendContext<'_> {
                 let arguments: Vec<_> = arguments.iter().map(of).collect();
                 TrendContext { arguments: &arguments, ..self }.of(&define.body)
             }
-            Expr::UnsettledCall(_) => BoundedTrend::unbounded(Trend::Unknown),
+            Expr::Group(_) | Expr::UnsettledCall(_) => BoundedTrend::unbounded(Trend::Unknown),
         }
     }
 

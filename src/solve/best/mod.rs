@@ -152,7 +152,7 @@ fn as_written(scenario: &Scenario, figure: f64) -> BestResult {
     let mut notices = Vec::new();
     if scenario.has_potions() {
         notices.push(scenario.locate_notice(Diagnostic::about(
-            Owner::Hero.place(Key::DrinkAt),
+            Owner::HERO.place(Key::DrinkAt),
             "potions are drunk by this rule, which best play does not change; to leave drinking to the hero, write \
              `counters = { flasks = 2 }` and the move \
              `{ name = \"Drink\", needs = \"hero.flasks\", do = \"hero.flasks -= 1; hero.hp += 10\" }`",

@@ -73,7 +73,7 @@ impl<'s> Space<'s> {
     pub fn explore(program: &'s Program, style: Style, control: &Control) -> Result<Option<Self>> {
         let mut graph = Graph::new(Referee::exact(program, style, Tallies::MEASURE, control)?);
         let (game, hp) = graph.referee.start()?;
-        if hp <= 0 {
+        if !game.a_hero_stands() {
             return Ok(None);
         }
         let mut slices = Slices::new(SearchExtent::WholeRun);

@@ -156,7 +156,7 @@ impl Tactic {
             last.put(Key::Name, Value::Text("End".into()));
             steps.push(last);
         }
-        scenario.with_fields(hero, steps)
+        scenario.with_fields(scenario.heroes().with_entry(0, hero), steps)
     }
 }
 

@@ -68,16 +68,13 @@ const SEARCH_SHARE: f64 = 0.85;
 impl Scenario {
     /// The value that the scenario gives a hero key or a var, if that is a fixed number.
     pub(crate) fn value_of(&self, parameter: &Parameter) -> Option<i64> {
-        let key = match parameter {
-            Parameter::Var(name) => return self.vars().get(name).copied(),
-            Parameter::Hero(key) => *key,
-        };
-        if self.hero().amount(key).is_some_and(Amount::reads_state) {
+        let Some((entry, key)) = parameter.hero_key() else { return self.vars().get(parameter.name()).copied() };
+        if self.heroes()[entry].amount(key).is_some_and(Amount::reads_state) {
             return None;
         }
         let workspace = &mut Workspace::new(&Control::new());
-        let mut resolver = Resolver::new(self, workspace).ok()?;
-        if let Some(count) = self.hero().count(key) {
+        let mut resolver = Resolver::of_hero(self, entry, workspace).ok()?;
+        if let Some(count) = self.heroes()[entry].count(key) {
             return Some(count as i64);
         }
         let amount = resolver.hero_amount(key, workspace).ok()??;

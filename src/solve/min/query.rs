@@ -102,10 +102,10 @@ impl Min {
 
     /// The hero key or var that is asked about, checked.
     pub(super) fn parameter(&self, scenario: &Scenario) -> Result<Parameter> {
-        let parameter = Parameter::named(&self.key, scenario.vars())?;
+        let parameter = scenario.parameter(&self.key)?;
         Self::check_key(&parameter)?;
-        if let Parameter::Hero(key) = parameter
-            && let Some(amount) = scenario.hero().amount(key)
+        if let Some((entry, key)) = parameter.hero_key()
+            && let Some(amount) = scenario.heroes()[entry].amount(key)
             && (amount.rolls() || amount.reads_state())
         {
             let cause = if amount.rolls() { "holds a roll" } else { "reads the state" };
@@ -120,8 +120,8 @@ impl Min {
 
     /// Refuses a hero key that cannot be searched.
     pub(crate) fn check_key(parameter: &Parameter) -> Result<()> {
-        if let Parameter::Hero(key) = parameter
-            && !SEARCHABLE_KEYS.contains(key)
+        if let Some((_, key)) = parameter.hero_key()
+            && !SEARCHABLE_KEYS.contains(&key)
         {
             let searchable = SEARCHABLE_KEYS.map(Key::name).join(", ");
             return Err(Error::unsupported(format!("min cannot search `{}`", key.name()))

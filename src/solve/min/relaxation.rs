@@ -82,5 +82,5 @@ fn with_rest_after_fights(scenario: &Scenario, control: &Control) -> Result<Scen
     for fight in steps.iter_mut().filter(|step| step.is_fight()) {
         fight.set(Key::Heal, &number(at_most_hp.cap + spare))?;
     }
-    scenario.with_fields(hero, steps)
+    scenario.with_fields(scenario.heroes().with_entry(0, hero), steps)
 }

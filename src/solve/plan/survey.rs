@@ -13,7 +13,7 @@ use super::route::Route;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits;
-use crate::model::{Counters, Fields, Key, Name, Side, StateName};
+use crate::model::{Counters, Fields, Key, Name, Sections, Side, StateName};
 use crate::rules::HealingRules;
 use crate::rules::referee::{Carryover, Referee};
 use crate::solve::shortcuts::SurveyedStep;
@@ -150,10 +150,14 @@ impl Surveyor<'_> {
         let step = &scenario.steps()[self.groups.step_of_kind[kind]];
         let mut hero = scenario.hero().clone();
         hero.remove(Key::Counters);
-        let used = Counters::of(&hero, scenario.rules(), std::slice::from_ref(step), &Default::default());
+        let heroes = &scenario.heroes().with_entry(0, hero);
+        let used = Counters::of(
+            Sections { heroes, steps: std::slice::from_ref(step), ..scenario.sections() },
+            &Default::default(),
+        );
         let is_used = |name: &str| {
             let mut all = used.read.keys().chain(used.set.keys()).chain(&used.otherwise_used);
-            all.any(|used| used.side == Side::Hero && used.counter() == Some(name))
+            all.any(|used| used.who.may_be_on(Side::Hero) && used.counter() == Some(name))
         };
         let matters = |&axis: &usize| match axis.checked_sub(FIRST_COUNTER_AXIS) {
             Some(counter) => is_used(self.player.referee.program.counters.names(Side::Hero)[counter]),

@@ -11,7 +11,7 @@ use super::points::add_points_in_rounds;
 use super::sensitivity::{LeastValue, Sensitivity};
 use crate::control::Control;
 use crate::limits;
-use crate::model::{Key, Parameter, Scenario};
+use crate::model::Key;
 
 /// A finished curve has no gap wider than its range over this, which is a few pixels of a chart.
 const RESOLUTION: i64 = 100;
@@ -69,10 +69,10 @@ impl Margins {
         if sensitivity.roll.is_some() {
             return even(sensitivity.present_value / 2);
         }
-        match sensitivity.parameter {
-            Parameter::Hero(Key::MaxHp | Key::StartHp) => Self { below: lowest / 3, above: highest / 4 },
-            Parameter::Hero(_) => even(highest / 2),
-            Parameter::Var(_) => even(highest.abs()),
+        match sensitivity.parameter.hero_key() {
+            Some((_, Key::MaxHp | Key::StartHp)) => Self { below: lowest / 3, above: highest / 4 },
+            Some(_) => even(highest / 2),
+            None => even(highest.abs()),
         }
     }
 }

@@ -181,13 +181,14 @@ fn place_on_curve(present_value: i64, roll: Option<&Amount>) -> i64 {
 /// either by its name. A hero who fights by moves alone has no attack to vary.
 fn is_hero_key_read(scenario: &Scenario, key: Key) -> bool {
     let any_foe_has = |foe_key| Owner::all_in_steps(scenario.steps()).any(|(_, foe)| foe.has(foe_key));
-    let is_named = |property| scenario.reads(&Name::State(StateName::new(Side::Hero, property)));
+    let is_named = |property| scenario.reads(&Name::State(StateName::of_side(Side::Hero, property)));
     match key {
         Key::Attack => is_named(Property::Attack) || (any_foe_has(Key::Hp) && scenario.hero().has(Key::Attack)),
         Key::Defense => {
             is_named(Property::Defense)
                 || any_foe_has(Key::Attack)
-                || scenario.steps().iter().any(|step| step.reads(&Name::Stat(Stat::Def)))
+                || Owner::all_in_steps(scenario.steps())
+                    .any(|(_, foe)| foe.amounts().any(|(_, amount)| amount.reads(&Name::Stat(Stat::Def))))
         }
         _ => true,
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{MoveUse, RunResult};
-use crate::rules::program::Program;
+use super::{Fall, MoveUse, RunResult};
+use crate::rules::program::{FighterId, Program, StatBlockId};
 use crate::rules::referee::Mark;
 
 /// Mean counts over all runs.
@@ -23,6 +23,9 @@ struct MeanCounts {
 #[derive(Default)]
 pub struct Ledger {
     rows: BTreeMap<usize, MeanCounts>,
+    /// By row, hero and cause. Each happens at most once in a run, so its mean is a chance, also where runs never end.
+    falls: BTreeMap<(usize, FighterId, StatBlockId), f64>,
+    first_falls: f64,
 }
 
 impl Ledger {
@@ -33,6 +36,8 @@ impl Ledger {
             Mark::Occurrence => counts.occurrences += weight,
             Mark::Fight => counts.fights += weight,
             Mark::HeroTurns(turns) => counts.hero_turns += weight * turns as f64,
+            Mark::Fall { hero, by } => *self.falls.entry((row, hero, by)).or_default() += weight,
+            Mark::FirstFall => self.first_falls += weight,
             Mark::Measured(_) => {}
             Mark::Retreat => counts.retreats += weight,
             Mark::PlainFight => counts.plain_fights += weight,
@@ -45,6 +50,14 @@ impl Ledger {
     }
 
     pub fn write_into(self, result: &mut RunResult, program: &Program) {
+        if let Some(party) = &mut result.party {
+            party.nobody_falls = as_chance(party.nobody_falls - self.first_falls);
+            for (&(row, hero, by), &chance) in &self.falls {
+                party.heroes[hero.index()].falls += chance;
+                party.falls.push(Fall { row, hero: hero.index(), by: program.stat_block(by).owner, chance });
+            }
+            party.heroes.iter_mut().filter(|hero| hero.falls > 0.5).for_each(|hero| hero.falls = as_chance(hero.falls));
+        }
         for (index, counts) in self.rows.into_iter().filter(|(_, counts)| !counts.is_endless) {
             let Some(row) = result.steps.get_mut(index) else { return };
             let fights = counts.fights + counts.plain_fights;
@@ -52,11 +65,18 @@ impl Ledger {
             row.rounds_are_turns = counts.fights > 0.0;
             row.mean_occurrences = Some(counts.occurrences);
             row.retreats = counts.retreats;
-            let step = program.step_in_row(index);
+            let (step, moves) = (program.step_in_row(index), Vec::from_iter(program.moves_in_row(index)));
             for (listed, mean) in counts.moves {
-                let (owner, index) = step.moves[listed as usize];
+                let (owner, index) = moves[listed as usize];
                 result.moves.push(MoveUse { step: step.index, owner, index, mean });
             }
         }
     }
+}
+
+/// Without the rounding errors by which a total of chances misses 0 or 1.
+fn as_chance(total: f64) -> f64 {
+    /// More than those errors, and than the exact method drops; and less than one run of the largest sample.
+    const NOISE: f64 = 1e-11;
+    if total < NOISE || total > 1.0 - NOISE { total.round().abs() } else { total }
 }

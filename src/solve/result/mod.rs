@@ -14,6 +14,6 @@ mod story;
 pub use outcome::Outcome;
 pub use parts::{Bin, ChartPoint, HpSummary, Moment, StepResult, Survivors};
 pub use recorder::{Detail, Recorder, When};
-pub use run_result::RunResult;
+pub use run_result::{PartyResult, RunResult};
 pub use sample::Sample;
-pub use story::{FinalCounter, Measured, MoveUse};
+pub use story::{Fall, FinalCounter, HeroResult, Measured, MoveUse};

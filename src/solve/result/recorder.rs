@@ -2,13 +2,14 @@
 
 use super::ledger::Ledger;
 use super::parts::{Bin, ChartPoint, HpSummary, Moment, StepResult, Survivors};
-use super::run_result::RunResult;
+use super::run_result::{PartyResult, RunResult};
+use super::story::HeroResult;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::math::Workspace;
 use crate::model::{Key, Millis, Scenario};
 use crate::rules::program::Program;
 use crate::rules::referee::Mark;
-use crate::rules::{Appointment, Occurrence, Order, Resolver, SingleHero, StatGains, Stuck};
+use crate::rules::{Appointment, Occurrence, Order, Resolver, SingleHero, StatGains, Stuck, check_limit};
 
 /// What to work out beside the outcome. Each part costs time and memory; the default is none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,13 +79,18 @@ impl Recorder {
     /// Its result holds what is known before the first step.
     pub fn new(order: Order, detail: Detail, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
         let scenario = resolver.scenario();
-        let start_hp = resolver.start(workspace)?.hp;
-        let max_hp = resolver.max_hp(StatGains::default());
-        let mut result = RunResult { start_hp, max_hp, death: f64::from(start_hp <= 0), ..RunResult::default() };
+        let mut result = RunResult::default();
+        if scenario.is_party() || !scenario.summoned().is_empty() {
+            start_party(&mut result, scenario, detail, workspace)?;
+        } else {
+            (result.start_hp, result.max_hp) = (resolver.start(workspace)?.hp, resolver.max_hp(StatGains::default()));
+            result.notices = if detail.steps { resolver.rounding_notices(workspace)? } else { Vec::new() };
+        }
+        let start_hp = result.start_hp;
+        result.death = f64::from(start_hp <= 0);
         if detail.steps {
             let empty_row = |row| StepResult { step: order.step(row), ..StepResult::default() };
             result.steps = order.rows(scenario).map(empty_row).collect();
-            result.notices = resolver.rounding_notices(workspace)?;
             if matches!(order, Order::Listed) {
                 result.notices.extend(goal_notice(scenario));
             }
@@ -229,6 +235,29 @@ impl Recorder {
         self.ledger.write_into(&mut self.result, program);
         self.result
     }
+}
+
+/// Fills in what is known of the heroes before the first step.
+fn start_party(result: &mut RunResult, scenario: &Scenario, detail: Detail, workspace: &mut Workspace) -> Result<()> {
+    let mut heroes = Vec::new();
+    result.max_hp = Some(0);
+    for entry in 0..scenario.heroes().len() {
+        let mut resolver = Resolver::of_hero(scenario, entry, workspace)?;
+        resolver.works_out_potions = false;
+        let (hp, max_hp) = (resolver.start(workspace)?.hp, resolver.max_hp(StatGains::default()));
+        for _ in 0..scenario.heroes().copies(entry) {
+            result.start_hp += hp;
+            result.max_hp = result.max_hp.zip(max_hp).map(|(total, own)| total + own);
+            check_limit(result.max_hp.unwrap_or(result.start_hp), "the total HP of the heroes")?;
+            heroes.push(HeroResult { falls: f64::from(hp <= 0), hp: None });
+        }
+        if detail.steps {
+            result.notices.extend(resolver.rounding_notices(workspace)?);
+        }
+    }
+    let nobody_falls = f64::from(heroes.iter().all(|hero| hero.falls == 0.0));
+    result.party = detail.steps.then(|| PartyResult { nobody_falls, heroes, falls: Vec::new() });
+    Ok(())
 }
 
 /// The lower of those that are given.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::outcome::Outcome;
 use super::parts::{Bin, ChartPoint, HpSummary, Moment, StepResult};
 use super::sample::Sample;
-use super::story::{FinalCounter, Measured, MoveUse};
+use super::story::{Fall, FinalCounter, HeroResult, Measured, MoveUse};
 use crate::diagnostic::Diagnostic;
 use crate::model::Scenario;
 use crate::rules::{Event, Stuck};
@@ -47,6 +47,8 @@ pub struct RunResult {
     /// By step, then the hero's before the monsters', then as listed. A move that is never taken is left out.
     pub moves: Vec<MoveUse>,
     pub counters: Vec<FinalCounter>,
+    /// Present if the heroes' side can have several fighters, and rows were asked for.
+    pub party: Option<PartyResult>,
     /// Present if an amount was to be measured.
     pub measured: Option<Measured>,
     /// Whether survival or failure is given as 0 only because a search that had to give up found no way to it.
@@ -57,7 +59,26 @@ pub struct RunResult {
     pub sample: Option<Sample>,
 }
 
+#[derive(Clone, Debug)]
+pub struct PartyResult {
+    /// The chance that no hero ever falls.
+    pub nobody_falls: f64,
+    /// By place.
+    pub heroes: Vec<HeroResult>,
+    /// By row, then by hero.
+    pub falls: Vec<Fall>,
+}
+
 impl RunResult {
+    /// A hero without allies falls only to lose the run.
+    pub fn party_or_lone_hero(&self) -> PartyResult {
+        self.party.clone().unwrap_or_else(|| PartyResult {
+            nobody_falls: self.survival + self.stuck,
+            heroes: vec![HeroResult { falls: self.death, hp: self.last }],
+            falls: Vec::new(),
+        })
+    }
+
     /// How it ends, decided by what can happen and never by rounding.
     pub fn outcome(&self) -> Outcome {
         match (self.survival > 0.0, self.death > 0.0, self.stuck > 0.0) {

@@ -4,7 +4,6 @@ use super::tally::{RowTally, Stop, Tally};
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::{Histogram, Workspace, margin_of_mean};
-use crate::model::Side;
 use crate::rules::program::Program;
 use crate::rules::referee::Mark;
 use crate::rules::{Resolver, Stuck};
@@ -53,10 +52,12 @@ pub fn result_of(tally: &Tally, program: &Program, detail: Detail, seed: u64) ->
     if detail.steps {
         run.distribution = bins(&tally.final_hp, runs, workspace)?;
     }
-    let counters = program.counters.names(Side::Hero).iter().zip(&tally.counters);
-    run.counters = counters
-        .map(|(&name, values)| FinalCounter { name: name.to_owned(), summary: summary(values, workspace) })
-        .collect();
+    if detail.steps {
+        run.counters = FinalCounter::all(program, |index| summary(&tally.counters[index], workspace));
+    }
+    for (hero, hps) in run.party.iter_mut().flat_map(|party| &mut party.heroes).zip(&tally.heroes) {
+        hero.hp = summary(hps, workspace);
+    }
     if program.measure.is_some() {
         let distribution = bins(&tally.measured, runs, workspace)?;
         run.measured = Some(Measured { summary: summary(&tally.measured, workspace), distribution });
@@ -73,9 +74,11 @@ fn record_row(recorder: &mut Recorder, when: When, row: &RowTally, program: &Pro
         (Mark::Occurrence, counts.occurrences as f64),
         (Mark::HeroTurns(1), counts.hero_turns as f64),
         (Mark::Retreat, counts.retreats as f64),
+        (Mark::FirstFall, counts.first_falls as f64),
     ];
     let moves = (0..).zip(&counts.moves).map(|(index, &uses)| (Mark::Move(index), uses as f64));
-    for (mark, times) in fights.into_iter().chain(moves).filter(|&(_, times)| times > 0.0) {
+    let falls = counts.falls.iter().map(|(&(hero, by), &times)| (Mark::Fall { hero, by }, times as f64));
+    for (mark, times) in fights.into_iter().chain(moves).chain(falls).filter(|&(_, times)| times > 0.0) {
         recorder.count(when.row, mark, times / runs);
     }
     recorder.death(when.row, row.deaths as f64 / runs);

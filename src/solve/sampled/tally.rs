@@ -4,9 +4,9 @@ use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::Histogram;
 use crate::model::Side;
-use crate::rules::Stuck;
 use crate::rules::program::Program;
 use crate::rules::referee::{Failure, Game, MarkCounts, Referee, Sampler};
+use crate::rules::{Stuck, check_limit};
 use crate::solve::result::Detail;
 
 /// The buckets for a figure at the end of the run: so many that each of the 200 bins of an answer has dozens.
@@ -15,6 +15,9 @@ const BUCKETS_AT_THE_END: usize = 1 << 14;
 /// Those for all the figures along the way, and the least and the most for one. They give only percentiles.
 const BUCKETS_ON_THE_WAY: usize = 1 << 20;
 const BUCKETS_OF_A_STOP: [usize; 2] = [16, 2048];
+
+/// Those for the HP of one hero of a party, of which only the margin of the mean is wanted.
+const BUCKETS_OF_A_HERO: usize = 256;
 
 /// The work of starting and ending a run, and that of adding a value to a histogram.
 const WORK_PER_RUN: u64 = 20 * WorkMeter::SCALAR;
@@ -28,7 +31,9 @@ pub struct Tally {
     /// By ascending position.
     pub stops: Vec<Stop>,
     pub final_hp: Histogram,
-    /// The hero's, among the survivors.
+    /// That of each hero among the survivors, if they have allies.
+    pub heroes: Vec<Histogram>,
+    /// The first hero's, among the survivors.
     pub counters: Vec<Histogram>,
     pub measured: Histogram,
     pub first_death: Option<u64>,
@@ -73,16 +78,18 @@ impl Tally {
             Stop { position, hp_before, hp: on_the_way.clone(), potions: 0, shield: 0 }
         };
         let row = |row| {
-            let moves = vec![0; program.step_in_row(row).moves.len()];
+            let moves = vec![0; program.moves_in_row(row).count()];
             RowTally { counts: MarkCounts { moves, ..MarkCounts::default() }, ..RowTally::default() }
         };
         let counters = if detail.steps { program.counters.names(Side::Hero).len() } else { 0 };
+        let heroes = if detail.steps && program.party_rules.has_allies { program.heroes } else { 0 };
         Self {
             runs: 0,
             work: 0,
             rows: (0..program.rows()).map(row).collect(),
             stops: positions.into_iter().map(stop).collect(),
             final_hp: Histogram::new(BUCKETS_AT_THE_END),
+            heroes: vec![Histogram::new(BUCKETS_OF_A_HERO); heroes],
             counters: vec![Histogram::new(most); counters],
             measured: Histogram::new(BUCKETS_AT_THE_END),
             first_death: None,
@@ -96,14 +103,14 @@ impl Tally {
     pub fn play<'s>(&mut self, referee: &mut Referee<'s, Sampler<'s>>, game: &mut Game, number: u64) -> Result<()> {
         let program = referee.program;
         let mut next_stop = 0;
-        let mut is_alive = game.hero().known_hp() > 0;
+        let mut is_alive = game.a_hero_stands();
         let is_measured_at_the_end = is_alive || referee.memory.measures_failures;
         if !is_alive {
             self.first_death.get_or_insert(number);
         }
         let mut has_failed_in_a_step = false;
         while is_alive && game.position < program.agenda.len() {
-            let hp_before = game.hero().known_hp();
+            let hp_before = game.total_vitals().hp;
             has_failed_in_a_step = !self.play_occurrence(referee, game, number)?;
             is_alive = !has_failed_in_a_step;
             // A run that skips the rest of a row is alive at those stops too.
@@ -114,7 +121,10 @@ impl Tally {
             }
         }
         if is_alive {
-            self.final_hp.add(game.hero().known_hp());
+            let total_hp = game.total_vitals().hp;
+            check_limit(total_hp, "the total HP of the heroes")?;
+            self.final_hp.add(total_hp);
+            self.heroes.iter_mut().zip(game.heroes()).for_each(|(hps, hero)| hps.add(hero.known_hp()));
             self.counters.iter_mut().zip(&game.hero().counters).for_each(|(counter, &value)| counter.add(value));
         }
         if program.measure.is_some() && is_measured_at_the_end && !has_failed_in_a_step {
@@ -122,7 +132,9 @@ impl Tally {
         }
         self.runs += 1;
         self.has_rolled |= referee.has_rolled();
-        self.work += referee.end_run()? + WORK_PER_RUN + (next_stop + self.counters.len()) as u64 * WORK_PER_VALUE;
+        self.work += referee.end_run()?
+            + WORK_PER_RUN
+            + (next_stop + self.counters.len() + 2 * program.heroes - 2) as u64 * WORK_PER_VALUE;
         Ok(())
     }
 
@@ -173,6 +185,7 @@ impl Tally {
         self.final_hp.merge(&other.final_hp);
         self.measured.merge(&other.measured);
         self.counters.iter_mut().zip(&other.counters).for_each(|(counter, other)| counter.merge(other));
+        self.heroes.iter_mut().zip(&other.heroes).for_each(|(hps, other)| hps.merge(other));
         self.rows.iter_mut().zip(&other.rows).for_each(|(row, other)| row.merge(other));
         self.stops.iter_mut().zip(&other.stops).for_each(|(stop, other)| stop.merge(other));
     }
@@ -196,10 +209,10 @@ impl Stop {
         if let Some(before) = &mut self.hp_before {
             before.add(hp_before);
         }
-        if let Some(hero) = after.map(Game::hero) {
-            self.hp.add(hero.known_hp());
-            self.potions += u128::from(hero.potions);
-            self.shield += hero.shield as u128;
+        if let Some(heroes) = after.map(Game::total_vitals) {
+            self.hp.add(heroes.hp);
+            self.potions += u128::from(heroes.potions);
+            self.shield += heroes.shield as u128;
         }
     }
 

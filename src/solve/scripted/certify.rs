@@ -93,7 +93,7 @@ fn search(setup: Setup, effort: u64) -> Result<Possibilities> {
     let setup = Setup { tallies: Tallies::default(), detail: Detail::default(), ..setup };
     let mut graph = Graph::new(setup.referee(Style::AsWritten)?);
     let (game, hp) = graph.referee.start()?;
-    if hp <= 0 {
+    if !game.a_hero_stands() {
         return Ok(Possibilities { is_complete: true, ..Possibilities::default() });
     }
     let mut slices = Slices::new(SearchExtent::WholeRun);
@@ -121,7 +121,10 @@ fn search(setup: Setup, effort: u64) -> Result<Possibilities> {
     for slice in &slices.slices {
         let appointment = graph.referee.program.agenda.get(graph.game(slice.node).position);
         match (graph.op(slice.node), appointment) {
-            (Op::Survived, _) => findings.final_hps = findings.final_hps.union(&slice.hero_hp),
+            (Op::Survived, _) => {
+                let others = RangeSet::point(graph.game(slice.node).total_vitals().hp);
+                findings.final_hps = findings.final_hps.union(&slice.hero_hp.plus(&others));
+            }
             (Op::Died, Some(appointment)) => drop(findings.fatal_rows.insert(appointment.row)),
             (&Op::Stuck(why), Some(appointment)) => findings.stuck_at = Some((appointment.step, why)),
             _ => {}
@@ -180,16 +183,22 @@ fn may_take_hp(scenario: &Scenario, step: &Fields) -> bool {
     for script in step.script(Key::Do).into_iter() {
         script.walk(&mut |statement| {
             script_may |= match statement {
-                Statement::Assign { target, how, .. } => target.property == Property::Hp && *how != Assignment::Add,
-                Statement::Hit(_) => true,
-                Statement::Attack
+                Statement::Assign { target, how, .. } => {
+                    target.name.property == Property::Hp && *how != Assignment::Add
+                }
+                Statement::Hit(_) | Statement::Call { .. } => true,
+                Statement::Attack(_)
                 | Statement::Let { .. }
                 | Statement::If { .. }
-                | Statement::Each(_)
-                | Statement::End => false,
+                | Statement::Each(..)
+                | Statement::Repeat(..)
+                | Statement::Revive(_)
+                | Statement::Summon(_)
+                | Statement::End(_) => false,
             };
         });
     }
-    let has_seconds = scenario.hero().has(Key::OnSecond) && (step.has(Key::Wait) || step.has(Key::At));
+    let counts_seconds = scenario.heroes().iter().chain([scenario.rules()]).any(|keys| keys.has(Key::OnSecond));
+    let has_seconds = counts_seconds && (step.has(Key::Wait) || step.has(Key::At));
     script_may || has_seconds || step.is_fight() || step.has(Key::Attack) || step.has(Key::Damage)
 }

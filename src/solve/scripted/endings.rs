@@ -7,6 +7,7 @@ use super::graph::{Graph, Op};
 use super::slices::{HpPassage, SliceId, Slices, WORK_PER_EFFORT, preimage};
 use crate::diagnostic::Result;
 use crate::math::RangeSet;
+use crate::rules::referee::Mark;
 
 /// A set of the hero's HPs for each slice.
 pub type Region = Vec<RangeSet>;
@@ -78,6 +79,20 @@ impl<'a> Backtracker<'a> {
     /// The heroes who can no longer come to a slice at which the slices end.
     pub fn endless(&self, graph: &mut Graph) -> Result<Region> {
         let ends = self.at(graph, |op| self.slices.ends_at(op));
+        Ok(self.outside(&self.grow(graph, ends, |_, _, _, hps| hps)?))
+    }
+
+    /// The same, but without those of whom a hero can yet fall. The slices must keep all marks.
+    pub fn endless_for_all(&self, graph: &mut Graph) -> Result<Region> {
+        let mut ends = self.at(graph, |op| self.slices.ends_at(op));
+        let has_a_fall = |marks: &Vec<Mark>| marks.iter().any(|mark| matches!(mark, Mark::Fall { .. }));
+        let falls: Vec<bool> = graph.mark_lists.iter().map(has_a_fall).collect();
+        for (id, slice) in self.slices.slices.iter().enumerate() {
+            for transition in self.slices.transitions(id).iter().filter(|transition| falls[transition.marks]) {
+                let after = &self.slices.slices[transition.to].hero_hp;
+                ends[id] = ends[id].union(&preimage(graph.op(slice.node), transition.passage, &slice.hero_hp, after));
+            }
+        }
         Ok(self.outside(&self.grow(graph, ends, |_, _, _, hps| hps)?))
     }
 

@@ -144,9 +144,7 @@ fn final_counters(
     referee: &Referee<Exact>,
     mut summary_of: impl FnMut(usize) -> Option<super::result::HpSummary>,
 ) -> Vec<FinalCounter> {
-    let entry = |(index, name): (usize, &&str)| FinalCounter {
-        name: (*name).to_owned(),
-        summary: if referee.memory.is_exact(Side::Hero, index) { summary_of(index) } else { None },
-    };
-    referee.program.counters.names(Side::Hero).iter().enumerate().map(entry).collect()
+    FinalCounter::all(referee.program, |index| {
+        referee.memory.is_exact(Side::Hero, index).then(|| summary_of(index)).flatten()
+    })
 }

@@ -1,5 +1,6 @@
 //! One pass over the probabilities of a scenario with scripts.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use super::{Setup, final_counters};
 use crate::control::{Progress, WorkMeter};
 use crate::diagnostic::Result;
 use crate::math::{Mass, Workspace};
-
+use crate::rules::check_limit;
 use crate::rules::referee::{Game, Mark, Style};
 use crate::solve::odds::{HeroDistribution, NonHpState};
 use crate::solve::result::{Measured, Recorder, RunResult, Survivors, When};
@@ -49,7 +50,7 @@ pub(super) fn follow(setup: Setup, cut: f64) -> Result<ScriptedProbabilities> {
     let (game, hp) = referee.start()?;
     let recorder = setup.recorder(&mut referee)?;
     let mut living = Cohorts::default();
-    if hp > 0 {
+    if game.a_hero_stands() {
         living.add(game, Mass::from_points([(hp, 1.0)]), &mut referee.workspace)?;
     }
     let mut pass = ScriptedPass { setup, graph: Graph::new(referee), living, recorder, dropped: 0.0 };
@@ -75,7 +76,13 @@ impl Cohorts {
     fn heroes(&self, workspace: &mut Workspace) -> Result<HeroDistribution> {
         let mut heroes = HeroDistribution::default();
         for (game, hp) in self.0.values().flat_map(|cohort| &cohort.groups) {
-            heroes.insert_scaled(NonHpState::of(&game.hero().vitals()), hp, 1.0, workspace)?;
+            let others = game.total_vitals();
+            check_limit(others.hp, "the total HP of the heroes")?;
+            let mut total = Cow::Borrowed(hp);
+            if others.hp > 0 {
+                total.to_mut().shift(others.hp);
+            }
+            heroes.insert_scaled(NonHpState::of(&others), &total, 1.0, workspace)?;
         }
         Ok(heroes)
     }
@@ -156,6 +163,16 @@ impl ScriptedPass<'_> {
                 HeroDistribution::of_values(values.collect()).summary(workspace).hp
             };
             run.counters = final_counters(referee, summary_of);
+            for (place, hero) in run.party.iter_mut().flat_map(|party| party.heroes.iter_mut().enumerate()) {
+                let values = match place {
+                    0 => survivors.iter().flat_map(|(_, hp)| hp.points()).collect(),
+                    _ => survivors
+                        .iter()
+                        .map(|(game, hp)| (game.heroes()[place].known_hp(), hp.total(workspace)))
+                        .collect(),
+                };
+                hero.hp = HeroDistribution::of_values(values).summary(workspace).hp;
+            }
         }
         run.blame_unhurt(&referee.driver.unhurt_steps);
         Ok(ScriptedProbabilities { run, dropped, work: referee.workspace.meter.work_done() })

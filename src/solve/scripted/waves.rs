@@ -336,7 +336,7 @@ impl<'g, 's> Waves<'g, 's> {
             return Ok(None);
         }
         slices.link(self.graph)?;
-        let endless = Backtracker::new(&slices).endless(self.graph)?;
+        let endless = Backtracker::new(&slices).endless_for_all(self.graph)?;
         Ok(Some(Future { has_endless: endless.iter().any(|hps| !hps.is_empty()), slices, endless }))
     }
 

@@ -107,8 +107,10 @@ impl<'a> MinShortcuts<'a> {
         match self.parameter {
             Parameter::Hero(Key::Attack) => Some(StatGains { attack: all_gains.attack, ..none }),
             Parameter::Hero(Key::Defense) => Some(StatGains { defense: all_gains.defense, ..none }),
-            Parameter::Hero(_) | Parameter::Var(_) if self.effects_depend_on_the_order() => None,
-            Parameter::Hero(_) | Parameter::Var(_) => Some(none),
+            Parameter::Hero(_) | Parameter::Member { .. } | Parameter::Var(_) if self.effects_depend_on_the_order() => {
+                None
+            }
+            Parameter::Hero(_) | Parameter::Member { .. } | Parameter::Var(_) => Some(none),
         }
     }
 

@@ -5,9 +5,7 @@
 
 use super::plan::HpDominance;
 use super::role::{StepProfile, StepRole};
-use crate::model::{
-    Assignment, Fields, Key, Name, Owner, Parameter, Property, Scenario, Script, Side, StateName, Statement,
-};
+use crate::model::{Assignment, Fields, Key, Name, Parameter, Property, Scenario, Side, StateName, Statement};
 
 /// What may be assumed of a route that is not plain, going by its text.
 pub struct ScriptShortcuts {
@@ -42,8 +40,17 @@ pub struct SurveyedStep {
 
 impl ScriptShortcuts {
     pub fn of(scenario: &Scenario) -> Self {
+        // The reasons below are about one hero against a pack, and about what `hero.X` reads and sets.
+        if scenario.party_rules().are_used() {
+            return Self {
+                items: Vec::new(),
+                shield_is_renewed: false,
+                ignores_hp: false,
+                is_uncapped: scenario.unlimited(),
+            };
+        }
         let assignments = assignments_to_hero(scenario);
-        let reads = |property: Property| scenario.reads(&Name::State(StateName::new(Side::Hero, property)));
+        let reads = |property: Property| scenario.reads(&Name::State(StateName::of_side(Side::Hero, property)));
 
         let is_item = |name: &StateName| {
             !reads(name.property.clone()) && !assignments.iter().any(|(target, _)| **target == name.property)
@@ -52,7 +59,7 @@ impl ScriptShortcuts {
         let mut items: Vec<_> = taken.map(|item| item.name.clone()).collect();
         items.sort_unstable();
         items.dedup();
-        items.retain(|name| is_item(&StateName::new(Side::Hero, Property::Counter(name.clone()))));
+        items.retain(|name| is_item(&StateName::of_side(Side::Hero, Property::Counter(name.clone()))));
 
         let shield_is_renewed = starts_fights_by_setting_the_shield(scenario.hero())
             && !reads(Property::Shield)
@@ -72,7 +79,7 @@ impl ScriptShortcuts {
     /// Does a higher `parameter` never make a route fail? HP at the start and its cap do not, unless something looks
     /// at them.
     pub fn more_cannot_hurt(scenario: &Scenario, parameter: &Parameter) -> bool {
-        let max_hp = [Name::MaxHp, Name::State(StateName::new(Side::Hero, Property::MaxHp))];
+        let max_hp = [Name::MaxHp, Name::State(StateName::of_side(Side::Hero, Property::MaxHp))];
         let is_only_hp = match parameter {
             Parameter::Hero(Key::StartHp) => true,
             Parameter::Hero(Key::MaxHp) => !max_hp.iter().any(|name| scenario.reads(name)),
@@ -101,23 +108,15 @@ impl ScriptShortcuts {
 
 /// Each property of the hero's that a script changes, and how.
 fn assignments_to_hero(scenario: &Scenario) -> Vec<(&Property, Assignment)> {
-    let fighters = Owner::all_in_steps(scenario.steps()).map(|(_, fields)| fields).chain([scenario.hero()]);
-    let tables = fighters.flat_map(|fields| fields.moves().iter().chain([fields]));
     let mut assignments = Vec::new();
-    for (_, script) in tables.flat_map(Fields::scripts) {
-        script.walk(&mut |statement| match statement {
-            Statement::Assign { target: StateName { side, property, .. }, how, .. } => {
-                if *side == Side::Hero && !assignments.contains(&(property, *how)) {
-                    assignments.push((property, *how));
-                }
+    for script in scenario.sections().all_scripts() {
+        script.walk(&mut |statement| {
+            if let Statement::Assign { target, how, .. } = statement
+                && target.name.who.may_be_on(Side::Hero)
+                && !assignments.contains(&(&target.name.property, *how))
+            {
+                assignments.push((&target.name.property, *how));
             }
-            // They are spelt out, so that a new statement cannot slip past the proofs.
-            Statement::Attack
-            | Statement::Hit(_)
-            | Statement::Let { .. }
-            | Statement::If { .. }
-            | Statement::Each(_)
-            | Statement::End => {}
         });
     }
     assignments
@@ -127,21 +126,9 @@ fn assignments_to_hero(scenario: &Scenario) -> Vec<(&Property, Assignment)> {
 fn starts_fights_by_setting_the_shield(hero: &Fields) -> bool {
     let first = hero.script(Key::OnStart).and_then(|script| script.statements().first());
     matches!(first, Some(Statement::Assign { target, how: Assignment::Set, .. })
-        if target.side == Side::Hero && target.property == Property::Shield)
+        if target.name.who.side() == Some(Side::Hero) && target.name.property == Property::Shield)
 }
 
 fn strikes_outside_a_fight(step: &Fields) -> bool {
-    let strikes = |script: &Script| {
-        let mut strikes = false;
-        script.walk(&mut |statement| match statement {
-            Statement::Hit(_) | Statement::Attack => strikes = true,
-            Statement::Assign { .. }
-            | Statement::Let { .. }
-            | Statement::If { .. }
-            | Statement::Each(_)
-            | Statement::End => {}
-        });
-        strikes
-    };
-    (step.has_attack() && !step.is_fight()) || step.script(Key::Do).is_some_and(strikes)
+    (step.has_attack() && !step.is_fight()) || step.script(Key::Do).is_some_and(|script| script.outline().strikes)
 }

@@ -119,10 +119,7 @@ impl RangeNotation {
 
 /// What a hero key holds; `None` for a var.
 fn kind_of(parameter: &Parameter) -> Option<Kind> {
-    match parameter {
-        Parameter::Hero(key) => Some(key.kind()),
-        Parameter::Var(_) => None,
-    }
+    parameter.hero_key().map(|(_, key)| key.kind())
 }
 
 fn is_whole(number: &Rational) -> bool {

@@ -1,15 +1,16 @@
 //! What each part of a scenario file means, whatever its syntax.
 
 mod fighters;
+mod heroes;
 
 use super::contents::{Document, TopText};
-use super::keys::{self, HERO_GROUPS};
+use super::keys;
 use super::source::{ByteSpan, SourceText, Spans};
 use super::tree::{self, Entry, Item, Node};
 use crate::diagnostic::{Error, Holder, Place, Result};
 use crate::load::request::{ChoiceOrigin, ColumnChoice, RowFilter, check_fits_a_cell};
 use crate::model::{
-    DefineHeader, Definition, ExpectedRange, Fields, Key, KeyScope, KnownValues, Proofs, Raw, read_amount,
+    DefineHeader, Definition, ExpectedRange, Fields, KeyScope, KnownValues, NamedScripts, Proofs, Raw, read_amount,
 };
 use crate::text::quoted;
 
@@ -45,7 +46,7 @@ impl<'t> Reader<'t> {
         match &*entry.key {
             "name" => self.document.draft.name = Some(self.text_of(entry)?),
             "format" => self.value_of(entry, check_format)?,
-            "hero" => self.read_hero(entry)?,
+            "hero" => self.read_heroes(entry)?,
             "rules" => {
                 self.document.draft.rules = self.read_section(&entry.value, KeyScope::Rules, &Holder::Rules.into())?
             }
@@ -54,6 +55,7 @@ impl<'t> Reader<'t> {
             "monsters" => self.read_monsters(&entry.value)?,
             "vars" => self.read_vars(&entry.value)?,
             "define" => self.read_defines(&entry.value)?,
+            "scripts" => self.read_scripts(&entry.value)?,
             "expect" => self.read_expectations(&entry.value)?,
             "steps_file" => self.document.tables.steps_file = Some(self.top_text(entry)?),
             "monsters_file" => self.document.tables.monsters_file = Some(self.top_text(entry)?),
@@ -131,41 +133,13 @@ impl<'t> Reader<'t> {
         self.text_of(name).ok()
     }
 
-    fn read_hero(&mut self, hero: &Entry) -> Result<()> {
-        self.spans.add(Place::Hero(None), &hero.key_span);
-        for entry in self.entries_of(&hero.value, "this")? {
-            if HERO_GROUPS.contains(&&*entry.key) {
-                self.read_hero_group(entry)?;
-            } else {
-                let key = keys::of_hero(&entry.key).map_err(|error| self.at_key(entry, error))?;
-                self.read_hero_value(key, entry)?;
-            }
+    fn read_scripts(&mut self, scripts: &Node) -> Result<()> {
+        for entry in self.entries_of(scripts, "`scripts`")? {
+            let header = NamedScripts::header(&entry.key).map_err(|error| self.at_key(entry, error))?;
+            self.spans.add(NamedScripts::place_of(&header.name), &entry.value.span);
+            let added = entry.value.to_raw().and_then(|body| self.document.draft.scripts.add(header, &body));
+            added.map_err(|error| self.at_value(entry, error))?;
         }
-        Ok(())
-    }
-
-    /// Reads `regen` or `potions`.
-    fn read_hero_group(&mut self, group: &Entry) -> Result<()> {
-        const EXAMPLE: &str =
-            "write regen = { amount = 2, every = 1 } or potions = { count = 2, heal = 40, drink_at = \"25%\" }";
-        let what = format!("`{}`", group.key);
-        let entries = self.entries_of(&group.value, &what).map_err(|error| error.with_help(EXAMPLE))?;
-        if entries.is_empty() {
-            let error = Error::invalid("this table is empty").with_help("fill it in or leave it out");
-            return Err(self.at_value(group, error));
-        }
-        for entry in entries {
-            let key = keys::of_hero_group(&group.key, &entry.key).map_err(|error| self.at_key(entry, error))?;
-            self.read_hero_value(key, entry)?;
-        }
-        Ok(())
-    }
-
-    fn read_hero_value(&mut self, key: Key, entry: &Entry) -> Result<()> {
-        let mut hero = std::mem::take(&mut self.document.draft.hero);
-        self.read_value(&mut hero, key, entry, &Holder::Hero.into())?;
-        self.document.draft.hero = hero;
-        self.spans.add(key.of_hero(), &entry.value.span);
         Ok(())
     }
 

@@ -17,6 +17,7 @@ use outcomes::Outcomes::Fixed;
 pub use rolled_dice::RolledDice;
 
 use super::expr::{Clamp, Comparison, Conditional, Define, Expr, Factor, Name, Stat};
+use super::group::Group;
 use super::vocabulary::{Vars, unknown_var};
 use super::{Amount, AmountForm};
 use crate::control::{Control, WorkMeter};
@@ -50,13 +51,23 @@ impl FormulaStats {
     }
 }
 
+/// Gives what `count` or `sum` comes to, from the stats of a blow and the arguments of the enclosing define.
+pub type Totals<'s> = dyn Fn(&Group, [i64; Stat::ALL.len()], &[Rational]) -> Result<Rational> + 's;
+
+/// What an amount reads of a run.
+#[derive(Default)]
+pub struct State<'s> {
+    /// The values of the names that [are state](Name::is_state). An error is raised only if its name is read.
+    pub values: Vec<(Name, Result<Outcomes>)>,
+    pub totals: Option<Box<Totals<'s>>>,
+}
+
 /// One amount, and all that it takes to evaluate it but the stats.
 pub struct Evaluation<'a, 's> {
     pub amount: &'a Amount,
     pub max_hp: i64,
     pub vars: &'a Vars,
-    /// The values of the names that [are state](Name::is_state). An error is raised only if its name is read.
-    pub state: &'a [(Name, Result<Outcomes>)],
+    pub state: &'a State<'a>,
     pub dice: &'a mut RolledDice<'s>,
     pub workspace: &'a mut Workspace,
 }
@@ -70,7 +81,7 @@ impl Amount {
         let no_dice = DiceCache::default();
         let dice = &mut RolledDice::new(&no_dice);
         let workspace = &mut Workspace::new(&Control::new());
-        Evaluation { amount: self, max_hp: 0, vars, state: &[], dice, workspace }.exact()
+        Evaluation { amount: self, max_hp: 0, vars, state: &State::default(), dice, workspace }.exact()
     }
 }
 
@@ -154,6 +165,7 @@ impl Evaluation<'_, '_> {
             }
             Expr::If(conditional) => self.conditional(conditional, frame)?,
             Expr::Pick(entries) => self.pick(entries, frame)?,
+            Expr::Group(group) => Fixed(self.total(group, frame)?),
             Expr::Call { define, arguments } => self.call(define, arguments, frame)?,
             Expr::UnsettledCall(call) => {
                 return Err(Error::invalid(format!("there is no function {}", quoted(&call.name))));
@@ -171,13 +183,21 @@ impl Evaluation<'_, '_> {
                 Some(&value) => Fixed(Rational::int(value)),
                 None => return Err(unknown_var(name, self.vars)),
             },
-            Name::State(_) | Name::FightTime | Name::Dealt | Name::Let(_) => {
-                match self.state.iter().find(|(known, _)| known == name) {
+            Name::State(_) | Name::Group(_) | Name::FightTime | Name::Dealt | Name::Let(_) => {
+                match self.state.values.iter().find(|(known, _)| known == name) {
                     Some((_, value)) => value.clone()?,
                     None => return Err(Error::invalid(format!("{} has no value here", quoted(name.as_str())))),
                 }
             }
         })
+    }
+
+    /// The stats and arguments that a group reads are tried value by value, so those that still roll are not read.
+    fn total(&self, group: &Group, frame: Frame) -> Result<Rational> {
+        let totals = self.state.totals.as_ref().ok_or_else(|| Error::invalid("a group has no members here"))?;
+        let fixed = |outcomes: &Outcomes| if let Fixed(value) = outcomes { value.clone() } else { Rational::ZERO };
+        let stats = Stat::ALL.map(|stat| fixed(frame.stats.get(stat)).as_int().unwrap_or(0));
+        totals(group, stats, &frame.arguments.iter().map(fixed).collect::<Vec<_>>())
     }
 
     /// Joins the operands from left to right.

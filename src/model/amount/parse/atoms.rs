@@ -5,8 +5,9 @@ use super::dice::starts_dice;
 use crate::diagnostic::{Error, Result};
 use crate::math::Rational;
 use crate::model::amount::expr::{Expr, Name};
+use crate::model::amount::group::GroupBase;
 use crate::model::amount::name::DEALT;
-use crate::model::amount::state::StateName;
+use crate::model::amount::state::{StateName, Who};
 use crate::model::amount::words::{is_name, looks_like_dice, starts_name};
 use crate::model::share::from_percent;
 use crate::text::quoted;
@@ -65,15 +66,17 @@ impl Parser<'_> {
         self.name(word)
     }
 
-    /// Reads the dot after `side`, and what follows it.
-    fn state_name(&mut self, side: &str) -> Result<Expr> {
+    /// Reads the dot after `prefix`, and what follows it.
+    fn state_name(&mut self, prefix: &str) -> Result<Expr> {
         self.scanner.eat(".");
         let property = self.scanner.word();
-        let span = self.span_of(side).start..self.span_of(property).end;
-        if (side, property) == ("fight", "time") {
+        let span = self.span_of(prefix).start..self.span_of(property).end;
+        if (prefix, property) == ("fight", "time") {
             return Ok(Expr::Name(Name::FightTime));
         }
-        let name = StateName::parse(side, property).map_err(|error| error.within(span))?;
+        let heroes = self.names.map(|(vocabulary, _)| vocabulary.heroes);
+        let name = StateName::parse(prefix, property, heroes).map_err(|error| error.within(span))?;
+        self.has_unsettled_name |= heroes.is_none() && matches!(name.who, Who::Named(_));
         Ok(Expr::Name(Name::State(name)))
     }
 
@@ -93,6 +96,9 @@ impl Parser<'_> {
         match name {
             Name::Var(_) if vocabulary.vars.contains_key(word) => Ok(Expr::Name(name)),
             Name::Var(_) if word == DEALT => Ok(Expr::Name(Name::Dealt)),
+            Name::Var(_) if GroupBase::of_word(word).is_some() || vocabulary.heroes.contains(word) => {
+                Err(self.group_is_no_number(word))
+            }
             Name::Var(_) => Err(vocabulary.unknown_name(word, locals).within(self.span_of(word))),
             _ => Ok(Expr::Name(name)),
         }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::amount::expr::{Clamp, Conditional, Define, Expr, PickEntry, UnsettledCall, Weight};
-use crate::model::amount::words::function_named;
+use crate::model::amount::words::{GROUP_FUNCTIONS, function_named};
 use crate::text::{quoted, shortened};
 
 /// Room for a list of arguments at first, so that a table of damage rolls seldom has to grow.
@@ -21,6 +21,7 @@ impl Parser<'_> {
         match function_named(name) {
             Some("pick") => pick(self.bracketed(|parser| parser.list(Self::pick_entry))?),
             Some(function) => built_in(function, self.bracketed(|parser| parser.list(Self::expression))?),
+            None if self.starts_total(name) => self.total(name),
             None => self.call_of_define(name),
         }
     }
@@ -30,7 +31,11 @@ impl Parser<'_> {
             return Err(self.unexpected("an operator or the end"));
         }
         let Some((vocabulary, locals)) = self.names else {
-            self.has_unsettled_call = true;
+            self.has_unsettled_name = true;
+            if GROUP_FUNCTIONS.contains(&name) {
+                // If no define has the name, that is the fault, and not whatever its brackets hold.
+                self.open_words.push(name.into());
+            }
             let arguments = self.arguments_of_define()?;
             return Ok(Expr::UnsettledCall(Box::new(UnsettledCall { name: name.into(), arguments })));
         };
@@ -39,6 +44,12 @@ impl Parser<'_> {
                 .with_help("multiply with `*`"));
         }
         let Some(define) = vocabulary.defines.get(name) else {
+            let mut ahead = self.scanner;
+            ahead.eat("(");
+            let is_of_numbers = ahead.peek().is_some_and(|first| first.is_ascii_digit());
+            if GROUP_FUNCTIONS.contains(&name) && !is_of_numbers {
+                return Err(self.group_is_no_number(name));
+            }
             return Err(vocabulary.unknown_function(name).within(self.span_of(name)));
         };
         let arguments = self.arguments_of_define()?;
@@ -55,11 +66,7 @@ impl Parser<'_> {
     /// Counts the body of `define` against the limits, as if it were written out here.
     pub(super) fn use_of(&mut self, define: &Arc<Define>, arguments: Vec<Expr>) -> Result<Expr> {
         if arguments.len() != define.parameters.len() {
-            let usage = match &*define.parameters {
-                [] => define.name.to_string(),
-                parameters => format!("{}({})", define.name, parameters.join(", ")),
-            };
-            return Err(wrong_count(&define.name, define.parameters.len(), arguments.len(), &usage));
+            return Err(wrong_count(&define.name, &define.parameters, arguments.len()));
         }
         self.reach_depth(self.depth + 1 + define.size.nesting)?;
         self.size.bytes += define.size.bytes;
@@ -134,10 +141,16 @@ fn built_in(function: &str, arguments: Vec<Expr>) -> Result<Expr> {
 }
 
 fn exactly<const COUNT: usize>(arguments: Vec<Expr>, function: &str, usage: &str) -> Result<[Expr; COUNT]> {
-    arguments.try_into().map_err(|given: Vec<Expr>| wrong_count(function, COUNT, given.len(), usage))
+    arguments.try_into().map_err(|given: Vec<Expr>| wrong_usage(function, COUNT, given.len(), usage))
 }
 
-fn wrong_count(name: &str, wanted: usize, given: usize, usage: &str) -> Error {
+/// The error for a define or a script with these `parameters` that is `given` another number of arguments.
+pub fn wrong_count(name: &str, parameters: &[Box<str>], given: usize) -> Error {
+    let usage = if parameters.is_empty() { name.to_owned() } else { format!("{name}({})", parameters.join(", ")) };
+    wrong_usage(name, parameters.len(), given, &usage)
+}
+
+fn wrong_usage(name: &str, wanted: usize, given: usize, usage: &str) -> Error {
     let plural = if wanted == 1 { "" } else { "s" };
     Error::invalid(format!("{} takes {wanted} argument{plural}, not {given}", quoted(name)))
         .with_help(format!("write `{}`", shortened(usage, MAX_CHARS_SHOWN)))

@@ -13,15 +13,16 @@
 //! power       = range [ "^" signed ]
 //! range       = atom [ (".." | "~" | "to") atom ]
 //! atom        = [ count ] dice | number [ "%" ] | "(" expression ")" | call | name
-//! name        = [ ("hero" | "monster") "." ] word
+//! name        = [ word "." ] word
 //! ```
 //!
-//! The operators are here. [`atoms`], [`calls`], [`dice`] and [`ranges`] have the rest, [`pasted`] the forms that are
+//! The operators are here. [`atoms`], [`calls`], [`dice`], [`groups`] and [`ranges`] have the rest, [`pasted`] the forms that are
 //! read only as a whole amount, and [`hints`] the help with what is not an amount.
 
 mod atoms;
 mod calls;
 mod dice;
+mod groups;
 mod hints;
 mod pasted;
 mod ranges;
@@ -29,6 +30,7 @@ mod scanner;
 
 use std::ops::Range;
 
+pub use calls::wrong_count;
 use ranges::negative_end;
 use scanner::Scanner;
 
@@ -81,6 +83,13 @@ pub fn with_vocabulary(text: &str, vocabulary: Vocabulary, locals: Locals) -> Re
     Parser::new(text, Some((vocabulary, locals))).whole_amount()
 }
 
+/// Parses a group. Without the scenario's `names` it stays open, since any word may be a hero's name.
+pub fn group(text: &str, names: Option<(Vocabulary, Locals)>) -> Result<Parsed> {
+    let mut parser = Parser::new(text, names);
+    let expr = parser.whole_group()?;
+    Ok(Parsed { is_open: names.is_none(), ..parser.finish(expr) })
+}
+
 /// Parses an amount whose scenario is not known yet.
 pub fn without_vocabulary(text: &str) -> Result<Parsed> {
     let mut parser = Parser::new(text, None);
@@ -117,7 +126,8 @@ struct Parser<'a> {
     /// How much of the text follows the last term that rolls several dice.
     rest_after_several_dice: Option<usize>,
     open_words: Vec<Box<str>>,
-    has_unsettled_call: bool,
+    /// Whether it calls what may be a define, or has a prefix that may be a hero's name.
+    has_unsettled_name: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -132,7 +142,7 @@ impl<'a> Parser<'a> {
             slip: None,
             rest_after_several_dice: None,
             open_words: Vec::new(),
-            has_unsettled_call: false,
+            has_unsettled_name: false,
         }
     }
 
@@ -144,14 +154,18 @@ impl<'a> Parser<'a> {
         if self.scanner.peek().is_some() {
             return Err(self.unexpected("an operator or the end"));
         }
-        Ok(Parsed {
+        Ok(self.finish(expr))
+    }
+
+    fn finish(&mut self, expr: Expr) -> Parsed {
+        Parsed {
             expr,
             notice: self.notice.take(),
             slip: self.slip.take(),
             size: Size { nesting: self.size.nesting, bytes: self.size.bytes + self.text.len() },
-            is_open: self.has_unsettled_call || !self.open_words.is_empty(),
+            is_open: self.has_unsettled_name || !self.open_words.is_empty(),
             open_words: std::mem::take(&mut self.open_words),
-        })
+        }
     }
 
     fn expression(&mut self) -> Result<Expr> {
@@ -342,9 +356,14 @@ impl<'a> Parser<'a> {
 
     /// The error for what comes next. Its help guesses what was meant.
     fn unexpected(&self, expected: &str) -> Error {
+        self.unexpected_in("an amount", expected)
+    }
+
+    /// The same, in a text that should be `what`.
+    fn unexpected_in(&self, what: &str, expected: &str) -> Error {
         let (before, rest) = self.text.split_at(self.text.len() - self.scanner.rest().len());
         let found = if rest.is_empty() { "the end".to_owned() } else { quoted(rest) };
-        let message = format!("{} is not an amount: expected {expected}, found {found}", quoted(self.text));
+        let message = format!("{} is not {what}: expected {expected}, found {found}", quoted(self.text));
         Error::invalid(message).with_help(hints::for_unexpected(before, rest)).within(self.span_of(first_token(rest)))
     }
 }

@@ -46,7 +46,7 @@ fn moves(scenario: &Scenario) -> Vec<InputRow> {
     for (index, fields) in scenario.hero().moves().iter().enumerate() {
         let parts = keys(fields).into_iter().filter(|part| part.name != Key::Name.name());
         let parts: Vec<_> = parts.map(|part| format!("{}\u{a0}{}", part.name, part.value)).collect();
-        inputs.push(InputRow { name: words::move_name(scenario, Owner::Hero, Some(index)), value: parts.join(" · ") });
+        inputs.push(InputRow { name: words::move_name(scenario, Owner::HERO, Some(index)), value: parts.join(" · ") });
     }
     inputs
 }

@@ -70,7 +70,7 @@ pub fn parameter_title(parameter: &Parameter) -> String {
         Parameter::Hero(Key::Attack) => "Attack".to_owned(),
         Parameter::Hero(Key::Defense) => "Defense".to_owned(),
         Parameter::Hero(key) => key.name().to_owned(),
-        Parameter::Var(name) => excerpt(name, VAR_TITLE_LENGTH),
+        Parameter::Member { name, .. } | Parameter::Var(name) => excerpt(name, VAR_TITLE_LENGTH),
     }
 }
 

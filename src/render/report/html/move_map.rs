@@ -137,7 +137,7 @@ fn colours(scenario: &Scenario, blocks: &[Rectangle]) -> Vec<(ShapeStyle, String
 
 fn choice_name(scenario: &Scenario, choice: Choice) -> String {
     let index = if let Choice::Move(index) = choice { Some(index) } else { None };
-    words::move_name(scenario, Owner::Hero, index)
+    words::move_name(scenario, Owner::HERO, index)
 }
 
 /// `Hero at 1–14: Drink; 15–32: usual attack`. It passes over cells without a choice.

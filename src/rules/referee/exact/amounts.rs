@@ -5,20 +5,15 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::diagnostic::Result;
+use super::inputs::{Input, inputs_of};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::math::{Distribution, Rational, Workspace};
-use crate::model::{Amount, Key, Name, Outcomes, Owner, Scenario, Side};
-use crate::rules::healing_rules::HealingRules;
-use crate::rules::program::{Formula, FormulaId, GameInput, Program, WrittenAmount};
+use crate::model::{Outcomes, State};
+use crate::rules::program::{Formula, FormulaId, Program, WrittenAmount};
 use crate::rules::resolver::Resolver;
 use crate::rules::roll::Roll;
 use crate::rules::stat_gains::StatGains;
 
-/// The keys that a blow reads of the attacker, of the defender and of `[rules]`.
-const ATTACKER_KEYS: [Key; 7] =
-    [Key::Attack, Key::Damage, Key::Accuracy, Key::HitChance, Key::CritChance, Key::AttackFormula, Key::HitFormula];
-const DEFENDER_KEYS: [Key; 3] = [Key::Defense, Key::Evasion, Key::DodgeChance];
-const FORMULA_KEYS: [Key; 2] = [Key::AttackFormula, Key::HitFormula];
 /// The memory of a remembered case, and of each value of an answer, in states.
 const STATES_PER_CASE: usize = 24;
 const STATES_PER_VALUE: usize = 6;
@@ -28,6 +23,8 @@ pub enum Evaluated {
     Whole(Roll),
     /// The values, ascending, and a roll for the index of one.
     Exact(Rc<[Rational]>, Roll),
+    /// That of a stat, which is an error only if an amount comes to read it.
+    Fault(Error),
 }
 
 impl Evaluated {
@@ -44,21 +41,12 @@ pub struct EvaluatedId(pub usize);
 /// All that an answer depends on, beside the scenario.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Case {
-    /// The index of the formula among those that have been asked.
-    pub asked: usize,
+    pub formula: FormulaId,
+    /// Those of `hero`.
     pub gains: StatGains,
-    /// One for each of the formula's inputs.
+    pub max_hp: i64,
+    /// One for each of the formula's inputs. That of a stat is the id of its answer.
     pub values: SmallVec<[Rational; 3]>,
-}
-
-/// A formula, as asked with a monster of one kind as `monster`.
-struct Asked {
-    formula: FormulaId,
-    monster: Option<Owner>,
-    /// What it reads of the game, itself or through a stat such as `hero.attack`.
-    inputs: Rc<[(Name, GameInput)]>,
-    /// The stats that it reads, each after those that the stat reads.
-    stats: Vec<(Name, Option<Owner>, Key)>,
 }
 
 /// A case in which one of the values is an HP that a solver keeps.
@@ -70,8 +58,7 @@ struct OpenCase {
 
 #[derive(Default)]
 pub struct Amounts {
-    asked: Vec<Asked>,
-    asked_indices: FxHashMap<(FormulaId, Option<Owner>), usize>,
+    inputs: FxHashMap<FormulaId, Rc<[Input]>>,
     answers: Vec<Evaluated>,
     /// By whether it is exact, and by its values with the bits of their probabilities.
     answer_ids: FxHashMap<(bool, Vec<(Rational, u64)>), EvaluatedId>,
@@ -91,26 +78,12 @@ impl Amounts {
         &self.answers[id.0]
     }
 
-    /// The index of a formula among those that have been asked, and what it reads of the game.
-    pub fn inputs_of(
-        &mut self,
-        id: FormulaId,
-        monster: Option<Owner>,
-        program: &Program,
-    ) -> (usize, Rc<[(Name, GameInput)]>) {
-        let index = *self.asked_indices.entry((id, monster)).or_insert(self.asked.len());
-        if index == self.asked.len() {
-            let formula = program.formula(id);
-            let mut asked = Asked { formula: id, monster, inputs: Rc::new([]), stats: Vec::new() };
-            let mut names = Vec::new();
-            for name in names_in(formula, program.scenario) {
-                follow(&name, &mut asked, &mut names, program.scenario);
-            }
-            asked.inputs = names.iter().map(|name| (name.clone(), program.input(name, formula.locals()))).collect();
-            self.asked.push(asked);
+    pub fn inputs_of(&mut self, formula: FormulaId, program: &Program) -> Rc<[Input]> {
+        let listed = || {
             self.states += 2 * STATES_PER_CASE;
-        }
-        (index, self.asked[index].inputs.clone())
+            inputs_of(program.formula(formula), program).into()
+        };
+        self.inputs.entry(formula).or_insert_with(listed).clone()
     }
 
     pub fn answer(
@@ -123,10 +96,31 @@ impl Amounts {
         if let Some(&id) = self.cases.get(&case) {
             return Ok(id);
         }
-        let answer = self.work_out(&case, program, resolver, workspace)?;
-        let id = self.id_of(answer);
+        let id = self.answer_anew(&case, Default::default(), program, resolver, workspace)?;
         self.cases.insert(case, id);
         self.states += STATES_PER_CASE;
+        Ok(id)
+    }
+
+    /// The same without remembering the case, which does not tell what the `totals` of the two `states` come to.
+    pub fn answer_anew<'s>(
+        &mut self,
+        case: &Case,
+        mut states: [State<'s>; 2],
+        program: &Program,
+        resolver: &mut Resolver<'s>,
+        workspace: &mut Workspace,
+    ) -> Result<EvaluatedId> {
+        for (input, value) in self.inputs[&case.formula].iter().zip(&case.values) {
+            let value = match value.as_int().filter(|_| input.is_stat()).map(|id| &self.answers[id as usize]) {
+                Some(Evaluated::Fault(error)) => Err(error.clone()),
+                Some(stat) => Ok(stat.roll().clone().into()),
+                None => Ok(Outcomes::Fixed(value.clone())),
+            };
+            states[usize::from(input.is_defenders)].values.push((input.name.clone(), value));
+        }
+        resolver.set_states(states);
+        let id = self.id_of(work_out(case, program, resolver, workspace)?);
         workspace.meter.admit(self.states as u128)?;
         Ok(id)
     }
@@ -161,8 +155,13 @@ impl Amounts {
         Ok(id)
     }
 
-    fn id_of(&mut self, answer: Evaluated) -> EvaluatedId {
+    pub fn id_of(&mut self, answer: Evaluated) -> EvaluatedId {
         let content: Vec<_> = match &answer {
+            Evaluated::Fault(_) => {
+                self.states += STATES_PER_CASE;
+                self.answers.push(answer);
+                return EvaluatedId(self.answers.len() - 1);
+            }
             Evaluated::Whole(roll) => {
                 roll.dist().values().iter().map(|&(value, chance)| (Rational::int(value), chance.to_bits())).collect()
             }
@@ -179,86 +178,35 @@ impl Amounts {
             EvaluatedId(self.answers.len() - 1)
         })
     }
-
-    fn work_out(
-        &self,
-        case: &Case,
-        program: &Program,
-        resolver: &mut Resolver,
-        workspace: &mut Workspace,
-    ) -> Result<Evaluated> {
-        let asked = &self.asked[case.asked];
-
-        let values = case.values.iter().map(|value| Ok(Outcomes::Fixed(value.clone())));
-        *resolver.state() = asked.inputs.iter().map(|(name, _)| name.clone()).zip(values).collect();
-        for (name, owner, key) in &asked.stats {
-            let roll = owner.map_or(Ok(Roll::ZERO), |owner| resolver.stat_of(owner, *key, case.gains, workspace));
-            resolver.state().push((name.clone(), roll.map(Outcomes::from)));
-        }
-
-        let max_hp = resolver.max_hp(case.gains).unwrap_or(HealingRules::UNCAPPED);
-        let mut of_source = |source: &WrittenAmount, answer: &dyn Fn(Outcomes, &mut Workspace) -> Result<Evaluated>| {
-            let outcomes = resolver.outcomes(source.amount, max_hp, workspace);
-            outcomes.and_then(|outcomes| answer(outcomes, workspace)).map_err(|error| source.blame(error))
-        };
-        match *program.formula(asked.formula) {
-            Formula::Whole(ref source, least) => {
-                of_source(source, &|outcomes, _| Ok(Evaluated::Whole(Roll::of_outcomes(outcomes)?.at_least(least)?)))
-            }
-            Formula::Exact(ref source) => of_source(source, &|outcomes, workspace| {
-                let points = outcomes.into_sorted_points(workspace)?;
-                let chances = Distribution::from_points((0..).zip(points.iter().map(|point| point.weight)).collect());
-                Ok(Evaluated::Exact(
-                    points.into_iter().map(|point| point.value).collect(),
-                    Roll::of_dist(chances.into())?,
-                ))
-            }),
-            Formula::Stat(owner, stat) => {
-                Ok(Evaluated::Whole(resolver.stat_of(owner, stat.key(), case.gains, workspace)?))
-            }
-            Formula::Holds(ref source, part) => {
-                let holds = resolver.truth(source.amount, part, max_hp, workspace);
-                Ok(Evaluated::Whole(Roll::either(
-                    holds.map_err(|error| source.blame(error))?,
-                    &Roll::ONE,
-                    &Roll::ZERO,
-                )?))
-            }
-            Formula::Blow { attacker, defender } => {
-                let blow = resolver.blow_between(attacker, defender, case.gains, workspace)?;
-                Ok(Evaluated::Whole(blow.damage(&Rational::ONE)?))
-            }
-        }
-    }
 }
 
-fn names_in(formula: &Formula, scenario: &Scenario) -> Vec<Name> {
-    match *formula {
-        Formula::Whole(ref source, _) | Formula::Exact(ref source) => source.amount.names().to_vec(),
-        Formula::Holds(_, part) => part.contents().names.into(),
-        Formula::Stat(owner, stat) => {
-            scenario.fields_of(owner).amount(stat.key()).map_or(&[][..], Amount::names).to_vec()
+/// The resolver must have the state of `case`.
+fn work_out(case: &Case, program: &Program, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Evaluated> {
+    let max_hp = case.max_hp;
+    let mut of_source = |source: &WrittenAmount, answer: &dyn Fn(Outcomes, &mut Workspace) -> Result<Evaluated>| {
+        let outcomes = resolver.outcomes(source.amount, max_hp, workspace);
+        outcomes.and_then(|outcomes| answer(outcomes, workspace)).map_err(|error| source.blame(error))
+    };
+    match *program.formula(case.formula) {
+        Formula::Whole(ref source, least) => {
+            of_source(source, &|outcomes, _| Ok(Evaluated::Whole(Roll::of_outcomes(outcomes)?.at_least(least)?)))
+        }
+        Formula::Exact(ref source) => of_source(source, &|outcomes, workspace| {
+            let points = outcomes.into_sorted_points(workspace)?;
+            let chances = Distribution::from_points((0..).zip(points.iter().map(|point| point.weight)).collect());
+            Ok(Evaluated::Exact(points.into_iter().map(|point| point.value).collect(), Roll::of_dist(chances.into())?))
+        }),
+        Formula::Stat(owner, stat) => match resolver.stat_of(owner, stat.key(), case.gains, workspace) {
+            Err(error) if error.kind() != ErrorKind::Stopped => Ok(Evaluated::Fault(error)),
+            roll => roll.map(Evaluated::Whole),
+        },
+        Formula::Holds(ref source, part) => {
+            let holds = resolver.truth(source.amount, part, max_hp, workspace);
+            Ok(Evaluated::Whole(Roll::either(holds.map_err(|error| source.blame(error))?, &Roll::ONE, &Roll::ZERO)?))
         }
         Formula::Blow { attacker, defender } => {
-            let attacker = ATTACKER_KEYS.map(|key| scenario.fields_of(attacker).amount(key));
-            let defender = DEFENDER_KEYS.map(|key| scenario.fields_of(defender).amount(key));
-            let rules = FORMULA_KEYS.map(|key| scenario.rules().amount(key));
-            let amounts = attacker.into_iter().chain(defender).chain(rules).flatten();
-            amounts.flat_map(Amount::names).cloned().collect()
+            let blow = resolver.blow_between([attacker, defender], case.gains, max_hp, workspace)?;
+            Ok(Evaluated::Whole(blow.damage(&Rational::ONE)?))
         }
     }
-}
-
-/// Lists `name` as an input, or as a stat with the inputs of its key. A valid scenario has no stat that reads itself.
-fn follow(name: &Name, asked: &mut Asked, inputs: &mut Vec<Name>, scenario: &Scenario) {
-    if !name.is_state() || inputs.contains(name) || asked.stats.iter().any(|(stat, _, _)| stat == name) {
-        return;
-    }
-    let Some((side, stat)) = name.as_stat_of_fighter() else { return inputs.push(name.clone()) };
-    let owner = if side == Side::Hero { Some(Owner::Hero) } else { asked.monster };
-    let amount = owner.and_then(|owner| scenario.fields_of(owner).amount(stat.key()));
-    for inner in amount.into_iter().flat_map(Amount::names) {
-        follow(inner, asked, inputs, scenario);
-    }
-    asked.stats.push((name.clone(), owner, stat.key()));
 }

@@ -1,12 +1,15 @@
 //! The hero between two steps of a route, so that any step can be played next.
 
+use thin_vec::ThinVec;
+
 use super::Exact;
 use crate::diagnostic::Result;
 use crate::math::Rational;
-use crate::model::Side;
-use crate::rules::program::{CounterValues, StatBlockId};
+use crate::model::{Owner, Side};
+use crate::rules::program::CounterValues;
 use crate::rules::referee::Referee;
-use crate::rules::referee::game::{Fighter, Game, Hp};
+use crate::rules::referee::fighter::{Fighter, Hp, Timer};
+use crate::rules::referee::game::Game;
 use crate::rules::regen::RegenClock;
 use crate::rules::stat_gains::StatGains;
 
@@ -19,14 +22,23 @@ pub struct Carryover {
     pub shield: i64,
     potions: u64,
     clock: RegenClock,
+    timers: ThinVec<Timer>,
     fight_time: Rational,
 }
 
 impl Game {
     /// The game must be between two steps.
     pub fn carryover(&self) -> Carryover {
-        let Fighter { gains, shield, potions, clock, ref counters, .. } = *self.hero();
-        Carryover { gains, counters: counters.clone(), shield, potions, clock, fight_time: self.fight_time.clone() }
+        let Fighter { gains, shield, potions, clock, ref counters, ref timers, .. } = *self.hero();
+        Carryover {
+            gains,
+            counters: counters.clone(),
+            shield,
+            potions,
+            clock,
+            timers: timers.clone(),
+            fight_time: self.fight_time.clone(),
+        }
     }
 }
 
@@ -39,11 +51,12 @@ impl Referee<'_, Exact> {
         self.driver.tasks_done = 0;
         self.log = None;
         self.workspace.meter.renew();
-        let Carryover { gains, shield, potions, clock, ref counters, ref fight_time } = *carryover;
-        let max_hp = Some(self.healing(gains)?.cap);
-        let hero = Fighter::new(Side::Hero, StatBlockId::HERO, counters.clone());
-        let mut game =
-            Game::of_heroes(vec![Fighter { hp: Hp::Tracked, max_hp, shield, potions, clock, gains, ..hero }]);
+        let Carryover { gains, shield, potions, clock, ref counters, ref timers, ref fight_time } = *carryover;
+        let hero = Fighter::new(Side::Hero, self.program.stat_block_of_ally(Owner::HERO), counters.clone());
+        let mut hero =
+            Fighter { place: 1, hp: Hp::Tracked, shield, potions, clock, gains, timers: timers.clone(), ..hero };
+        hero.max_hp = Some(self.healing(&hero)?.cap);
+        let mut game = Game::of_heroes(vec![hero]);
         game.position = position;
         game.fight_time = fight_time.clone();
         Ok(game)

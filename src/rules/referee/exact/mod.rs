@@ -1,6 +1,6 @@
 //! The driver of the exact solvers: it halts the game with a question, for a solver to try every reply.
 //!
-//! Two HPs take many values: the hero's, and that of the first monster standing. So they are *tracked*: games leave
+//! Two HPs take many values: the first hero's, and that of the first monster standing. So they are *tracked*: games leave
 //! them out, and the solver keeps them, for many runs at once. For `if d2 == 1 and monster.hp > 5 { hit 1d6 }` the
 //! [`Halt`]s and their replies are:
 //!
@@ -15,6 +15,7 @@
 
 mod amounts;
 mod carryover;
+mod inputs;
 mod opening;
 mod questions;
 mod refusal;
@@ -34,7 +35,8 @@ pub use round_finder::RoundFinder;
 use splits::Splits;
 pub use visible::Visible;
 
-use super::game::{FighterId, Game, Hp, Scope};
+use super::fighter::Hp;
+use super::game::Game;
 use super::halt::{Halt, Interrupt, Mark};
 use super::task::Task;
 use super::{Referee, Style};
@@ -42,7 +44,7 @@ use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Workspace;
-use crate::rules::program::{FormulaId, Program, Tallies};
+use crate::rules::program::{FighterId, FormulaId, Program, Scope, Tallies};
 
 use crate::rules::vitals::Vitals;
 
@@ -68,6 +70,8 @@ pub struct Exact {
     /// What the replies to [`Halt::Fight`] stand for.
     vitals_after_fights: Vec<Vitals>,
     tasks_done: u64,
+    /// How many stats are being worked out, each for the next.
+    open_stats: u32,
 }
 
 impl<'s> Referee<'s, Exact> {
@@ -76,7 +80,7 @@ impl<'s> Referee<'s, Exact> {
         Self::with_driver(program, Exact::default(), style, program.counters.memory(tallies), Workspace::new(control))
     }
 
-    /// The game before the first step, and the hero's HP, which is tracked.
+    /// The game before the first step, and the first hero's HP, which is tracked.
     pub fn start(&mut self) -> Result<(Game, i64)> {
         let mut game = self.new_game()?;
         let hp = game.hero().known_hp();
@@ -92,15 +96,18 @@ impl<'s> Referee<'s, Exact> {
 
     /// Plays `game` on until it halts. An error names its step.
     pub fn advance(&mut self, game: &mut Game) -> Result<Halt> {
-        self.free_moves = 0;
+        self.times_at_zero = 0;
         let mut task = game.tasks.pop().unwrap_or(Task::Arrival);
         loop {
-            self.earlier_tasks = game.tasks.len();
+            let earlier_tasks = game.tasks.len();
             self.replies_used = 0;
             let is_checked = cfg!(debug_assertions) && self.driver.tasks_done < TASKS_CHECKED;
             let before = is_checked.then(|| (game.clone(), self.driver.marks.len()));
             match self.perform(game, task).map_err(|interrupt| *interrupt) {
-                Ok(()) | Err(Interrupt::Yield) => game.replies.clear(),
+                Ok(()) | Err(Interrupt::Yield) => {
+                    game.replies.clear();
+                    game.tasks[earlier_tasks..].reverse();
+                }
                 Err(Interrupt::Ask(halt)) => {
                     let is_as_before = |(before, marks)| is_unchanged(before, game) && marks == self.driver.marks.len();
                     debug_assert!(

@@ -4,9 +4,10 @@ use super::Exact;
 use crate::diagnostic::{Error, Result};
 use crate::model::{Owner, Side};
 use crate::rules::blow::Blow;
-use crate::rules::program::StatBlockId;
+use crate::rules::program::{FighterId, Scope, StatBlockId};
 use crate::rules::referee::Referee;
-use crate::rules::referee::game::{FighterId, Game, Hp, Scope};
+use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::game::Game;
 use crate::rules::referee::halt::{Flow, Interrupt};
 use crate::rules::roll::Roll;
 
@@ -45,35 +46,37 @@ impl<'s> Referee<'s, Exact> {
             let first = (keys.is_fighter && count.high > 0).then(|| FighterId::at(game.fighters.len()));
             if keys.is_fighter {
                 let count = self.room_for(game, stat_block, count.high)?;
-                self.add_monsters(game, stat_block, std::iter::repeat_n(Hp::Known(hp.high), count))?;
+                self.add_monsters(game, stat_block, 0, std::iter::repeat_n(Hp::Known(hp.high), count))?;
             }
             let kind = OpeningBlows { monster: keys.owner, hp: first.map(|_| hp), count, hero: None, theirs: None };
             kinds.push((kind, stat_block, first));
         }
         game.line_up(Side::Monster);
         for (kind, stat_block, first) in &mut kinds {
-            let scope = first.map_or(Scope::OF_STEP, |first| game.scope_of(first));
-            kind.theirs = self.usual_blow(game, *stat_block, StatBlockId::HERO, scope)?;
-            if first.is_some() {
-                kind.hero = self.usual_blow(game, StatBlockId::HERO, *stat_block, scope)?;
+            kind.theirs = self.usual_blow(game, *stat_block, *first, FighterId::HERO)?;
+            if let Some(monster) = *first {
+                kind.hero = self.usual_blow(game, game.hero().stat_block, Some(FighterId::HERO), monster)?;
             }
         }
         Ok(kinds.into_iter().map(|(kind, ..)| kind).collect())
     }
 
+    /// The attacker has `stat_block`, and is `None` if it is a step.
     fn usual_blow(
         &mut self,
         game: &mut Game,
-        attacker: StatBlockId,
-        defender: StatBlockId,
-        scope: Scope,
+        stat_block: StatBlockId,
+        attacker: Option<FighterId>,
+        victim: FighterId,
     ) -> Flow<Option<Blow<'s>>> {
-        let owners = [attacker, defender].map(|stat_block| self.program.stat_block(stat_block).owner);
+        let owners = [self.program.stat_block(stat_block).owner, self.keys_of(game, victim).owner];
         if !self.program.scenario.fields_of(owners[0]).has_attack() {
             return Ok(None);
         }
         // The blow is new to the referee, so this leaves the resolver with the state that the blow reads.
-        self.answer(game, self.program.blow(attacker, defender), scope)?;
-        Ok(Some(self.resolver.blow_between(owners[0], owners[1], game.hero().gains, &mut self.workspace)?))
+        let blow = self.program.blow(stat_block, game[victim].side.other(), game[victim].stat_block);
+        self.answer(game, blow, game.scope_in_blow(attacker, Some(victim)))?;
+        let hero = &game[attacker.filter(|_| game[victim].side == Side::Monster).unwrap_or(victim)];
+        Ok(Some(self.resolver.blow_between(owners, hero.gains, hero.max_hp.unwrap_or(0), &mut self.workspace)?))
     }
 }

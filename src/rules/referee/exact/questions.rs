@@ -3,21 +3,20 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Exact;
-use super::amounts::{Case, Evaluated, EvaluatedId};
+use super::amounts::Evaluated;
+use super::inputs::DEFENDER_KEYS;
 use crate::diagnostic::Result;
 use crate::math::{Distribution, Interval, Rational};
-use crate::model::{Amount, Assignment, Key, Side};
-use crate::rules::program::{Attribute, FormulaId, GameInput, fights_plainly};
+use crate::model::{Amount, Assignment, Key};
+use crate::rules::program::{Attribute, Candidates, FighterId, FormulaId, GroupId, Scope, fights_plainly};
 use crate::rules::referee::driver::Impact;
-use crate::rules::referee::game::{FighterId, Game, Hp, Scope};
+use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::game::Game;
 use crate::rules::referee::halt::{Flow, Halt, Interrupt, Mark, Probe, TURN_BY_TURN};
 use crate::rules::referee::task::Task;
 use crate::rules::referee::{Driver, Referee};
 use crate::rules::roll::Roll;
 use crate::rules::vitals::Absorption;
-
-/// The keys of a monster that bear on the hero's blow.
-const DEFENDING_KEYS: [Key; 3] = [Key::Defense, Key::Evasion, Key::DodgeChance];
 
 impl Driver for Referee<'_, Exact> {
     const HALTS: bool = true;
@@ -51,6 +50,15 @@ impl Driver for Referee<'_, Exact> {
         };
         let (values, index) = (values.clone(), index.clone());
         Ok(values[self.draw(game, &index)? as usize].clone())
+    }
+
+    fn candidates(&mut self, game: &mut Game, group: GroupId, scope: Scope, found: &mut Candidates) -> Flow<()> {
+        *found = self.list_candidates(game, group, scope)?;
+        Ok(())
+    }
+
+    fn pick_evenly(&mut self, game: &Game, count: usize) -> Flow<usize> {
+        if count > 1 { self.pick(game, &vec![1.0; count]) } else { Ok(0) }
     }
 
     fn pick(&mut self, game: &Game, weights: &[f64]) -> Flow<usize> {
@@ -99,7 +107,7 @@ impl Driver for Referee<'_, Exact> {
             self.note_if_unhurt(game, step);
             return Ok(false);
         };
-        let healing = self.healing(gains)?;
+        let healing = self.healing(game.hero())?;
         if self.log.is_some() && fight.is_fixed() && (healing.potion.is_fixed() || game.hero().potions == 0) {
             return self.play_fixed_fight(game, &fight).map(|()| true);
         }
@@ -119,7 +127,7 @@ impl Driver for Referee<'_, Exact> {
     }
 
     fn pause(&mut self, game: &mut Game) -> Flow<()> {
-        if game.tasks.last() == Some(&Task::Fight) {
+        if game.tasks.last() == Some(&Task::Fight) && !self.keeps_the_fallen() {
             game.clear_away_the_fallen();
         }
         Err(Interrupt::Tell(Halt::Pause).into())
@@ -135,41 +143,14 @@ impl Driver for Referee<'_, Exact> {
 }
 
 impl Referee<'_, Exact> {
-    /// All that `formula` can come to in `game`.
-    pub(super) fn answer(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<EvaluatedId> {
-        let monster = game.named(Side::Monster, scope).map(|who| self.owner(game, who));
-        let (asked, inputs) = self.driver.amounts.inputs_of(formula, monster, self.program);
-        let mut case = Case { asked, gains: game.hero().gains, values: Default::default() };
-        // One tracked HP can be left open, and the solver then groups its values by the answer.
-        let mut open = None;
-        for (slot, &(_, input)) in inputs.iter().enumerate() {
-            let value = match input {
-                GameInput::Whole(side, attribute) => match game.named(side, scope) {
-                    Some(who) if attribute == Attribute::Hp && game[who].hp == Hp::Tracked && open.is_none() => {
-                        open = Some((who, slot));
-                        Rational::ZERO
-                    }
-                    Some(who) => Rational::int(self.attribute(game, who, attribute)?),
-                    None => Rational::ZERO,
-                },
-                _ => game.read(input, scope, self.program),
-            };
-            case.values.push(value);
-        }
-        let Some((who, slot)) = open else {
-            return Ok(self.driver.amounts.answer(case, self.program, &mut self.resolver, &mut self.workspace)?);
-        };
-        let probe = Probe::Amount(self.driver.amounts.leave_open(case, slot));
-        Ok(EvaluatedId(self.look_at(game, who, probe)? as usize))
-    }
-
     /// Notes the step if only the hero's usual blow could hurt its monster, and does not.
     fn note_if_unhurt(&mut self, game: &Game, step: usize) {
         let scenario = self.program.scenario;
         let fields = &scenario.steps()[step];
-        let is_by_usual_blows = fights_plainly(scenario.hero()) && fights_plainly(scenario.rules());
+        let is_by_usual_blows =
+            !self.program.party_rules.are_used() && fights_plainly(scenario.hero()) && fights_plainly(scenario.rules());
         let reads_state = |key| fields.amount(key).is_some_and(Amount::reads_state);
-        if !is_by_usual_blows || fields.has(Key::Pack) || DEFENDING_KEYS.into_iter().any(reads_state) {
+        if !is_by_usual_blows || fields.has(Key::Pack) || DEFENDER_KEYS.into_iter().any(reads_state) {
             return;
         }
         let attack = self.resolver.hero_attack_on(step, game.hero().gains, &mut self.workspace);

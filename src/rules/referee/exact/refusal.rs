@@ -7,6 +7,7 @@ use super::Exact;
 use crate::diagnostic::{Error, advice};
 use crate::model::Side;
 use crate::rules::referee::Referee;
+use crate::rules::referee::fighter::Fighter;
 use crate::rules::referee::game::Game;
 use crate::rules::referee::task::Task;
 
@@ -82,6 +83,11 @@ impl Referee<'_, Exact> {
         let hero = game.hero();
         let hps: Vec<_> = game.on_side(Side::Monster).map(|(_, monster)| (monster.hp, monster.max_hp)).collect();
         let nexts: Vec<_> = game.fighters.iter().map(|fighter| &fighter.next).collect();
+        let others: Vec<_> = game.on_side(Side::Hero).skip(1).map(|(_, hero)| (hero.hp, hero.shield)).collect();
+        let of_all = |part: fn(&Fighter) -> &dyn Debug| Vec::from_iter(game.fighters.iter().map(part));
+        parts.note("the HP of the heroes' side", &others);
+        parts.note("`initiative`", &of_all(|fighter| &fighter.initiative));
+        parts.note("the time that is left of each `for` and `cooldown`", &of_all(|fighter| &fighter.timers));
         parts.note("hero.shield", &hero.shield);
         parts.note("hero.potions", &hero.potions);
         parts.note("the clock of `regen`", &hero.clock);

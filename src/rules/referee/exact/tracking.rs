@@ -4,7 +4,9 @@ use super::Exact;
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::model::{Assignment, Side};
-use crate::rules::referee::game::{FighterId, Game, Hp};
+use crate::rules::program::FighterId;
+use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::game::Game;
 use crate::rules::referee::halt::{Flow, Halt, HpAssignment, Probe};
 use crate::rules::referee::{Driver, Referee, Style};
 use crate::rules::roll::Roll;
@@ -110,11 +112,9 @@ impl Game {
     /// Games that differ only in who has fallen, and how, can then merge. The last of the pack stays, since amounts
     /// read it once all have fallen. No task may hold a monster's id.
     pub(super) fn clear_away_the_fallen(&mut self) {
-        let mut left = self.fighters.len();
-        self.fighters.retain(|fighter| {
-            left -= 1;
-            fighter.stands || fighter.side == Side::Hero || left == 0
-        });
-        self.line_up(Side::Monster);
+        let last = self.on_side(Side::Monster).last().map(|(who, _)| who.index());
+        let mut indices = 0..;
+        self.fighters.retain(|fighter| indices.next() == last || fighter.stands || fighter.side == Side::Hero);
+        Side::BOTH.into_iter().for_each(|side| self.line_up(side));
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Exact;
 use crate::model::{Side, is_name};
-use crate::rules::program::{Attribute, GameInput, Program};
+use crate::rules::program::{Attribute, GameInput, Program, Scope, Subject};
 use crate::rules::referee::Referee;
-use crate::rules::referee::game::{Game, Hp, Scope};
+use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::game::Game;
 
 /// One part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,14 +67,18 @@ impl Game {
             (Visible::MonsterHp, Some(monster)) if monster.hp == Hp::Tracked => return Some(tracked_hp),
             (Visible::MonsterHp, Some(monster)) if matches!(monster.hp, Hp::Unrolled(_)) => return None,
             (Visible::MonsterMaxHp, Some(monster)) => return monster.max_hp,
-            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => GameInput::Whole(Side::Monster, Attribute::Hp),
-            (Visible::Shield, _) => GameInput::Whole(Side::Hero, Attribute::Shield),
-            (Visible::Potions, _) => GameInput::Whole(Side::Hero, Attribute::Potions),
-            (Visible::MonsterCount, _) => GameInput::Whole(Side::Monster, Attribute::Standing),
+            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => {
+                GameInput::Whole(Subject::Side(Side::Monster), Attribute::Hp)
+            }
+            (Visible::Shield, _) => GameInput::Whole(Subject::Side(Side::Hero), Attribute::Shield),
+            (Visible::Potions, _) => GameInput::Whole(Subject::Side(Side::Hero), Attribute::Potions),
+            (Visible::MonsterCount, _) => GameInput::Whole(Subject::Side(Side::Monster), Attribute::Standing),
             (Visible::MonsterNext, _) => {
                 return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next));
             }
-            (Visible::Counter(side, index), _) => GameInput::Whole(side, Attribute::Counter(index as u32)),
+            (Visible::Counter(side, index), _) => {
+                return Some(self.named(side, Scope::OF_STEP).map_or(0, |who| self[who].counters[index]));
+            }
         };
         self.read(input, Scope::OF_STEP, program).as_int()
     }

@@ -5,9 +5,10 @@ mod rollers;
 
 use fastrand::Rng;
 pub use rollers::Rollers;
+use rustc_hash::FxHashMap;
 
 use super::driver::Driver;
-use super::game::{FighterId, Game};
+use super::game::Game;
 use super::halt::{Flow, Halt, Interrupt, Mark};
 use super::task::Task;
 use super::{Referee, Style};
@@ -16,7 +17,7 @@ use crate::diagnostic::{Error, Result, advice};
 use crate::math::Workspace;
 use crate::model::Side;
 use crate::rules::effect::Stuck;
-use crate::rules::program::{Program, Striker, Tallies};
+use crate::rules::program::{FighterId, Program, StatBlockId, Tallies};
 
 /// The work of one statement, blow or turn, beside that of an amount which has no table.
 const WORK_PER_TASK: u64 = 8 * WorkMeter::SCALAR / 5;
@@ -60,6 +61,9 @@ pub struct MarkCounts {
     pub retreats: u64,
     /// By the index among the step's moves.
     pub moves: Vec<u64>,
+    /// By the hero, and by what brought it down.
+    pub falls: FxHashMap<(FighterId, StatBlockId), u64>,
+    pub first_falls: u64,
     /// That of a run which has failed, if those are measured.
     pub measured: Option<i64>,
 }
@@ -82,6 +86,8 @@ impl MarkCounts {
         self.fights += other.fights;
         self.hero_turns += other.hero_turns;
         self.retreats += other.retreats;
+        self.first_falls += other.first_falls;
+        other.falls.iter().for_each(|(&fall, times)| *self.falls.entry(fall).or_default() += times);
         self.moves.iter_mut().zip(&other.moves).for_each(|(uses, other)| *uses += other);
     }
 }
@@ -163,10 +169,7 @@ impl<'s> Referee<'s, Sampler<'s>> {
     /// those that were still to come. Says whether they were few enough.
     pub fn count_attacks_to_win(&mut self, game: &mut Game) -> bool {
         game[FighterId::HERO].stands = true;
-        let attack = Task::Attack(
-            Striker { stat_block: game.hero().stat_block, sets_off_triggers: false },
-            game.scope_of(FighterId::HERO),
-        );
+        let attack = Task::Attack(game.scope_of(FighterId::HERO));
         for _ in 0..MOST_ATTACKS_AFTER_DEATH {
             if game.fight_is_over() || self.perform(game, attack).is_err() {
                 break;

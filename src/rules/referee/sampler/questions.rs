@@ -2,23 +2,30 @@
 
 use smallvec::SmallVec;
 
-use super::rollers::{Roller, View};
+use super::rollers::{Roller, exact_answer};
 use super::{Sampler, WORK_PER_TASK};
 use crate::control::WorkMeter;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::math::{Fraction, Interval, Number, Rational};
+use crate::math::{Exactly, Fraction, Interval, Number, Rational};
 use crate::model::Assignment;
-use crate::rules::program::{Attribute, FormulaId, Term, Throw, pick_by_weight};
+use crate::rules::program::{
+    Attribute, Candidates, FighterId, FormulaId, GroupId, Program, Scope, Term, Throw, pick_by_weight,
+};
 use crate::rules::referee::Referee;
 use crate::rules::referee::driver::{Driver, Impact};
-use crate::rules::referee::game::{FighterId, Game, Hp, Scope};
+use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::game::Game;
 use crate::rules::referee::halt::{Flow, Mark};
+use crate::rules::referee::names::View;
 use crate::rules::roll::Floor;
 use crate::rules::vitals::Absorption;
 use crate::text::quoted;
 
 /// The exact evaluation gets about a second to say what is wrong with an amount.
 const WORK_FOR_A_MESSAGE: u64 = WorkMeter::SECOND;
+
+/// The work of an amount that looks at some dozens of fighters.
+const LONG_AMOUNT: u64 = 16 * WORK_PER_TASK;
 
 impl<'s> Driver for Referee<'s, Sampler<'s>> {
     const HALTS: bool = false;
@@ -41,10 +48,12 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
 
     #[inline(always)]
     fn roll(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<i64> {
-        match self.driver.rollers.get(formula, self.program, game) {
+        match self.driver.rollers.get(formula, self.program, game, scope) {
             Roller::Table(table) => Ok(table.draw(self.driver.rng.u64(..))),
             Roller::Between(low, high) => Ok(self.driver.rng.i64(low..=high)),
-            Roller::Term(term) => Ok(self.throw(game, formula, scope, term)?.as_int().expect("the formula is rounded")),
+            Roller::Term(term) => {
+                Ok(self.throw(game, formula, scope, term)?.to_rational().as_int().expect("the formula is rounded"))
+            }
         }
     }
 
@@ -54,10 +63,30 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
     }
 
     fn number(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Rational> {
-        match self.driver.rollers.get(formula, self.program, game) {
+        Ok(self.comparable(game, formula, scope)?.to_rational())
+    }
+
+    #[inline(always)]
+    fn comparable(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Exactly> {
+        match self.driver.rollers.get(formula, self.program, game, scope) {
             Roller::Term(term) => self.throw(game, formula, scope, term),
-            _ => self.roll(game, formula, scope).map(Rational::int),
+            _ => self.roll(game, formula, scope).map(|whole| Exactly::Small(Fraction::int(whole))),
         }
+    }
+
+    #[inline(always)]
+    fn candidates(&mut self, game: &mut Game, group: GroupId, scope: Scope, found: &mut Candidates) -> Flow<()> {
+        let view = View::new(self.program, game);
+        let mut throw = Throw::new(&view, &mut self.driver.rng, scope);
+        throw.candidates(self.program.group(group), found).map_err(|error| self.program.blame_group(group, error))?;
+        let work = throw.work;
+        self.count_work(game, work)
+    }
+
+    #[inline(always)]
+    fn pick_evenly(&mut self, _: &Game, count: usize) -> Flow<usize> {
+        // A `usize` would roll otherwise on the page.
+        Ok(if count > 1 { self.driver.rng.u32(..count as u32) as usize } else { 0 })
     }
 
     #[inline(always)]
@@ -100,7 +129,7 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
         let Some(fight) = self.plain_fight(self.program.agenda[game.position].step, game.hero().gains)? else {
             return Ok(false);
         };
-        self.healing(game.hero().gains)?;
+        self.healing(game.hero())?;
         let work_before = self.workspace.meter.work_done();
         let played = self.play_fixed_fight(game, &fight);
         self.driver.work_beside_tasks += 10 * WORK_PER_TASK + self.workspace.meter.work_done() - work_before;
@@ -122,6 +151,8 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
             Mark::HeroTurns(turns) => counts.hero_turns += u128::from(turns),
             Mark::Retreat => counts.retreats += 1,
             Mark::Move(index) => counts.moves[index as usize] += 1,
+            Mark::Fall { hero, by } => *counts.falls.entry((hero, by)).or_default() += 1,
+            Mark::FirstFall => counts.first_falls += 1,
             Mark::Measured(value) => counts.measured = Some(value),
         }
     }
@@ -129,22 +160,35 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
 
 impl<'s> Referee<'s, Sampler<'s>> {
     #[inline(never)]
-    fn throw(&mut self, game: &Game, formula: FormulaId, scope: Scope, term: &Term) -> Flow<Rational> {
-        let view = View { program: self.program, rollers: self.driver.rollers, game, scope };
-        let mut throw = Throw::new(&view, &mut self.driver.rng);
-        let value = throw.exactly(term);
-        self.driver.work_beside_tasks += throw.work;
-        self.workspace.meter.charge(throw.work)?;
-        Ok(value.ok_or_else(|| fault_of(view, formula))?)
+    fn throw(&mut self, game: &Game, formula: FormulaId, scope: Scope, term: &Term) -> Flow<Exactly> {
+        let view = View::new(self.program, game);
+        let mut throw = Throw::new(&view, &mut self.driver.rng, scope);
+        let Some(value) = throw.exactly(term) else {
+            let known = throw.fault().map(|error| self.program.formula(formula).blame(error));
+            return Err(known.unwrap_or_else(|| fault_of(formula, self.program, game, scope)).into());
+        };
+        let work = throw.work;
+        self.count_work(game, work)?;
+        Ok(value)
+    }
+
+    /// Counts the `work` of an amount or a group. So that a run of those is cut off in time, long ones count as tasks.
+    #[inline(always)]
+    fn count_work(&mut self, game: &Game, work: u64) -> Flow<()> {
+        if self.program.party_rules.has_allies && work > LONG_AMOUNT {
+            return self.count(game, work / WORK_PER_TASK);
+        }
+        self.driver.work_beside_tasks += work;
+        Ok(self.workspace.meter.charge(work)?)
     }
 }
 
 /// The exact evaluation names the cause and the values that lead to it, unless the rolls are too wide for it.
 #[cold]
-fn fault_of(view: View, formula: FormulaId) -> Error {
+fn fault_of(formula: FormulaId, program: &Program, game: &Game, scope: Scope) -> Error {
     let names_the_cause = |error: &Error| error.kind() == ErrorKind::Invalid || error.is_overflow();
-    view.exact_answer(formula, WORK_FOR_A_MESSAGE).err().filter(names_the_cause).unwrap_or_else(|| {
-        let formula = view.program.formula(formula);
+    exact_answer(formula, program, game, scope, WORK_FOR_A_MESSAGE).err().filter(names_the_cause).unwrap_or_else(|| {
+        let formula = program.formula(formula);
         let subject = formula.source().map_or("a blow".to_owned(), |source| quoted(&source.amount.to_string()));
         let help = "look for a division by zero, a range that runs backwards, or a number past the limit of 1e18";
         formula.blame(Error::invalid(format!("{subject} has no value for one of its rolls")).with_help(help))

@@ -1,0 +1,93 @@
+//! Changes of counters and shields, and how those that last only for a time run out.
+
+use super::Referee;
+use super::driver::Driver;
+use super::fighter::{Timed, Timer};
+use super::game::Game;
+use super::halt::assigned;
+use crate::diagnostic::Result;
+use crate::math::Rational;
+use crate::model::{Assignment, TimeUnit};
+use crate::rules::limit::check_limit;
+use crate::rules::program::FighterId;
+
+impl<D> Referee<'_, D>
+where
+    Self: Driver,
+{
+    /// Changes a counter or the shield for good.
+    #[inline(always)]
+    pub(super) fn change_stock(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        of: Timed,
+        how: Assignment,
+        amount: i64,
+    ) -> Result<()> {
+        let fighter = &mut game[who];
+        let mut value = assigned(*fighter.stock(of), how, amount);
+        if let (true, Timed::Counter(index)) = (Self::HALTS, of) {
+            value = self.memory.of_counter(fighter.side, index, value);
+        }
+        check_limit(value, if of == Timed::Shield { "the shield" } else { "this counter" })?;
+        let before = fighter.set_stock(of, value);
+        self.record_stock(game, who, of, before)
+    }
+
+    /// Makes the addition of `timer`. With `=`, that is to 0.
+    #[inline(never)]
+    pub(super) fn add_for_a_time(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        how: Assignment,
+        timer: Timer,
+    ) -> Result<()> {
+        if how == Assignment::Set {
+            self.change_stock(game, who, timer.of, how, 0)?;
+        }
+        if timer.amount > 0 && timer.left > Rational::ZERO {
+            self.change_stock(game, who, timer.of, Assignment::Add, timer.amount)?;
+            game[who].timers.push(timer);
+        }
+        Ok(())
+    }
+
+    /// Counts off so much `time` from the timers of `who` that are in `unit`.
+    #[inline(always)]
+    pub(super) fn run_down(game: &mut Game, who: FighterId, time: &Rational, unit: TimeUnit) {
+        for timer in game[who].timers.iter_mut().filter(|timer| timer.unit == unit) {
+            timer.left = &timer.left - time;
+        }
+    }
+
+    /// Takes back what is left of each addition to `who` whose time in `unit` is up.
+    pub(super) fn let_run_out(&mut self, game: &mut Game, who: FighterId, unit: TimeUnit) -> Result<()> {
+        let is_up = |timer: &Timer| timer.unit == unit && timer.left <= Rational::ZERO;
+        let mut run_out = smallvec::SmallVec::<[_; 4]>::new();
+        game[who].timers.retain(|timer| {
+            run_out.extend((is_up(timer) && timer.amount > 0).then_some((timer.of, timer.amount)));
+            !is_up(timer)
+        });
+        for (of, amount) in run_out {
+            let stock = game[who].stock(of);
+            let before = *stock;
+            *stock -= amount;
+            self.record_stock(game, who, of, before)?;
+        }
+        Ok(())
+    }
+
+    /// Lets so many `ticks` pass for all timers.
+    #[inline(never)]
+    pub(super) fn run_timers(&mut self, game: &mut Game, ticks: &Rational) -> Result<()> {
+        for who in (0..game.fighters.len()).map(FighterId::at) {
+            if !game[who].timers.is_empty() {
+                Self::run_down(game, who, ticks, TimeUnit::Seconds);
+                self.let_run_out(game, who, TimeUnit::Seconds)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! Whose turn it is, and what a turn consists of.
+//!
+//! This is the full statement of the turn rules. For a plain fight, [`TurnOrder`](crate::rules::TurnOrder) and the closed
+//! forms behind it are fast paths, which a property test holds to this file.
+
+use std::cmp::Ordering;
+
+use super::Referee;
+use super::driver::Driver;
+use super::fighter::Fighter;
+use super::game::Game;
+use super::halt::{Flow, Mark};
+use super::task::Task;
+use crate::diagnostic::{Error, Result};
+use crate::limits;
+use crate::math::{Exactly, Rational};
+use crate::model::{Assignment, Side, TimeUnit};
+use crate::rules::program::{FighterId, Folded, Trigger};
+use crate::rules::resolver::checked_interval;
+
+/// To look at so many fighters takes as long as any other task.
+pub(super) const FIGHTERS_PER_TASK: usize = 8;
+
+/// Those who are due at the present instant. It follows from the game, and saves a look at all fighters for each turn.
+#[derive(Default)]
+pub struct DueFighters {
+    /// The next to go is last. Some may no longer be due.
+    queue: Vec<FighterId>,
+    /// Whether others may be due, or in another order.
+    is_stale: bool,
+}
+
+impl<D> Referee<'_, D>
+where
+    Self: Driver,
+{
+    /// Each fighter's first turn comes after its interval; with an opening attack, the monsters' comes at once.
+    pub(super) fn set_first_turns(&mut self, game: &mut Game, from: FighterId, is_opening: bool) -> Flow<()> {
+        let mut who = from;
+        while game.has(who) {
+            if self.has_turns(&game[who]) {
+                let goes_at_once = is_opening && game[who].side == Side::Monster;
+                let next = if goes_at_once { Rational::ZERO } else { self.interval(game, who)? };
+                match &self.keys_of(game, who).initiative {
+                    Some(Folded::Constant(initiative)) => game[who].initiative = initiative.clone().into(),
+                    Some(Folded::Formula(roll)) => {
+                        game[who].initiative = self.comparable(game, *roll, game.scope_of(who))?
+                    }
+                    None => {}
+                }
+                game[who].next = next;
+            }
+            who = who.next();
+            self.resume_at(game, Task::FirstTurns { from: who, is_opening })?;
+        }
+        self.due.is_stale = true;
+        if Self::HALTS && self.program.party_rules.has_initiative && !self.program.party_rules.needs_initiative_values {
+            keep_only_the_order(game);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn has_turns(&self, fighter: &Fighter) -> bool {
+        fighter.stands || self.program.party_rules.has_fallen_turns
+    }
+
+    /// The ticks between two turns of `who`.
+    #[inline(always)]
+    pub(super) fn interval(&mut self, game: &mut Game, who: FighterId) -> Flow<Rational> {
+        self.ticks(game, &self.keys_of(game, who).interval, game.scope_of(who), checked_interval)
+    }
+
+    /// The order of an instant: the turns of those who are due; `on_second` and `on_round`, after which some may be due
+    /// again; and with the time that then passes, the pulse of regeneration.
+    pub(super) fn fight(&mut self, game: &mut Game) -> Flow<()> {
+        while !game.fight_is_over() {
+            self.count(game, 1)?;
+            if let Some(who) = self.next_to_go(game)? {
+                self.take_turn(game, who)?;
+            } else if !self.run_second_if_due(game)? {
+                self.pass_time_in_fight(game)?;
+            }
+            self.resume_at(game, Task::Fight)?;
+        }
+        self.end_fight(game)
+    }
+
+    #[inline(always)]
+    fn next_to_go(&mut self, game: &Game) -> Flow<Option<FighterId>> {
+        // A driver that halts goes from one game to another.
+        if Self::HALTS || self.due.is_stale {
+            self.list_the_due(game)?;
+        }
+        while let Some(&who) = self.due.queue.last() {
+            if game[who].next.is_zero() && self.has_turns(&game[who]) {
+                return Ok(Some(who));
+            }
+            self.due.queue.pop();
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn list_the_due(&mut self, game: &Game) -> Flow<()> {
+        let DueFighters { queue, is_stale } = &mut self.due;
+        *is_stale = false;
+        queue.clear();
+        for (index, fighter) in game.fighters.iter().enumerate().rev() {
+            if fighter.next.is_zero() {
+                queue.push(FighterId::at(index));
+            }
+        }
+        let is_as_listed = !self.program.party_rules.has_initiative && self.program.scenario.summoned().is_empty();
+        if !is_as_listed {
+            queue.sort_unstable_by(|&one, &other| order_of_turns(game, other, one));
+        }
+        self.count(game, (game.fighters.len() / FIGHTERS_PER_TASK) as u64)
+    }
+
+    /// The order of a turn.
+    #[inline(always)]
+    fn take_turn(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
+        if !game[who].stands {
+            return self.then(game, Task::FallenTurn(who));
+        }
+        if who.index() < self.program.heroes {
+            self.mark(Mark::HeroTurns(1));
+        }
+        let (keys, has_timers) = (self.keys_of(game, who), !game[who].timers.is_empty());
+        if has_timers {
+            Self::run_down(game, who, &Rational::ONE, TimeUnit::Turns);
+        }
+        self.then_trigger(game, who, keys, Trigger::Turn)?;
+        self.then(game, Task::Moves(who))?;
+        self.then_trigger(game, who, keys, Trigger::TurnEnd)?;
+        if has_timers { self.then(game, Task::EndTurn(who)) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    pub(super) fn pass_fallen_turn(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
+        game[who].next = self.interval(game, who)?;
+        self.then_trigger(game, who, self.keys_of(game, who), Trigger::FallenTurn)
+    }
+
+    #[inline(always)]
+    fn pass_time_in_fight(&mut self, game: &mut Game) -> Flow<()> {
+        let with_turns = game.fighters.iter().filter(|fighter| self.has_turns(fighter));
+        let to_next_turn = with_turns.map(|fighter| &fighter.next).min().expect("a monster stands").clone();
+        let time = self.pass_time(game, &to_next_turn)?;
+        for fighter in &mut game.fighters {
+            fighter.next = if fighter.next > time { &fighter.next - &time } else { Rational::ZERO };
+        }
+        self.due.is_stale = true;
+        if self.memory.counts_fight_time {
+            game.fight_time = &game.fight_time + &time;
+        }
+        self.then(game, Task::Pause)
+    }
+
+    /// It stops at 0. Turns that take no time may go on for ever without a question.
+    #[inline(always)]
+    pub(super) fn change_next(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        how: Assignment,
+        ticks: Rational,
+    ) -> Flow<()> {
+        let next = &mut game[who].next;
+        *next = match how {
+            Assignment::Set => ticks,
+            Assignment::Add => &*next + &ticks,
+            Assignment::Subtract => (&*next - &ticks).max(Rational::ZERO),
+        };
+        match next.as_int() {
+            Some(0) => {}
+            // Ticks that fit in a word are far within both limits.
+            Some(_) => return Ok(()),
+            None => return Ok(check_time(&self.program.seconds_in(next))?),
+        }
+        self.due.is_stale |= self.due.queue.last() != Some(&who);
+        self.times_at_zero += 1;
+        Ok(())
+    }
+
+    /// To be named after all that a change of `next` belongs to.
+    #[inline(always)]
+    pub(super) fn pause_if_time_stands_still(&mut self, game: &mut Game) -> Flow<()> {
+        if Self::HALTS && self.times_at_zero > 1 { self.then(game, Task::Pause) } else { Ok(()) }
+    }
+
+    pub(super) fn change_initiative(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        how: Assignment,
+        amount: Rational,
+    ) -> Result<()> {
+        let initiative = &mut game[who].initiative;
+        let value = match how {
+            Assignment::Set => amount,
+            Assignment::Add => &initiative.to_rational() + &amount,
+            Assignment::Subtract => &initiative.to_rational() - &amount,
+        };
+        if value.parts().is_none() {
+            return Err(Error::limit("this initiative is past the limit of 38 digits"));
+        }
+        *initiative = value.into();
+        self.due.is_stale |= game[who].next.is_zero();
+        Ok(())
+    }
+}
+
+/// Of two who are due, the one that goes first is the lesser.
+#[inline(always)]
+fn order_of_turns(game: &Game, one: FighterId, other: FighterId) -> Ordering {
+    let by_initiative = game[other].initiative.compare(&game[one].initiative);
+    by_initiative.then_with(|| (game[one].side, one).cmp(&(game[other].side, other)))
+}
+
+/// Puts each initiative's rank in its place, so that games with the same order of turns merge.
+fn keep_only_the_order(game: &mut Game) {
+    let mut order: Vec<_> = game.all().map(|(who, _)| who).collect();
+    order.sort_unstable_by(|&one, &other| order_of_turns(game, other, one));
+    for (rank, who) in (0..).zip(order) {
+        game[who].initiative = Exactly::from(Rational::int(rank));
+    }
+}
+
+fn check_time(seconds: &Rational) -> Result<()> {
+    if *seconds > Rational::int(limits::AMOUNT) {
+        return Err(Error::overflow("the time to the next turn"));
+    }
+    if seconds.parts().is_none() {
+        let error = Error::limit("the times of the turns have no common tick within the limit of 38 digits");
+        return Err(error.with_help("write them with fewer decimals"));
+    }
+    Ok(())
+}
