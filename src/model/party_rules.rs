@@ -63,8 +63,7 @@ impl PartyRules {
                 self.has_others |= target.name.property == Property::Next && *how != Assignment::Add;
             }
             Statement::Revive(_) => self.has_fallen_turns = true,
-            Statement::Summon(_) => self.has_allies = true,
-            Statement::Repeat(..) | Statement::Call { .. } => self.has_others = true,
+            Statement::Summon(_) | Statement::Repeat(..) | Statement::Call { .. } => self.has_others = true,
             // They are spelt out, so that a new statement cannot slip past the proofs.
             Statement::Attack(_)
             | Statement::Hit(_)
@@ -90,7 +89,7 @@ impl PartyRules {
 impl Scenario {
     /// It looks at every key, unless the scenario is plain.
     pub(crate) fn party_rules(&self) -> PartyRules {
-        let mut rules = PartyRules { has_allies: self.is_party(), ..PartyRules::default() };
+        let mut rules = PartyRules { has_allies: self.has_allies(), ..PartyRules::default() };
         if self.is_plain() {
             return rules;
         }

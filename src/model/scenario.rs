@@ -219,6 +219,12 @@ impl Scenario {
         self.heroes.are_a_party()
     }
 
+    /// Whether the heroes' side can have more than one fighter.
+    #[inline]
+    pub(crate) fn has_allies(&self) -> bool {
+        self.is_party() || !self.summoned().is_empty()
+    }
+
     /// The kinds of monsters that scripts summon.
     pub(crate) fn summoned(&self) -> &[Fields] {
         &self.summoned.kinds

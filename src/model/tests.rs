@@ -76,7 +76,7 @@ fn a_condition_that_is_written_into_a_move_is_checked() {
         let mut moves = hero.moves().to_vec();
         moves[1].set(Key::When, &condition.into()).unwrap();
         hero.set_moves(moves);
-        cave.with_fields(hero, cave.steps().to_vec())
+        cave.with_fields(cave.heroes().with_entry(0, hero), cave.steps().to_vec())
     };
     assert!(with_condition("monster.count > level").unwrap().to_toml().contains("when = \"monster.count > level\""));
     assert!(with_condition("monster.fleas").is_err());

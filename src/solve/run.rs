@@ -13,8 +13,9 @@ use crate::math::chance_interval;
 use crate::model::Scenario;
 use crate::rules::Order;
 use crate::rules::program::{Measure, Program};
+use crate::rules::referee::{Referee, Rollers};
 
-/// A caller who listens gets a first figure if there is no answer within so many polls: about 30 ms.
+/// A caller who listens gets a first figure, and a party a census, if there is no answer within so many polls: about 30 ms.
 const POLLS_BEFORE_A_FIRST_FIGURE: u64 = 60;
 
 /// That figure takes about this much at most.
@@ -59,12 +60,20 @@ impl<'a> RunQuery<'a> {
     }
 
     fn exact_or_sampled(self, work: u64, mut sampling: Sampling, control: &Control) -> Result<RunResult> {
-        if control.has_listener() {
+        let has_allies = self.scenario.has_allies();
+        if control.has_listener() || has_allies {
             let (briefly, effort) = control.within_effort(POLLS_BEFORE_A_FIRST_FIGURE);
-            match self.exact_within(Some(work), &briefly) {
-                Ok(run) if !effort.is_used_up() => return Ok(run),
-                // What goes wrong here goes wrong again in its turn.
-                _ => _ = self.report_first_figure(sampling, control),
+            if let Ok(run) = self.exact_within(Some(work), &briefly)
+                && !effort.is_used_up()
+            {
+                return Ok(run);
+            }
+            // What goes wrong in these goes wrong again in its turn.
+            if control.has_listener() {
+                _ = self.report_first_figure(sampling, control);
+            }
+            if has_allies && self.is_hopeless(control).unwrap_or(false) {
+                return self.sampled(sampling, None, control);
             }
         }
         let (counted, effort) = control.within_effort(u64::MAX);
@@ -100,6 +109,12 @@ impl<'a> RunQuery<'a> {
             }
         };
         self.finished(if scenario.is_plain() && measure.is_none() { plain() } else { with_scripts() })
+    }
+
+    /// Whether a few sampled runs show that the exact method would run out of memory.
+    fn is_hopeless(self, control: &Control) -> Result<bool> {
+        let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
+        Ok(Referee::take_census(program, &Rollers::of(program), &control.quiet())? > control.state_limit() as f64)
     }
 
     fn report_first_figure(self, sampling: Sampling, control: &Control) -> Result<()> {

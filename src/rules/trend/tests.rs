@@ -66,7 +66,8 @@ fn values(scenario: &Scenario, x: i64) -> Option<Vec<(Rational, f64)>> {
     let workspace = &mut Workspace::new(&Control::new());
     let vars = &[("x".into(), x)].into();
     let dice = &mut RolledDice::new(scenario.dice_cache());
-    let mut evaluation = Evaluation { amount: damage(scenario), max_hp: 0, vars, state: &[], dice, workspace };
+    let mut evaluation =
+        Evaluation { amount: damage(scenario), max_hp: 0, vars, state: &Default::default(), dice, workspace };
     let points = evaluation.outcomes(&FormulaStats::default()).ok()?.into_points(workspace).ok()?;
     Some(points.into_iter().map(|point| (point.value, point.weight)).collect())
 }

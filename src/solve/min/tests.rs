@@ -90,7 +90,7 @@ struct Case {
 impl Case {
     fn scenarios(&self) -> (Parameter, Vec<Scenario>) {
         let given = Scenario::from_json(&self.text).unwrap();
-        let parameter = Parameter::named(self.key, given.vars()).unwrap();
+        let parameter = given.parameter(self.key).unwrap();
         let all = self.values.clone().map(|value| given.with_parameter(&parameter, value).unwrap()).collect();
         (parameter, all)
     }

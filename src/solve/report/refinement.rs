@@ -11,7 +11,7 @@ use super::points::add_points_in_rounds;
 use super::sensitivity::{LeastValue, Sensitivity};
 use crate::control::Control;
 use crate::limits;
-use crate::model::Key;
+use crate::model::{Key, Scenario};
 
 /// A finished curve has no gap wider than its range over this, which is a few pixels of a chart.
 const RESOLUTION: i64 = 100;

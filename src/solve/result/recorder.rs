@@ -80,7 +80,7 @@ impl Recorder {
     pub fn new(order: Order, detail: Detail, resolver: &mut Resolver, workspace: &mut Workspace) -> Result<Self> {
         let scenario = resolver.scenario();
         let mut result = RunResult::default();
-        if scenario.is_party() || !scenario.summoned().is_empty() {
+        if scenario.has_allies() {
             start_party(&mut result, scenario, detail, workspace)?;
         } else {
             (result.start_hp, result.max_hp) = (resolver.start(workspace)?.hp, resolver.max_hp(StatGains::default()));

@@ -1,8 +1,10 @@
 //! The driver that plays one run at a time, and answers each question on the spot with a random roll.
 
+mod census;
 mod questions;
 mod rollers;
 
+use census::Census;
 use fastrand::Rng;
 pub use rollers::Rollers;
 use rustc_hash::FxHashMap;
@@ -25,6 +27,9 @@ const WORK_PER_TASK: u64 = 8 * WorkMeter::SCALAR / 5;
 /// A plain fight that has killed the hero is played on for at most so many attacks, to count those that it takes.
 const MOST_ATTACKS_AFTER_DEATH: u64 = 1000;
 
+/// A census ends once it has looked at so many fighters, which takes some 30 ms.
+const MOST_EFFORT_OF_A_CENSUS: usize = 1_000_000;
+
 /// How a sampled run fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
@@ -36,6 +41,8 @@ pub enum Failure {
 pub struct Sampler<'s> {
     /// What is worth counting of all that has happened since the caller last emptied this.
     pub counts: MarkCounts,
+    /// If present, it is shown the game at each review, in place of a test of headway.
+    census: Option<Census>,
     /// After each so many tasks within one occurrence, a run must have made headway.
     patience: u64,
     rollers: &'s Rollers,
@@ -96,6 +103,7 @@ impl<'s> Referee<'s, Sampler<'s>> {
     pub fn sampler(program: &'s Program<'s>, rollers: &'s Rollers, patience: u64, control: &Control) -> Result<Self> {
         let driver = Sampler {
             counts: MarkCounts::default(),
+            census: None,
             patience,
             rollers,
             rng: Rng::with_seed(0),
@@ -112,6 +120,28 @@ impl<'s> Referee<'s, Sampler<'s>> {
         referee.resolver.works_out_potions = false;
         referee.driver.start = referee.new_game()?;
         Ok(referee)
+    }
+
+    /// About the memory that the exact method would take for the games of one occurrence, in states.
+    pub fn take_census(program: &'s Program<'s>, rollers: &'s Rollers, control: &Control) -> Result<f64> {
+        /// Where runs are short, so many are enough.
+        const MOST_RUNS: u64 = 2000;
+        let mut referee = Self::sampler(program, rollers, 0, control)?;
+        let (mut census, mut game) = (Census::new(program.counters.memory(Tallies::MEASURE)), Game::default());
+        while census.run < MOST_RUNS && census.effort < MOST_EFFORT_OF_A_CENSUS {
+            referee.start_run(&mut game, 0, census.run, false);
+            census.run += 1;
+            referee.driver.census = Some(census);
+            while game.a_hero_stands() && game.position < program.agenda.len() {
+                referee.driver.counts.moves.resize(program.moves_in_row(program.agenda[game.position].row).count(), 0);
+                if referee.play_occurrence(&mut game)?.is_some() {
+                    break;
+                }
+            }
+            census = referee.driver.census.take().expect("it was put there");
+        }
+        // A run or two tell nothing, and one without chance needs only one game at a time.
+        Ok(if census.run > 2 && referee.has_rolled() { census.states() } else { 0.0 })
     }
 
     /// Makes `game` the start of the run with this `number`. Its rolls follow from that and the `seed` alone.
@@ -187,6 +217,20 @@ impl<'s> Referee<'s, Sampler<'s>> {
         if self.driver.tasks() > super::exact::most_tasks(control) {
             let error = Error::limit("one run is past the limit of 5e7 statements, blows and turns");
             return Err(error.with_advice(advice::raise_the_limit(", with which this limit grows")).into());
+        }
+        if let Some(census) = &mut self.driver.census {
+            census.effort += game.fighters.len();
+            if census.effort > MOST_EFFORT_OF_A_CENSUS {
+                return Err(Interrupt::Tell(Halt::Stuck(Stuck::Endless)).into());
+            }
+            // The exact method has no games for a plain fight.
+            if game.is_in_fight()
+                && !self.program.step_at(game.position).encounter().is_some_and(|fight| fight.is_plain)
+            {
+                census.note(game);
+            }
+            self.driver.put_off_review();
+            return Ok(());
         }
         let total_hp = |side| game.on_side(side).map(|(_, fighter)| i128::from(fighter.known_hp())).sum::<i128>();
         let now = [Side::Hero, Side::Monster].map(total_hp);
