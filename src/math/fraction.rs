@@ -223,12 +223,17 @@ impl From<Rational> for Exactly {
 impl Exactly {
     pub const ZERO: Self = Self::Small(Fraction { numerator: 0, denominator: NonZeroI64::new(1).unwrap() });
 
-    #[inline]
-    pub fn to_rational(&self) -> Rational {
+    #[inline(always)]
+    pub fn into_rational(self) -> Rational {
         match self {
             Self::Small(small) => small.into_rational(),
-            Self::Large(large) => Rational::clone(large),
+            Self::Large(large) => *large,
         }
+    }
+
+    #[inline(never)]
+    pub fn to_rational(&self) -> Rational {
+        self.clone().into_rational()
     }
 
     #[inline(always)]

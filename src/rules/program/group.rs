@@ -1,17 +1,19 @@
 //! A group of fighters, compiled, and who is in it.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::Program;
-use super::formula::{Site, WrittenAmount};
+use super::formula::{GameInput, Site, WrittenAmount};
 use super::lowering::Lowering;
 use super::scope::{FighterId, Subject};
 use super::stat_block::weight_as_float;
 use super::term::{Fault, Surroundings, Term, Throw, truth};
+use crate::control::WorkMeter;
 use crate::diagnostic::{Error, Result};
 use crate::math::{Fraction, Number, Rational};
 use crate::model::{Filter, Gives, Side};
@@ -179,19 +181,12 @@ impl<S: Surroundings> Throw<'_, S> {
         arguments: &[N],
         better: Ordering,
     ) -> Option<()> {
-        let (all, mut kept) = (members.as_mut_slice(), 0);
-        let mut best = N::int(0);
-        for index in 0..all.len() {
-            let value = self.value_for(all[index], amount, arguments)?;
-            let order = if index == 0 { better } else { value.compare(&best) };
-            if order == better {
-                (best, kept) = (value, 0);
-            }
-            all[kept] = all[index];
-            kept += usize::from(order != better.reverse());
+        // Most go by one whole number of each member, as in `lowest(foes, it.hp)`, which is worth a loop of its own.
+        if let Term::Input(GameInput::Whole(Subject::It, attribute)) = *amount {
+            self.work += members.len() as u64 * WorkMeter::SCALAR / 2;
+            return keep_best(members, better, |who| self.surroundings.attribute(who, attribute), i64::cmp);
         }
-        members.truncate(kept);
-        Some(())
+        keep_best(members, better, |who| self.value_for(who, amount, arguments), N::compare)
     }
 
     #[inline(always)]
@@ -204,4 +199,27 @@ impl<S: Surroundings> Throw<'_, S> {
     fn value_for<N: Number>(&mut self, who: FighterId, amount: &Term, arguments: &[N]) -> Option<N> {
         self.in_group(Some(who), amount, arguments)
     }
+}
+
+#[inline(always)]
+fn keep_best<V>(
+    members: &mut Members,
+    better: Ordering,
+    mut value_of: impl FnMut(FighterId) -> Option<V>,
+    compare: impl Fn(&V, &V) -> Ordering,
+) -> Option<()> {
+    let all = members.as_mut_slice();
+    let Some(&first) = all.first() else { return Some(()) };
+    let (mut best, mut kept) = (value_of(first)?, 1);
+    for index in 1..all.len() {
+        let value = value_of(all[index])?;
+        let order = compare(&value, &best);
+        // Which it is cannot be foreseen, so this is written to need no branch.
+        kept = select_unpredictable(order == better, 0, kept);
+        best = select_unpredictable(order == better, value, best);
+        all[kept] = all[index];
+        kept += usize::from(order != better.reverse());
+    }
+    members.truncate(kept);
+    Some(())
 }

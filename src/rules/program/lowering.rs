@@ -50,6 +50,10 @@ impl Surroundings for Nowhere {
         None
     }
 
+    fn attribute(&self, _: FighterId, _: Attribute) -> Option<i64> {
+        None
+    }
+
     fn stat(&self, _: Subject, _: Stat, _: Viewpoint) -> Option<(&Term, Scope)> {
         None
     }
@@ -106,7 +110,7 @@ impl<'a, 's> Lowering<'a, 's> {
         if self.variety.is_none() && term.as_number().is_none() && self.work < MOST_WORK_FOR_FOLDING {
             let no_rolls = &mut Rng::with_seed(0);
             let mut throw = Throw::new(&Nowhere, no_rolls, Scope::OF_STEP);
-            term = throw.exactly(&term).map_or(term, |value| Term::number(value.to_rational()));
+            term = throw.exactly(&term).map_or(term, |value| Term::number(value.into_rational()));
             self.work += throw.work;
         }
         self.variety.include(outer);

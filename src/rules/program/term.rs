@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use super::formula::GameInput;
+use super::formula::{Attribute, GameInput};
 use super::group::{GroupTerm, Members, Source};
 use super::scope::{FighterId, Scope, Subject, Viewpoint};
 use crate::control::WorkMeter;
@@ -120,6 +120,8 @@ impl Term {
 pub trait Surroundings {
     fn read<N: Number>(&self, input: GameInput, viewpoint: Viewpoint) -> Option<N>;
 
+    fn attribute(&self, who: FighterId, attribute: Attribute) -> Option<i64>;
+
     /// What a stat is rolled from, and the scope of that key. `None` if there is no such fighter.
     fn stat(&self, subject: Subject, stat: Stat, viewpoint: Viewpoint) -> Option<(&Term, Scope)>;
 
@@ -214,10 +216,6 @@ impl<'a, S: Surroundings> Throw<'a, S> {
     /// The value of `term` where nothing may roll, and a group is testing `it`.
     #[inline(always)]
     pub(super) fn in_group<N: Number>(&mut self, it: Option<FighterId>, term: &Term, arguments: &[N]) -> Option<N> {
-        if let Term::Input(input) = term {
-            self.work += WorkMeter::SCALAR / 4;
-            return self.surroundings.read(*input, Viewpoint { it, ..self.viewpoint });
-        }
         let outer = (self.viewpoint.it, self.may_roll);
         (self.viewpoint.it, self.may_roll) = (it, false);
         let value = self.value(term, arguments);
@@ -244,16 +242,24 @@ impl<'a, S: Surroundings> Throw<'a, S> {
     fn value<N: Number>(&mut self, term: &Term, arguments: &[N]) -> Option<N> {
         match term {
             Term::Number(exact, small) => N::of(exact, *small),
+            Term::Input(input) => self.read(input),
             _ => self.computed(term, arguments),
         }
+    }
+
+    #[inline(never)]
+    fn read<N: Number>(&mut self, input: &GameInput) -> Option<N> {
+        self.work += WorkMeter::SCALAR / 2;
+        self.surroundings.read(*input, self.viewpoint)
     }
 
     fn computed<N: Number>(&mut self, term: &Term, arguments: &[N]) -> Option<N> {
         self.work += WorkMeter::SCALAR / 2;
         match term {
             Term::Number(exact, small) => N::of(exact, *small),
-            Term::Input(input) => self.surroundings.read(*input, self.viewpoint),
+            Term::Input(input) => self.read(input),
             Term::StatOf(subject, stat) => match self.surroundings.stat(*subject, *stat, self.viewpoint) {
+                Some((Term::Number(exact, small), _)) => N::of(exact, *small),
                 Some((key, scope)) => self.of_key(key, scope),
                 None => Some(N::int(0)),
             },

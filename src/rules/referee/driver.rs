@@ -92,6 +92,9 @@ pub trait Driver {
     /// Counts so many statements, blows or turns against the limits.
     fn count(&mut self, game: &Game, tasks: u64) -> Flow<()>;
 
+    /// Tells of `work` that a task takes beyond the usual. The exact solvers count it by the size of their games.
+    fn note_work(&mut self, _work: u64) {}
+
     fn mark(&mut self, mark: Mark);
 }
 

@@ -53,7 +53,7 @@ pub struct Game {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lineup {
     /// In listed order.
-    pub standing: SmallVec<[FighterId; 8]>,
+    standing: Vec<FighterId>,
     /// The first who stands, or else the last. `None` for the monsters outside a fight.
     pub front: Option<FighterId>,
     last: Option<FighterId>,
@@ -239,7 +239,7 @@ impl Game {
     /// Whether there are to be no more turns.
     #[inline(always)]
     pub(super) fn fight_is_over(&self) -> bool {
-        self.is_broken_off || self.lineup(Side::Monster).standing.is_empty()
+        self.is_broken_off || self.standing(Side::Monster).is_empty()
     }
 
     /// An HP must be known.

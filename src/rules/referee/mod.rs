@@ -58,7 +58,7 @@ pub use halt::{Choice, Halt, HpAssignment, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 use rustc_hash::FxHashMap;
 pub use sampler::{Failure, MarkCounts, Rollers, Sampler};
-use turns::DueFighters;
+use turns::TurnQueue;
 
 use super::fight::Fight;
 use super::healing_rules::HealingRules;
@@ -105,7 +105,7 @@ pub struct Referee<'s, D> {
     replies_used: usize,
     /// How often a move or a statement has left a `next` at 0 since the last halt.
     times_at_zero: usize,
-    due: DueFighters,
+    queue: TurnQueue,
     /// For a driver that never halts, the blocks that are running.
     depth: usize,
     /// Room for the weights of moves.
@@ -133,7 +133,7 @@ impl<'s, D> Referee<'s, D> {
             shares_kept: FxHashMap::default(),
             replies_used: 0,
             times_at_zero: 0,
-            due: DueFighters::default(),
+            queue: TurnQueue::default(),
             depth: 0,
             weights: Vec::new(),
         })

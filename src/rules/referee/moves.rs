@@ -91,7 +91,10 @@ where
         if (listed.cooldown.is_some() && game[who].is_on_cooldown(index)) || !self.all_pass(game, tests, scope)? {
             return Ok(false);
         }
-        listed.target.map_or(Ok(true), |group| self.has_a_member(game, group, scope))
+        match listed.target {
+            Some(group) => self.has_a_member(game, group, scope),
+            None => Ok(true),
+        }
     }
 
     #[inline(always)]
@@ -130,12 +133,23 @@ where
             Some(time) => self.ticks(game, time, scope, not_negative)?,
             None => self.interval(game, who)?,
         };
-        let cooldown = taken.cooldown.as_ref().map(|time| self.ticks(game, time, scope, not_negative)).transpose()?;
-        let aim = taken.script.as_ref().map_or(Ok(None), |script| self.take_aim(game, script, scope, taken.target))?;
+        let cooldown = match &taken.cooldown {
+            Some(time) => self.ticks(game, time, scope, not_negative)?,
+            None => Rational::ZERO,
+        };
+        let aim = match &taken.script {
+            Some(script) => self.take_aim(game, script, scope, taken.target)?,
+            None => None,
+        };
 
         self.begin_move(game, who, Some(index), time)?;
-        if let Some(left) = cooldown.filter(|left| !left.is_zero()) {
-            game[who].timers.push(Timer { of: Timed::Cooldown(index), amount: 0, left, unit: TimeUnit::Seconds });
+        if !cooldown.is_zero() {
+            game[who].timers.push(Timer {
+                of: Timed::Cooldown(index),
+                amount: 0,
+                left: cooldown,
+                unit: TimeUnit::Seconds,
+            });
         }
         if let Some(script) = &taken.script {
             self.start_script(game, script, scope, aim, 0)?;

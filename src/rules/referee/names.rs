@@ -138,14 +138,18 @@ impl Surroundings for View<'_> {
             GameInput::Local(slot) => return N::of_rational(self.game.local(slot as usize).clone()),
             _ => return N::of_rational(self.game.read(input, viewpoint, self.program)),
         };
-        let Some(who) = self.game.subject(subject, viewpoint) else { return Some(N::int(0)) };
+        self.game.subject(subject, viewpoint).map_or(Some(0), |who| self.attribute(who, attribute)).map(N::int)
+    }
+
+    #[inline(always)]
+    fn attribute(&self, who: FighterId, attribute: Attribute) -> Option<i64> {
         if let (Attribute::Hp, Hp::Tracked) | (Attribute::Hp | Attribute::MaxHp, Hp::Unrolled(_)) =
             (attribute, self.game[who].hp)
         {
             self.unknown_hp.set(Some(who));
             return None;
         }
-        Some(N::int(self.game.attribute(who, attribute)))
+        Some(self.game.attribute(who, attribute))
     }
 
     #[inline(always)]

@@ -13,7 +13,8 @@ use crate::limits;
 use crate::math::Rational;
 use crate::model::{Side, TimeUnit};
 use crate::rules::program::{
-    Block, CompiledScript, DEALT_SLOT, Duration, FighterId, Folded, GroupId, Instruction, Operation, Scope, Stock,
+    Block, Candidates, CompiledScript, DEALT_SLOT, Duration, FighterId, Folded, GroupId, Instruction, Operation, Scope,
+    Stock, Subject,
 };
 use crate::rules::trace::Happening;
 
@@ -53,8 +54,6 @@ where
     /// `instruction` is the first of `block`.
     #[inline(always)]
     fn run_instruction(&mut self, game: &mut Game, instruction: &Instruction, block: Block, scope: Scope) -> Flow<()> {
-        // Nothing but `revive` changes a fighter who has fallen, beside some of their counters.
-        let changeable = |game: &Game, subject| game.subject(subject, scope).filter(|&who| !game[who].has_fallen());
         let done = |game: &mut Game| Self::forget_unneeded_locals(game, instruction);
         match instruction.operation {
             Operation::Attack => return self.then(game, Task::Attack(scope)),
@@ -65,7 +64,7 @@ where
                 }
             }
             Operation::ChangeHp(subject, how, amount) => {
-                if let Some(who) = changeable(game, subject) {
+                if let Some(who) = changeable(game, subject, scope) {
                     let roll = self.rolled(game, amount, scope)?;
                     let before = game[who].known_hp();
                     let stands = self.change_hp(game, who, how, &roll)?;
@@ -96,7 +95,7 @@ where
                 }
             }
             Operation::ChangeNext(subject, how, ref time) => {
-                if let Some(who) = changeable(game, subject).filter(|_| game.is_in_fight()) {
+                if let Some(who) = changeable(game, subject, scope).filter(|_| game.is_in_fight()) {
                     let ticks = self.ticks(game, time, scope, at_least_zero)?;
                     done(game);
                     self.change_next(game, who, how, ticks)?;
@@ -104,7 +103,7 @@ where
                 }
             }
             Operation::ChangeInitiative(subject, how, ref amount) => {
-                if let Some(who) = changeable(game, subject).filter(|_| game.is_in_fight()) {
+                if let Some(who) = changeable(game, subject, scope).filter(|_| game.is_in_fight()) {
                     let amount = self.unrounded(game, amount, scope)?;
                     self.change_initiative(game, who, how, amount)
                         .map_err(|error| self.program.blame_first_of(block, error))?;
@@ -172,12 +171,13 @@ where
 
     #[inline(never)]
     fn run_for_each(&mut self, game: &mut Game, group: GroupId, body: Block, scope: Scope) -> Flow<()> {
-        let members = self.members(game, group, scope)?;
+        let found = &mut Candidates::default();
+        let members = self.members(game, group, scope, found)?;
         self.count(game, members.len() as u64)?;
         // No group has members of both sides.
         let Some(side) = members.first().map(|&first| game[first].side) else { return Ok(()) };
         let has_fallen = self.program.group(group).is_of_the_fallen;
-        for &who in &members {
+        for &who in members {
             self.then(game, Task::Member { body, scope: scope.naming(side, who).fixed_on(who), has_fallen })?;
         }
         Ok(())
@@ -221,7 +221,13 @@ where
     }
 }
 
-/// Of the fallen, the counters of the heroes' side can be changed, and anyone's in its own `on_fallen_turn`.
+/// Nothing but `revive` changes a fighter who has fallen.
+#[inline(always)]
+fn changeable(game: &Game, subject: Subject, scope: Scope) -> Option<FighterId> {
+    game.subject(subject, scope).filter(|&who| !game[who].has_fallen())
+}
+
+/// But of the fallen, the counters of the heroes' side can be changed, and anyone's in its own `on_fallen_turn`.
 #[inline(always)]
 fn changeable_stock(game: &Game, who: FighterId, stock: Stock, scope: Scope) -> Option<Timed> {
     let fighter = &game[who];

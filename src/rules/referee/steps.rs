@@ -12,7 +12,7 @@ use super::{Referee, Style};
 use crate::model::{Assignment, Key, Millis, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
-use crate::rules::program::{CompiledPart, CompiledStep, FighterId, Gains, Items, Scope};
+use crate::rules::program::{Candidates, CompiledPart, CompiledStep, FighterId, Gains, Items, Scope};
 use crate::rules::regen::LastPulse;
 use crate::rules::roll::Floor;
 use crate::rules::stat_gains::StatGains;
@@ -108,7 +108,9 @@ where
             }
             CompiledPart::Take(items) => self.hand_over(game, items),
             CompiledPart::Aim(group) => {
-                self.members(game, *group, Scope::OF_STEP)?.into_iter().for_each(|who| game[who].is_singled_out = true);
+                for &who in self.members(game, *group, Scope::OF_STEP, &mut Candidates::default())? {
+                    game[who].is_singled_out = true;
+                }
                 Ok(())
             }
             CompiledPart::Strike | CompiledPart::Heal(_) | CompiledPart::Shield(_) => {

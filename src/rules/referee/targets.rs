@@ -6,7 +6,7 @@ use super::game::Game;
 use super::halt::Flow;
 use super::task::Task;
 use crate::model::{Gives, Side};
-use crate::rules::program::{Candidates, CompiledScript, FighterId, GroupId, Members, Scope};
+use crate::rules::program::{Candidates, CompiledScript, FighterId, GroupId, Scope};
 
 /// What a running script has picked. Where [no pick](crate::model::PartyRules::picks_targets) can differ from the first
 /// foe that stands, scripts have none.
@@ -50,7 +50,7 @@ where
     ) -> Flow<()> {
         let outer = aim.map(|aim| std::mem::replace(&mut game.aim, aim));
         self.then(game, task(if aim.is_some() { scope.with_aim() } else { scope }))?;
-        outer.map_or(Ok(()), |outer| self.then(game, Task::RestoreAim(outer)))
+        if let Some(outer) = outer { self.then(game, Task::RestoreAim(outer)) } else { Ok(()) }
     }
 
     /// By a move's own `target`; or else a foe, by the key of `who`.
@@ -73,6 +73,9 @@ where
             return Ok(None);
         }
         let foes = game.side_of(scope).other();
+        if !scope.may_have_a_target() {
+            return Ok(game.standing(foes).first().copied());
+        }
         let target = scope.fixed().or(game.picked(scope));
         let is_on_ally = match target {
             Some(target) if game[target].side != foes => true,
@@ -102,8 +105,8 @@ where
         if let Some(side) = game.whole_side(self.program.group(group), scope).filter(|_| !self.is_weighted(group)) {
             return Ok(!side.is_empty());
         }
-        let mut found = Candidates::default();
-        self.candidates(game, group, scope, &mut found)?;
+        let found = &mut Candidates::default();
+        self.candidates(game, group, scope, found)?;
         Ok(!found.members.is_empty())
     }
 
@@ -112,7 +115,8 @@ where
     fn first_member(&mut self, game: &mut Game, group: GroupId, scope: Scope) -> Flow<Option<FighterId>> {
         let term = self.program.group(group);
         let Some(side) = game.whole_side(term, scope).filter(|_| !self.is_weighted(group)) else {
-            return Ok(self.members(game, group, scope)?.first().copied());
+            let found = &mut Candidates::default();
+            return Ok(self.members(game, group, scope, found)?.first().copied());
         };
         let index = if matches!(term.gives, Gives::Members) { 0 } else { self.pick_evenly(game, side.len())? };
         Ok(side.get(index).copied())
@@ -122,17 +126,21 @@ where
         matches!(self.program.group(group).gives, Gives::Random(Some(_)))
     }
 
-    /// Of a `random`, the one that is drawn.
-    pub(super) fn members(&mut self, game: &mut Game, group: GroupId, scope: Scope) -> Flow<Members> {
-        let mut found = Candidates::default();
-        self.candidates(game, group, scope, &mut found)?;
-        let Candidates { mut members, weights } = found;
-        if matches!(self.program.group(group).gives, Gives::Random(_)) && members.len() > 1 {
-            let drawn =
-                if weights.is_empty() { self.pick_evenly(game, members.len())? } else { self.pick(game, &weights)? };
-            members[0] = members[drawn];
-            members.truncate(1);
+    /// Of a `random`, the one that is drawn. They are kept in `found`, which must be empty.
+    #[inline(never)]
+    pub(super) fn members<'f>(
+        &mut self,
+        game: &mut Game,
+        group: GroupId,
+        scope: Scope,
+        found: &'f mut Candidates,
+    ) -> Flow<&'f [FighterId]> {
+        self.candidates(game, group, scope, found)?;
+        let Candidates { members, weights } = found;
+        if !matches!(self.program.group(group).gives, Gives::Random(_)) || members.len() <= 1 {
+            return Ok(members);
         }
-        Ok(members)
+        let drawn = if weights.is_empty() { self.pick_evenly(game, members.len())? } else { self.pick(game, weights)? };
+        Ok(&members[drawn..=drawn])
     }
 }

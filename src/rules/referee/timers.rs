@@ -5,6 +5,8 @@ use super::driver::Driver;
 use super::fighter::{Timed, Timer};
 use super::game::Game;
 use super::halt::assigned;
+use super::turns::WORK_PER_FRACTION;
+use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::Rational;
 use crate::model::{Assignment, TimeUnit};
@@ -65,6 +67,9 @@ where
     /// Takes back what is left of each addition to `who` whose time in `unit` is up.
     pub(super) fn let_run_out(&mut self, game: &mut Game, who: FighterId, unit: TimeUnit) -> Result<()> {
         let is_up = |timer: &Timer| timer.unit == unit && timer.left <= Rational::ZERO;
+        if !game[who].timers.iter().any(is_up) {
+            return Ok(());
+        }
         let mut run_out = smallvec::SmallVec::<[_; 4]>::new();
         game[who].timers.retain(|timer| {
             run_out.extend((is_up(timer) && timer.amount > 0).then_some((timer.of, timer.amount)));
@@ -84,6 +89,8 @@ where
     pub(super) fn run_timers(&mut self, game: &mut Game, ticks: &Rational) -> Result<()> {
         for who in (0..game.fighters.len()).map(FighterId::at) {
             if !game[who].timers.is_empty() {
+                let work_of_one = if ticks.as_int().is_some() { WorkMeter::SCALAR } else { WORK_PER_FRACTION };
+                self.note_work(game[who].timers.len() as u64 * work_of_one);
                 Self::run_down(game, who, ticks, TimeUnit::Seconds);
                 self.let_run_out(game, who, TimeUnit::Seconds)?;
             }

@@ -57,6 +57,7 @@ where
     }
 
     /// The fallen start only `on_fallen_turn`. Once a fight is over, only `on_death` starts here.
+    #[inline(always)]
     pub(super) fn run_trigger(&mut self, game: &mut Game, who: FighterId, trigger: Trigger, index: u8) -> Flow<()> {
         self.count(game, 1)?;
         let is_too_late = trigger != Trigger::Death && game.is_in_fight() && game.fight_is_over();
@@ -122,6 +123,6 @@ where
         aim: Option<Aim>,
     ) -> Flow<()> {
         self.then_aiming(game, aim, scope, |scope| Task::Block(script.body, scope))?;
-        script.locals.map_or(Ok(()), |locals| self.then(game, Task::DropLocals(locals)))
+        if let Some(locals) = script.locals { self.then(game, Task::DropLocals(locals)) } else { Ok(()) }
     }
 }

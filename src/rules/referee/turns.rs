@@ -11,6 +11,7 @@ use super::fighter::Fighter;
 use super::game::Game;
 use super::halt::{Flow, Mark};
 use super::task::Task;
+use crate::control::WorkMeter;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Exactly, Rational};
@@ -19,15 +20,18 @@ use crate::rules::program::{FighterId, Folded, Trigger};
 use crate::rules::resolver::checked_interval;
 
 /// To look at so many fighters takes as long as any other task.
-pub(super) const FIGHTERS_PER_TASK: usize = 8;
+const FIGHTERS_PER_TASK: usize = 8;
 
-/// Those who are due at the present instant. It follows from the game, and saves a look at all fighters for each turn.
+/// The work of bringing one `next` on that is no whole number of ticks.
+pub const WORK_PER_FRACTION: u64 = 80 * WorkMeter::SCALAR;
+
+/// The order of the turns at one instant. It follows from the game, and saves a look at all fighters for each turn.
 #[derive(Default)]
-pub struct DueFighters {
-    /// The next to go is last. Some may no longer be due.
-    queue: Vec<FighterId>,
-    /// Whether others may be due, or in another order.
-    is_stale: bool,
+pub struct TurnQueue {
+    /// All fighters, unless that order is to be found anew.
+    order: Vec<FighterId>,
+    /// So many of the first in it are not due.
+    passed: usize,
 }
 
 impl<D> Referee<'_, D>
@@ -53,7 +57,7 @@ where
             who = who.next();
             self.resume_at(game, Task::FirstTurns { from: who, is_opening })?;
         }
-        self.due.is_stale = true;
+        self.queue.order.clear();
         if Self::HALTS && self.program.party_rules.has_initiative && !self.program.party_rules.needs_initiative_values {
             keep_only_the_order(game);
         }
@@ -89,33 +93,29 @@ where
     #[inline(always)]
     fn next_to_go(&mut self, game: &Game) -> Flow<Option<FighterId>> {
         // A driver that halts goes from one game to another.
-        if Self::HALTS || self.due.is_stale {
-            self.list_the_due(game)?;
+        if Self::HALTS || self.queue.order.is_empty() {
+            self.find_the_order(game)?;
         }
-        while let Some(&who) = self.due.queue.last() {
+        while let Some(&who) = self.queue.order.get(self.queue.passed) {
             if game[who].next.is_zero() && self.has_turns(&game[who]) {
                 return Ok(Some(who));
             }
-            self.due.queue.pop();
+            self.queue.passed += 1;
         }
+        self.count(game, (game.fighters.len() / FIGHTERS_PER_TASK) as u64)?;
         Ok(None)
     }
 
-    #[inline(always)]
-    fn list_the_due(&mut self, game: &Game) -> Flow<()> {
-        let DueFighters { queue, is_stale } = &mut self.due;
-        *is_stale = false;
-        queue.clear();
-        for (index, fighter) in game.fighters.iter().enumerate().rev() {
-            if fighter.next.is_zero() {
-                queue.push(FighterId::at(index));
-            }
+    #[inline(never)]
+    fn find_the_order(&mut self, game: &Game) -> Flow<()> {
+        self.queue.passed = 0;
+        self.queue.order.clear();
+        self.queue.order.extend(game.all().map(|(who, _)| who));
+        let rules = self.program.party_rules;
+        if rules.has_initiative || !self.program.scenario.summoned().is_empty() {
+            self.queue.order.sort_unstable_by(|&one, &other| order_of_turns(game, one, other));
         }
-        let is_as_listed = !self.program.party_rules.has_initiative && self.program.scenario.summoned().is_empty();
-        if !is_as_listed {
-            queue.sort_unstable_by(|&one, &other| order_of_turns(game, other, one));
-        }
-        self.count(game, (game.fighters.len() / FIGHTERS_PER_TASK) as u64)
+        self.count(game, (game.fighters.len() / if rules.has_initiative { 1 } else { FIGHTERS_PER_TASK }) as u64)
     }
 
     /// The order of a turn.
@@ -149,9 +149,15 @@ where
         let to_next_turn = with_turns.map(|fighter| &fighter.next).min().expect("a monster stands").clone();
         let time = self.pass_time(game, &to_next_turn)?;
         for fighter in &mut game.fighters {
-            fighter.next = if fighter.next > time { &fighter.next - &time } else { Rational::ZERO };
+            fighter.next = match (fighter.next.as_int(), time.as_int()) {
+                (Some(next), Some(time)) => Rational::int((next - time).max(0)),
+                _ => {
+                    self.note_work(WORK_PER_FRACTION);
+                    (&fighter.next - &time).max(Rational::ZERO)
+                }
+            };
         }
-        self.due.is_stale = true;
+        self.queue.passed = 0;
         if self.memory.counts_fight_time {
             game.fight_time = &game.fight_time + &time;
         }
@@ -179,7 +185,9 @@ where
             Some(_) => return Ok(()),
             None => return Ok(check_time(&self.program.seconds_in(next))?),
         }
-        self.due.is_stale |= self.due.queue.last() != Some(&who);
+        if self.queue.order.get(self.queue.passed) != Some(&who) {
+            self.queue.passed = 0;
+        }
         self.times_at_zero += 1;
         Ok(())
     }
@@ -207,7 +215,7 @@ where
             return Err(Error::limit("this initiative is past the limit of 38 digits"));
         }
         *initiative = value.into();
-        self.due.is_stale |= game[who].next.is_zero();
+        self.queue.order.clear();
         Ok(())
     }
 }

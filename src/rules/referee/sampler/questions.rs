@@ -17,6 +17,7 @@ use crate::rules::referee::fighter::Hp;
 use crate::rules::referee::game::Game;
 use crate::rules::referee::halt::{Flow, Mark};
 use crate::rules::referee::names::View;
+use crate::rules::referee::turns::WORK_PER_FRACTION;
 use crate::rules::roll::Floor;
 use crate::rules::vitals::Absorption;
 use crate::text::quoted;
@@ -52,7 +53,7 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
             Roller::Table(table) => Ok(table.draw(self.driver.rng.u64(..))),
             Roller::Between(low, high) => Ok(self.driver.rng.i64(low..=high)),
             Roller::Term(term) => {
-                Ok(self.throw(game, formula, scope, term)?.to_rational().as_int().expect("the formula is rounded"))
+                Ok(self.throw(game, formula, scope, term)?.into_rational().as_int().expect("the formula is rounded"))
             }
         }
     }
@@ -62,8 +63,11 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
         Ok(*roll)
     }
 
+    #[inline(always)]
     fn number(&mut self, game: &mut Game, formula: FormulaId, scope: Scope) -> Flow<Rational> {
-        Ok(self.comparable(game, formula, scope)?.to_rational())
+        let value = self.comparable(game, formula, scope)?.into_rational();
+        self.note_work(if value.as_int().is_some() { 0 } else { WORK_PER_FRACTION });
+        Ok(value)
     }
 
     #[inline(always)]
@@ -140,6 +144,11 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
     fn count(&mut self, game: &Game, tasks: u64) -> Flow<()> {
         self.driver.tasks_to_review -= tasks as i64;
         if self.driver.tasks_to_review >= 0 { Ok(()) } else { self.review(game) }
+    }
+
+    #[inline(always)]
+    fn note_work(&mut self, work: u64) {
+        self.driver.work_beside_tasks += work;
     }
 
     #[inline(always)]
