@@ -20,6 +20,7 @@ ONEHP, BASELINE, INPUTS = TARGET / "release/onehp", TARGET / "release/examples/b
 TOWERS = ROOT / "tests/data/towers"
 ENCOUNTERS = ROOT / "tests/data/encounters"
 ORDINARY = ROOT / "tests/data/ordinary"
+PARTIES = ROOT / "tests/data/parties"
 SLOW = ROOT / "tests/data/slow"
 Rows = Iterator[list[object]]
 
@@ -182,24 +183,51 @@ def cliffs() -> Rows:
 
 
 def sampling() -> Rows:
-    yield ["runs", "survival", "peer's survival", "onehp", "peer", "onehp ÷ peer", "onehp's memory"]
+    yield ["scenario", "runs", "survival", "peer's survival", "onehp", "peer", "onehp ÷ peer", "onehp's memory"]
     program = TARGET / "bench/sampler_peer"
     subprocess.run(["cc", "-O3", "-march=native", ROOT / "bench/sampler_peer.c", "-o", program], check=True)
-    for runs in (100_000, 1_000_000, 10_000_000):
-        ours, theirs = onehp("run", ORDINARY / "jrpg-boss.toml", "--runs", runs), Command([program, runs])
+    alone = [(ORDINARY / "jrpg-boss.toml", runs) for runs in (100_000, 1_000_000)]
+    together = [(PARTIES / f"{name}.toml", 1_000_000) for name in ("ambush", "jrpg", "autobattler")]
+    ratios = []
+    for file, runs in alone + together:
+        ours, theirs = onehp("run", file, "--runs", runs), Command([program, file.stem, runs])
         output, memory = ours.once()
         found, known = json.loads(output)["survival"], theirs.json()["survival"]
         if abs(found - known) > 3 / runs**0.5:  # over four standard deviations
-            sys.exit(f"jrpg-boss: onehp gives {found}, and its peer {known}")
+            sys.exit(f"{file.stem}: onehp gives {found}, and its peer {known}")
         a, b = medians(3, ours.cpu, theirs.cpu)
-        yield [f"{runs:,}", f"{found:.4f}", f"{known:.4f}", ms(a), ms(b), f"{a / b:.1f}×", f"{memory:.0f} MB"]
+        ratios.append(a / b)
+        yield [file.stem, f"{runs:,}", f"{found:.4f}", f"{known:.4f}", ms(a), ms(b), f"{a / b:.1f}×", f"{memory:.0f} MB"]
+    yield ["parties, geometric mean", *[""] * 5, f"{statistics.geometric_mean(ratios[len(alone) :]):.1f}×", ""]
+
+
+def crowds() -> Rows:
+    yield ["fighters a side", "runs", "CPU", "for each fighter and round"]
+    for count in (10, 100, 1000, 10_000):
+        fighter = {"count": count, "attack": "1d6", "initiative": "d20", "target": "random(foes)"}
+        scenario = {"hero": {**fighter, "max_hp": 20}, "step": [{**fighter, "hp": 20}]}
+        file = TARGET / "bench/crowd.json"
+        file.write_text(json.dumps(scenario))
+        runs = 1_000_000 // count
+        ours = onehp("run", file, "--runs", runs, "--measure", "fight.time", "--all")
+        rounds = ours.json()["measure"]["mean"]
+        (seconds,) = medians(3, ours.cpu)
+        yield [f"{count:,}", f"{runs:,}", ms(seconds), f"{seconds / (runs * 2 * count * rounds) * 1e9:.0f} ns"]
+
+
+def by_default(folder: Path) -> Rows:
+    yield ["scenario", "survival", "method", "CPU", "wall time", "memory"]
+    for file in sorted(folder.iterdir()):
+        found, costs = timed(onehp("run", file))
+        yield [file.stem, f"{found['survival']:.4g}", "exact" if found["exact"] else f"{found['runs']:,} runs", *costs]
 
 
 def ordinary() -> Rows:
-    yield ["scenario", "survival", "method", "CPU", "wall time", "memory"]
-    for file in sorted(ORDINARY.iterdir()):
-        found, costs = timed(onehp("run", file))
-        yield [file.stem, f"{found['survival']:.4g}", "exact" if found["exact"] else f"{found['runs']:,} runs", *costs]
+    return by_default(ORDINARY)
+
+
+def parties() -> Rows:
+    return by_default(PARTIES)
 
 
 def towers() -> Rows:
@@ -251,7 +279,8 @@ def python() -> Rows:
 
 
 def main() -> None:
-    all_tables = (contest, scaling, odds, scripts, best, cliffs, sampling, ordinary, towers, searches, maps, python)
+    of_runs = (contest, scaling, odds, scripts, best, cliffs, sampling, crowds, ordinary, parties)
+    all_tables = (*of_runs, towers, searches, maps, python)
     tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")

@@ -213,7 +213,7 @@ keys! {
     Counters { name: "counters", used_by: Fighter, holds: Items, affects: Unknown,
         about: "What its counters start at, as { wind = 1 }. Any other counter starts at 0." }
     Target { name: "target", used_by: Combat, holds: Group, affects: Unknown,
-        about: "Whom it aims at, as \"lowest(foes, it.hp)\". Default: foes for a hero, random(foes) for a monster." }
+        about: "A group, as \"lowest(foes, it.hp)\": whom a fighter strikes, a move is aimed at, or a step is for." }
     Initiative { name: "initiative", used_by: Fighter, holds: Initiative, affects: Unknown,
         about: "Rolled once in each fight. Of those who are due at an instant, the highest goes next. Default: 0." }
     OnStart { name: "on_start", used_by: Fighter, holds: Script, affects: Unknown,

@@ -17,6 +17,7 @@ mod known;
 mod maps;
 mod min;
 mod outputs;
+mod parties;
 mod plan;
 mod report;
 mod run;

@@ -31,7 +31,10 @@ impl<'a> SheetBody<'a> {
     pub fn rules_out(self, column: &Column, key: Key) -> bool {
         let mut values = self.values(column, key).peekable();
         // Without its HP a monster would be a trap.
-        key != Key::Hp && values.peek().is_some() && !values.any(|cell| self.suits(cell, key, column))
+        // A word such as `Single` may describe a column of numbers, but in one of targets it is a value.
+        key != Key::Hp
+            && (values.peek().is_some() || key == Key::Target)
+            && !values.any(|cell| self.suits(cell, key, column))
     }
 
     /// The cells of `column`, but for those that describe it or only fill it.
@@ -67,11 +70,18 @@ impl<'a> SheetBody<'a> {
             Kind::Pack => self.role == TableRole::StepsWithMonsters || words::starts_with_digit(text),
             Kind::Names | Kind::Items if self.sheet.grid.row_count() > MAX_ROWS_COMPARED => true,
             Kind::Names => words::listed_names(text).chain([text]).any(|name| self.is_nearly_a_step(name, column)),
+            _ if key == Key::StepCooldown => has_digit && self.has_optional_steps(),
             _ if key == Key::Tile => !self.draft.floors.is_empty(),
             _ if key == Key::Counters => has_digit || words::listed_names(text).any(|name| self.is_a_counter(name)),
             _ if holds_numbers(key) => has_digit || check_has_value(cell).is_err() || self.is_amount(text),
             _ => true,
         }
+    }
+
+    /// Only those have a cooldown. Beside monsters, a column of that name is about their attacks.
+    fn has_optional_steps(self) -> bool {
+        let headers = self.sheet.grid.rows_from(0).take(self.first_row).flat_map(Row::cells);
+        headers.into_iter().any(|cell| Title::parse(cell.text).key() == Some(Key::Optional))
     }
 
     /// A word alone is a script only if the scenario has one of that name.

@@ -169,6 +169,9 @@ fn check_percentages(text: &str, expr: &Expr, kind: Kind) -> Result<()> {
         "200"
     };
     let mut help = format!("say what it is a share of, as in `{percent}% * {example}`");
+    if kind == Kind::Script {
+        help += ", or for a patient of `target.max_hp`";
+    }
     if text.to_lowercase().contains("pick") {
         help += "; as a weight, it needs percentages on all the other entries too";
     }

@@ -207,10 +207,12 @@ impl StateName {
         }
         let own_counter = format!("or keep a counter by another name, such as `my_{after}`");
         let (whose, help) = match who {
+            _ if property == Property::Count => {
+                (format!("`{}`", brief(before)), format!("write `count(heroes)` or `monster.count`, {own_counter}"))
+            }
             Who::Side(side) => {
                 (format!("the {}", side.name()), format!("write `{}.{after}`, {own_counter}", side.other().name()))
             }
-            _ if property == Property::Count => ("a fighter".into(), format!("write `count(allies)`, {own_counter}")),
             _ => {
                 ("the party".into(), format!("it has only counters; write `sum(heroes, it.{after})`, or a hero's name"))
             }
@@ -251,10 +253,11 @@ fn unknown_prefix(before: &str, after: &str, heroes: &HeroNames) -> Error {
         ("vars" | "var" | "define" | "math", _) => format!("write just `{after}`"),
         _ => match nearest(before, words.iter().map(Who::word)) {
             Some(likely) => format!("did you mean `{likely}.{after}`?"),
-            None => {
-                "before a dot stands `self`, `target`, `hero`, `monster`, `it`, `party` or a hero's name".to_owned()
-            }
+            None => format!(
+                "before a dot stands `self`, `target`, `hero`, `monster`, `it`, `party` or a hero's name; to pick out a \
+                 monster, give it a counter: `sum(monsters where it.boss, it.{after})`"
+            ),
         },
     };
-    Error::invalid(format!("there is no hero `{}`", brief(before))).with_help(help)
+    Error::invalid(format!("`{}` is no hero, and cannot stand before a dot", brief(before))).with_help(help)
 }

@@ -99,6 +99,8 @@ impl Vocabulary<'_> {
         let help = match name.to_ascii_lowercase().as_str() {
             _ if self.vars.contains_key(name) => "it is a var; multiply with `*`".to_owned(),
             "and" | "or" | "not" => "write `a and b`, `a or b` and `not a`, in lower case".to_owned(),
+            "count" | "sum" => "`count` and `sum` are written in lower case".to_owned(),
+            "any" | "exists" => "write `count(allies where it.hp < 5)`, which holds unless it is 0".to_owned(),
             "pow" | "power" => "a power is written `a^b`".to_owned(),
             "mod" => "the remainder of a / b is `a - b * floor(a / b)`".to_owned(),
             "rand" | "random" | "randint" | "randbetween" => "a random whole number is written `10..14`".to_owned(),
@@ -106,7 +108,7 @@ impl Vocabulary<'_> {
             "roundup" => "`ceil` rounds up".to_owned(),
             _ => match nearest(name, self.defines.keys().map(Box::as_ref).chain(FUNCTIONS)) {
                 Some(likely) => format!("did you mean `{likely}`?"),
-                None => format!("the functions are {}; [define] names others", FUNCTIONS.join(", ")),
+                None => format!("the functions are {}, count and sum; [define] names others", FUNCTIONS.join(", ")),
             },
         };
         Error::invalid(format!("there is no function {}", quoted(name))).with_help(help)

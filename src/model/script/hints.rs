@@ -13,7 +13,7 @@ pub const EACH: &str =
 pub const REPEAT: &str = "write `repeat 3 { … }`, with the `{` on the same line";
 pub const REVIVE: &str = "write `revive 10`, which gives a fallen target that HP";
 pub const SUMMON: &str = "write `summon Slime` or `summon \"Acid slime\"`; for several, `repeat 2 { summon Slime }`";
-pub const DURATION: &str = "write `for 10`, which is seconds, or `for 2 turns`";
+pub const DURATION: &str = "seconds are written without a unit, as in `for 2`, and turns as in `for 2 turns`";
 
 /// No entry of `[scripts]` can have these names.
 pub const RESERVED_WORDS: [&str; 7] = ["attack", "hit", "let", "if", "else", "each", "end"];
@@ -28,6 +28,9 @@ const COMMENTS: &str = "a comment starts with `#`";
 pub fn for_unknown_statement<'a>(rest: &str, scripts: impl IntoIterator<Item = &'a str>) -> String {
     let word = first_token(rest);
     let after = rest[word.len()..].trim_start_matches(' ');
+    if word == "target" && after.starts_with('=') {
+        return "to strike another, write `each Knight { attack }`; a move picks by its key `target`".to_owned();
+    }
     let is_assigned = ["=", "+=", "-=", "++", "--"].iter().any(|sign| after.starts_with(sign));
     if is_name(word) && is_assigned {
         return for_bare_target(word);
@@ -42,7 +45,9 @@ pub fn for_unknown_statement<'a>(rest: &str, scripts: impl IntoIterator<Item = &
         "hero" | "monster" => "write `hero.X` or `monster.X` without spaces, where X is a name such as `hp`",
         "else" => "`else` follows the `}` of an `if`, with no `;` between them",
         "elif" | "elseif" | "elsif" => ELSE_IF,
-        "heal" | "restore" => "to heal, write `hero.hp += 5` or `monster.hp += 5`",
+        "heal" | "restore" => {
+            "to heal, write `hero.hp += 5` or `monster.hp += 5`; for a move's patient, `target.hp += 5`"
+        }
         "damage" | "deal" | "hurt" | "strike" => "a blow is `hit 5`, and `hero.hp -= 5` takes HP without one",
         "kill" | "die" => "write `monster.hp = 0` or `hero.hp = 0`",
         "flee" | "retreat" | "escape" | "stop" | "break" | "return" => {
@@ -115,6 +120,7 @@ pub fn after_target(target: &StateName, rest: &str) -> String {
 /// The help for an assignment to what only a key can give.
 pub fn for_fixed_target(target: &StateName) -> String {
     let side = brief(target.who.word());
+    let owner = if matches!(target.who, Who::Side(_)) { &*side } else { "self" };
     let key = target.property.name();
     match target.property {
         Property::Potions => {
@@ -125,7 +131,7 @@ pub fn for_fixed_target(target: &StateName) -> String {
         Property::MaxHp if target.who.side() == Some(Side::Hero) => "a step's `gain_max_hp` raises it".to_owned(),
         Property::MaxHp => "it is the HP that the monster started with".to_owned(),
         _ => format!(
-            "change a counter, as in `{side}.bonus += 1`, and let the key read it: {key} = \"10 + {side}.bonus\""
+            "change a counter, as in `{side}.bonus += 1`, and let the key read it: {key} = \"10 + {owner}.bonus\""
         ),
     }
 }
@@ -147,6 +153,7 @@ pub fn in_amount(error: Error, text: &str) -> Error {
         "/" if before.ends_with('/') => "a comment starts with `#`; to divide and round down, write `floor(a / b)`",
         "," if !is_in_parentheses && starts_statement(first_token(rest[1..].trim_start())) => SEPARATE,
         "," if is_in_parentheses && text.starts_with('(') => IF_NEEDS_BRACES,
+        "times" => REPEAT,
         "if" => "write `if x { … }` before a statement, or `if(x, a, b)` in an amount",
         word if is_whole_word && starts_statement(word) => {
             "part statements with `;`, and put those of an `if` in braces"

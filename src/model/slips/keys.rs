@@ -1,9 +1,9 @@
 //! Keys that do less than they seem to, because of the keys around them.
 
 use super::SlipFinder;
-use crate::diagnostic::{Error, Message, Setting, advice};
+use crate::diagnostic::{Diagnostic, Error, Message, Setting, advice};
 use crate::math::Rational;
-use crate::model::amount::{Name, Side, Stat};
+use crate::model::amount::{Amount, GroupBase, Name, Side, Stat};
 use crate::model::fields::Fields;
 use crate::model::key::Key;
 use crate::model::owner::Owner;
@@ -198,4 +198,20 @@ fn attack_that_does_nothing(scenario: &SlipFinder) -> Option<Error> {
     let error = Error::invalid("this move replaces the usual attack, and without a `do` it does nothing")
         .with_help("to attack, give it do = \"attack\"; to wait, give it another name");
     Some(error.at(owner.move_place(index, Key::Name)))
+}
+
+/// A fighter's own `target` picks only foes, so with a group of its own side it strikes nobody.
+pub fn targets_without_foes(scenario: &SlipFinder) -> Option<Diagnostic> {
+    let has_no_foe = |&(owner, fields): &(Owner, &Fields)| {
+        let Some(group) = fields.amount(Key::Target).and_then(Amount::as_group) else { return false };
+        let is_hero = matches!(owner, Owner::Hero(_));
+        match group.base {
+            GroupBase::Side(Side::Hero) | GroupBase::Named(_) => is_hero,
+            GroupBase::Side(Side::Monster) => !is_hero && !matches!(owner, Owner::Summoned(_)),
+            _ => group.base.needs_a_self(),
+        }
+    };
+    let (owner, _) = scenario.owners().find(has_no_foe)?;
+    let notice = "this group never has a foe, so every blow that goes by it is lost; to aim at an ally, give a move the `target`";
+    Some(Diagnostic::about(owner.place(Key::Target), notice))
 }

@@ -48,6 +48,7 @@ impl<'a> SlipFinder<'a> {
         for slips in [names::slips, keys::slips, outside_fights::slips] {
             findings.slips.extend(slips(self));
         }
+        findings.notices.extend(keys::targets_without_foes(self));
         findings.slips.truncate(MAX_REMARKS);
         findings
     }

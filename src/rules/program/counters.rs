@@ -4,6 +4,8 @@
 //! no run. And one that only grows and is only compared with numbers, as in `monster.rounds >= 10`, may as well
 //! stop at 11. Such a counter gets a *ceiling*, which also makes many endless runs come round to the same game.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measure;
@@ -14,16 +16,8 @@ use crate::model::{
     StateName, Statement, Value, Who,
 };
 
-/// A counter's index among those of each side. It has one only on a side where it can be meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CounterId([u32; 2]);
-
-impl CounterId {
-    #[inline(always)]
-    pub fn on(self, side: Side) -> usize {
-        self.0[side as usize] as usize
-    }
-}
+/// A counter's index among those of its side. One that may be meant on either has the same on both.
+pub type CounterId = usize;
 
 /// What a run must keep true, although the rules do not need it.
 #[derive(Clone, Copy, Default)]
@@ -103,11 +97,26 @@ struct SideCounters<'s> {
     usages: Vec<Usage>,
 }
 
+impl<'s> SideCounters<'s> {
+    /// It must have all of `first`.
+    fn put_first(&mut self, first: &BTreeSet<&'s str>) {
+        if first.is_empty() {
+            return;
+        }
+        let rest = self.names.iter().filter(|name| !first.contains(*name));
+        self.names = first.iter().chain(rest).copied().collect();
+        self.usages = self.names.iter().map(|name| self.usages[self.indices[name]].clone()).collect();
+        self.indices = self.names.iter().copied().zip(0..).collect();
+    }
+}
+
 /// The index of each counter, and how the scenario uses it.
 pub struct CounterTable<'s> {
     scenario: &'s Scenario,
     measure: Option<Measure<'s>>,
     sides: [SideCounters<'s>; 2],
+    /// Those that some prefix may mean on either side.
+    shared: BTreeSet<&'s str>,
     intrinsics: Vec<Intrinsic>,
     /// The steps in whose fights a monster's max HP matters; `None` stands for all.
     steps_with_max_hp: FxHashSet<Option<usize>>,
@@ -121,6 +130,7 @@ impl<'s> CounterTable<'s> {
             scenario,
             measure,
             sides: Default::default(),
+            shared: BTreeSet::new(),
             intrinsics: if scenario.is_plain() && measure.is_none() {
                 Vec::new()
             } else {
@@ -144,6 +154,7 @@ impl<'s> CounterTable<'s> {
         if measured.iter().any(reads_monster_max_hp) {
             counters.steps_with_max_hp.insert(None);
         }
+        counters.sides.iter_mut().for_each(|side| side.put_first(&counters.shared));
         counters
     }
 
@@ -182,8 +193,8 @@ impl<'s> CounterTable<'s> {
         self.intrinsics.iter().copied().find(|intrinsic| intrinsic.name() == word)
     }
 
-    pub fn id(&self, name: &str) -> CounterId {
-        CounterId(Side::BOTH.map(|side| self.table(side).indices.get(name).map_or(u32::MAX, |&index| index as u32)))
+    pub fn id(&self, who: &Who, name: &str) -> CounterId {
+        self.index(who.side().unwrap_or(Side::Hero), name)
     }
 
     /// False for a counter that may as well be only the monsters'.
@@ -216,6 +227,7 @@ impl<'s> CounterTable<'s> {
         if self.intrinsic(name).is_some() {
             return;
         }
+        self.shared.extend(who.side().is_none().then_some(name));
         for side in Side::BOTH.into_iter().filter(|&side| who.may_be_on(side)) {
             let table = &mut self.sides[side as usize];
             let index = *table.indices.entry(name).or_insert(table.names.len());

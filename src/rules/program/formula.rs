@@ -206,7 +206,7 @@ impl<'s> Program<'s> {
         let state = match name {
             Name::State(state) => state,
             Name::FightTime => return GameInput::FightTime,
-            Name::MaxHp => return GameInput::Whole(Subject::Side(Side::Hero), Attribute::MaxHp),
+            Name::MaxHp => return GameInput::Whole(Subject::Hero, Attribute::MaxHp),
             _ => {
                 return GameInput::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32);
             }
@@ -223,7 +223,7 @@ impl<'s> Program<'s> {
                 Some(Intrinsic::Initiative) => return GameInput::Initiative(subject),
                 Some(Intrinsic::Place) => Attribute::Place,
                 Some(Intrinsic::IsHero) => Attribute::IsHero,
-                None => Attribute::Counter(self.counters.id(word)),
+                None => Attribute::Counter(self.counters.id(&state.who, word)),
             },
             Property::Attack | Property::Defense | Property::Accuracy | Property::Evasion => {
                 unreachable!("a stat is rolled from its key, and is no input")
@@ -234,12 +234,13 @@ impl<'s> Program<'s> {
 
     pub fn subject(&self, who: &Who) -> Subject {
         match who {
-            Who::Side(side) => Subject::Side(*side),
+            Who::Side(Side::Hero) => Subject::Hero,
+            Who::Side(Side::Monster) => Subject::Monster,
             Who::Own => Subject::Own,
             Who::Target => Subject::Target,
             Who::It => Subject::It,
-            Who::Party => Subject::Hero(FighterId::HERO),
-            Who::Named(name) => Subject::Hero(FighterId::at(self.heroes_named(name).start)),
+            Who::Party => Subject::Listed(FighterId::HERO),
+            Who::Named(name) => Subject::Listed(FighterId::at(self.heroes_named(name).start)),
         }
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Program;
-use super::formula::{GameInput, Site, WrittenAmount};
+use super::formula::{Attribute, GameInput, Site, WrittenAmount};
 use super::lowering::Lowering;
 use super::scope::{FighterId, Subject};
 use super::stat_block::weight_as_float;
@@ -181,12 +181,19 @@ impl<S: Surroundings> Throw<'_, S> {
         arguments: &[N],
         better: Ordering,
     ) -> Option<()> {
-        // Most go by one whole number of each member, as in `lowest(foes, it.hp)`, which is worth a loop of its own.
-        if let Term::Input(GameInput::Whole(Subject::It, attribute)) = *amount {
-            self.work += members.len() as u64 * WorkMeter::SCALAR / 2;
-            return keep_best(members, better, |who| self.surroundings.attribute(who, attribute), i64::cmp);
+        // Most go by a counter or the HP of each member, which are each worth a loop of their own.
+        let (surroundings, size) = (self.surroundings, members.len() as u64);
+        match *amount {
+            Term::Input(GameInput::Whole(Subject::It, Attribute::Counter(counter))) => {
+                keep_best(members, better, |who| surroundings.attribute(who, Attribute::Counter(counter)), i64::cmp)?;
+            }
+            Term::Input(GameInput::Whole(Subject::It, Attribute::Hp)) => {
+                keep_best(members, better, |who| surroundings.attribute(who, Attribute::Hp), i64::cmp)?;
+            }
+            _ => keep_best(members, better, |who| self.value_for(who, amount, arguments), N::compare)?,
         }
-        keep_best(members, better, |who| self.value_for(who, amount, arguments), N::compare)
+        self.work += size * WorkMeter::SCALAR / 2;
+        Some(())
     }
 
     #[inline(always)]

@@ -10,9 +10,7 @@ use super::group::{GroupTerm, Members, Source};
 use super::scope::{FighterId, Scope, Subject, Viewpoint};
 use super::term::{DicePool, Function, Operator, Surroundings, Term, Throw};
 use crate::math::{Number, Rational, Suffix};
-use crate::model::{
-    Amount, AmountForm, Define, Expr, Faces, Fields, Group, GroupBase, Key, Name, Owner, Side, Stat, Weight,
-};
+use crate::model::{Amount, AmountForm, Define, Expr, Faces, Fields, Group, GroupBase, Key, Name, Owner, Stat, Weight};
 use crate::rules::blow::DEFAULT_CRIT_DAMAGE;
 
 /// Constants are folded for no more than about 50 ms in one amount, which only a long sum of powers comes to.
@@ -228,7 +226,7 @@ impl<'a, 's> Lowering<'a, 's> {
             return self.stat_of(self.program.subject(who), stat);
         }
         match (self.program.input(name, self.locals), self.program.constant_max_hp) {
-            (GameInput::Whole(Subject::Side(Side::Hero), Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
+            (GameInput::Whole(Subject::Hero, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
             (input, _) => self.input(input),
         }
     }

@@ -30,15 +30,16 @@ impl FighterId {
     }
 }
 
-/// What stands before a dot, compiled.
+/// What stands before a dot, compiled. The first four are in the order of the fields of a [`Scope`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
-    Side(Side),
     Own,
+    Hero,
+    Monster,
     Target,
     It,
     /// A hero by name, or `party`.
-    Hero(FighterId),
+    Listed(FighterId),
 }
 
 /// What a script or a key knows of who is who.
@@ -75,6 +76,19 @@ impl Scope {
     #[inline(always)]
     fn get(self, field: u32) -> Option<FighterId> {
         NonZeroU16::new((self.0 >> field & FIGHTER) as u16).map(FighterId)
+    }
+
+    /// Whom `subject` stands for, if the scope itself says so. It mostly does.
+    #[inline(always)]
+    pub fn says(self, subject: Subject) -> Option<FighterId> {
+        let field = match subject {
+            Subject::Own => OWNER,
+            Subject::Hero => NAMED,
+            Subject::Monster => NAMED + u16::BITS,
+            Subject::Target => FIXED,
+            Subject::It | Subject::Listed(_) => return None,
+        };
+        self.get(field)
     }
 
     /// `self`.

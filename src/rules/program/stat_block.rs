@@ -234,9 +234,10 @@ impl<'s> Program<'s> {
     }
 
     fn starting_counters(&self, owner: Owner) -> Result<Box<[(CounterId, i64)]>> {
+        let side = if matches!(owner, Owner::Hero(_)) { Side::Hero } else { Side::Monster };
         let start = |NamedItem { name, count }: &NamedItem| {
             let value = count.exact(self.scenario.vars()).and_then(|exact| Floor::Zero.whole(&exact));
-            Ok((self.counters.id(name), value.map_err(|error| error.at(owner.place(Key::Counters)))?))
+            Ok((self.counters.index(side, name), value.map_err(|error| error.at(owner.place(Key::Counters)))?))
         };
         self.scenario.fields_of(owner).counters().iter().map(start).collect()
     }

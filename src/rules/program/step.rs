@@ -9,7 +9,7 @@ use super::group::GroupId;
 use super::script::CompiledScript;
 use super::stat_block::{StatBlockId, Trigger};
 use crate::math::{Chance, Rational};
-use crate::model::{Fields, Key, Millis, NamedItem, Owner};
+use crate::model::{Fields, Key, Millis, NamedItem, Owner, Side};
 use crate::rules::step_order::Part;
 
 /// The keys that no fight without scripts has, on either side, beside the triggers.
@@ -194,7 +194,7 @@ impl<'s> Program<'s> {
         let (fields, key) = self.key_at(site);
         for NamedItem { name, count } in fields.items(key) {
             let count = self.whole(WrittenAmount { amount: count, site: Some(site), in_script: None }, 0);
-            items.push((self.counters.id(name), count));
+            items.push((self.counters.index(Side::Hero, name), count));
         }
         items.into()
     }

@@ -1,7 +1,7 @@
 //! What follows from a blow or a loss of HP: the shield, death, triggers and potions.
 
 use super::driver::{Driver, Impact};
-use super::fighter::{Hp, Timed};
+use super::fighter::Hp;
 use super::game::Game;
 use super::halt::{Flow, Mark, assigned};
 use super::task::Task;
@@ -40,11 +40,12 @@ where
 
     #[inline(always)]
     pub(super) fn strike_usual_blows(&mut self, game: &mut Game, scope: Scope, mut left: i64) -> Flow<()> {
+        let striker = self.striker(game, scope);
         while left > 0
             && let Some(victim) = self.victim(game, scope, Task::Blows(scope, left))?
         {
             self.count(game, 1)?;
-            let blow = self.program.blow(self.striker(game, scope), game[victim].side.other(), game[victim].stat_block);
+            let blow = self.program.blow(striker, game[victim].side.other(), game[victim].stat_block);
             let damage = self.roll(game, blow, game.scope_in_blow(scope.owner(), Some(victim)))?;
             self.strike(game, scope, victim, damage)?;
             left -= 1;
@@ -100,7 +101,7 @@ where
             damage = match self.meet_shield(game, damage, shield)? {
                 Impact::GetsThrough(rest) => rest,
                 Impact::Absorbed(absorbed) => {
-                    game[victim].set_stock(Timed::Shield, shield - absorbed);
+                    game[victim].lower_shield(absorbed);
                     return Ok(self.record_blow(game, scope.owner(), victim, full_damage)?);
                 }
             };
@@ -115,7 +116,7 @@ where
         }
         let stands = self.change_hp(game, victim, Assignment::Subtract, &damage)?;
 
-        game[victim].set_stock(Timed::Shield, 0);
+        game[victim].lower_shield(shield);
         if resets_regen {
             self.restart_regeneration(game, victim)?;
         }

@@ -122,17 +122,22 @@ impl Fighter {
         if let Timed::Counter(index) = of { &mut self.counters[index] } else { &mut self.shield }
     }
 
-    /// Gives what it was before. To lower it uses up its timed additions, the oldest first.
     #[inline(always)]
-    pub fn set_stock(&mut self, of: Timed, value: i64) -> i64 {
-        let before = std::mem::replace(self.stock(of), value);
-        if !self.timers.is_empty() && value < before {
-            self.use_up_additions(of, before - value);
-        }
-        before
+    pub fn lower_shield(&mut self, amount: i64) {
+        self.shield -= amount;
+        self.use_up_additions(Timed::Shield, amount);
     }
 
-    fn use_up_additions(&mut self, of: Timed, mut amount: i64) {
+    /// Whatever lowers a value by some `amount` uses up its timed additions, the oldest first.
+    #[inline(always)]
+    pub fn use_up_additions(&mut self, of: Timed, amount: i64) {
+        if !self.timers.is_empty() && amount > 0 {
+            self.use_up(of, amount);
+        }
+    }
+
+    #[inline(never)]
+    fn use_up(&mut self, of: Timed, mut amount: i64) {
         self.timers.retain_mut(|timer| {
             let used = if timer.of == of { timer.amount.min(amount) } else { 0 };
             amount -= used;

@@ -247,7 +247,7 @@ impl Game {
     pub(super) fn attribute(&self, who: FighterId, attribute: Attribute) -> i64 {
         let fighter = &self[who];
         match attribute {
-            Attribute::Counter(counter) => fighter.counters[counter.on(fighter.side)],
+            Attribute::Counter(counter) => fighter.counters[counter],
             Attribute::Hp => fighter.known_hp(),
             Attribute::MaxHp => fighter.max_hp.unwrap_or(0),
             Attribute::Shield => fighter.shield,

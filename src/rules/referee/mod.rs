@@ -177,7 +177,7 @@ impl<'s, D> Referee<'s, D> {
     fn new_fighter(&self, stat_block: StatBlockId, side: Side) -> Result<Fighter> {
         let mut counters = CounterValues::from_elem(0, self.program.counters.names(side).len());
         for &(counter, value) in self.program.stat_block(stat_block).counters.as_ref().map_err(Error::clone)? {
-            counters[counter.on(side)] = self.memory.of_counter(side, counter.on(side), value);
+            counters[counter] = self.memory.of_counter(side, counter, value);
         }
         Ok(Fighter::new(side, stat_block, counters))
     }

@@ -10,7 +10,7 @@ use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
 use crate::math::Rational;
 use crate::model::{Assignment, TimeUnit};
-use crate::rules::program::{CompiledMove, FighterId, Folded, Scope, Test, weight_as_float};
+use crate::rules::program::{CompiledMove, FighterId, Folded, Scope, StatBlock, Test, weight_as_float};
 use crate::rules::trace::Happening;
 
 impl<D> Referee<'_, D>
@@ -39,13 +39,13 @@ where
     fn move_as_written(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
         let scope = game.scope_of(who);
         for (index, listed) in moves.iter().enumerate() {
-            if !self.is_open(game, who, index, listed, &listed.is_open.0)? {
+            if !self.is_open(game, who, scope, index, listed, &listed.is_open.0)? {
                 continue;
             }
             let Some(weight) = listed.weight else { return Ok(Some(index as u32)) };
             let weight = self.weight(game, scope, weight)?;
             if weight > 0.0 {
-                return self.draw_move(game, who, moves, index, weight).map(Some);
+                return self.draw_move(game, who, scope, moves, index, weight).map(Some);
             }
         }
         Ok(None)
@@ -57,6 +57,7 @@ where
         &mut self,
         game: &mut Game,
         who: FighterId,
+        scope: Scope,
         moves: &[CompiledMove],
         first: usize,
         weight: f64,
@@ -66,8 +67,8 @@ where
         weights.push(weight);
         for (index, listed) in moves.iter().enumerate().skip(first + 1) {
             weights.push(match listed.weight {
-                Some(weight) if self.is_open(game, who, index, listed, &listed.is_open.0)? => {
-                    self.weight(game, game.scope_of(who), weight)?
+                Some(weight) if self.is_open(game, who, scope, index, listed, &listed.is_open.0)? => {
+                    self.weight(game, scope, weight)?
                 }
                 _ => 0.0,
             });
@@ -83,11 +84,11 @@ where
         &mut self,
         game: &mut Game,
         who: FighterId,
+        scope: Scope,
         index: usize,
         listed: &CompiledMove,
         tests: &[Test],
     ) -> Flow<bool> {
-        let scope = game.scope_of(who);
         if (listed.cooldown.is_some() && game[who].is_on_cooldown(index)) || !self.all_pass(game, tests, scope)? {
             return Ok(false);
         }
@@ -108,9 +109,9 @@ where
     /// Any move that is open but for its `when`, or what the hero falls back on.
     #[inline(never)]
     fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
-        let mut choices = vec![Choice::FallBack];
+        let (scope, mut choices) = (game.scope_of(who), vec![Choice::FallBack]);
         for (index, listed) in moves.iter().enumerate() {
-            if self.is_open(game, who, index, listed, listed.needs())? {
+            if self.is_open(game, who, scope, index, listed, listed.needs())? {
                 choices.push(Choice::Move(index));
             }
         }
@@ -123,15 +124,15 @@ where
     pub(super) fn take_move(&mut self, game: &mut Game, who: FighterId, index: Option<u32>) -> Flow<()> {
         let (keys, scope) = (self.keys_of(game, who), game.scope_of(who));
         let Some(index) = index.map(|index| index as usize) else {
-            let time = self.interval(game, who)?;
-            self.begin_move(game, who, None, time)?;
+            let time = self.interval(game, keys, scope)?;
+            self.begin_move(game, who, keys, None, time)?;
             let aim = self.program.party_rules.picks_targets.then(Aim::default);
             return if keys.attacks_by_default { self.then_aiming(game, aim, scope, Task::Attack) } else { Ok(()) };
         };
         let taken = &keys.moves[index];
         let time = match &taken.time {
             Some(time) => self.ticks(game, time, scope, not_negative)?,
-            None => self.interval(game, who)?,
+            None => self.interval(game, keys, scope)?,
         };
         let cooldown = match &taken.cooldown {
             Some(time) => self.ticks(game, time, scope, not_negative)?,
@@ -142,7 +143,7 @@ where
             None => None,
         };
 
-        self.begin_move(game, who, Some(index), time)?;
+        self.begin_move(game, who, keys, Some(index), time)?;
         if !cooldown.is_zero() {
             game[who].timers.push(Timer {
                 of: Timed::Cooldown(index),
@@ -158,8 +159,14 @@ where
     }
 
     #[inline(always)]
-    fn begin_move(&mut self, game: &mut Game, who: FighterId, index: Option<usize>, time: Rational) -> Flow<()> {
-        let keys = self.keys_of(game, who);
+    fn begin_move(
+        &mut self,
+        game: &mut Game,
+        who: FighterId,
+        keys: &StatBlock,
+        index: Option<usize>,
+        time: Rational,
+    ) -> Flow<()> {
         self.change_next(game, who, Assignment::Add, time)?;
         if !keys.moves.is_empty() {
             self.mark(Mark::Move(keys.first_move + index.unwrap_or(keys.moves.len()) as u32));

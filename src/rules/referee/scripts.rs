@@ -11,12 +11,14 @@ use super::task::Task;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::{Side, TimeUnit};
+use crate::model::{Assignment, Side, TimeUnit};
 use crate::rules::program::{
     Block, Candidates, CompiledScript, DEALT_SLOT, Duration, FighterId, Folded, GroupId, Instruction, Operation, Scope,
     Stock, Subject,
 };
 use crate::rules::trace::Happening;
+
+type StockChange = (Subject, Stock, Assignment, Folded<i64>);
 
 impl<D> Referee<'_, D>
 where
@@ -42,7 +44,8 @@ where
             && !game.is_broken_off
         {
             self.count(game, 1)?;
-            self.run_instruction(game, instruction, block, scope)?;
+            // Otherwise all that any statement may need of the scope is worked out before the first.
+            self.run_instruction(game, instruction, block, std::hint::black_box(scope))?;
             block = block.rest();
             if !block.is_empty() {
                 self.resume_at(game, Task::Block(block, scope))?;
@@ -73,26 +76,11 @@ where
                     return self.note_hp_left(game, who, stands, scope);
                 }
             }
+            Operation::ChangeStock(subject, stock @ Stock::Counter(_), how, amount, None) => {
+                self.assign_stock(game, block, scope, (subject, stock, how, amount), None)?;
+            }
             Operation::ChangeStock(subject, stock, how, amount, ref duration) => {
-                if let Some(who) = game.subject(subject, scope)
-                    && let Some(of) = changeable_stock(game, who, stock, scope)
-                {
-                    let roll = self.rolled(game, amount, scope)?;
-                    // The roll of a counter that nothing reads need not be drawn.
-                    if !(Self::HALTS
-                        && matches!(of, Timed::Counter(index) if self.memory.is_forgotten(game[who].side, index)))
-                    {
-                        let amount = self.draw(game, &roll)?;
-                        let changed = match duration {
-                            None => self.change_stock(game, who, of, how, amount),
-                            Some(duration) => {
-                                let timer = self.timer(game, of, amount, duration, scope)?;
-                                self.add_for_a_time(game, who, how, timer)
-                            }
-                        };
-                        changed.map_err(|error| self.program.blame_first_of(block, error))?;
-                    }
-                }
+                self.assign_rarely(game, block, scope, (subject, stock, how, amount), duration.as_deref())?;
             }
             Operation::ChangeNext(subject, how, ref time) => {
                 if let Some(who) = changeable(game, subject, scope).filter(|_| game.is_in_fight()) {
@@ -160,7 +148,48 @@ where
         }
     }
 
+    /// Runs the first instruction of `block`, which is this `change`.
+    #[inline(always)]
+    fn assign_stock(
+        &mut self,
+        game: &mut Game,
+        block: Block,
+        scope: Scope,
+        change: StockChange,
+        duration: Option<&Duration>,
+    ) -> Flow<()> {
+        let (subject, stock, how, amount) = change;
+        let Some(who) = game.subject(subject, scope) else { return Ok(()) };
+        let Some(of) = changeable_stock(game, who, stock, scope) else { return Ok(()) };
+        let roll = self.rolled(game, amount, scope)?;
+        // The roll of a counter that nothing reads need not be drawn.
+        if Self::HALTS && matches!(of, Timed::Counter(index) if self.memory.is_forgotten(game[who].side, index)) {
+            return Ok(());
+        }
+        let amount = self.draw(game, &roll)?;
+        let changed = match duration {
+            None => self.change_stock(game, who, of, how, amount),
+            Some(duration) => {
+                let timer = self.timer(game, of, amount, duration, scope)?;
+                self.add_for_a_time(game, who, how, timer)
+            }
+        };
+        Ok(changed.map_err(|error| self.program.blame_first_of(block, error))?)
+    }
+
+    /// The same out of line, so that the plain change of a counter compiles to short code.
     #[inline(never)]
+    fn assign_rarely(
+        &mut self,
+        game: &mut Game,
+        block: Block,
+        scope: Scope,
+        change: StockChange,
+        duration: Option<&Duration>,
+    ) -> Flow<()> {
+        self.assign_stock(game, block, scope, change, duration)
+    }
+
     fn timer(&mut self, game: &mut Game, of: Timed, amount: i64, duration: &Duration, scope: Scope) -> Flow<Timer> {
         let left = match duration.unit {
             TimeUnit::Seconds => self.ticks(game, &duration.length, scope, at_least_zero)?,
@@ -234,9 +263,7 @@ fn changeable_stock(game: &Game, who: FighterId, stock: Stock, scope: Scope) -> 
     let is_exempt = || fighter.side == Side::Hero || (scope.is_fallen_turn() && scope.owner() == Some(who));
     match stock {
         Stock::Shield => (!fighter.has_fallen()).then_some(Timed::Shield),
-        Stock::Counter(counter) => {
-            (!fighter.has_fallen() || is_exempt()).then(|| Timed::Counter(counter.on(fighter.side)))
-        }
+        Stock::Counter(counter) => (!fighter.has_fallen() || is_exempt()).then(|| Timed::Counter(counter)),
     }
 }
 

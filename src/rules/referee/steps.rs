@@ -157,10 +157,7 @@ where
 
     /// The index of each of the first hero's counters, and how many.
     fn counts_of(&mut self, game: &mut Game, items: &Items) -> Flow<SmallVec<[(usize, i64); 4]>> {
-        items
-            .iter()
-            .map(|&(counter, count)| Ok((counter.on(Side::Hero), self.drawn(game, count, Scope::OF_STEP)?)))
-            .collect()
+        items.iter().map(|&(counter, count)| Ok((counter, self.drawn(game, count, Scope::OF_STEP)?))).collect()
     }
 
     fn hand_over(&mut self, game: &mut Game, items: &Items) -> Flow<()> {

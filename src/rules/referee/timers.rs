@@ -28,12 +28,14 @@ where
         amount: i64,
     ) -> Result<()> {
         let fighter = &mut game[who];
-        let mut value = assigned(*fighter.stock(of), how, amount);
+        let (side, stock) = (fighter.side, fighter.stock(of));
+        let mut value = assigned(*stock, how, amount);
         if let (true, Timed::Counter(index)) = (Self::HALTS, of) {
-            value = self.memory.of_counter(fighter.side, index, value);
+            value = self.memory.of_counter(side, index, value);
         }
         check_limit(value, if of == Timed::Shield { "the shield" } else { "this counter" })?;
-        let before = fighter.set_stock(of, value);
+        let before = std::mem::replace(stock, value);
+        fighter.use_up_additions(of, before - value);
         self.record_stock(game, who, of, before)
     }
 

@@ -16,7 +16,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Exactly, Rational};
 use crate::model::{Assignment, Side, TimeUnit};
-use crate::rules::program::{FighterId, Folded, Trigger};
+use crate::rules::program::{FighterId, Folded, Scope, StatBlock, Trigger};
 use crate::rules::resolver::checked_interval;
 
 /// To look at so many fighters takes as long as any other task.
@@ -43,13 +43,12 @@ where
         let mut who = from;
         while game.has(who) {
             if self.has_turns(&game[who]) {
+                let (keys, scope) = (self.keys_of(game, who), game.scope_of(who));
                 let goes_at_once = is_opening && game[who].side == Side::Monster;
-                let next = if goes_at_once { Rational::ZERO } else { self.interval(game, who)? };
-                match &self.keys_of(game, who).initiative {
+                let next = if goes_at_once { Rational::ZERO } else { self.interval(game, keys, scope)? };
+                match &keys.initiative {
                     Some(Folded::Constant(initiative)) => game[who].initiative = initiative.clone().into(),
-                    Some(Folded::Formula(roll)) => {
-                        game[who].initiative = self.comparable(game, *roll, game.scope_of(who))?
-                    }
+                    Some(Folded::Formula(roll)) => game[who].initiative = self.comparable(game, *roll, scope)?,
                     None => {}
                 }
                 game[who].next = next;
@@ -69,10 +68,10 @@ where
         fighter.stands || self.program.party_rules.has_fallen_turns
     }
 
-    /// The ticks between two turns of `who`.
+    /// The ticks between two turns of the fighter who has these `keys` and `scope`.
     #[inline(always)]
-    pub(super) fn interval(&mut self, game: &mut Game, who: FighterId) -> Flow<Rational> {
-        self.ticks(game, &self.keys_of(game, who).interval, game.scope_of(who), checked_interval)
+    pub(super) fn interval(&mut self, game: &mut Game, keys: &StatBlock, scope: Scope) -> Flow<Rational> {
+        self.ticks(game, &keys.interval, scope, checked_interval)
     }
 
     /// The order of an instant: the turns of those who are due; `on_second` and `on_round`, after which some may be due
@@ -139,8 +138,9 @@ where
 
     #[inline(never)]
     pub(super) fn pass_fallen_turn(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
-        game[who].next = self.interval(game, who)?;
-        self.then_trigger(game, who, self.keys_of(game, who), Trigger::FallenTurn)
+        let keys = self.keys_of(game, who);
+        game[who].next = self.interval(game, keys, game.scope_of(who))?;
+        self.then_trigger(game, who, keys, Trigger::FallenTurn)
     }
 
     #[inline(always)]

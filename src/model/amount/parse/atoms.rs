@@ -7,7 +7,7 @@ use crate::math::Rational;
 use crate::model::amount::expr::{Expr, Name};
 use crate::model::amount::group::GroupBase;
 use crate::model::amount::name::DEALT;
-use crate::model::amount::state::{StateName, Who};
+use crate::model::amount::state::{Property, StateName, Who};
 use crate::model::amount::words::{is_name, looks_like_dice, starts_name};
 use crate::model::share::from_percent;
 use crate::text::quoted;
@@ -98,6 +98,10 @@ impl Parser<'_> {
             Name::Var(_) if word == DEALT => Ok(Expr::Name(Name::Dealt)),
             Name::Var(_) if GroupBase::of_word(word).is_some() || vocabulary.heroes.contains(word) => {
                 Err(self.group_is_no_number(word))
+            }
+            Name::Var(_) if self.open_groups > 0 && Property::by_synonym(word).is_some() => {
+                let error = vocabulary.unknown_name(word, locals).within(self.span_of(word));
+                Err(error.with_help(format!("that of the member which is being tested is `it.{word}`")))
             }
             Name::Var(_) => Err(vocabulary.unknown_name(word, locals).within(self.span_of(word))),
             _ => Ok(Expr::Name(name)),

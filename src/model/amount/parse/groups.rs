@@ -12,6 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::math::Rational;
 use crate::model::amount::expr::Expr;
 use crate::model::amount::group::{Filter, Gives, Group, GroupBase};
+use crate::model::amount::state::Who;
 use crate::model::amount::words::{GROUP_FUNCTIONS, first_token, is_name};
 use crate::spelling::nearest;
 use crate::text::{brief, quoted};
@@ -99,8 +100,31 @@ impl Parser<'_> {
                 "highest" => group.filters.push(Filter::Highest(parser.second_argument(word)?)),
                 _ => group.gives = Gives::Random(parser.optional_argument()?),
             }
+            parser.check_ranks_members(word, &group);
             Ok(group)
         })
+    }
+
+    /// Notes a slip if the amount of `function`, which has just made `group`, is the same for every member.
+    fn check_ranks_members(&mut self, function: &str, group: &Group) {
+        match (function, &group.gives, group.filters.last()) {
+            ("random", Gives::Random(Some(Expr::Number(weight))), _) if *weight > Rational::ONE => {
+                let fix =
+                    format!("`random` draws one; for several write `repeat {weight} {{ each random(foes) {{ … }} }}`");
+                self.slip("gives every member the same weight", fix);
+            }
+            ("lowest" | "highest", _, Some(filter)) => {
+                let names = filter.amount().contents().names;
+                if names.iter().any(|name| name.as_state().is_some()) && !names.iter().any(|name| name.is_of(&Who::It))
+                {
+                    self.slip(
+                        "ranks by an amount that is the same for every member",
+                        "each member is `it`, as in `it.hp`".into(),
+                    );
+                }
+            }
+            _ => {}
+        }
     }
 
     fn base(&mut self, word: &str) -> Result<GroupBase> {
@@ -133,7 +157,9 @@ impl Parser<'_> {
 
     fn amount_in_group(&mut self) -> Result<Expr> {
         let start = self.scanner;
+        self.open_groups += 1;
         let amount = self.expression()?;
+        self.open_groups -= 1;
         // Until the defines are known, a word may look like a die and be none.
         if self.names.is_some() && amount.contents().rolls {
             let text = self.read_since(start);

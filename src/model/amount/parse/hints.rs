@@ -88,6 +88,8 @@ fn for_word(rest: &str) -> &'static str {
         "adv" | "advantage" | "dis" | "disadv" | "disadvantage" => ADVANTAGE,
         "x" => MULTIPLY,
         "d" | "df" | "kh" | "kl" | "dh" | "dl" | "ro" => DICE_WITHOUT_SPACES,
+        "where" => "a group is no number; `count(allies where it.hp < 5)` is, and holds as a condition unless it is 0",
+        "turn" | "turns" => "times are seconds, without a unit; turns are counted by `self.spent = 1 for 2 turns`",
         "mod" => "the remainder of a / b is `a - b * floor(a / b)`",
         "plus" => "add with `+`",
         _ if JOINING_WORDS.contains(&letters) => "`and`, `or` and `to` are written in lower case, between spaces",

@@ -125,6 +125,8 @@ struct Parser<'a> {
     slip: Option<Slip>,
     /// How much of the text follows the last term that rolls several dice.
     rest_after_several_dice: Option<usize>,
+    /// How many amounts of groups are open.
+    open_groups: usize,
     open_words: Vec<Box<str>>,
     /// Whether it calls what may be a define, or has a prefix that may be a hero's name.
     has_unsettled_name: bool,
@@ -141,6 +143,7 @@ impl<'a> Parser<'a> {
             notice: None,
             slip: None,
             rest_after_several_dice: None,
+            open_groups: 0,
             open_words: Vec::new(),
             has_unsettled_name: false,
         }

@@ -67,12 +67,10 @@ impl Game {
             (Visible::MonsterHp, Some(monster)) if monster.hp == Hp::Tracked => return Some(tracked_hp),
             (Visible::MonsterHp, Some(monster)) if matches!(monster.hp, Hp::Unrolled(_)) => return None,
             (Visible::MonsterMaxHp, Some(monster)) => return monster.max_hp,
-            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => {
-                GameInput::Whole(Subject::Side(Side::Monster), Attribute::Hp)
-            }
-            (Visible::Shield, _) => GameInput::Whole(Subject::Side(Side::Hero), Attribute::Shield),
-            (Visible::Potions, _) => GameInput::Whole(Subject::Side(Side::Hero), Attribute::Potions),
-            (Visible::MonsterCount, _) => GameInput::Whole(Subject::Side(Side::Monster), Attribute::Standing),
+            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => GameInput::Whole(Subject::Monster, Attribute::Hp),
+            (Visible::Shield, _) => GameInput::Whole(Subject::Hero, Attribute::Shield),
+            (Visible::Potions, _) => GameInput::Whole(Subject::Hero, Attribute::Potions),
+            (Visible::MonsterCount, _) => GameInput::Whole(Subject::Monster, Attribute::Standing),
             (Visible::MonsterNext, _) => {
                 return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next));
             }
