@@ -7,8 +7,8 @@ use crate::model::{Fields, Key, Owner, Scenario, seconds};
 use crate::rules::program::attacks_by_default;
 use crate::solve::best::{StepAdvice, Tactic};
 
-/// The rules for one kind of choice: moves, or optional steps.
-#[derive(Clone, Debug, Default)]
+/// The rules for one kind of choice: one hero's moves, or optional steps.
+#[derive(Clone, Debug)]
 pub struct Rules {
     pub listed: Vec<String>,
     /// What to do where none of those applies. `None` if that cannot be.
@@ -26,28 +26,37 @@ struct MoveRule<'a> {
 }
 
 impl Rules {
-    /// Those of `tactic` for the hero's moves, or without one the scenario's own.
-    pub fn for_moves(scenario: &Scenario, tactic: Option<&Tactic>) -> Self {
-        let moves = scenario.hero().moves();
-        if moves.is_empty() {
-            return Self::default();
-        }
+    /// Those of `tactic`, or without one the scenario's own: for each hero who has moves, and then for the steps.
+    pub fn all_of(scenario: &Scenario, tactic: Option<&Tactic>) -> Vec<Self> {
+        let heroes = scenario.heroes();
+        let choosers = (0..heroes.len()).filter(|&entry| heroes.copies(entry) > 0 && !heroes[entry].moves().is_empty());
+        choosers
+            .map(|entry| Self::for_moves(scenario, entry, tactic))
+            .chain([Self::for_steps(scenario, tactic)])
+            .collect()
+    }
+
+    fn for_moves(scenario: &Scenario, entry: usize, tactic: Option<&Tactic>) -> Self {
+        let hero = &scenario.heroes()[entry];
+        let moves = hero.moves();
         let rules: Vec<_> = match tactic {
             Some(tactic) => {
-                tactic.moves.iter().map(|(index, when)| MoveRule::advised(moves, *index, when.to_string())).collect()
+                tactic.moves_of(entry).map(|(index, when)| MoveRule::advised(moves, index, when.to_string())).collect()
             }
             None => (0..moves.len()).filter_map(|index| MoveRule::own(moves, index)).collect(),
         };
         let opening = if rules.is_empty() { "Always" } else { "Otherwise" };
-        let fallback = if attacks_by_default(scenario.hero()) { "make the usual attack" } else { "wait" };
+        let fallback = if attacks_by_default(hero) { "make the usual attack" } else { "wait" };
+        let addressed = |rule: String| for_hero(scenario, entry, rule);
         Self {
-            listed: rules.iter().map(MoveRule::text).collect(),
-            otherwise: (!rules.iter().any(MoveRule::always_applies)).then(|| format!("{opening} {fallback}")),
+            listed: rules.iter().map(MoveRule::text).map(addressed).collect(),
+            otherwise: (!rules.iter().any(MoveRule::always_applies))
+                .then(|| addressed(format!("{opening} {fallback}"))),
         }
     }
 
-    /// Those of `tactic` for optional steps. Without one, all are taken.
-    pub fn for_steps(scenario: &Scenario, tactic: Option<&Tactic>) -> Self {
+    /// Without a tactic, all are taken.
+    fn for_steps(scenario: &Scenario, tactic: Option<&Tactic>) -> Self {
         let listed = tactic.map(|tactic| step_rules(scenario, tactic)).unwrap_or_default();
         let optional = scenario.listed_steps().filter(|&step| scenario.is_optional(step)).count();
         let with_advice = tactic.map_or(0, |tactic| tactic.steps.len());
@@ -58,6 +67,11 @@ impl Rules {
     pub fn all(&self) -> impl Iterator<Item = &String> {
         self.listed.iter().chain(&self.otherwise)
     }
+}
+
+/// `text`, in a party after the name of the hero at `entry`.
+pub fn for_hero(scenario: &Scenario, entry: usize, text: String) -> String {
+    if scenario.is_party() { format!("{}: {text}", names::fighter(scenario, Owner::Hero(entry))) } else { text }
 }
 
 impl<'a> MoveRule<'a> {
@@ -78,7 +92,9 @@ impl<'a> MoveRule<'a> {
 
     fn always_applies(&self) -> bool {
         let weight = self.fields.amount(Key::Weight).and_then(|weight| weight.as_whole());
-        let may_be_closed = self.is_drawn && weight.is_none_or(|weight| weight == 0);
+        let may_be_closed = (self.is_drawn && weight.is_none_or(|weight| weight == 0))
+            || self.fields.has(Key::Cooldown)
+            || self.fields.has(Key::Target);
         self.condition.is_none() && plain_condition(self.fields, Key::Needs) == Some(true) && !may_be_closed
     }
 

@@ -2,18 +2,19 @@
 
 use serde::{Serialize, Serializer};
 
-use super::advice::Rules;
+use super::advice::{Rules, for_hero};
 use super::names;
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
 use crate::model::{Owner, Scenario};
-use crate::solve::best::{BestQuery, BestResult, best};
+use crate::solve::best::{BestQuery, BestResult, HeroMove, best};
 
 impl Scenario {
     /// Finds the highest chance of survival that any way of playing gives, and a few rules that come close to it.
     ///
     /// The hero sees the whole state but no roll ahead, and chooses each move and whether to take each
-    /// optional step. The order of the steps stays as listed.
+    /// optional step. So does every hero of a party. The order of the steps stays as listed, and each `target` as
+    /// it is written.
     ///
     /// ```
     /// # use onehp::{Control, Scenario};
@@ -57,18 +58,16 @@ pub struct Best {
     /// The amount that is maximized, as it was written.
     pub(crate) goal: Option<String>,
     pub(crate) result: BestResult,
-    pub(crate) for_moves: Rules,
-    pub(crate) for_steps: Rules,
-    /// The listed rules of both.
+    pub(crate) rules: Vec<Rules>,
+    /// The listed ones of them all.
     advice: Vec<String>,
 }
 
 impl Best {
     pub(crate) fn new(scenario: &Scenario, goal: Option<String>, result: BestResult) -> Self {
-        let for_moves = Rules::for_moves(scenario, result.tactic.as_ref());
-        let for_steps = Rules::for_steps(scenario, result.tactic.as_ref());
-        let advice = [for_moves.listed.as_slice(), &for_steps.listed].concat();
-        Self { scenario: scenario.clone(), goal, result, for_moves, for_steps, advice }
+        let rules = Rules::all_of(scenario, result.tactic.as_ref());
+        let advice = rules.iter().flat_map(|rules| rules.listed.clone()).collect();
+        Self { scenario: scenario.clone(), goal, result, rules, advice }
     }
 
     /// The figure under the best way of playing.
@@ -81,8 +80,9 @@ impl Best {
         self.result.as_written
     }
 
-    /// Rules in words, such as `Drink when hero.hp <= 17`. Of those for moves the first that applies counts. They are
-    /// the scenario's own if no better ones were found. Their wording may change between releases.
+    /// Rules in words, such as `Drink when hero.hp <= 17`. Of those for a hero's moves the first that applies counts,
+    /// and in a party each starts with that hero's name: `Cleric: Mend when Knight.hp <= 4`. They are the scenario's
+    /// own if no better ones were found. Their wording may change between releases.
     pub fn advice(&self) -> &[String] {
         &self.advice
     }
@@ -110,7 +110,9 @@ struct BestJson<'a> {
 
 impl Serialize for Best {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let name_of = |&index: &usize| names::of_move(&self.scenario, Owner::HERO, Some(index));
+        let name_of = |&HeroMove { entry, index }: &HeroMove| {
+            for_hero(&self.scenario, entry, names::of_move(&self.scenario, Owner::Hero(entry), Some(index)))
+        };
         let json = BestJson {
             maximize: self.goal.as_deref(),
             value: self.value(),

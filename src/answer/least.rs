@@ -9,13 +9,14 @@ use super::plan::Plan;
 use super::step_number;
 use super::summary::{Intervals, Precision};
 use crate::control::Control;
-use crate::diagnostic::{Error, Result, Setting};
+use crate::diagnostic::{Diagnostic, Error, Result, Setting};
 use crate::limits;
 use crate::math::Rational;
 use crate::model::{Draft, Parameter, Raw, Scenario, share};
 use crate::solve::min::{Evidence, Min, MinResult, min, min_with_evidence};
 use crate::solve::plan::{Goal, plan};
 use crate::solve::result::RunResult;
+use crate::solve::run::cut_off_notice;
 use crate::text::quoted;
 
 impl Scenario {
@@ -129,6 +130,7 @@ pub struct Least {
     pub(crate) result: MinResult,
     pub(crate) evidence: Evidence,
     plan: Option<Plan>,
+    pub(crate) notices: Vec<Diagnostic>,
 }
 
 impl Least {
@@ -146,8 +148,8 @@ impl Least {
             }
             _ => None,
         };
-
-        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan })
+        let notices = cut_off_notice(result.cut_off_at + result.cut_off_below).into_iter().collect();
+        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan, notices })
     }
 
     /// The least value found to survive; `None` if none was.

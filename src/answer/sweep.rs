@@ -11,7 +11,7 @@ use crate::model::{Draft, Parameter, Scenario};
 
 use crate::solve::result::{RunResult, Sample};
 use crate::solve::sweep::{SweepAxis, SweepCell, SweepResult, position, sweep};
-use crate::text::{quoted, shortened};
+use crate::text::{printable, quoted, shortened};
 
 /// Characters of a range that a message repeats.
 const SHOWN_CHARS: usize = 60;
@@ -24,7 +24,8 @@ const SAMPLE_FIELDS: [&str; 5] = ["exact", "unit", "runs", "seed", "interval"];
 
 impl Scenario {
     /// Runs every value of one hero key or var, or every pair of values of two. Each of `ranges` is
-    /// `KEY=A..B` or `KEY=A..B:STEP`; decimals and percentages work where the key takes them.
+    /// `KEY=A..B` or `KEY=A..B:STEP`; decimals and percentages work where the key takes them. In a party a key follows
+    /// a hero's name: `Archer.count=0..4`.
     ///
     /// ```
     /// use onehp::{Control, Hero, Scenario, Step};
@@ -117,11 +118,14 @@ pub struct Sweep {
 
 impl Sweep {
     /// The rows of the JSON as CSV, with a header. Every cell is a number, a fixed word or the name of a
-    /// key, so none needs quotes and a spreadsheet takes none for a formula.
+    /// key. One with a hero's name in it is written so that a spreadsheet takes it for text.
     pub fn to_csv(&self) -> String {
         let is_sampled = self.result.samples().next().is_some();
         let of_samples = SAMPLE_COLUMNS.iter().filter(|_| is_sampled).map(|&name| name.to_owned());
-        let header = [self.key_columns(), run_columns(), of_samples.collect()].concat().join(",");
+        let header =
+            [self.key_columns().iter().map(|name| csv_text(name)).collect(), run_columns(), of_samples.collect()]
+                .concat()
+                .join(",");
         // Without a byte-order mark, Excel reads a name in another script in a legacy encoding.
         let mark = if header.is_ascii() { "" } else { "\u{feff}" };
         let mut csv = format!("{mark}{header}\n");
@@ -162,6 +166,12 @@ impl Sweep {
 
 fn run_columns() -> Vec<String> {
     Summary::of(&RunResult::default()).fields().into_iter().map(|(name, _)| name).collect()
+}
+
+fn csv_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let text = format!("{guard}{}", printable(text));
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 fn csv_cell(value: Json) -> String {

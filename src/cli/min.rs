@@ -12,7 +12,7 @@ use super::output::{Ending, Output};
 #[derive(clap::Args)]
 pub struct Args {
     /// A var, or max_hp, hp, attack, defense, accuracy, evasion, shield, regen.amount or
-    /// potions.count; with the values to try, as in level=1..60
+    /// potions.count; in a party Cleric.max_hp or Archer.count; with the values to try, as in level=1..60
     #[arg(value_name = "KEY[=A..B]")]
     key: String,
     /// A scenario (TOML or JSON) or a table; - for standard input
@@ -23,7 +23,7 @@ pub struct Args {
     /// It is enough that some order of the route survives
     #[arg(long, conflicts_with_all = ["estimate", "runs", "seed"])]
     any_order: bool,
-    /// The hero plays as well as can be, rather than as written
+    /// Every hero plays as well as can be, rather than as written
     #[arg(long, conflicts_with_all = ["any_order", "estimate", "runs", "seed"])]
     best: bool,
     #[command(flatten)]

@@ -4,12 +4,23 @@ use super::apart::{self, Odds};
 use super::words;
 use crate::answer::{Answer, Best};
 use crate::diagnostic::{Diagnostic, Naming};
-use crate::model::Owner;
-use crate::solve::best::has_choices;
+use crate::model::{Owner, Scenario};
+use crate::solve::best::{HeroMove, has_choices};
 use crate::solve::target::TOLERANCE;
 use crate::text::printable;
 
-pub const NOTHING_TO_CHOOSE: &str = "There is nothing to choose: the hero has no moves, and no step is optional.";
+pub fn nothing_to_choose(scenario: &Scenario) -> &'static str {
+    if scenario.is_party() {
+        "There is nothing to choose: no hero has moves, and no step is optional."
+    } else {
+        "There is nothing to choose: the hero has no moves, and no step is optional."
+    }
+}
+
+/// Whose survival is in question.
+fn subject(scenario: &Scenario) -> &'static str {
+    if scenario.is_party() { "party" } else { "hero" }
+}
 
 impl Answer for Best {
     fn to_text(&self, _: Naming) -> String {
@@ -80,11 +91,12 @@ fn unless_same_as(other: f64, figure: f64) -> f64 {
 
 fn headline(best: &Best, value: &str, as_written: &str) -> String {
     let goal = best.goal.as_deref().map(printable);
+    let subject = subject(&best.scenario);
     match (goal, has_choices(&best.scenario)) {
-        (None, false) => format!("The hero survives {value} of the time."),
+        (None, false) => format!("The {subject} survives {value} of the time."),
         (None, true) if best.value() == 0.0 => "No way of playing survives.".to_owned(),
         (None, true) => format!("Best play survives {value} of the time; as written, {as_written}."),
-        (Some(goal), false) => format!("The hero ends with {goal} at {value} on average."),
+        (Some(goal), false) => format!("The {subject} ends with {goal} at {value} on average."),
         (Some(goal), true) if best.value() == 0.0 => format!("No way of playing survives with {goal} above 0."),
         (Some(goal), true) => format!("Best play ends with {goal} at {value} on average; as written, {as_written}."),
     }
@@ -99,17 +111,18 @@ fn remarks(best: &Best) -> Vec<&'static str> {
         remarks.push("As written, no optional step is skipped.");
     }
     if !has_choices(&best.scenario) {
-        remarks.push(NOTHING_TO_CHOOSE);
+        remarks.push(nothing_to_choose(&best.scenario));
     }
     remarks
 }
 
 fn lead(best: &Best, advised: &str) -> String {
     let is_new = best.result.tactic.is_some();
+    let subject = subject(&best.scenario);
     match (is_new, best.result.advice_is_best()) {
         (true, true) => "This advice does as well as best play:".to_owned(),
         (true, false) if best.goal.is_some() => format!("With just this advice, the average is {advised}:"),
-        (true, false) => format!("With just this advice, the hero survives {advised} of the time:"),
+        (true, false) => format!("With just this advice, the {subject} survives {advised} of the time:"),
         (false, true) => "The scenario's own rules do as well as best play:".to_owned(),
         (false, false) => "No short advice was found that does better than the scenario's own rules:".to_owned(),
     }
@@ -117,13 +130,14 @@ fn lead(best: &Best, advised: &str) -> String {
 
 /// The advice, with what to do where none of it applies.
 fn rules(best: &Best) -> Vec<String> {
-    let all = [&best.for_moves, &best.for_steps].into_iter().flat_map(|rules| rules.all());
-    all.map(|rule| format!("{}.", printable(rule))).collect()
+    best.rules.iter().flat_map(|rules| rules.all()).map(|rule| format!("{}.", printable(rule))).collect()
 }
 
 fn needless_moves(best: &Best) -> Option<String> {
-    let name_of = |&index: &usize| words::move_name(&best.scenario, Owner::HERO, Some(index));
+    let name = if best.scenario.is_party() { words::fighter_and_move } else { words::move_name };
+    let name_of = |&HeroMove { entry, index }: &HeroMove| name(&best.scenario, Owner::Hero(entry), Some(index));
     let names: Vec<_> = best.result.needless_moves.iter().map(name_of).collect();
     let opening = "Never worth taking, since another choice is always at least as good";
-    (!names.is_empty()).then(|| format!("{opening}: {}.", names.join(", ")))
+    (!names.is_empty())
+        .then(|| format!("{opening}: {}.", names.join(if best.scenario.is_party() { "; " } else { ", " })))
 }

@@ -1,13 +1,13 @@
 //! The text of a least value: the answer, what goes wrong with one less, and whether more can hurt.
 
 use super::apart::{self, Odds};
-use super::best::NOTHING_TO_CHOOSE;
+use super::best::nothing_to_choose;
 use super::{margins, plan, words};
 use crate::answer::{Answer, Least};
-use crate::diagnostic::{Message, Naming, Setting};
+use crate::diagnostic::{Diagnostic, Message, Naming, Setting};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::Parameter;
+use crate::model::{Key, Parameter};
 use crate::rules::Stuck;
 use crate::solve::min::Obstacle;
 use crate::solve::result::Sample;
@@ -23,7 +23,7 @@ impl Answer for Least {
         }
         let mut lines = vec![headline(self, naming)];
         if self.query.best_play && !self.query.chooses_in(&self.scenario) {
-            lines.push(NOTHING_TO_CHOOSE.to_owned());
+            lines.push(nothing_to_choose(&self.scenario).to_owned());
         }
         if !self.proved() {
             lines.push(how_far_it_got(self, naming));
@@ -35,6 +35,10 @@ impl Answer for Least {
         lines.extend(one_less(self));
         lines.extend(higher_values(self));
         lines.join("\n") + "\n" + &self.plan().map(plan::route).unwrap_or_default()
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.notices
     }
 }
 
@@ -93,6 +97,7 @@ fn headline(least: &Least, naming: Naming) -> String {
     let range = match &least.query.range {
         Some(range) => format!(" from {} to {}", range.start(), range.end()),
         None if may_be_below_zero(least) => " from 0 up".to_owned(),
+        None if may_do_without_that_hero(least) => " from 1 up".to_owned(),
         None => String::new(),
     };
     match (least.value(), least.proved(), least.result.obstacle) {
@@ -118,6 +123,12 @@ fn may_be_below_zero(least: &Least) -> bool {
         Parameter::Var(_) => least.evidence.own_value.is_some_and(|value| value < 0),
     };
     can_be_negative && least.query.range.is_none() && least.value() == Some(0)
+}
+
+/// Whether the answer is 1 only because the search starts there: a party may survive a hero who starts with no HP.
+fn may_do_without_that_hero(least: &Least) -> bool {
+    let is_hp = matches!(least.result.parameter, Parameter::Member { key: Key::MaxHp | Key::StartHp, .. });
+    is_hp && least.value() == Some(1)
 }
 
 /// What was asked of a value, as a verb.

@@ -1,7 +1,7 @@
 //! A sweep of two keys: a grid of shades, with a number beside each if there is room.
 
-use super::MAX_ROWS;
 use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, shade, stretches};
+use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::table;
 use crate::render::words;
@@ -67,7 +67,7 @@ impl<'a> SweepGrid<'a> {
     }
 
     fn header(&self) -> Vec<String> {
-        let mut header = vec![format!("{} \\ {}", self.down.parameter.name(), self.across.parameter.name())];
+        let mut header = vec![format!("{} \\ {}", name(self.down), name(self.across))];
         if self.is_numbered {
             header.extend(self.columns().map(|column| self.across.text(column)));
         } else {
@@ -129,7 +129,7 @@ impl<'a> SweepGrid<'a> {
 
     fn how_to_read(&self) -> String {
         if !self.is_numbered {
-            format!("On the right: each {} that {}.\n", self.across.parameter.name(), self.claim().to_lowercase())
+            format!("On the right: each {} that {}.\n", name(self.across), self.claim().to_lowercase())
         } else if self.has_chance {
             "The numbers are chances of survival.\n".to_owned()
         } else {

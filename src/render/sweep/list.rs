@@ -1,7 +1,7 @@
 //! A sweep of one key: a sentence for each grade, and a line for each value.
 
-use super::MAX_ROWS;
 use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, stretches};
+use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::{folded, table};
 use crate::render::words;
@@ -23,7 +23,7 @@ pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, naming: Nam
     };
     let every_hp_is_certain = cells.iter().map(SweepCell::run).all(|run| run.hp.is_some() || run.survival == 0.0);
     let header = [
-        axis.parameter.name(),
+        &*name(axis),
         if shows_chances { "survival" } else { "outcome" },
         if every_hp_is_certain { "final HP" } else { "mean HP" },
         "",
@@ -44,7 +44,7 @@ fn sentences(grades: &[Grade], axis: &SweepAxis) -> String {
     for grade in BEST_TO_WORST {
         if let Some(values) = stretches(axis, grades, |found| found == grade) {
             let (initial, rest) = meaning(grade).split_at(1);
-            text += &format!("{}{rest} with {} {values}.\n", initial.to_uppercase(), axis.parameter.name());
+            text += &format!("{}{rest} with {} {values}.\n", initial.to_uppercase(), name(axis));
         }
     }
     text

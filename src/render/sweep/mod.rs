@@ -6,7 +6,8 @@ mod list;
 
 use crate::answer::{Answer, Sweep};
 use crate::diagnostic::{Diagnostic, Naming};
-use crate::solve::sweep::Grade;
+use crate::solve::sweep::{Grade, SweepAxis};
+use crate::text::printable;
 
 /// A longer list is folded, and a taller grid is thinned: a few screenfuls.
 const MAX_ROWS: usize = 200;
@@ -24,4 +25,9 @@ impl Answer for Sweep {
     fn diagnostics(&self) -> &[Diagnostic] {
         &self.notices
     }
+}
+
+/// That of the key or var, which may hold a hero's.
+fn name(axis: &SweepAxis) -> String {
+    printable(axis.parameter.name())
 }

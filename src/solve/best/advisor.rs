@@ -9,20 +9,21 @@ use std::collections::BTreeMap;
 use super::learn::{self, AdvicePrices, Example, UNBOUNDED};
 use super::options::Options;
 use super::space::{Space, State};
-use super::tactic::{StepAdvice, Tactic, TacticCondition, TacticTest, repeat_at};
+use super::tactic::{HeroMove, StepAdvice, Tactic, TacticCondition, TacticTest, repeat_at};
 use super::traffic::Traffic;
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
+use crate::model::{Key, Millis};
 use crate::rules::referee::{Choice, Visible};
 
-/// A person can keep about so many rules for the moves in mind, and so many for one step.
+/// A person can keep about so many rules for one hero's moves in mind, and so many for one step.
 const MAX_RULES_FOR_MOVES: usize = 8;
 const MAX_RULES_FOR_STEP: usize = 2;
 /// A comparison or a rule for a move is given only if it gains this share of what is at stake.
 const PRICE: f64 = 0.001;
 /// To leave out a step altogether is easy to follow, so any gain that is not rounding is worth it.
 const PRICE_OF_SKIPPING: f64 = 1e-9;
-/// Each lesson adds about so many examples for the moves, and for each step. More hardly move a bound.
+/// Each lesson adds about so many examples for each hero's moves, and for each step. More hardly move a bound.
 const EXAMPLES_PER_LESSON: usize = 1500;
 /// The work of one feature of one example, and that of weighing one state.
 const WORK_PER_FEATURE: u64 = WorkMeter::SCALAR;
@@ -31,7 +32,8 @@ const WORK_PER_STATE: u64 = 2 * WorkMeter::SCALAR;
 /// What a choice is about.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Topic {
-    Moves,
+    /// Those of the hero at this entry.
+    Moves(usize),
     Step(usize),
 }
 
@@ -54,18 +56,23 @@ impl Advisor {
         let mut tactic = Tactic { moves: Vec::new(), steps: times_taken(space, traffic) };
         let price = PRICE * self.stake * self.lessons as f64;
         for (&topic, states) in &self.examples {
-            let parts = telling_parts(space, states);
+            let parts = telling_parts(space, topic, states);
             let see = |space: &Space, state| parts.iter().filter_map(|&part| space.see(state, part)).collect();
             let examples = examples_of(space, options, topic, states, see);
             let fit = match topic {
-                Topic::Moves => learn::fit(&examples, MAX_RULES_FOR_MOVES, AdvicePrices { rule: price, bound: price }),
+                Topic::Moves(_) => {
+                    learn::fit(&examples, MAX_RULES_FOR_MOVES, AdvicePrices { rule: price, bound: price })
+                }
                 Topic::Step(_) => learn::fit(&examples, MAX_RULES_FOR_STEP, self.prices_for_steps(price)),
             };
             space.charge(fit.effort * WORK_PER_FEATURE)?;
             let rules = fit.rules.iter().map(|rule| (rule.option, condition_of(space, &parts, rule)));
-            let Topic::Step(step) = topic else {
-                tactic.moves = rules.collect();
-                continue;
+            let step = match topic {
+                Topic::Step(step) => step,
+                Topic::Moves(entry) => {
+                    tactic.moves.extend(rules.map(|(index, when)| (HeroMove { entry, index }, when)));
+                    continue;
+                }
             };
 
             let conditions: Vec<_> = rules.map(|(_, condition)| condition).collect();
@@ -93,8 +100,7 @@ impl Advisor {
         self.lessons += 1;
         let mut slices_by_topic: BTreeMap<Topic, Vec<_>> = BTreeMap::new();
         for (slice, visits) in &traffic.visits {
-            let is_step = space.choices(*slice).is_some_and(|choices| choices.contains(&Choice::TakeStep));
-            let topic = if is_step { Topic::Step(space.step(*slice)) } else { Topic::Moves };
+            let topic = space.chooser(*slice).map_or(Topic::Step(space.step(*slice)), Topic::Moves);
             slices_by_topic.entry(topic).or_default().push((*slice, visits, options.worths(space, *slice).spreads()));
             space.charge(visits.len() as u64 * WORK_PER_STATE)?;
         }
@@ -128,8 +134,9 @@ impl Advisor {
 }
 
 /// The parts of the state that are known at all of `states`, and are not the same at all.
-fn telling_parts(space: &Space, states: &[(State, f64)]) -> Vec<Visible> {
-    let mut parts = space.graph.referee.visible_parts();
+fn telling_parts(space: &Space, topic: Topic, states: &[(State, f64)]) -> Vec<Visible> {
+    let chooser = if let Topic::Moves(entry) = topic { Some(entry) } else { None };
+    let mut parts = space.graph.referee.visible_parts(chooser);
     parts.retain(|&part| {
         let see = |&(state, _): &(State, f64)| space.see(state, part);
         let first = states.first().and_then(see);
@@ -146,8 +153,10 @@ fn examples_of(
     states: &[(State, f64)],
     features_of: impl Fn(&Space, State) -> Vec<i64>,
 ) -> Vec<Example> {
-    let option_count =
-        if topic == Topic::Moves { space.graph.referee.program.scenario.hero().moves().len() } else { 1 };
+    let option_count = match topic {
+        Topic::Moves(entry) => space.graph.referee.program.scenario.heroes()[entry].moves().len(),
+        Topic::Step(_) => 1,
+    };
     let mut examples = Vec::with_capacity(states.len());
     for of_slice in states.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
         let ((slice, _), _) = of_slice[0];
@@ -179,16 +188,29 @@ fn condition_of(space: &Space, parts: &[Visible], rule: &learn::Rule) -> TacticC
     )
 }
 
-/// The advice for those steps of a timeline of which some occurrence is skipped.
+/// The advice for those steps of a timeline of which some occurrence is skipped that is taken as written.
 fn times_taken(space: &Space, traffic: &Traffic) -> BTreeMap<usize, StepAdvice> {
-    let referee = &space.graph.referee;
-    let mut taken: BTreeMap<_, _> =
-        traffic.skipped.iter().map(|&at| (referee.program.agenda[at].step, Vec::new())).collect();
-    for (position, appointment) in referee.program.agenda.iter().enumerate() {
-        if let Some(times) = taken.get_mut(&appointment.step) {
-            times.extend((!traffic.skipped.contains(&position)).then_some(appointment.at));
+    let program = space.graph.referee.program;
+    let mut positions: BTreeMap<_, _> =
+        traffic.skipped.iter().map(|&at| (program.agenda[at].step, Vec::new())).collect();
+    for (position, appointment) in program.agenda.iter().enumerate() {
+        if let Some(of_step) = positions.get_mut(&appointment.step) {
+            of_step.push(position);
         }
     }
-    let advice = |times: Vec<_>| if times.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(times) };
-    taken.into_iter().map(|(step, times)| (step, advice(times))).collect()
+    let advice = |(step, positions): (usize, Vec<usize>)| {
+        let cooldown = program.scenario.steps()[step].time(Key::StepCooldown).unwrap_or(0);
+        let time = |&position: &usize| program.agenda[position].at;
+        let taken = off_cooldown(positions.iter().filter(|at| !traffic.skipped.contains(at)).map(time), cooldown);
+        let is_as_written = taken == off_cooldown(positions.iter().map(time), cooldown);
+        (!is_as_written).then(|| (step, if taken.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(taken) }))
+    };
+    positions.into_iter().filter_map(advice).collect()
+}
+
+/// Those of the ascending `times` at which a step is taken that is wanted at them all.
+fn off_cooldown(times: impl Iterator<Item = Millis>, cooldown: Millis) -> Vec<Millis> {
+    let mut times: Vec<_> = times.collect();
+    times.dedup_by(|later, taken| *later - *taken < cooldown);
+    times
 }

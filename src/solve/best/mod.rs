@@ -27,7 +27,7 @@ use advisor::Advisor;
 use options::{Options, is_better};
 use space::Space;
 pub use survey::MoveMap;
-pub use tactic::{StepAdvice, Tactic};
+pub use tactic::{HeroMove, StepAdvice, Tactic};
 use traffic::Traffic;
 use values::Values;
 
@@ -61,8 +61,8 @@ pub struct BestResult {
     /// The scenario with that tactic, and its figure.
     pub advised_scenario: Scenario,
     pub advised: f64,
-    /// The indices of the hero's moves that are never the best.
-    pub needless_moves: Vec<usize>,
+    /// The moves that are never the best.
+    pub needless_moves: Vec<HeroMove>,
     /// Only if it was asked for.
     pub map: Option<MoveMap>,
     pub notices: Vec<Diagnostic>,
@@ -84,9 +84,10 @@ pub struct BestQuery<'a> {
     pub control: &'a Control,
 }
 
-/// Whether the hero has a move or an optional step.
+/// Whether a hero has a move, or a step is optional.
 pub fn has_choices(scenario: &Scenario) -> bool {
-    !scenario.hero().moves().is_empty() || scenario.listed_steps().any(|step| scenario.is_optional(step))
+    scenario.heroes().iter().any(|hero| !hero.moves().is_empty())
+        || scenario.listed_steps().any(|step| scenario.is_optional(step))
 }
 
 /// An error says where in the scenario's files it stands. When stopped after the value is known, it gives the best
@@ -150,9 +151,9 @@ pub fn refuse_steps_after_optional_ones(scenario: &Scenario) -> Result<()> {
 /// The result if the scenario's own play, which gives `figure`, is the best.
 fn as_written(scenario: &Scenario, figure: f64) -> BestResult {
     let mut notices = Vec::new();
-    if scenario.has_potions() {
+    if let Some(entry) = scenario.heroes().iter().position(|hero| scenario.may_have_potions(hero)) {
         notices.push(scenario.locate_notice(Diagnostic::about(
-            Owner::HERO.place(Key::DrinkAt),
+            Owner::Hero(entry).place(Key::DrinkAt),
             "potions are drunk by this rule, which best play does not change; to leave drinking to the hero, write \
              `counters = { flasks = 2 }` and the move \
              `{ name = \"Drink\", needs = \"hero.flasks\", do = \"hero.flasks -= 1; hero.hp += 10\" }`",

@@ -1,7 +1,7 @@
 //! All the states that a run can come to, and how each leads to others.
 //!
 //! A *state* is a [slice](crate::solve::scripted::slices) and one of the hero's HPs there. Whatever is kept for the
-//! states of a slice is a vector, in the order of their HPs.
+//! states of a slice is a vector, in the order of their HPs. In a party that is the first hero's HP, which may be 0.
 
 use crate::control::Control;
 use crate::diagnostic::Result;
@@ -69,7 +69,7 @@ pub struct Space<'s> {
 }
 
 impl<'s> Space<'s> {
-    /// `None` if the hero starts without HP.
+    /// `None` if no hero starts with HP.
     pub fn explore(program: &'s Program, style: Style, control: &Control) -> Result<Option<Self>> {
         let mut graph = Graph::new(Referee::exact(program, style, Tallies::MEASURE, control)?);
         let (game, hp) = graph.referee.start()?;
@@ -126,12 +126,17 @@ impl<'s> Space<'s> {
 
     /// The value of `part` in a state, if its game holds it.
     pub fn see(&self, (slice, hp): State, part: Visible) -> Option<i64> {
-        self.game(slice).see(part, hp, self.slices.slices[slice].monster_hp, self.graph.referee.program)
+        self.game(slice).see(part, [hp, self.slices.slices[slice].monster_hp], self.graph.referee.program)
     }
 
     /// What the hero may do at a slice, if the hero chooses there. They are in the order of its transitions.
     pub fn choices(&self, slice: SliceId) -> Option<&[Choice]> {
         if let Op::Choose(choices) = self.op(slice) { Some(choices) } else { None }
+    }
+
+    /// The entry of the hero whose moves those choices are. `None` if they are about a step.
+    pub fn chooser(&self, slice: SliceId) -> Option<usize> {
+        self.game(slice).entry_of_chooser(self.graph.referee.program)
     }
 
     /// The index of the step in which a slice lies. The slice must not be past the last.

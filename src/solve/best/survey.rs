@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::options::Options;
 use super::space::Space;
+use super::tactic::HeroMove;
 use super::traffic::Traffic;
 use crate::math::Interval;
 use crate::rules::referee::{Choice, Visible};
@@ -13,15 +14,19 @@ use crate::solve::scripted::slices::SliceId;
 /// A map has at most so many cells along each side, so that each is a few pixels wide.
 const MAX_CELLS_A_SIDE: i64 = 80;
 
-/// The indices of the hero's moves that are the best choice in no state. Of moves that are equally good the first is
+/// The heroes' moves that are the best choice in no state. Of moves that are equally good the first is
 /// the best, but not if to take no move is as good.
-pub fn needless_moves(space: &Space, options: &Options) -> Vec<usize> {
-    let mut needless: Vec<usize> = (0..space.graph.referee.program.scenario.hero().moves().len()).collect();
+pub fn needless_moves(space: &Space, options: &Options) -> Vec<HeroMove> {
+    let heroes = space.graph.referee.program.scenario.heroes();
+    let moves_of = |entry: usize| (0..heroes[entry].moves().len()).map(move |index| HeroMove { entry, index });
+    let mut needless: Vec<_> = (0..heroes.len()).filter(|&entry| heroes.copies(entry) > 0).flat_map(moves_of).collect();
     for slice in 0..space.slice_count() {
-        let choices = space.choices(slice).unwrap_or_default();
-        if needless.iter().any(|&index| choices.contains(&Choice::Move(index))) {
+        let Some(choices) = space.choices(slice) else { continue };
+        let Some(chooser) = space.chooser(slice) else { continue };
+        let is = |choice: Choice, listed: &HeroMove| listed.entry == chooser && choice == Choice::Move(listed.index);
+        if needless.iter().any(|listed| choices.iter().any(|&choice| is(choice, listed))) {
             let picks = options.worths(space, slice).best_picks();
-            needless.retain(|&index| !picks.iter().any(|&pick| choices[pick] == Choice::Move(index)));
+            needless.retain(|listed| !picks.iter().any(|&pick| is(choices[pick], listed)));
         }
     }
     needless
@@ -41,8 +46,13 @@ pub struct MoveMap {
 }
 
 impl MoveMap {
-    /// For the fight in which the best moves gain most over taking none. `None` if they gain nothing in any.
+    /// For the fight in which the best moves gain most over taking none. `None` if they gain nothing in any, or if
+    /// two HPs and a caption cannot tell the state, as in a party.
     pub fn of(space: &Space, options: &Options, traffic: &Traffic) -> Option<Self> {
+        let party_rules = space.graph.referee.program.party_rules;
+        if party_rules.has_allies {
+            return None;
+        }
         let mut by_step: BTreeMap<usize, BTreeMap<NodeId, f64>> = BTreeMap::new();
         for (slice, visits) in &traffic.visits {
             let Some([Choice::FallBack, ..]) = space.choices(*slice) else { continue };
@@ -58,6 +68,9 @@ impl MoveMap {
         let (&step, nodes) = by_step.iter().max_by(|first, second| total(first.1).total_cmp(&total(second.1)))?;
         let (&node, _) =
             nodes.iter().max_by(|first, second| first.1.total_cmp(second.1)).filter(|best| *best.1 > 0.0)?;
+        if party_rules.are_used() && !is_told_by_what_is_visible(space, node, nodes.keys()) {
+            return None;
+        }
 
         let mut slices: Vec<SliceId> =
             (0..space.slice_count()).filter(|&id| space.slices.slices[id].node == node).collect();
@@ -91,13 +104,25 @@ fn bands(highest: i64) -> Vec<Interval> {
     (0..MAX_CELLS_A_SIDE).map(band).filter(|band| !band.is_empty()).collect()
 }
 
+/// The value of `part` at `node`, where the two HPs that differ along it count as 0.
+fn see(space: &Space, node: NodeId, part: Visible) -> Option<i64> {
+    space.graph.game(node).see(part, [0, 0], space.graph.referee.program)
+}
+
+/// Whether `node` is about the monster in front, and differs from all `others` in more than what has no name, such
+/// as a cooldown or the order of turns.
+fn is_told_by_what_is_visible<'a>(space: &Space, node: NodeId, mut others: impl Iterator<Item = &'a NodeId>) -> bool {
+    let parts = space.graph.referee.visible_parts(Some(0));
+    let looks_alike = |other: NodeId| parts.iter().all(|&part| see(space, other, part) == see(space, node, part));
+    see(space, node, Visible::MONSTER_HP) == Some(0) && others.all(|&other| other == node || !looks_alike(other))
+}
+
 /// The parts of the state at `node`, beside the two HPs, in which any of `others` differs from it.
 fn situation<'a>(space: &Space, node: NodeId, others: impl Iterator<Item = &'a NodeId> + Clone) -> Vec<(String, i64)> {
     let referee = &space.graph.referee;
     let described = |part: Visible| {
-        let see = |node: NodeId| space.graph.game(node).see(part, 0, 0, referee.program);
-        let value = see(node)?;
-        others.clone().any(|&other| see(other) != Some(value)).then(|| (referee.name_of(part), value))
+        let value = see(space, node, part)?;
+        others.clone().any(|&other| see(space, other, part) != Some(value)).then(|| (referee.name_of(part), value))
     };
-    referee.visible_parts().into_iter().filter_map(described).collect()
+    referee.visible_parts(Some(0)).into_iter().filter_map(described).collect()
 }

@@ -49,10 +49,17 @@ pub enum StepAdvice {
     OnlyAt(Vec<Millis>),
 }
 
+/// The move at `index` of the hero at `entry`, and so of all its copies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeroMove {
+    pub entry: usize,
+    pub index: usize,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tactic {
-    /// The index of a move of the hero, and when to take it; ascending. The first that applies counts.
-    pub moves: Vec<(usize, TacticCondition)>,
+    /// A move, and when to take it; ascending. Of a hero's, the first that applies counts.
+    pub moves: Vec<(HeroMove, TacticCondition)>,
     /// By the index of the step.
     pub steps: BTreeMap<usize, StepAdvice>,
 }
@@ -74,12 +81,18 @@ enum Overruled {
 }
 
 impl Tactic {
+    /// Those rules for moves that are for the hero at `entry`, each with the index of its move.
+    pub fn moves_of(&self, entry: usize) -> impl Iterator<Item = (usize, &TacticCondition)> {
+        self.moves.iter().filter(move |(taken, _)| taken.entry == entry).map(|(taken, when)| (taken.index, when))
+    }
+
     /// The index of the choice that it makes at each state of a slice, on a route or in a fight.
     pub fn picks_at(&self, space: &Space, slice: SliceId) -> Vec<usize> {
         let choices = space.choices(slice).unwrap_or_default();
         let index_of = |choice| choices.iter().position(|&offered| offered == choice);
         let mut rules: Vec<(usize, &TacticCondition)> = Vec::new();
-        rules.extend(self.moves.iter().filter_map(|(index, when)| Some((index_of(Choice::Move(*index))?, when))));
+        let for_moves = space.chooser(slice).into_iter().flat_map(|entry| self.moves_of(entry));
+        rules.extend(for_moves.filter_map(|(index, when)| Some((index_of(Choice::Move(index))?, when))));
         let mut otherwise = usual(choices);
         if let Some(skip) = index_of(Choice::SkipStep) {
             match self.steps.get(&space.step(slice)) {
@@ -90,11 +103,14 @@ impl Tactic {
             }
         }
 
-        // Only the hero's HP differs along a slice, so each rule comes down to bounds on that.
+        // Only one HP differs along a slice, and a part is fixed or rises with it. So each rule comes down to bounds on that.
         let hero_hps = |when: &TacticCondition| {
-            when.0.iter().try_fold(UNBOUNDED, |hps, test| match test.part {
-                Visible::HeroHp => Some(hps.meet(test.bounds)),
-                part => test.bounds.contains(space.see((slice, 0), part)?).then_some(hps),
+            when.0.iter().try_fold(UNBOUNDED, |hps, &TacticTest { part, bounds, .. }| {
+                let rest = space.see((slice, 0), part)?;
+                if space.see((slice, 1), part)? == rest {
+                    return bounds.contains(rest).then_some(hps);
+                }
+                Some(hps.meet(Interval::new(bounds.low.saturating_sub(rest), bounds.high.saturating_sub(rest))))
             })
         };
         let rules: Vec<_> = rules.into_iter().filter_map(|(pick, when)| Some((pick, hero_hps(when)?))).collect();
@@ -102,16 +118,16 @@ impl Tactic {
         space.hps(slice).values().map(pick_at).collect()
     }
 
-    /// The scenario in which the hero plays in this way.
+    /// The scenario in which the heroes play in this way.
     pub fn written_into(&self, scenario: &Scenario) -> Result<Scenario> {
         let advised = self.write(scenario, Overruled::Dropped)?;
         if advised.slips().is_empty() { Ok(advised) } else { self.write(scenario, Overruled::Kept) }
     }
 
-    fn write(&self, scenario: &Scenario, overruled: Overruled) -> Result<Scenario> {
-        let mut moves = scenario.hero().moves().to_vec();
+    fn write_moves(&self, entry: usize, hero: &mut Fields, overruled: Overruled) -> Result<()> {
+        let mut moves = hero.moves().to_vec();
         for (index, fields) in moves.iter_mut().enumerate() {
-            let conditions = self.moves.iter().filter(|(of_move, _)| *of_move == index).map(|(_, when)| when);
+            let conditions = self.moves_of(entry).filter(|&(of_move, _)| of_move == index).map(|(_, when)| when);
             let mut when = any_of(conditions.collect());
             if overruled == Overruled::Kept {
                 for old in [Key::When, Key::Weight].into_iter().filter_map(|key| fields.amount(key)) {
@@ -123,8 +139,15 @@ impl Tactic {
             fields.remove(Key::Weight);
             fields.set(Key::When, &when.as_str().into())?;
         }
-        let mut hero = scenario.hero().clone();
         hero.set_moves(moves);
+        Ok(())
+    }
+
+    fn write(&self, scenario: &Scenario, overruled: Overruled) -> Result<Scenario> {
+        let mut heroes = scenario.heroes().clone();
+        for (entry, hero) in heroes.iter_mut().enumerate().filter(|&(entry, _)| scenario.heroes().copies(entry) > 0) {
+            self.write_moves(entry, hero, overruled)?;
+        }
 
         let mut steps = Vec::new();
         for (index, step) in scenario.steps().iter().enumerate() {
@@ -156,7 +179,7 @@ impl Tactic {
             last.put(Key::Name, Value::Text("End".into()));
             steps.push(last);
         }
-        scenario.with_fields(scenario.heroes().with_entry(0, hero), steps)
+        scenario.with_fields(heroes, steps)
     }
 }
 
@@ -183,7 +206,7 @@ fn only_while(step: &Fields, condition: &str) -> Result<Fields> {
 /// One occurrence of a step of a timeline.
 fn once_at(step: &Fields, at: Millis) -> Fields {
     let mut step = step.clone();
-    for key in [Key::Every, Key::Until, Key::Times] {
+    for key in [Key::Every, Key::Until, Key::Times, Key::StepCooldown] {
         step.remove(key);
     }
     step.put(Key::At, Value::Time(at));

@@ -125,7 +125,8 @@ impl Prober<'_> {
             let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
             sample.complete(sampling, |sample| is_clear(sample) || is_enough(sample))?;
             let run = sample.result()?;
-            Ok(Finding::of(Some(run.start_hp > 0 && self.target.is_some_and(|target| target.met_by(&run)))))
+            let is_met = run.start_hp > 0 && self.target.is_some_and(|target| target.met_by(&run));
+            Ok(Finding { cut_off: run.sample.map_or(0, |sample| sample.cut_off), ..Finding::of(Some(is_met)) })
         })
     }
 }

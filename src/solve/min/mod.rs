@@ -9,7 +9,8 @@
 //! 4. A `scan` of every value in turn, on all cores (`batch`). Where it can, it skips the values that fail in a
 //!    `relaxation`, those on one `plateau`, and the `ranges` that a `range_bound` settles.
 //!
-//! Next to nothing is known to hold for a scenario that is not plain, or for best play, so those are scanned.
+//! Next to nothing is known to hold for a scenario that is not plain, or for best play, so those are scanned. No
+//! party is plain: one more hero, or more HP for one, can draw blows to another and lose the fight.
 //!
 //! For a chance, a scenario whose exact runs are slow is searched `by_samples` instead.
 //!
@@ -160,8 +161,10 @@ fn answer(
 /// A scenario is mostly close to balanced, so its own value is a good start. A shield, or HP at the start, that it
 /// does not give is of the size of max HP.
 fn likely_value(scenario: &Scenario, parameter: &Parameter) -> Option<i64> {
-    let is_hp = matches!(parameter, Parameter::Hero(Key::Shield | Key::StartHp));
-    let max_hp = || scenario.value_of(&Parameter::Hero(Key::MaxHp)).filter(|_| is_hp);
+    let max_hp = || {
+        let (entry, _) = parameter.hero_key().filter(|(_, key)| matches!(key, Key::Shield | Key::StartHp))?;
+        scenario.value_of(&Parameter::of_hero(entry, Key::MaxHp, scenario.heroes()))
+    };
     scenario.value_of(parameter).or_else(max_hp)
 }
 

@@ -50,6 +50,8 @@ pub struct Finding {
     pub plan: Option<PlanResult>,
     /// By how much the log-odds of survival are above those of the target, if that is known. They are close to linear in HP.
     pub margin: Option<f64>,
+    /// The runs of a sample that were cut off.
+    pub cut_off: u64,
 }
 
 impl Finding {
@@ -60,7 +62,7 @@ impl Finding {
             Some(false) => ProbeVerdict::Fails,
             None => ProbeVerdict::Undecided,
         };
-        Self { verdict, plan: None, margin: None }
+        Self { verdict, plan: None, margin: None, cut_off: 0 }
     }
 }
 

@@ -20,7 +20,7 @@ const SEARCHABLE_KEYS: [Key; 9] = {
 /// The question "how little of this is enough?", for [`Scenario::min`].
 ///
 /// By default it asks for certain survival with the steps as listed, and tries every value from 0
-/// up (from 1 for `hp` and `max_hp`). A [range](Self::range) may start below 0 for a var, and for
+/// up (from 1 for `hp`, `max_hp` and the `count` of the only heroes). A [range](Self::range) may start below 0 for a var, and for
 /// `defense`, `accuracy` and `evasion`.
 #[derive(Clone, Debug)]
 pub struct Min {
@@ -34,12 +34,13 @@ pub struct Min {
 
 impl Min {
     /// Asks about a var, or `max_hp`, `hp`, `attack`, `defense`, `accuracy`, `evasion`, `shield`,
-    /// `regen.amount` or `potions.count`.
+    /// `regen.amount` or `potions.count`. In a party such a key follows a hero's name, as in `Cleric.max_hp`, and
+    /// `Archer.count` asks how many of them are needed.
     pub fn new(key: &str) -> Self {
         Self { key: key.to_owned(), range: None, chance: Some(Rational::ONE), any_order: false, best_play: false }
     }
 
-    /// The hero keys that [`new`](Self::new) takes.
+    /// The keys of a single hero that [`new`](Self::new) takes.
     pub fn hero_keys() -> impl Iterator<Item = &'static str> {
         SEARCHABLE_KEYS.into_iter().map(Key::name)
     }
@@ -122,26 +123,23 @@ impl Min {
     pub(crate) fn check_key(parameter: &Parameter) -> Result<()> {
         if let Some((_, key)) = parameter.hero_key()
             && !SEARCHABLE_KEYS.contains(&key)
+            && key != Key::HeroCount
         {
             let searchable = SEARCHABLE_KEYS.map(Key::name).join(", ");
             return Err(Error::unsupported(format!("min cannot search `{}`", key.name()))
-                .with_help(format!("it takes a var, or {searchable}; a sweep takes any hero key")));
+                .with_help(format!("it takes a var, or {searchable}, or a hero's count; a sweep takes any hero key")));
         }
         Ok(())
     }
 
     /// The values to search, checked.
     pub(super) fn values(&self, scenario: &Scenario, parameter: &Parameter) -> Result<RangeInclusive<i64>> {
-        let Some(range) = &self.range else {
-            let is_hp = matches!(parameter, Parameter::Hero(Key::MaxHp | Key::StartHp));
-            let lowest = if is_hp { 1 } else { 0 };
-            return Ok(lowest..=limits::AMOUNT);
-        };
+        let Some(range) = &self.range else { return Ok(all_values(scenario, parameter)) };
         let (start, end) = range.clone().into_inner();
         if start > end {
             Err(Error::invalid(format!("the range {start}..{end} runs backwards")))
         } else if start < 0
-            && let Parameter::Hero(key) = *parameter
+            && let Some((_, key)) = parameter.hero_key()
             && !scenario.lets_go_negative(key)
         {
             let error = Error::invalid(format!("the range starts at {start}, and `{}` cannot be negative", key.name()));
@@ -151,5 +149,17 @@ impl Min {
         } else {
             Ok(start..=end)
         }
+    }
+}
+
+/// Those that are searched if no range is given.
+fn all_values(scenario: &Scenario, parameter: &Parameter) -> RangeInclusive<i64> {
+    match parameter.hero_key() {
+        Some((_, Key::MaxHp | Key::StartHp)) => 1..=limits::AMOUNT,
+        Some((entry, Key::HeroCount)) => {
+            let others = scenario.heroes().entries_by_place().filter(|&other| other != entry).count();
+            i64::from(others == 0)..=(limits::FIGHTERS_A_SIDE - others) as i64
+        }
+        _ => 0..=limits::AMOUNT,
     }
 }

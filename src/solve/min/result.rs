@@ -34,6 +34,9 @@ pub struct MinResult {
     pub(crate) obstacle: Option<Obstacle>,
     /// Present if the values were tried by samples: the runs and the seed of each.
     pub(crate) sample: Option<Sample>,
+    /// The sampled runs that were cut off at the value, and at the highest that failed. The answer rests on those two.
+    pub(crate) cut_off_at: u64,
+    pub(crate) cut_off_below: u64,
     pub(crate) was_stopped: bool,
 }
 
@@ -53,6 +56,8 @@ impl MinResult {
             checked_to: None,
             obstacle: None,
             sample: None,
+            cut_off_at: 0,
+            cut_off_below: 0,
             was_stopped: false,
         }
     }

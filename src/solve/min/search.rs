@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
 
     /// Takes in what trying `value` gave, and keeps the value if it is the best so far.
     pub fn take_in(&mut self, value: i64, finding: Result<Finding>) -> Result<ProbeVerdict> {
-        let Finding { verdict, plan, .. } = match finding {
+        let Finding { verdict, plan, cut_off, .. } = match finding {
             Err(error) if error.is_overflow() && self.overflow_ends_the_range_at(value) => {
                 return Ok(ProbeVerdict::PastTheLimit);
             }
@@ -86,6 +86,9 @@ impl<'a> Search<'a> {
         if verdict == ProbeVerdict::Survives && self.result.value.is_none_or(|best| value < best) {
             self.result.value = Some(value);
             self.result.plan = plan;
+            self.result.cut_off_at = cut_off;
+        } else if verdict == ProbeVerdict::Fails {
+            self.result.cut_off_below = cut_off;
         }
         Ok(verdict)
     }

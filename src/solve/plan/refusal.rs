@@ -11,6 +11,10 @@ pub fn refuse_unplannable(scenario: &Scenario) -> Result<()> {
         return Err(Error::unsupported("this is a timeline, whose order is fixed by `at`")
             .with_help("only a route can be planned"));
     }
+    if scenario.is_party() {
+        let instead = if scenario.is_map() { "plan this map for one hero" } else { "compare orders by running each" };
+        return Err(Error::unsupported("this is a party, and an order is planned only for one hero").with_help(instead));
+    }
     let Some(step) = scenario.steps().iter().position(|step| step.has(Key::While)) else { return Ok(()) };
     let error = Error::unsupported("an order cannot be planned with `while`")
         .with_help("let the plan choose how often: give the step `times` and `optional = true`");

@@ -7,7 +7,8 @@
 //! The answers rest on what the table of keys says each key [affects](crate::model::Affects). If a
 //! scenario has a key of unknown influence, or is not plain, neither type can be made, so there is nothing
 //! to ask: `min` tries every value in turn, and `plan` every order. A route with scripts has the few
-//! [`ScriptShortcuts`], which go by what its scripts read and by a survey of its steps.
+//! [`ScriptShortcuts`], which go by what its scripts read and by a survey of its steps. Of those, one that uses
+//! the [rules of parties](crate::model::PartyRules) keeps only that a fall is final, if it is.
 
 mod min;
 mod plan;

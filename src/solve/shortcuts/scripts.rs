@@ -15,6 +15,9 @@ pub struct ScriptShortcuts {
     /// Whether the shield that is left after a step is never of use: each fight starts by setting it, nothing reads
     /// it, and there is no blow outside a fight.
     pub shield_is_renewed: bool,
+    /// Whether the run is lost as soon as the hero's HP is 0, and no potion comes before that: no `on_death` runs, and no
+    /// ally fights on. A step can then be played for every HP at once, until something looks at it.
+    pub a_fall_is_final: bool,
     /// Whether nothing that happens depends on the hero's HP, but for death.
     ignores_hp: bool,
     is_uncapped: bool,
@@ -40,11 +43,15 @@ pub struct SurveyedStep {
 
 impl ScriptShortcuts {
     pub fn of(scenario: &Scenario) -> Self {
+        let party_rules = scenario.party_rules();
+        let has_on_death = scenario.hero().has(Key::OnDeath) || scenario.rules().has(Key::OnDeath);
+        let a_fall_is_final = !(has_on_death || party_rules.has_allies || scenario.has_potions());
         // The reasons below are about one hero against a pack, and about what `hero.X` reads and sets.
-        if scenario.party_rules().are_used() {
+        if party_rules.are_used() {
             return Self {
                 items: Vec::new(),
                 shield_is_renewed: false,
+                a_fall_is_final,
                 ignores_hp: false,
                 is_uncapped: scenario.unlimited(),
             };
@@ -64,11 +71,9 @@ impl ScriptShortcuts {
         let shield_is_renewed = starts_fights_by_setting_the_shield(scenario.hero())
             && !reads(Property::Shield)
             && !scenario.steps().iter().any(strikes_outside_a_fight);
-        let ignores_hp = !reads(Property::Hp)
-            && !assignments.contains(&(&Property::Hp, Assignment::Set))
-            && !scenario.hero().has(Key::OnDeath)
-            && !scenario.has_potions();
-        Self { items, shield_is_renewed, ignores_hp, is_uncapped: scenario.unlimited() }
+        let ignores_hp =
+            !reads(Property::Hp) && !assignments.contains(&(&Property::Hp, Assignment::Set)) && a_fall_is_final;
+        Self { items, shield_is_renewed, a_fall_is_final, ignores_hp, is_uncapped: scenario.unlimited() }
     }
 
     /// If nothing looks at HP, two heroes who differ only in that lose and gain the same.

@@ -1,83 +1,197 @@
 //! What a player can see of a game, by the names that an amount gives it.
 
 use super::Exact;
-use crate::model::{Side, is_name};
-use crate::rules::program::{Attribute, GameInput, Program, Scope, Subject};
+use crate::model::{Name, Owner, Property, Side, StateName, Who, is_name};
+use crate::rules::program::{FighterId, Program};
 use crate::rules::referee::Referee;
-use crate::rules::referee::fighter::Hp;
+use crate::rules::referee::fighter::{Fighter, Hp};
 use crate::rules::referee::game::Game;
+use crate::rules::referee::task::Task;
 
 /// One part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visible {
-    HeroHp,
-    MonsterHp,
-    Shield,
-    Potions,
+    Of(Whose, Gauge),
+    Standing(Side),
+    TotalHp(Side),
     MonsterMaxHp,
-    MonsterCount,
     /// Only where it is a whole number of seconds.
     MonsterNext,
-    Counter(Side, usize),
+}
+
+/// What stands before the dot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    /// The only hero, or the one of a party who is to move.
+    Chooser,
+    /// The one in front.
+    Monster,
+    /// A hero by the name of that entry.
+    Named {
+        entry: usize,
+        who: FighterId,
+    },
+    Party,
+}
+
+/// What follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gauge {
+    Hp,
+    Shield,
+    Potions,
+    Counter(usize),
+}
+
+impl Visible {
+    pub const HERO_HP: Self = Self::Of(Whose::Chooser, Gauge::Hp);
+    pub const MONSTER_HP: Self = Self::Of(Whose::Monster, Gauge::Hp);
 }
 
 impl Referee<'_, Exact> {
-    /// All that a condition can read and that games hold truly, the more telling parts first.
-    pub fn visible_parts(&self) -> Vec<Visible> {
-        let mut parts = vec![Visible::HeroHp, Visible::MonsterHp];
-        for side in [Side::Hero, Side::Monster] {
-            let names = self.program.counters.names(side);
-            // No condition can read an item such as `yellow key`.
-            let indices = (0..names.len()).filter(|&index| is_name(names[index]));
-            let indices = indices.filter(|&index| !self.memory.is_forgotten(side, index));
-            parts.extend(indices.map(|index| Visible::Counter(side, index)));
+    /// All that games hold truly and that a condition can read, the more telling parts first. The condition is one of
+    /// a move of the hero at the entry `chooser`, or else of a step.
+    pub fn visible_parts(&self, chooser: Option<usize>) -> Vec<Visible> {
+        let mut parts = vec![Visible::HERO_HP, Visible::MONSTER_HP];
+        for (side, whose) in [(Side::Hero, Whose::Chooser), (Side::Monster, Whose::Monster)] {
+            parts.extend(self.visible_counters(side).map(|index| Visible::Of(whose, Gauge::Counter(index))));
         }
         parts.extend([
-            Visible::Shield,
-            Visible::Potions,
-            Visible::MonsterCount,
+            Visible::Of(Whose::Chooser, Gauge::Shield),
+            Visible::Of(Whose::Chooser, Gauge::Potions),
+            Visible::Standing(Side::Monster),
             Visible::MonsterMaxHp,
             Visible::MonsterNext,
+            Visible::Of(Whose::Monster, Gauge::Shield),
         ]);
+        if self.program.scenario.is_party() {
+            parts.extend(self.parts_of_other_heroes(chooser));
+        }
+        if self.program.party_rules.has_allies {
+            parts.extend(self.totals());
+        }
         parts
+    }
+
+    /// No condition can read an item such as `yellow key`.
+    fn visible_counters(&self, side: Side) -> impl Iterator<Item = usize> {
+        let names = self.program.counters.names(side);
+        (0..names.len()).filter(move |&index| is_name(names[index]) && !self.memory.is_forgotten(side, index))
+    }
+
+    fn parts_of_other_heroes(&self, chooser: Option<usize>) -> Vec<Visible> {
+        let (scenario, mut parts) = (self.program.scenario, Vec::new());
+        let (heroes, names) = (scenario.heroes(), scenario.heroes().names());
+        let is_shared = |index: usize| {
+            let word = self.program.counters.names(Side::Hero)[index];
+            let of_party = Name::State(StateName::new(Who::Party, Property::Counter(word.into())));
+            scenario.reads(&of_party) || scenario.items().iter().any(|item| **item == *word)
+        };
+        for (place, entry) in heroes.entries_by_place().enumerate() {
+            let has_a_prefix = heroes.copies(entry) == 1
+                && heroes.name(entry).is_some_and(|name| names.contains(name) && Who::of_word(name).is_none());
+            if heroes.copies(entry) == 1 && chooser == Some(entry) {
+                continue;
+            }
+            let named = has_a_prefix.then_some(Whose::Named { entry, who: FighterId::at(place) });
+            for gauge in [Gauge::Hp, Gauge::Shield, Gauge::Potions] {
+                parts.extend(named.map(|whose| Visible::Of(whose, gauge)));
+            }
+            for index in self.visible_counters(Side::Hero) {
+                let whose =
+                    if place == 0 && (named.is_none() || is_shared(index)) { Some(Whose::Party) } else { named };
+                parts.extend(whose.map(|whose| Visible::Of(whose, Gauge::Counter(index))));
+            }
+        }
+        parts
+    }
+
+    /// A define may hide `count` or `sum`, and a hero's name a group.
+    fn totals(&self) -> impl Iterator<Item = Visible> {
+        let scenario = self.program.scenario;
+        let totals = [
+            (Visible::Standing(Side::Hero), "count", "heroes"),
+            (Visible::TotalHp(Side::Hero), "sum", "heroes"),
+            (Visible::TotalHp(Side::Monster), "sum", "monsters"),
+        ];
+        totals.into_iter().filter_map(move |(part, function, group)| {
+            (!scenario.definitions().has(function) && scenario.heroes().entry_named(group).is_none()).then_some(part)
+        })
     }
 
     /// As an amount writes it.
     pub fn name_of(&self, part: Visible) -> String {
         let name = match part {
-            Visible::HeroHp => "hero.hp",
-            Visible::MonsterHp => "monster.hp",
-            Visible::Shield => "hero.shield",
-            Visible::Potions => "hero.potions",
+            Visible::Of(whose, gauge) => return self.name_of_gauge(whose, gauge),
+            Visible::Standing(Side::Hero) => "count(heroes)",
+            Visible::Standing(Side::Monster) => "monster.count",
+            Visible::TotalHp(Side::Hero) => "sum(heroes, it.hp)",
+            Visible::TotalHp(Side::Monster) => "sum(monsters, it.hp)",
             Visible::MonsterMaxHp => "monster.max_hp",
-            Visible::MonsterCount => "monster.count",
             Visible::MonsterNext => "monster.next",
-            Visible::Counter(side, index) => return self.program.counters.full_name(side, index),
         };
         name.to_owned()
+    }
+
+    fn name_of_gauge(&self, whose: Whose, gauge: Gauge) -> String {
+        let scenario = self.program.scenario;
+        let (who, side) = match whose {
+            Whose::Chooser if scenario.is_party() => (Who::Own, Side::Hero),
+            Whose::Chooser => (Who::Side(Side::Hero), Side::Hero),
+            Whose::Monster => (Who::Side(Side::Monster), Side::Monster),
+            Whose::Named { entry, .. } => (Who::Named(scenario.heroes().label(entry).into()), Side::Hero),
+            Whose::Party => (Who::Party, Side::Hero),
+        };
+        let property = match gauge {
+            Gauge::Hp => Property::Hp,
+            Gauge::Shield => Property::Shield,
+            Gauge::Potions => Property::Potions,
+            Gauge::Counter(index) => Property::Counter(self.program.counters.names(side)[index].into()),
+        };
+        StateName::new(who, property).to_string()
     }
 }
 
 impl Game {
-    /// The value of `part` for the hero, given the two HPs that the solver keeps. `None` if the game does not hold it.
-    pub fn see(&self, part: Visible, hero_hp: i64, tracked_hp: i64, program: &Program) -> Option<i64> {
-        let monster = self.lineup(Side::Monster).front.map(|front| &self[front]);
-        let input = match (part, monster) {
-            (Visible::HeroHp, _) => return Some(hero_hp),
-            (Visible::MonsterHp, Some(monster)) if monster.hp == Hp::Tracked => return Some(tracked_hp),
-            (Visible::MonsterHp, Some(monster)) if matches!(monster.hp, Hp::Unrolled(_)) => return None,
-            (Visible::MonsterMaxHp, Some(monster)) => return monster.max_hp,
-            (Visible::MonsterHp | Visible::MonsterMaxHp, _) => GameInput::Whole(Subject::Monster, Attribute::Hp),
-            (Visible::Shield, _) => GameInput::Whole(Subject::Hero, Attribute::Shield),
-            (Visible::Potions, _) => GameInput::Whole(Subject::Hero, Attribute::Potions),
-            (Visible::MonsterCount, _) => GameInput::Whole(Subject::Monster, Attribute::Standing),
-            (Visible::MonsterNext, _) => {
-                return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next));
-            }
-            (Visible::Counter(side, index), _) => {
-                return Some(self.named(side, Scope::OF_STEP).map_or(0, |who| self[who].counters[index]));
-            }
+    /// In a game that has halted for a choice of moves: the hero who makes it.
+    fn chooser(&self) -> Option<FighterId> {
+        if let Task::Moves(who) = *self.tasks.last()? { Some(who) } else { None }
+    }
+
+    /// The entry of that hero.
+    pub fn entry_of_chooser(&self, program: &Program) -> Option<usize> {
+        let owner = program.stat_block(self[self.chooser()?].stat_block).owner;
+        if let Owner::Hero(entry) = owner { Some(entry) } else { None }
+    }
+
+    /// The value of `part`, given by side the two HPs that the solver keeps. `None` if the game does not hold it.
+    pub fn see(&self, part: Visible, tracked_hps: [i64; 2], program: &Program) -> Option<i64> {
+        let hp_of = |fighter: &Fighter| match fighter.hp {
+            Hp::Known(hp) => Some(hp),
+            Hp::Tracked => Some(tracked_hps[fighter.side as usize]),
+            Hp::Unrolled(_) => None,
         };
-        self.read(input, Scope::OF_STEP, program).as_int()
+        let monster = self.lineup(Side::Monster).front.map(|front| &self[front]);
+        let (whose, gauge) = match part {
+            Visible::Of(whose, gauge) => (whose, gauge),
+            Visible::Standing(side) => return Some(self.standing(side).len() as i64),
+            Visible::TotalHp(side) => {
+                return self.standing(side).iter().try_fold(0_i64, |sum, &who| sum.checked_add(hp_of(&self[who])?));
+            }
+            Visible::MonsterMaxHp => return monster.map_or(Some(0), |monster| monster.max_hp),
+            Visible::MonsterNext => return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next)),
+        };
+        let fighter = match whose {
+            Whose::Chooser if program.scenario.is_party() => Some(&self[self.chooser()?]),
+            Whose::Chooser | Whose::Party => Some(self.hero()),
+            Whose::Named { who, .. } => Some(&self[who]),
+            Whose::Monster => monster,
+        };
+        fighter.map_or(Some(0), |fighter| match gauge {
+            Gauge::Hp => hp_of(fighter),
+            Gauge::Shield => Some(fighter.shield),
+            Gauge::Potions => Some(fighter.potions as i64),
+            Gauge::Counter(index) => Some(fighter.counters[index]),
+        })
     }
 }

@@ -49,7 +49,7 @@ impl Course {
 }
 
 /// How the next step of `game` ends, and what it does to HP until then. `None` if that may depend on the HP or on a
-/// roll, or if it goes on for long after a hero with `hp` has died. The hero must have no `on_death` and no potions.
+/// roll, or if it goes on for long after a hero with `hp` has died. A fall must be final.
 pub fn play(referee: &mut Referee<Exact>, game: &mut Game, hp: i64) -> Result<Option<(Halt, PlainEffect)>> {
     let mut course = Course { net: 0, ceiling: None, deepest: 0 };
     let mut monster_hp = 0;

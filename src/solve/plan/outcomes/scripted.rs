@@ -64,8 +64,7 @@ impl<'s> ScriptedPlayer<'s> {
 
     /// A step of `kind` for any HP. `None` if it cannot be told so; `hp` says how far it is worth trying.
     pub fn play_blind(&mut self, kind: usize, carryover: &Carryover, hp: i64) -> Result<Option<Passage>> {
-        let scenario = self.referee.program.scenario;
-        if scenario.hero().has(Key::OnDeath) || scenario.has_potions() {
+        if !self.scripts.a_fall_is_final {
             return Ok(None);
         }
         match self.pay_and_play(kind, carryover, |referee, game| blind::play(referee, game, hp)) {
