@@ -21,6 +21,7 @@ fn schema() -> Json {
     let map = json!({ "type": ["array", "string"], "minItems": 1, "items": { "type": "string" } });
     let vars = json!({ "type": "object", "additionalProperties": { "type": ["integer", "string"] } });
     let defines = json!({ "type": "object", "additionalProperties": { "type": ["number", "string"] } });
+    let scripts = json!({ "type": "object", "additionalProperties": of_kind(Kind::Script) });
     let columns = Key::all_in(KeyScope::Step)
         .filter(|&key| key != Key::Move)
         .map(|key| (key.name(), text("The header of this key's column, or a template such as {Min}..{Max}.")));
@@ -30,12 +31,19 @@ fn schema() -> Json {
     let mut schema = table([
         ("name", text("Shown in reports.")),
         ("format", described(format, "The version of the file format: 1.")),
-        ("hero", described(hero(), "Who takes the steps.")),
+        ("hero", described(heroes(), "Who takes the steps: one hero, or as [[hero]] a party.")),
         ("step", described(steps, "A route, or a timeline if every step has `at`.")),
         ("map", described(map, "A text, or one for each floor: # wall, . floor, @ start, > and < stairs, and tiles.")),
-        ("monsters", described(monsters, "Monsters that steps and packs call by name, with `monster`.")),
+        (
+            "monsters",
+            described(
+                monsters,
+                "Monsters that steps and packs call by name, with `monster`, and scripts with `summon`.",
+            ),
+        ),
         ("vars", described(vars, "Named whole numbers that any amount may read.")),
         ("define", described(defines, "Named amounts that any other may use: `power`, or \"swing(d, bonus)\".")),
+        ("scripts", described(scripts, "Named scripts that any other may run: `rest`, or \"bleed(n)\".")),
         ("rules", described(table(keys(KeyScope::Rules, "")), "What holds for every fighter.")),
         ("expect", described(expect(), "What a check of the scenario requires.")),
         ("steps_file", text("A table with a row for each step, relative to this file.")),
@@ -51,6 +59,15 @@ fn schema() -> Json {
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("onehp scenario");
     schema
+}
+
+/// The keywords for an object do not apply to a list, nor those for a list to an object.
+fn heroes() -> Json {
+    let mut heroes = hero();
+    heroes["type"] = json!(["object", "array"]);
+    heroes["minItems"] = json!(1);
+    heroes["items"] = hero();
+    heroes
 }
 
 fn hero() -> Json {
@@ -88,8 +105,24 @@ fn keys(scope: KeyScope, prefix: &str) -> impl Iterator<Item = (&'static str, Js
     Key::all_in(scope).filter_map(move |key| {
         let name = key.name().strip_prefix(prefix).filter(|name| !name.contains('.'))?;
         let values = if key.may_be_negative() { json!({ "type": ["number", "string"] }) } else { of_kind(key.kind()) };
-        Some((name, described(values, key.about())))
+        Some((name, described(values, &about(key, scope))))
     })
+}
+
+/// What `key` means where it stands.
+fn about(key: Key, scope: KeyScope) -> String {
+    let about = key.about();
+    match (scope, key) {
+        (KeyScope::Move, Key::Target) => {
+            "The group, of either side, whose first member it is aimed at. It is open only if there is one.".to_owned()
+        }
+        (KeyScope::Step, Key::Target) => {
+            format!("{about} For a step that is no fight: whom it is for. Default: heroes.")
+        }
+        (KeyScope::Rules, Key::Target | Key::Initiative) => format!("For every fighter that has none. {about}"),
+        (KeyScope::Rules, _) if Key::TRIGGERS.contains(&key) => format!("For every fighter, before its own. {about}"),
+        _ => about.to_owned(),
+    }
 }
 
 fn described(mut schema: Json, about: &str) -> Json {

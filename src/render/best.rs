@@ -4,7 +4,7 @@ use super::apart::{self, Odds};
 use super::words;
 use crate::answer::{Answer, Best};
 use crate::diagnostic::{Diagnostic, Naming};
-use crate::model::{Owner, Scenario};
+use crate::model::{Key, Owner, Scenario};
 use crate::solve::best::{HeroMove, has_choices};
 use crate::solve::target::TOLERANCE;
 use crate::text::printable;
@@ -108,7 +108,11 @@ fn remarks(best: &Best) -> Vec<&'static str> {
         remarks.push("A run that dies or is stuck counts as 0.");
     }
     if best.result.tactic.as_ref().is_some_and(|tactic| !tactic.steps.is_empty()) {
-        remarks.push("As written, no optional step is skipped.");
+        remarks.push(if best.scenario.steps().iter().any(|step| step.has(Key::StepCooldown)) {
+            "As written, an optional step is skipped only for its cooldown."
+        } else {
+            "As written, no optional step is skipped."
+        });
     }
     if !has_choices(&best.scenario) {
         remarks.push(nothing_to_choose(&best.scenario));

@@ -18,6 +18,7 @@ mod maps;
 mod min;
 mod outputs;
 mod parties;
+mod party_questions;
 mod plan;
 mod report;
 mod run;

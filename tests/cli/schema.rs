@@ -70,6 +70,30 @@ fn the_schema_knows_scripts_moves_and_packs() {
 }
 
 #[test]
+fn the_schema_knows_parties_and_named_scripts() {
+    let schema = onehp("schema", "").json();
+    let mend = json!({ "target": "fallen(allies)", "cooldown": 2.5, "do": "revive 3" });
+    let party = json!({
+        "hero": [
+            { "name": "Archer", "count": 2, "max_hp": 9, "attack": 1, "target": "lowest(foes, it.hp)", "initiative": -1 },
+            { "name": "Cleric", "max_hp": 9, "move": [mend], "on_fallen_turn": "revive d2 - 1" },
+        ],
+        "scripts": { "sting(n)": "hit n" },
+        "rules": { "initiative": "d20", "target": "foes", "on_turn_end": "sting(1)", "on_round": "hit 1" },
+        "step": [{ "hp": 9, "damage": 1, "shield": 2 }, { "target": "random(heroes)", "damage": 1 }],
+    });
+    assert!(onehp::Scenario::from_json(&party.to_string()).is_ok() && accepts(&schema, &party));
+    for table in ["/hero/1", "/hero/1/move/0", "/scripts", "/rules"] {
+        let mut file = party.clone();
+        file.pointer_mut(table).unwrap()["heal"] = json!(1);
+        assert!(!accepts(&schema, &file), "a wrong key in {table}");
+    }
+    let about = |key: &str| schema.pointer(&format!("/properties/{key}/description")).unwrap().to_string();
+    assert!(about("hero/items/properties/move/items/properties/target").contains("either side"));
+    assert!(about("rules/properties/on_turn").contains("every fighter"));
+}
+
+#[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let ran = onehp(&format!("completions {shell}"), "");

@@ -6,6 +6,7 @@ mod best;
 mod front_end;
 mod load;
 mod min;
+mod party;
 mod report;
 mod script_errors;
 mod script_files;

@@ -2,6 +2,7 @@
 //!
 //! A setter never fails: [`ScenarioBuilder::build`] checks every value.
 
+mod party;
 mod pending;
 mod scripted;
 
@@ -11,7 +12,9 @@ pub use scripted::Move;
 use super::amount::{Amount, DefineHeader, Definition};
 use super::draft::{Draft, Slips};
 use super::key::Key;
+use super::raw::Raw;
 use super::scenario::Scenario;
+use super::script::NamedScripts;
 use crate::diagnostic::{Error, Holder, Result};
 
 /// Defines a public setter for each line `name(type) => how key`. It hands its argument to the method
@@ -61,7 +64,7 @@ macro_rules! combat_setters {
     };
 }
 
-/// The one whose survival is in question.
+/// The one whose survival is in question, or one of a [party](ScenarioBuilder::hero).
 #[derive(Clone, Debug)]
 pub struct Hero {
     pending: Pending,
@@ -261,14 +264,18 @@ impl Step {
 }
 
 /// Puts a [`Scenario`] together.
+///
+/// Its triggers, such as [`on_turn`](Self::on_turn), are those of every fighter. Each runs just before the fighter's own.
 #[derive(Clone, Debug)]
 pub struct ScenarioBuilder {
     /// The keys of `[rules]`.
     pending: Pending,
     name: Option<String>,
-    hero: Hero,
+    heroes: Vec<Hero>,
     vars: Vec<(String, i64)>,
     defines: Vec<(String, Amount)>,
+    scripts: Vec<(String, String)>,
+    monsters: Vec<(String, Step)>,
     floors: Vec<String>,
     steps: Vec<Step>,
 }
@@ -279,9 +286,11 @@ impl Scenario {
         ScenarioBuilder {
             pending: Pending::default(),
             name: None,
-            hero,
+            heroes: vec![hero],
             vars: Vec::new(),
             defines: Vec::new(),
+            scripts: Vec::new(),
+            monsters: Vec::new(),
             floors: Vec::new(),
             steps: Vec::new(),
         }
@@ -370,13 +379,26 @@ impl ScenarioBuilder {
         let mut draft = Draft::default();
         draft.name = self.name;
         draft.floors = self.floors;
-        draft.heroes[0] = self.hero.pending.check(&Holder::Hero(0).into())?;
+        for (entry, hero) in self.heroes.into_iter().enumerate() {
+            let keys = hero.pending.check(&Holder::Hero(entry).into())?;
+            match entry {
+                0 => draft.heroes[0] = keys,
+                _ => draft.heroes.push(keys),
+            }
+        }
         draft.rules = self.pending.check(&Holder::Rules.into())?;
         for (name, value) in &self.vars {
             draft.set_var(name, *value)?;
         }
         for (name, body) in self.defines {
             draft.definitions.add(Definition { header: DefineHeader::parse(&name)?, body })?;
+        }
+        for (name, script) in &self.scripts {
+            draft.scripts.add(NamedScripts::header(name)?, &Raw::from(script.as_str()))?;
+        }
+        for (name, monster) in self.monsters {
+            let keys = monster.pending.check(&Holder::Monster(name.as_str().into()).into())?;
+            draft.monsters.insert(name.into(), keys);
         }
         for (index, step) in self.steps.into_iter().enumerate() {
             let checked = step.pending.check(&Holder::Step(index).into());

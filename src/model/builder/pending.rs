@@ -76,11 +76,8 @@ impl Pending {
     pub fn check(self, section: &Section) -> Result<Fields> {
         let mut fields = Fields::default();
         for (key, given) in self.entries {
-            let is_in_pack = matches!(section, Section { holder: Holder::PackEntry(..), move_index: None });
+            check_belongs(key, section).map_err(|error| error.at(key.of(section)))?;
             let checked = match given {
-                _ if is_in_pack && !key.stands_in(KeyScope::PackEntry) => {
-                    Err(Error::invalid("this is not a key of an entry of a pack").with_help("set it on the step"))
-                }
                 Given::Tables(tables) => check_tables(key, tables, section),
                 Given::Amount(amount) => Value::of_amount(key, amount),
                 Given::Raw(raw) => Value::read(key, &raw),
@@ -88,6 +85,20 @@ impl Pending {
             fields.put(key, checked.map_err(|error| error.at(key.of(section)))?);
         }
         Ok(fields)
+    }
+}
+
+/// A monster is built as a step, which has more keys.
+fn check_belongs(key: Key, section: &Section) -> Result<()> {
+    match section.holder {
+        _ if section.move_index.is_some() => Ok(()),
+        Holder::PackEntry(..) if !key.stands_in(KeyScope::PackEntry) => {
+            Err(Error::invalid("this is not a key of an entry of a pack").with_help("set it on the step"))
+        }
+        Holder::Monster(_) if !key.stands_in(KeyScope::Monster) => {
+            Err(Error::invalid("this is a key of a step, and not of a monster that is summoned"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The setters for counters, scripts, moves and packs.
 
 use super::pending::Pending;
-use super::{Hero, Step, setters};
+use super::{Hero, ScenarioBuilder, Step, setters};
 use crate::model::amount::Amount;
 use crate::model::key::Key;
 
@@ -24,7 +24,7 @@ use crate::model::key::Key;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Move {
-    pending: Pending,
+    pub(super) pending: Pending,
 }
 
 impl Move {
@@ -49,8 +49,8 @@ impl Move {
     }
 }
 
-/// The setters that the hero and a monster share.
-macro_rules! fighter_setters {
+/// The setters of a fighter's triggers, which the rules may have for all.
+macro_rules! trigger_setters {
     () => {
         setters! {
             /// A script that runs when a fight starts.
@@ -65,7 +65,18 @@ macro_rules! fighter_setters {
             on_death(&str) => set_text OnDeath;
             /// A script that runs at each whole second of a fight, a wait or a timeline.
             on_second(&str) => set_text OnSecond;
+            /// A script that runs at the end of each of its turns, lost ones too.
+            on_turn_end(&str) => set_text OnTurnEnd;
+            /// A script that runs on each turn that passes while it has fallen.
+            on_fallen_turn(&str) => set_text OnFallenTurn;
         }
+    };
+}
+
+/// The setters that the hero and a monster share.
+macro_rules! fighter_setters {
+    () => {
+        trigger_setters!();
 
         /// Lets its counter `name` start at `count`, which does not roll. Call it once for each counter.
         #[must_use]
@@ -81,6 +92,10 @@ macro_rules! fighter_setters {
             self
         }
     };
+}
+
+impl ScenarioBuilder {
+    trigger_setters!();
 }
 
 impl Hero {

@@ -8,6 +8,7 @@ use super::search::{FULL, PARTS_THAT_SAMPLES_TELL, Search};
 use crate::control::{Control, Sampling, WorkMeter};
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::math::Chance;
+use crate::model::Key;
 use crate::rules::Order;
 use crate::rules::program::Program;
 use crate::solve::result::{Detail, Sample};
@@ -37,7 +38,10 @@ impl Search<'_> {
     /// Whether an exact run near the answer takes no more than its share of `work`. The search goes on from that run.
     pub fn exact_runs_are_quick(&mut self, work: u64, seed: u64) -> bool {
         let values = self.result.values.clone();
-        self.hint = self.hint.filter(|hint| hint > values.start()).or_else(|| self.guess(seed));
+        let own_value = self.hint.filter(|hint| hint > values.start());
+        // One more hero multiplies the states, so what the scenario's own count costs says little of the answer's.
+        let is_count = matches!(self.result.parameter.hero_key(), Some((_, Key::HeroCount)));
+        self.hint = own_value.filter(|_| !is_count).or_else(|| self.guess(seed)).or(own_value);
         let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
         let control = &trying_exactly(self.prober.scenario, None, work / PARTS_FOR_AN_EXACT_RUN, &self.control.quiet());
         match self.prober.probe(value, FULL, control) {
