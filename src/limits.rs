@@ -62,3 +62,6 @@ pub const SAMPLED_RUNS: u64 = 1_000_000_000;
 pub const TRACE_EVENTS: usize = 1_000_000;
 /// Runs in one sweep.
 pub const SWEEP_RUNS: usize = 1_000_000;
+
+/// The kinds of heroes that an explanation sets against each monster. More would fill many screens.
+pub const EXPLAINED_HEROES: usize = 12;

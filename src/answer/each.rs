@@ -45,6 +45,8 @@ struct LoneStepJson {
     name: String,
     #[serde(flatten)]
     summary: RowSummary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nobody_falls: Option<f64>,
     hp_lost: Option<HpLost>,
     rounds: Option<f64>,
     cheaper_at_attack: Option<i64>,
@@ -57,7 +59,8 @@ impl Serialize for Each {
         let steps = self.steps.iter().enumerate().map(|(step, alone)| LoneStepJson {
             step: step_number(step),
             name: self.scenario.label(step),
-            summary: RowSummary::of(&alone.run),
+            summary: RowSummary::of(&alone.run).with_nobody_falls(&alone.run, alone.nobody_falls),
+            nobody_falls: alone.nobody_falls,
             hp_lost: alone.hp_lost,
             rounds: alone.rounds,
             cheaper_at_attack: alone.cheaper_at,

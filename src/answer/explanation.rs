@@ -7,7 +7,7 @@ use super::{names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
 use crate::model::{Key, Scenario};
-use crate::solve::explain::{BlowDetails, ExplainedStep, FoeDetails, explain};
+use crate::solve::explain::{BlowDetails, Duel, ExplainedStep, FoeDetails, explain};
 use crate::spelling::nearest;
 use crate::text::quoted;
 
@@ -16,7 +16,7 @@ impl Scenario {
     /// of the fight, and the attack at which it gets cheaper. `step` is its name, or its number from 1.
     ///
     /// With counters, scripts, moves or packs, it gives the usual blows for a hero as at the start of the run, and
-    /// the moves and triggers of each side.
+    /// the moves and triggers of each side. For a party, the blows are those between each hero and each kind of monster.
     ///
     /// # Errors
     ///
@@ -89,9 +89,35 @@ struct DetailsJson {
 
 #[derive(Serialize)]
 struct MonsterJson {
+    /// It has no blows for a party.
+    #[serde(flatten)]
+    duel: DuelJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heroes: Option<Vec<DuelJson>>,
+}
+
+#[derive(Serialize)]
+struct DuelJson {
     name: String,
     hero: Option<BlowJson>,
     enemy: Option<BlowJson>,
+}
+
+impl DuelJson {
+    fn of(name: String, duel: Option<&Duel>) -> Self {
+        let hero = duel.and_then(|duel| duel.hero_blow.as_ref()).map(blow_json);
+        Self { name, hero, enemy: duel.and_then(|duel| duel.enemy_blow.as_ref()).map(blow_json) }
+    }
+}
+
+impl MonsterJson {
+    fn of(scenario: &Scenario, foe: &FoeDetails) -> Self {
+        let of_hero = |duel: &Duel| DuelJson::of(names::fighter(scenario, duel.hero), Some(duel));
+        Self {
+            duel: DuelJson::of(names::fighter(scenario, foe.owner), foe.duels.first().filter(|_| !scenario.is_party())),
+            heroes: scenario.is_party().then(|| foe.duels.iter().map(of_hero).collect()),
+        }
+    }
 }
 
 impl DetailsJson {
@@ -105,15 +131,11 @@ impl DetailsJson {
                 monsters: None,
             },
             ExplainedStep::Scripted(details) => {
-                let monster = |foe: &FoeDetails| MonsterJson {
-                    name: names::fighter(scenario, foe.owner),
-                    hero: foe.hero_blow.as_ref().map(blow_json),
-                    enemy: foe.enemy_blow.as_ref().map(blow_json),
-                };
+                let monster = |foe: &FoeDetails| MonsterJson::of(scenario, foe);
                 let (hero, enemy) =
-                    details.foes.first().map(monster).map_or((None, None), |first| (first.hero, first.enemy));
-                let has_pack = scenario.steps()[details.step].has(Key::Pack);
-                let monsters = has_pack.then(|| details.foes.iter().map(monster).collect());
+                    details.foes.first().map(monster).map_or((None, None), |first| (first.duel.hero, first.duel.enemy));
+                let has_several = scenario.is_party() || scenario.steps()[details.step].has(Key::Pack);
+                let monsters = has_several.then(|| details.foes.iter().map(monster).collect());
                 Self { step: step_number(details.step), hero, enemy, cheaper_at_attack: None, monsters }
             }
         }

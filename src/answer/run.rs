@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::summary::{Intervals, Precision, Summary};
-use super::{Streamed, names, step_number};
+use super::{HeroFate, Streamed, names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Notices, Setting};
 use crate::model::{Hero, Scenario};
@@ -71,7 +71,8 @@ impl Scenario {
     }
 }
 
-/// Whether the hero survives, how likely that is, and with how much HP.
+/// Whether the hero survives, how likely that is, and with how much HP. A party survives unless all have fallen, and
+/// its HP is the heroes' total.
 ///
 /// Unless it is [sampled](Control::exact), the three probabilities are each within a relative error of 1e-9, down to 1e-280. One is
 /// exactly 0 only if that ending cannot happen.
@@ -132,7 +133,7 @@ impl Run {
 
     /// The 95% intervals of its figures, if it is sampled.
     pub fn intervals(&self) -> Option<Intervals> {
-        Intervals::of(&self.result)
+        Intervals::with_nobody_falls(&self.result, Some(self.nobody_falls()))
     }
 
     /// The probability that the hero gets through.
@@ -148,6 +149,16 @@ impl Run {
     /// The probability that the hero lives to reach a step that cannot be taken, or that can never end.
     pub fn stuck(&self) -> f64 {
         self.result.stuck
+    }
+
+    /// The probability that no hero ever falls. A hero who is revived has fallen, and the summoned do not count.
+    pub fn nobody_falls(&self) -> f64 {
+        self.result.party_or_lone_hero().nobody_falls
+    }
+
+    /// How each hero fares, as listed and with an entry for each copy.
+    pub fn heroes(&self) -> Vec<HeroFate> {
+        HeroFate::all(&self.scenario, &self.result.party_or_lone_hero())
     }
 
     /// The final HP, if the hero is certain to survive with just that. With chance in the scenario
@@ -202,7 +213,7 @@ struct RunJson<'a, Steps, Moves> {
     stuck_step: Option<usize>,
     steps: Steps,
     nobody_falls: f64,
-    heroes: Vec<HeroJson>,
+    heroes: Vec<HeroFate>,
     distribution: &'a [Bin],
     moves: Moves,
     counters: Vec<CounterJson<'a>>,
@@ -217,13 +228,6 @@ struct MoveJson {
     owner: String,
     name: String,
     mean: f64,
-}
-
-#[derive(Serialize)]
-struct HeroJson {
-    name: String,
-    falls: f64,
-    mean_hp: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -292,10 +296,9 @@ impl Serialize for Run {
         let Self { scenario, result, .. } = self;
         let counters = result.counters.iter();
         let measured = self.measured_amount.as_ref().zip(result.measured.as_ref());
-        let party = result.party_or_lone_hero();
-        let heroes = scenario.heroes().labels_by_place().into_iter().zip(&party.heroes);
+        let nobody_falls = self.nobody_falls();
         let json = RunJson {
-            summary: Summary::of(result),
+            summary: Summary::of(result).with_nobody_falls(result, Some(nobody_falls)),
             precision: Precision::of(result.sample),
             closest_call: result
                 .closest
@@ -303,10 +306,8 @@ impl Serialize for Run {
             deadliest_step: result.deadliest().map(|row| step_number(result.steps[row].step)),
             stuck_step: result.stuck_at.map(|(step, _)| step_number(step)),
             steps: Streamed(result.steps.iter().map(|row| step_json(scenario, result, row))),
-            nobody_falls: party.nobody_falls,
-            heroes: heroes
-                .map(|(name, hero)| HeroJson { name, falls: hero.falls, mean_hp: hero.hp.map(|hp| hp.mean) })
-                .collect(),
+            nobody_falls,
+            heroes: self.heroes(),
             distribution: &result.distribution,
             moves: Streamed(result.moves.iter().map(|used| move_json(scenario, used))),
             counters: counters

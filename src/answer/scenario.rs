@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 use super::Streamed;
-use crate::model::{Fields, Scenario, Value};
+use crate::model::{DefineHeader, Fields, Scenario, Value};
 
 /// The JSON that [`from_json`](Scenario::from_json) reads back to the same answers. Empty tables are left out.
 impl Serialize for Scenario {
@@ -18,13 +18,14 @@ impl Serialize for Scenario {
         let tables = [
             ("vars", json!(self.vars())),
             ("define", defines(self)),
+            ("scripts", scripts(self)),
             ("rules", table(self.rules())),
-            ("hero", table(self.hero())),
+            ("hero", if self.is_party() { self.heroes().iter().map(table).collect() } else { table(self.hero()) }),
             ("expect", expectations(self)),
             ("monsters", self.spare_monsters().iter().map(|(name, monster)| (&**name, table(monster))).collect()),
         ];
         for (name, table) in tables {
-            if table.as_object().is_some_and(|keys| !keys.is_empty()) {
+            if table.as_object().is_none_or(|keys| !keys.is_empty()) {
                 file.serialize_entry(name, &table)?;
             }
         }
@@ -62,6 +63,14 @@ fn exact_json(text: String) -> Json {
 fn defines(scenario: &Scenario) -> Json {
     let definitions = scenario.definitions().iter();
     definitions.map(|definition| (definition.header.to_string(), definition.body.to_string())).collect()
+}
+
+fn scripts(scenario: &Scenario) -> Json {
+    let named = scenario.named_scripts().iter().map(|(name, script)| {
+        let header = DefineHeader { name: name.into(), parameters: script.parameters().into() };
+        (header.to_string(), script.to_string())
+    });
+    named.collect()
 }
 
 fn expectations(scenario: &Scenario) -> Json {

@@ -32,6 +32,11 @@ impl Summary {
         }
     }
 
+    /// With the interval of that chance, if `run` is sampled and the chance is known.
+    pub fn with_nobody_falls(self, run: &RunResult, nobody_falls: Option<f64>) -> Self {
+        Self { interval: Intervals::with_nobody_falls(run, nobody_falls), ..self }
+    }
+
     /// Its fields by name, in their order, but for the intervals.
     pub fn fields(self) -> serde_json::Map<String, serde_json::Value> {
         match serde_json::json!(Self { interval: None, ..self }) {
@@ -72,14 +77,22 @@ pub struct Intervals {
     pub stuck: [f64; 2],
     /// Student's interval of the mean final HP; `None` with fewer than two survivors.
     pub mean_hp: Option<[f64; 2]>,
+    /// The interval of the chance that no hero ever falls. A [`Run`](super::Run) always has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nobody_falls: Option<[f64; 2]>,
 }
 
 impl Intervals {
     /// `None` for an exact run.
     pub(crate) fn of(run: &RunResult) -> Option<Self> {
+        Self::with_nobody_falls(run, None)
+    }
+
+    pub(super) fn with_nobody_falls(run: &RunResult, nobody_falls: Option<f64>) -> Option<Self> {
         let sample = run.sample?;
+        let nobody_falls = nobody_falls.map(|share| sample.interval(share));
         let [survival, death, stuck] = [run.survival, run.death, run.stuck].map(|share| sample.interval(share));
-        Some(Self { survival, death, stuck, mean_hp: run.last.and_then(HpSummary::interval) })
+        Some(Self { survival, death, stuck, mean_hp: run.last.and_then(HpSummary::interval), nobody_falls })
     }
 }
 
@@ -95,6 +108,10 @@ pub struct RowSummary {
 impl RowSummary {
     pub fn of(run: &RunResult) -> Self {
         Self { summary: Summary::of(run), precision: run.sample.map(|sample| Precision::of(Some(sample))) }
+    }
+
+    pub fn with_nobody_falls(self, run: &RunResult, nobody_falls: Option<f64>) -> Self {
+        Self { summary: self.summary.with_nobody_falls(run, nobody_falls), ..self }
     }
 }
 

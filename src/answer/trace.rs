@@ -2,12 +2,13 @@
 
 use serde::{Serialize, Serializer};
 
+use super::names::Cast;
 use super::run::Run;
 use super::{Streamed, names, step_number};
 use crate::control::Control;
 use crate::diagnostic::Error;
 use crate::model::{Key, Scenario};
-use crate::rules::{Event, Happening};
+use crate::rules::{Event, Happening, Involved, Participant};
 use crate::solve::trace::{TracedRun, Wanted, trace};
 
 impl Scenario {
@@ -51,9 +52,10 @@ impl Trace {
         &self.run
     }
 
-    /// The pulses in a full streak of regeneration, if the hero has streaks.
+    /// The pulses in a full streak of regeneration, if there is one hero, who has streaks.
     pub(crate) fn streak_length(&self) -> Option<u64> {
-        self.run.scenario.hero().count(Key::RegenStreak)
+        let scenario = &self.run.scenario;
+        scenario.hero().count(Key::RegenStreak).filter(|_| !scenario.is_party())
     }
 
     /// The pulses in a row after `event`, if the hero has streaks. A streak that it has just completed counts as full.
@@ -65,8 +67,9 @@ impl Trace {
         }
     }
 
-    fn event_json(&self, event: &Event) -> EventJson {
+    fn event_json(&self, event: &Event, cast: &Cast) -> EventJson {
         let scenario = &self.run.scenario;
+        let hp_after = event.involved.as_ref().and_then(|involved| involved.on.as_ref()).map_or(0, |on| on.hp);
         let (kind, amount) = match event.what {
             Happening::Blow { damage } => ("blow", damage),
             Happening::Strike { damage, .. } => ("hero_blow", damage),
@@ -79,8 +82,8 @@ impl Trace {
             Happening::Move { .. } => ("move", 0),
             Happening::Counter { value, .. } => ("counter", value),
             Happening::Fall => ("fall", 0),
-            Happening::Revival => ("revive", 0),
-            Happening::Summons => ("summon", 0),
+            Happening::Revival => ("revive", hp_after),
+            Happening::Summons => ("summon", hp_after),
             Happening::End => ("end", 0),
         };
         let monster = event.monster.map(|owner| names::fighter(scenario, owner));
@@ -103,6 +106,7 @@ impl Trace {
             shield: event.after.shield,
             potions: event.after.potions,
             streak: self.streak_after(event),
+            involved: event.involved.as_ref().map(|involved| InvolvedJson::of(involved, cast)),
         }
     }
 }
@@ -132,11 +136,47 @@ struct EventJson {
     shield: i64,
     potions: u64,
     streak: Option<u64>,
+    #[serde(flatten)]
+    involved: Option<InvolvedJson>,
+}
+
+#[derive(Serialize)]
+struct InvolvedJson {
+    by: Option<FighterJson>,
+    on: Option<FighterJson>,
+    absorbed: i64,
+}
+
+#[derive(Serialize)]
+struct FighterJson {
+    name: String,
+    side: &'static str,
+    place: usize,
+    hp: i64,
+    shield: i64,
+}
+
+impl InvolvedJson {
+    fn of(involved: &Involved, cast: &Cast) -> Self {
+        let fighter = |fighter: &Participant| FighterJson {
+            name: cast.name(fighter, str::to_owned),
+            side: fighter.side.name(),
+            place: fighter.place,
+            hp: fighter.hp.max(0),
+            shield: fighter.shield,
+        };
+        Self {
+            by: involved.by.as_ref().map(fighter),
+            on: involved.on.as_ref().map(fighter),
+            absorbed: involved.absorbed,
+        }
+    }
 }
 
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let events = self.run.result.trace.iter().map(|event| self.event_json(event));
+        let cast = &Cast::of(&self.run.scenario, &self.run.result.trace);
+        let events = self.run.result.trace.iter().map(|event| self.event_json(event, cast));
         TraceJson {
             run: &self.run,
             traced_run: self.sampled_run.as_ref().map(|traced| traced.number + 1),

@@ -1,7 +1,9 @@
 //! The text of a run: the verdict, a table of the steps, the moves and counters, and a histogram of how it ends.
 
 use super::histogram::histogram;
+use super::party::Roster;
 use super::table::{cell, folded, table};
+use super::voice::Voice;
 use super::words::{self, nonzero_if};
 use super::{margins, story};
 use crate::answer::{Answer, Run, stuck_in};
@@ -13,7 +15,9 @@ use crate::solve::result::{Measured, RunResult, StepResult};
 pub const SKIPPED: &str = "skipped";
 
 /// The attacks that the hero needs to win a plain fight, and the turns that the hero takes in one with scripts.
-pub const ROUNDS_HEADINGS: [&str; 2] = ["rounds to win", "turns taken"];
+pub fn rounds_headings(scenario: &Scenario) -> [&'static str; 2] {
+    ["rounds to win", Voice::of(scenario).turns_taken]
+}
 
 impl Answer for Run {
     fn to_text(&self, naming: Naming) -> String {
@@ -24,23 +28,25 @@ impl Answer for Run {
         if let Some(place) = words::where_stuck(scenario, result) {
             headline += &format!("{place}\n");
         }
+        let survivors = format!("{}s", Voice::of(scenario).survivor);
         let ending = match self.measured_amount.as_deref().map(words::label).zip(result.measured.as_ref()) {
             Some((amount, measured)) => {
-                headline += &measurement(&amount, measured, result, self.measures_all);
+                headline += &measurement(&amount, measured, result, &survivors, self.measures_all);
                 histogram(
                     &amount,
-                    if self.measures_all { "all runs" } else { "survivors" },
+                    if self.measures_all { "all runs" } else { &survivors },
                     &measured.distribution,
                     result,
                 )
             }
-            None => histogram("final HP", "survivors", &result.distribution, result),
+            None => histogram(&format!("final {}", Voice::of(scenario).hp), &survivors, &result.distribution, result),
         };
         let mut paragraphs = vec![
             headline,
+            Roster::of(scenario, result).map(|roster| roster.to_text()).unwrap_or_default(),
             steps(scenario, result),
             story::moves(scenario, result),
-            story::counters(result, self.measured_amount.as_deref(), naming),
+            story::counters(scenario, result, self.measured_amount.as_deref(), naming),
             ending,
         ];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -54,30 +60,31 @@ impl Answer for Run {
 
 /// The line under the verdict, if there is one.
 fn evidence(scenario: &Scenario, run: &RunResult) -> String {
+    let Voice { hp, death, .. } = Voice::of(scenario);
     match (&run.closest, run.deadliest()) {
         (Some(closest), _) if closest.hp > 0 => {
-            format!("Closest call: {} HP {}.\n", closest.hp, words::moment(scenario, closest))
+            format!("Closest call: {} {hp} {}.\n", closest.hp, words::moment(scenario, closest))
         }
         (None, Some(deadliest)) if run.steps.len() > 1 => {
             let row = &run.steps[deadliest];
             let share = row.death / run.death;
             let others_may_kill = run.steps.iter().filter(|row| row.may_die).count() > 1;
             let share = words::share_among(run, run.death, share, nonzero_if(others_may_kill, 1.0 - share));
-            format!("Deadliest step: {}, with {share} of the deaths.\n", scenario.mention(row.step))
+            format!("Deadliest step: {}, with {share} of the {death}s.\n", scenario.mention(row.step))
         }
         _ => String::new(),
     }
 }
 
 /// What the measured `amount` comes to, as a line.
-fn measurement(amount: &str, measured: &Measured, run: &RunResult, is_of_all_runs: bool) -> String {
+fn measurement(amount: &str, measured: &Measured, run: &RunResult, survivors: &str, is_of_all_runs: bool) -> String {
     match measured.summary {
         None if run.survival > 0.0 => format!("Too few survive to measure {amount}.\n"),
-        None => format!("There are no survivors to measure {amount} on.\n"),
+        None => format!("There are no {survivors} to measure {amount} on.\n"),
         Some(summary) if !run.rolled => format!("At the end, {amount} is {}.\n", summary.median),
         Some(summary) => {
             let mean = margins::mean_with_margin(summary);
-            let whose = if is_of_all_runs { "Over all runs" } else { "For survivors" };
+            let whose = if is_of_all_runs { "Over all runs".to_owned() } else { format!("For {survivors}") };
             let percentiles =
                 format!("median {}, 10–90%: {}", words::percentile(&summary, summary.median), words::middle(&summary));
             format!("{whose}, {amount} is {mean} on average ({percentiles}).\n")
@@ -100,7 +107,7 @@ pub fn broken_off(run: &RunResult, row: &StepResult) -> Option<String> {
     (row.retreats > 0.0).then(|| story::times(run, row.retreats))
 }
 
-/// A fight's mean length, under whichever of the [`ROUNDS_HEADINGS`] it belongs.
+/// A fight's mean length, under whichever of the [`rounds_headings`] it belongs.
 pub fn rounds(run: &RunResult, rounds: Option<f64>, are_turns: bool) -> [Option<String>; 2] {
     let text = rounds.map(|rounds| words::mean_count(run, rounds));
     if are_turns { [None, text] } else { [text, None] }
@@ -195,17 +202,15 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
     let skips = Skips::of(scenario, run);
     let reached: Vec<usize> =
         (0..run.steps.len()).filter(|&row| run.steps[row].reached > 0 || skips.has(row)).collect();
+    let dies_here = format!("{} here", Voice::of(scenario).dies);
+    let [to_win, taken] = rounds_headings(scenario);
     let hp_columns: &[&str] = if run.rolled {
-        &["dies here", "stuck here", "alive", "HP after", "10–90%"]
+        &[&dies_here, "stuck here", "alive", "HP after", "10–90%"]
     } else {
         &["HP lost", "HP after"]
     };
-    let header = [
-        &["step", times.heading],
-        hp_columns,
-        &["shield", "potions", ROUNDS_HEADINGS[0], ROUNDS_HEADINGS[1], "broken off", ""],
-    ]
-    .concat();
+    let header =
+        [&["step", times.heading], hp_columns, &["shield", "potions", to_win, taken, "broken off", ""]].concat();
     let worst = worst_row(run);
     let worst_line = reached.iter().position(|&row| Some(row) == worst);
     let supplies = Supplies::of(scenario, run);
@@ -226,7 +231,7 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
         cells.extend(supplies.cells(run, row));
         cells.extend(rounds(run, row.rounds, row.rounds_are_turns).map(cell));
         cells.push(cell(broken_off(run, row)));
-        cells.push(cell(remark(run, reached[line], worst)));
+        cells.push(cell(remark(scenario, run, reached[line], worst)));
         cells
     };
     let mut text = table(&header, folded(reached.len(), worst_line.as_slice(), line));
@@ -248,18 +253,18 @@ pub fn worst_row(run: &RunResult) -> Option<usize> {
 }
 
 /// Why the row at `index` stands out, if it does. `worst` is the run's [`worst_row`].
-pub fn remark(run: &RunResult, index: usize, worst: Option<usize>) -> Option<&'static str> {
+pub fn remark(scenario: &Scenario, run: &RunResult, index: usize, worst: Option<usize>) -> Option<&'static str> {
     let row = &run.steps[index];
     if row.stuck {
         Some("stuck")
     } else if !run.rolled && run.unhurt_step == Some(row.step) {
-        Some("dies")
+        Some(Voice::of(scenario).dies)
     } else if worst != Some(index) {
         None
     } else if run.rolled {
         Some("deadliest")
     } else if row.death > 0.0 {
-        Some("dies")
+        Some(Voice::of(scenario).dies)
     } else {
         Some("closest call")
     }

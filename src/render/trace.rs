@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::combat_log::CombatLog;
 use super::table::{COLUMN_GAP, cell};
+use super::voice::Voice;
 use super::{margins, words};
 use crate::answer::{Answer, Run, Trace, names};
 use crate::diagnostic::{Diagnostic, Naming};
@@ -23,7 +25,8 @@ impl Answer for Trace {
         match (result.sample, &self.sampled_run) {
             (None, _) => format!("{verdict}\n\n{}", events(self)),
             (Some(sample), None) => {
-                format!("{verdict}\nNo run of seed {} died, so there is none to trace.\n", sample.seed)
+                let died = if scenario.is_party() { "was lost" } else { "died" };
+                format!("{verdict}\nNo run of seed {} {died}, so there is none to trace.\n", sample.seed)
             }
             (Some(sample), Some(traced)) => {
                 let (source, ending) = (margins::source(sample), ending(scenario, &traced.alone));
@@ -39,27 +42,42 @@ impl Answer for Trace {
 
 /// How one sampled run ends, as a verb.
 fn ending(scenario: &Scenario, alone: &RunResult) -> String {
+    let Voice { survives, dies, hp: unit, .. } = Voice::of(scenario);
     match (alone.last, alone.stuck_at) {
-        (Some(hp), _) => format!("survives with {} HP", hp.median),
+        (Some(hp), _) => format!("{survives} with {} {unit}", hp.median),
         (None, Some((step, _))) => format!("is stuck at {}", scenario.mention(step)),
-        (None, None) => "dies".to_owned(),
+        (None, None) => dies.to_string(),
     }
 }
 
-/// The table of events. It may have a million lines, so it is laid out here: the cells are made once to
-/// measure them and again to write them, and are never all held.
+/// The table of events. The sentences of a combat log have their figures in them.
 pub fn events(trace: &Trace) -> String {
-    let lines = || {
-        let events = trace.run.result.trace.iter().map(|event| line(trace, event));
-        std::iter::once(HEADER.map(str::to_owned)).chain(events)
-    };
+    let Run { scenario, result, .. } = &trace.run;
+    match CombatLog::of(scenario, result) {
+        Some(log) => {
+            let is_shown = |heading: &str| {
+                matches!(heading, "time" | "event") || (heading == "step" && scenario.steps().len() > 1)
+            };
+            lay_out(|| log.lines().map(|(event, sentence)| line(trace, event, sentence)), is_shown)
+        }
+        None => {
+            let lines = || result.trace.iter().map(|event| line(trace, event, description(trace, event)));
+            lay_out(lines, |heading| is_shown(trace, heading))
+        }
+    }
+}
+
+/// There may be a million lines, so the cells are made once to measure them and again to write them, and are never
+/// all held.
+fn lay_out<Lines: Iterator<Item = TraceLine>>(events: impl Fn() -> Lines, is_shown: impl Fn(&str) -> bool) -> String {
+    let lines = || std::iter::once(HEADER.map(str::to_owned)).chain(events());
     let mut widths = [0; HEADER.len()];
     for line in lines() {
         for (width, cell) in widths.iter_mut().zip(&line) {
             *width = cell.width().max(*width);
         }
     }
-    let columns: Vec<usize> = (0..HEADER.len()).filter(|&column| is_shown(trace, HEADER[column])).collect();
+    let columns: Vec<usize> = (0..HEADER.len()).filter(|&column| is_shown(HEADER[column])).collect();
     let gap = " ".repeat(COLUMN_GAP.into());
     let mut text = String::new();
     for line in lines() {
@@ -88,7 +106,7 @@ fn is_shown(trace: &Trace, heading: &str) -> bool {
     }
 }
 
-fn line(trace: &Trace, event: &Event) -> TraceLine {
+fn line(trace: &Trace, event: &Event, description: String) -> TraceLine {
     let scenario = &trace.run.scenario;
     let to_the_millisecond = (event.time * 1000.0).round() / 1000.0;
     let is_between_steps = scenario.is_timeline() && matches!(event.what, Happening::Pulse { .. });
@@ -96,7 +114,7 @@ fn line(trace: &Trace, event: &Event) -> TraceLine {
     [
         to_the_millisecond.to_string(),
         if is_between_steps { String::new() } else { words::step(scenario, event.step) },
-        description(trace, event),
+        description,
         if event.change == 0 { "0".to_owned() } else { format!("{:+}", event.change) },
         event.after.hp.max(0).to_string(),
         event.after.shield.to_string(),
@@ -135,9 +153,7 @@ fn happening(trace: &Trace, event: &Event) -> String {
         Happening::MonsterHp { change, left } => format!("monster heals {change}, now {left}"),
         Happening::Move { owner, index } => words::fighter_and_move(&trace.run.scenario, owner, index),
         Happening::Counter { ref name, value } => format!("{} = {value}", words::label(name)),
-        Happening::Fall => "falls".to_owned(),
-        Happening::Revival => "stands again".to_owned(),
-        Happening::Summons => "joins the fight".to_owned(),
+        Happening::Fall | Happening::Revival | Happening::Summons => unreachable!("only a combat log has these"),
         Happening::End => "the fight is broken off".to_owned(),
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 
 use super::margins;
+pub use super::verdict::{verdict, where_stuck};
+use super::voice::Voice;
 use crate::answer::names;
 use crate::model::{Key, Owner, Scenario, Value, clock};
 use crate::rules::Stuck;
@@ -47,6 +49,11 @@ pub fn survival(run: &RunResult) -> String {
 /// The same, with the margin of a sample.
 pub fn survival_with_margin(run: &RunResult) -> String {
     run.sample.map_or_else(|| survival(run), |sample| margins::percent_with_margin(sample, run.survival))
+}
+
+/// A sampled `percentage` for a sentence, in which `<2%` is `less than 2%`.
+pub fn spelt_out(percentage: &str) -> String {
+    percentage.replace('<', "less than ").replace('>', "more than ")
 }
 
 /// [`percent`], for a chance of `run`, which may be sampled.
@@ -226,109 +233,19 @@ pub fn moment(scenario: &Scenario, moment: &Moment) -> String {
 
 /// `"Door": it takes 2 "key", and the hero has 1`.
 pub fn stuck(scenario: &Scenario, step: usize, why: Stuck) -> String {
+    let hero = Voice::of(scenario).hero;
     let why = match why {
-        Stuck::CannotHurt => "no blow of the hero's can hurt it".to_owned(),
+        Stuck::CannotHurt => format!("no blow of the {hero}'s can hurt it"),
         Stuck::Endless => "it can never end".to_owned(),
         Stuck::LacksCounter { entry, needs, has } => {
             let name = &scenario.steps()[step].items(Key::Takes)[entry].name;
-            format!("it takes {needs} {}, and the hero has {has}", quoted(name))
+            format!("it takes {needs} {}, and the {hero} has {has}", quoted(name))
         }
         Stuck::Lacks { item, needs, has } => {
-            format!("it takes {needs} {}, and the hero has {has}", quoted(&scenario.items()[item]))
+            format!("it takes {needs} {}, and the {hero} has {has}", quoted(&scenario.items()[item]))
         }
     };
     format!("{}: {why}", scenario.mention(step))
-}
-
-/// The answer of a run, in a sentence.
-pub fn verdict(scenario: &Scenario, run: &RunResult) -> String {
-    if let Some(sample) = run.sample {
-        return sampled_verdict(run, sample);
-    }
-    if run.is_undecided {
-        return undecided_verdict(run);
-    }
-    if run.survival > 0.0 {
-        return verdict_with_survivors(run);
-    }
-    if let Some((step, why)) = run.stuck_at {
-        let place = stuck(scenario, step, why);
-        let how_often = if is_stuck_in_several_steps(run) { ", most often" } else { "" };
-        if run.death == 0.0 {
-            return format!("Stuck{how_often} at {place}.");
-        }
-        let dies = percent(run.death, run.stuck);
-        return format!("Never gets through: dies {dies} of the time, and is otherwise stuck{how_often} at {place}.");
-    }
-    if let Some(step) = run.unhurt_step {
-        let place = stuck(scenario, step, Stuck::CannotHurt);
-        let dies_only_there = run.steps.iter().all(|row| row.step == step || !row.may_die);
-        return if dies_only_there {
-            format!("Dies in {place}.")
-        } else {
-            format!("Dies for certain, at the latest in {place}.")
-        };
-    }
-    match &run.closest {
-        _ if run.start_hp <= 0 => "Dies at the start, with no HP.".to_owned(),
-        Some(death) => format!("Dies {}.", moment(scenario, death)),
-        None => "Dies for certain, whatever is rolled.".to_owned(),
-    }
-}
-
-/// Where the hero is stuck, for a run whose verdict does not say so since some get through.
-pub fn where_stuck(scenario: &Scenario, run: &RunResult) -> Option<String> {
-    let (step, why) = run.stuck_at.filter(|_| run.survival > 0.0 || run.is_undecided || run.sample.is_some())?;
-    let opening = if is_stuck_in_several_steps(run) { "Most often stuck" } else { "Stuck" };
-    Some(match why {
-        Stuck::Endless if run.sample.is_some() => {
-            format!("{opening} at {}: it shows no sign of ending.", scenario.mention(step))
-        }
-        _ => format!("{opening} at {}.", stuck(scenario, step, why)),
-    })
-}
-
-fn is_stuck_in_several_steps(run: &RunResult) -> bool {
-    run.steps.iter().filter(|row| row.stuck_chance > 0.0).count() > 1
-}
-
-fn sampled_verdict(run: &RunResult, sample: Sample) -> String {
-    let survival = survival_with_margin(run).replace('<', "less than ").replace('>', "more than ");
-    let runs = margins::runs(sample);
-    if run.stuck > 0.0 {
-        let [dies, stuck] = [run.death, run.stuck].map(|chance| margins::percent(sample, chance));
-        format!("Survives {survival} of the time, dies {dies} and is stuck {stuck}.")
-    } else if run.death == 0.0 {
-        format!("No death in {runs}: survives {survival} of the time.")
-    } else if run.survival == 0.0 {
-        format!("No survivor in {runs}: survives {survival} of the time.")
-    } else {
-        format!("Survives {survival} of the time.")
-    }
-}
-
-fn undecided_verdict(run: &RunResult) -> String {
-    let missing = if run.survival > 0.0 { "fail" } else { "get through" };
-    format!("Survives {} of the time: no way to {missing} was found, but none is ruled out.", survival(run))
-}
-
-fn verdict_with_survivors(run: &RunResult) -> String {
-    if run.stuck > 0.0 {
-        let stuck = percent(run.stuck, run.survival + run.death);
-        if run.death == 0.0 {
-            return format!("Survives {} of the time, and is otherwise stuck.", survival(run));
-        }
-        let dies = percent(run.death, run.survival + run.stuck);
-        format!("Survives {} of the time, dies {dies} and is stuck {stuck}.", survival(run))
-    } else if run.death > 0.5 {
-        format!("Survives {} of the time ({}).", survival(run), one_in(run.survival))
-    } else if run.death > 0.0 {
-        format!("Survives {} of the time (dies {}).", survival(run), one_in(run.death))
-    } else if let Some(hp) = run.hp {
-        format!("Survives with {hp} HP.")
-    } else {
-        format!("Survives for certain, with {} HP on average.", mean(run.mean_hp().unwrap_or_default()))
-    }
 }
 
 #[cfg(test)]

@@ -29,19 +29,31 @@ pub struct Event {
 pub struct Involved {
     pub by: Option<Participant>,
     pub on: Option<Participant>,
+    /// What a shield takes of a blow.
+    pub absorbed: i64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Participant {
     pub side: Side,
     pub owner: Owner,
-    /// Its number on its side, and among those of its owner there; from 1.
+    /// Its number on its side, and among those of its name there; from 1.
     pub place: usize,
     pub copy: usize,
-    /// How many its owner has there.
+    /// How many have its name there.
     pub copies: usize,
     pub hp: i64,
     pub shield: i64,
+}
+
+impl Participant {
+    pub fn is(&self, other: &Self) -> bool {
+        (self.side, self.place) == (other.side, other.place)
+    }
+
+    pub fn is_first_hero(&self) -> bool {
+        (self.side, self.place) == (Side::Hero, 1)
+    }
 }
 
 /// What an [`Event`] is. Its amounts are as dealt or given, before the shield and the cap.

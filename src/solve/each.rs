@@ -20,6 +20,8 @@ use crate::rules::{Order, Resolver, StatGains};
 pub struct StepAlone {
     /// Without its lists, since there may be a million of these.
     pub run: RunResult,
+    /// Present for a party.
+    pub nobody_falls: Option<f64>,
     /// `None` if nobody survives.
     pub hp_lost: Option<HpLost>,
     /// As in [`StepResult`](super::result::StepResult).
@@ -55,6 +57,7 @@ pub fn each(scenario: &Scenario, control: &Control) -> Result<Vec<StepAlone>> {
             .answer(quiet)
             .map_err(|error| on_its_own(error, scenario))?;
         results.push(StepAlone {
+            nobody_falls: scenario.is_party().then(|| whole.party_or_lone_hero().nobody_falls),
             hp_lost: hp_lost(&whole),
             is_skipped: whole.steps[0].reached == 0 && whole.survival > 0.0,
             rounds: whole.steps[0].rounds,
@@ -72,7 +75,7 @@ fn on_its_own(error: Error, scenario: &Scenario) -> Error {
     if scenario.is_plain() || error.kind() == ErrorKind::Stopped {
         return error;
     }
-    error.context("alone on a fresh hero")
+    error.context(if scenario.is_party() { "alone on a fresh party" } else { "alone on a fresh hero" })
 }
 
 fn hp_lost(run: &RunResult) -> Option<HpLost> {

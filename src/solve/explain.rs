@@ -35,6 +35,14 @@ pub struct FoeDetails {
     pub owner: Owner,
     pub hp: Option<RollSummary>,
     pub count: Option<RollSummary>,
+    /// One for each kind of hero, or for the first few of many. Empty if there is an obstacle.
+    pub duels: Vec<Duel>,
+}
+
+/// The usual blows between one kind of monster and the first hero of one entry.
+#[derive(Clone, Debug)]
+pub struct Duel {
+    pub hero: Owner,
     pub hero_blow: Option<BlowDetails>,
     pub enemy_blow: Option<BlowDetails>,
 }
@@ -149,7 +157,7 @@ fn scripted_details(scenario: &Scenario, step: usize, control: &Control) -> Resu
         Err(error) if error.kind() == ErrorKind::Stopped => Err(error),
         Err(error) => {
             let owners = Owner::all_in_step(step, &scenario.steps()[step]).filter(|(_, keys)| !keys.has(Key::Pack));
-            let unknown = |(owner, _)| FoeDetails { owner, hp: None, count: None, hero_blow: None, enemy_blow: None };
+            let unknown = |(owner, _)| FoeDetails { owner, hp: None, count: None, duels: Vec::new() };
             Ok(ScriptedDetails { step, foes: owners.map(unknown).collect(), obstacle: Some(error) })
         }
     }
@@ -160,12 +168,16 @@ fn foes(scenario: &Scenario, step: usize, control: &Control) -> Result<Vec<FoeDe
     let mut foes = Vec::new();
     let program = &Program::compile(scenario, Order::Only(step), None, control)?;
     for opening in opening_blows(program, control)? {
+        let mut duels = Vec::new();
+        for duel in opening.duels {
+            let (hero_blow, enemy_blow) = (unreduced(duel.hero)?, unreduced(duel.theirs)?);
+            duels.push(Duel { hero: Owner::Hero(duel.entry), hero_blow, enemy_blow });
+        }
         foes.push(FoeDetails {
             owner: opening.monster,
             hp: opening.hp.as_ref().map(RollSummary::of),
             count: Some(RollSummary::of(&opening.count)),
-            hero_blow: unreduced(opening.hero)?,
-            enemy_blow: unreduced(opening.theirs)?,
+            duels,
         });
     }
     Ok(foes)

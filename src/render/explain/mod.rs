@@ -1,9 +1,11 @@
 //! The text of an explanation: a step's parts in the order in which they happen, each figure beside
 //! the keys that it comes from.
 
+mod party;
 mod scripted;
 
 use super::run::dies_here;
+use super::voice::Voice;
 use super::words;
 use crate::answer::{Answer, Explanation, Run};
 use crate::diagnostic::{Diagnostic, Naming};
@@ -50,7 +52,7 @@ fn plain_lines(scenario: &Scenario, run: &RunResult, details: &StepDetails) -> V
         lines.push(format!("It gets cheaper at attack {attack}{gains}."));
     }
     lines.extend(aftermath(&scenario.steps()[details.step], details));
-    lines.push(conclusion(run, details.step));
+    lines.push(conclusion(scenario, run, details.step));
     lines
 }
 
@@ -243,22 +245,23 @@ fn reduction(fields: &Fields) -> Option<String> {
 }
 
 /// How the hero fares in the step, in the run of the whole scenario.
-fn conclusion(run: &RunResult, step: usize) -> String {
+fn conclusion(scenario: &Scenario, run: &RunResult, step: usize) -> String {
+    let Voice { hero, dies, .. } = Voice::of(scenario);
     let row = &run.steps[step];
     if row.hp.is_none() && run.sample.is_some() {
         return "No sampled run gets through it.".to_owned();
     }
     if row.reached == 0 {
-        return "The hero does not get this far.".to_owned();
+        return format!("The {hero} does not get this far.");
     }
-    let Some(hp) = row.hp else { return "The hero does not get through it.".to_owned() };
+    let Some(hp) = row.hp else { return format!("The {hero} does not get through it.") };
     let on_average = format!("has {} HP after it on average", words::mean_of(hp));
     if !run.rolled {
-        format!("In all it takes {} HP, and the hero has {} after it.", row.lost.unwrap_or(0), hp.median)
+        format!("In all it takes {} HP, and the {hero} has {} after it.", row.lost.unwrap_or(0), hp.median)
     } else if row.may_die || run.sample.is_some() {
-        format!("The hero dies here {} of the time, and otherwise {on_average}.", dies_here(run, row))
+        format!("The {hero} {dies} here {} of the time, and otherwise {on_average}.", dies_here(run, row))
     } else {
-        format!("The hero cannot die here, and {on_average}.")
+        format!("The {hero} cannot {} here, and {on_average}.", dies.trim_end_matches('s'))
     }
 }
 

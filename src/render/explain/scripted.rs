@@ -1,14 +1,16 @@
 //! The explanation of a step in a scenario with scripts: what each side can do, and what comes of it.
 
-use super::{Exchange, ExplainedFighter, conclusion, reduction, roll, title, written};
+use super::{Exchange, ExplainedFighter, conclusion, party, reduction, roll, title, written};
 use crate::answer::names;
 use crate::diagnostic::Naming;
+use crate::limits;
 use crate::math::Rational;
 use crate::model::{Fields, Key, Owner, Scenario};
 use crate::render::run::{Skips, broken_off, stuck_here};
+use crate::render::voice::Voice;
 use crate::render::{story, words};
 use crate::rules::StatGains;
-use crate::solve::explain::{BlowDetails, FoeDetails, ScriptedDetails};
+use crate::solve::explain::{BlowDetails, Duel, FoeDetails, ScriptedDetails};
 use crate::solve::result::RunResult;
 use crate::text::{printable, shortened};
 
@@ -26,28 +28,59 @@ pub fn lines(scenario: &Scenario, run: &RunResult, details: &ScriptedDetails, na
     let mut lines = vec![title(scenario, step)];
     lines.extend(before_the_blows(fields));
     let lines_before_blows = lines.len();
+    let hero = Voice::of(scenario).hero;
+    let mut duels = details.foes.iter().flat_map(|foe| &foe.duels);
     if let Some(error) = &details.obstacle {
         let cause = error.diagnostic().clone().named(naming).summary();
-        lines.push(format!("Its blows cannot be worked out for a hero as at the start: {}.", printable(&cause)));
-    } else if details.foes.iter().any(|foe| foe.hero_blow.is_some() || foe.enemy_blow.is_some()) {
-        lines.push("Blows are shown for a hero as at the start of the run, and may change with the state.".to_owned());
+        lines.push(format!("Its blows cannot be worked out for a {hero} as at the start: {}.", printable(&cause)));
+    } else if duels.any(|duel| duel.hero_blow.is_some() || duel.enemy_blow.is_some()) {
+        lines.push(format!("Blows are shown for a {hero} as at the start of the run, and may change with the state."));
     }
     for foe in &details.foes {
-        lines.extend(usual_blows(scenario, foe));
+        lines.extend(numbers(scenario, foe));
+        if scenario.is_party() {
+            lines.extend(party::usual_blows(scenario, foe));
+        } else {
+            lines.extend(foe.duels.iter().flat_map(|duel| usual_blows(scenario, foe.owner, duel)));
+        }
         let heading =
             if fields.is_fight() { format!("{} has:", monster_name(scenario, foe)) } else { "It has:".to_owned() };
         lines.extend(paragraph(heading, repertoire(scenario, run, step, foe.owner)));
     }
-    if fields.is_fight() {
-        lines.extend(paragraph("The hero has:".to_owned(), repertoire(scenario, run, step, Owner::HERO)));
-    } else {
-        let triggers = keys(scenario.hero(), &hero_triggers_outside_a_fight(fields));
-        lines.extend(paragraph("The hero has:".to_owned(), triggers));
-    }
+    lines.extend(heroes_and_rules(scenario, run, details));
     let heading = if lines.len() > lines_before_blows { "Then:" } else { "It does:" };
     lines.extend(paragraph(heading.to_owned(), keys(fields, &AFTERMATH)));
     lines.extend(reduction(fields));
     lines.extend(outcome(scenario, run, step));
+    lines
+}
+
+/// What the heroes bring to the step, and what `[rules]` gives to all.
+fn heroes_and_rules(scenario: &Scenario, run: &RunResult, details: &ScriptedDetails) -> Vec<String> {
+    let fields = &scenario.steps()[details.step];
+    let outside_a_fight = hero_triggers_outside_a_fight(fields);
+    let heroes = scenario.heroes();
+    let entries: Vec<_> = (0..heroes.len()).filter(|&entry| heroes.copies(entry) > 0).collect();
+    let mut lines = Vec::new();
+    for &entry in entries.iter().take(limits::EXPLAINED_HEROES) {
+        let name = if scenario.is_party() { words::label(&heroes.label(entry)) } else { "The hero".to_owned() };
+        let brought = if fields.is_fight() {
+            repertoire(scenario, run, details.step, Owner::Hero(entry))
+        } else {
+            keys(&heroes[entry], &outside_a_fight)
+        };
+        lines.extend(paragraph(format!("{name} has:"), brought));
+    }
+    if entries.len() > limits::EXPLAINED_HEROES {
+        lines.push(format!(
+            "Only the first {} of {} kinds of heroes are shown.",
+            limits::EXPLAINED_HEROES,
+            entries.len()
+        ));
+    }
+    let in_a_fight = [&[Key::Initiative, Key::Target], &Key::TRIGGERS[..], &[Key::OnRound]].concat();
+    let for_all = keys(scenario.rules(), if fields.is_fight() { &in_a_fight } else { &outside_a_fight });
+    lines.extend(paragraph("The rules have:".to_owned(), for_all));
     lines
 }
 
@@ -91,32 +124,35 @@ fn monster_name(scenario: &Scenario, foe: &FoeDetails) -> String {
     }
 }
 
-fn usual_blows(scenario: &Scenario, foe: &FoeDetails) -> Vec<String> {
+/// `Goblin: 7 HP each, and there are 3.`
+fn numbers(scenario: &Scenario, foe: &FoeDetails) -> Option<String> {
+    let (hp, count) = foe.hp.zip(foe.count)?;
+    let how_many = if count.high > 1 { format!(" each, and there are {}", roll(count)) } else { String::new() };
+    Some(format!("{}: {} HP{how_many}.", monster_name(scenario, foe), roll(hp)))
+}
+
+fn usual_blows(scenario: &Scenario, foe: Owner, duel: &Duel) -> Vec<String> {
     let hero = ExplainedFighter { keys: scenario.hero(), gains: StatGains::default() };
-    let enemy = ExplainedFighter { keys: scenario.fields_of(foe.owner), gains: StatGains::default() };
-    let name = monster_name(scenario, foe);
+    let enemy = ExplainedFighter { keys: scenario.fields_of(foe), gains: StatGains::default() };
     let mut lines = Vec::new();
-    if let Some((hp, count)) = foe.hp.zip(foe.count) {
-        let how_many = if count.high > 1 { format!(" each, and there are {}", roll(count)) } else { String::new() };
-        lines.push(format!("{name}: {} HP{how_many}.", roll(hp)));
-    }
     let mut add = |heading: &str, blow: &Option<BlowDetails>, attacker: ExplainedFighter, defender| {
         let Some(blow) = blow else { return };
         lines.push(heading.to_owned());
         lines.extend(Exchange { attacker, defender, rules: scenario.rules() }.lines(blow, &Rational::ONE));
         lines.extend(keys(attacker.keys, &[Key::Hits]));
     };
-    add("The hero's usual blow at it:", &foe.hero_blow, hero, enemy);
-    add(if enemy.keys.is_fight() { "Its usual blow:" } else { "Its blow:" }, &foe.enemy_blow, enemy, hero);
+    add("The hero's usual blow at it:", &duel.hero_blow, hero, enemy);
+    add(if enemy.keys.is_fight() { "Its usual blow:" } else { "Its blow:" }, &duel.enemy_blow, enemy, hero);
     lines
 }
 
 /// A fighter's pace, counters, triggers and moves.
 fn repertoire(scenario: &Scenario, run: &RunResult, step: usize, owner: Owner) -> Vec<String> {
     let fields = scenario.fields_of(owner);
-    let mut lines = keys(fields, &[Key::Interval]);
+    let mut lines = if scenario.is_party() { keys(fields, &party::KEYS_OF_BLOWS) } else { Vec::new() };
+    lines.extend(keys(fields, &[Key::MonsterShield, Key::Interval, Key::Initiative, Key::Target]));
     // The hero's counters are not as written by the time of the step.
-    if owner != Owner::HERO {
+    if !matches!(owner, Owner::Hero(_)) {
         lines.extend(keys(fields, &[Key::Counters]));
     }
     lines.extend(keys(fields, &Key::TRIGGERS));
@@ -133,7 +169,7 @@ fn repertoire(scenario: &Scenario, run: &RunResult, step: usize, owner: Owner) -
             None => format!("{name}, never taken here"),
         };
         lines.push(entry("move", &text));
-        let parts = keys(listed, &[Key::Needs, Key::When, Key::Weight, Key::Time, Key::Do]);
+        let parts = keys(listed, &[Key::Needs, Key::When, Key::Weight, Key::Target, Key::Time, Key::Cooldown, Key::Do]);
         lines.extend(parts.into_iter().map(|part| format!("  {part}")));
     }
     if let Some(uses) = uses(None) {
@@ -178,10 +214,14 @@ fn entry(label: &str, text: &str) -> String {
 }
 
 fn outcome(scenario: &Scenario, run: &RunResult, step: usize) -> Vec<String> {
+    let hero = Voice::of(scenario).hero;
     if Skips::of(scenario, run).has(step) {
         let is_absent = scenario.steps()[step].is_absent();
-        let cause =
-            if is_absent { "its `times` comes to 0" } else { "its `while` does not hold when the hero gets there" };
+        let cause = if is_absent {
+            "its `times` comes to 0"
+        } else {
+            &format!("its `while` does not hold when the {hero} gets there")
+        };
         return vec![format!("It never happens: {cause}.")];
     }
     let row = &run.steps[step];
@@ -190,7 +230,7 @@ fn outcome(scenario: &Scenario, run: &RunResult, step: usize) -> Vec<String> {
         let on_average = if run.rolled || row.reached > 1 { " on average" } else { "" };
         let rounds = words::mean_count(run, rounds);
         lines.push(if row.rounds_are_turns {
-            format!("The hero takes {} in a fight{on_average}.", words::count(rounds, "turn"))
+            format!("The {hero} takes {} in a fight{on_average}.", words::count(rounds, "turn"))
         } else {
             format!("A fight takes {} to win{on_average}.", words::count(rounds, "round"))
         });
@@ -199,8 +239,9 @@ fn outcome(scenario: &Scenario, run: &RunResult, step: usize) -> Vec<String> {
         lines.push(format!("It is broken off {}.", how_often(run, row.retreats)));
     }
     if let Some(share) = stuck_here(scenario, run, row).filter(|_| run.rolled) {
-        lines.push(format!("The hero is stuck here {share} of the time."));
+        lines.push(format!("The {hero} is stuck here {share} of the time."));
     }
-    lines.push(conclusion(run, step));
+    lines.extend(party::first_falls(scenario, run, step));
+    lines.push(conclusion(scenario, run, step));
     lines
 }

@@ -102,7 +102,7 @@ where
                 Impact::GetsThrough(rest) => rest,
                 Impact::Absorbed(absorbed) => {
                     game[victim].lower_shield(absorbed);
-                    return Ok(self.record_blow(game, scope.owner(), victim, full_damage)?);
+                    return Ok(self.record_blow_on_shield(game, scope.owner(), victim, full_damage, shield)?);
                 }
             };
         }
@@ -120,7 +120,7 @@ where
         if resets_regen {
             self.restart_regeneration(game, victim)?;
         }
-        self.record_blow(game, scope.owner(), victim, full_damage)?;
+        self.record_blow_on_shield(game, scope.owner(), victim, full_damage, shield)?;
         let of_victim = game.scope_in_blow(Some(victim), scope.owner()).as_reaction();
         let of_attacker = game.scope_in_blow(scope.owner(), Some(victim)).as_reaction();
         self.note_hp_left(game, victim, stands, scope)?;

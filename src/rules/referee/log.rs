@@ -8,7 +8,7 @@ use super::halt::{Flow, Halt, Interrupt, Mark};
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::Rational;
-use crate::model::{Owner, Side};
+use crate::model::{Key, Owner, Side};
 use crate::rules::effect::EffectTarget;
 use crate::rules::fight::Fight;
 use crate::rules::program::FighterId;
@@ -102,7 +102,7 @@ impl<D> Referee<'_, D> {
             about.map(|who| self.keys_of(game, who).owner).filter(|owner| matches!(owner, Owner::PackEntry(..)));
         let involved = self.program.party_rules.are_used().then(|| {
             let [by, on] = [by, on].map(|who| who.map(|who| self.participant(game, who)));
-            Involved { by, on }.into()
+            Involved { by, on, absorbed: 0 }.into()
         });
         let Some(trace) = self.log.as_mut().and_then(|log| log.trace.as_mut()) else { return Ok(()) };
 
@@ -115,7 +115,11 @@ impl<D> Referee<'_, D> {
 
     fn participant(&self, game: &Game, who: FighterId) -> Participant {
         let fighter = &game[who];
-        let copies = || game.on_side(fighter.side).filter(|(_, other)| other.stat_block == fighter.stat_block);
+        let name_of = |who| self.program.scenario.fields_of(self.keys_of(game, who).owner).text(Key::Name);
+        let copies = || {
+            let side = game.on_side(fighter.side);
+            side.filter(|&(other, keys)| keys.stat_block == fighter.stat_block || name_of(other) == name_of(who))
+        };
         Participant {
             side: fighter.side,
             owner: self.keys_of(game, who).owner,
@@ -139,6 +143,24 @@ impl<D> Referee<'_, D> {
             Side::Hero => Happening::Blow { damage },
             Side::Monster => Happening::Strike { damage, left: game[victim].known_hp() },
         })
+    }
+
+    /// The same for a blow that has met the `shield` that its victim had.
+    #[inline(always)]
+    pub(super) fn record_blow_on_shield(
+        &mut self,
+        game: &Game,
+        attacker: Option<FighterId>,
+        victim: FighterId,
+        damage: i64,
+        shield: i64,
+    ) -> Result<()> {
+        self.record_blow(game, attacker, victim, damage)?;
+        let blow = self.log.as_mut().and_then(|log| log.trace.as_mut()?.events.last_mut());
+        if let Some(involved) = blow.and_then(|blow| blow.involved.as_mut()) {
+            involved.absorbed = shield - game[victim].shield;
+        }
+        Ok(())
     }
 
     /// Records what a script has done to the HP of `who`, which was `before`.

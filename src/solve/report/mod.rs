@@ -21,6 +21,7 @@ mod bracketing;
 mod charted_run;
 mod curve;
 mod goal;
+mod hero_keys;
 mod points;
 mod refinement;
 mod searches;
@@ -77,7 +78,7 @@ pub struct Account {
     pub best_play: Option<BestPlay>,
     /// What the least values are sought for.
     pub goals: &'static [SurvivalGoal],
-    /// Max HP, attack and defense, then the vars.
+    /// Keys of the heroes, then the vars.
     pub sensitivities: Vec<Sensitivity>,
 }
 

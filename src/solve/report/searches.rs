@@ -97,11 +97,11 @@ fn map_sharing_time<Job: Sync, Done: Send>(
 }
 
 fn least_value_task(parameter: &Parameter) -> &'static str {
-    match parameter {
-        Parameter::Hero(Key::MaxHp) => "the least max_hp",
-        Parameter::Hero(Key::StartHp) => "the least hp",
-        Parameter::Hero(Key::Attack) => "the least attack",
-        Parameter::Hero(Key::Defense) => "the least defense",
+    match parameter.hero_key() {
+        Some((_, Key::MaxHp)) => "the least max_hp",
+        Some((_, Key::StartHp)) => "the least hp",
+        Some((_, Key::Attack)) => "the least attack",
+        Some((_, Key::Defense)) => "the least defense",
         _ => "a least value",
     }
 }

@@ -2,11 +2,12 @@
 
 use super::curve::{Curve, CurvePoint};
 use super::goal::SurvivalGoal;
+use super::hero_keys;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits;
 use crate::math::Workspace;
-use crate::model::{Amount, Key, Name, Owner, Parameter, Property, Scenario, Side, Stat, StateName};
+use crate::model::{Amount, Key, Name, Parameter, Scenario};
 use crate::rules::Resolver;
 use crate::solve::min::MinResult;
 use crate::solve::result::{RunResult, Sample};
@@ -32,6 +33,8 @@ pub struct Sensitivity {
     pub roll: Option<Amount>,
     /// Whether anything in the scenario reads it. If not, it has no least values and its curve is not drawn.
     pub is_read: bool,
+    /// Whether its least values are wanted. A var's are not, since more of it may be meant to be harder.
+    pub is_worth_a_search: bool,
     /// One for each goal, if its least values are sought.
     pub least_values: Vec<LeastValue>,
     pub curve: Curve,
@@ -68,28 +71,13 @@ impl LeastValue {
 }
 
 impl Sensitivity {
-    /// Max HP (the HP at the start, if that is unlimited), attack, defense and the vars that are read.
+    /// The [chosen](hero_keys::chosen) keys of the heroes, and the vars that are read.
     /// Each curve starts with `listed`, the run of the scenario as it is.
     pub(super) fn all(scenario: &Scenario, listed: &RunResult, control: &Control) -> Result<Vec<Self>> {
         let workspace = &mut Workspace::new(&control.with_grace());
-        let mut resolver = Resolver::new(scenario, workspace)?;
         let mut all = Vec::new();
-
-        let health = if scenario.unlimited() { Key::StartHp } else { Key::MaxHp };
-        for key in [health, Key::Attack, Key::Defense] {
-            let is_read = is_hero_key_read(scenario, key);
-            if let Some(amount) = scenario.hero().amount(key).filter(|amount| amount.reads_state()) {
-                let varying = Self::new(Parameter::Hero(key), SIZE_OF_A_VARYING_STAT, Some(amount.clone()), listed);
-                all.push(Self { is_read, ..varying });
-                continue;
-            }
-            // A key that nothing reads was never worked out by the run, and need not have a value.
-            let present_value = match is_read.then(|| resolver.hero_amount(key, workspace)) {
-                Some(Err(error)) if error.is_too_large() => listed.start_hp / PARTS_OF_HP_FOR_A_WIDE_ROLL,
-                amount => amount.transpose()?.flatten().map_or(0, |amount| amount.high),
-            };
-            let roll = scenario.hero().amount(key).filter(|amount| amount.rolls()).cloned();
-            all.push(Self { is_read, ..Self::new(Parameter::Hero(key), present_value, roll, listed) });
+        for (entry, key) in hero_keys::chosen(scenario, listed) {
+            all.push(Self::of_hero_key(scenario, entry, key, listed, workspace)?);
         }
 
         let vars_read = scenario.vars().iter().filter(|(name, _)| scenario.reads(&Name::of(name)));
@@ -99,9 +87,43 @@ impl Sensitivity {
         Ok(all)
     }
 
+    fn of_hero_key(
+        scenario: &Scenario,
+        entry: usize,
+        key: Key,
+        listed: &RunResult,
+        workspace: &mut Workspace,
+    ) -> Result<Self> {
+        let is_read = hero_keys::is_read(scenario, entry, key);
+        let amount = scenario.heroes()[entry].amount(key);
+        let present_value = if amount.is_some_and(Amount::reads_state) {
+            SIZE_OF_A_VARYING_STAT
+        } else if is_read {
+            match Resolver::of_hero(scenario, entry, workspace)?.hero_amount(key, workspace) {
+                Err(error) if error.is_too_large() => listed.start_hp / PARTS_OF_HP_FOR_A_WIDE_ROLL,
+                amount => amount?.map_or(0, |amount| amount.high),
+            }
+        } else {
+            // It was never worked out by the run, and need not have a value.
+            0
+        };
+        let roll = amount.filter(|amount| amount.rolls() || amount.reads_state()).cloned();
+        let parameter = Parameter::of_hero(entry, key, scenario.heroes());
+        let is_worth_a_search = hero_keys::is_worth_a_search(scenario, entry, key);
+        Ok(Self { is_read, is_worth_a_search, ..Self::new(parameter, present_value, roll, listed) })
+    }
+
     fn new(parameter: Parameter, present_value: i64, roll: Option<Amount>, listed: &RunResult) -> Self {
         let curve = Curve::new(CurvePoint::new(place_on_curve(present_value, roll.as_ref()), Some(listed)));
-        Self { parameter, present_value, roll, is_read: true, least_values: Vec::new(), curve }
+        Self {
+            parameter,
+            present_value,
+            roll,
+            is_read: true,
+            is_worth_a_search: false,
+            least_values: Vec::new(),
+            curve,
+        }
     }
 
     /// The value at which the scenario itself stands on the curve.
@@ -113,9 +135,9 @@ impl Sensitivity {
         matches!(self.parameter, Parameter::Var(_))
     }
 
-    /// Whether its least values are sought. A var's are not, since more of it may be meant to be harder.
+    /// Whether its least values are sought.
     pub(super) fn is_searched(&self) -> bool {
-        self.is_read && !self.is_var()
+        self.is_read && self.is_worth_a_search
     }
 
     pub(super) fn was_cut_short(&self) -> bool {
@@ -128,9 +150,9 @@ impl Sensitivity {
         if self.roll.is_some() {
             return -self.present_value.abs();
         }
-        match self.parameter {
-            Parameter::Hero(Key::MaxHp | Key::StartHp) => 1,
-            Parameter::Var(_) if self.present_value < 0 => -limits::AMOUNT,
+        match self.parameter.hero_key() {
+            Some((_, Key::MaxHp | Key::StartHp)) => 1,
+            None if self.present_value < 0 => -limits::AMOUNT,
             // A negative stat is followed as far below its value as that is below 0.
             _ => (2 * self.present_value).clamp(-limits::AMOUNT, 0),
         }
@@ -175,21 +197,4 @@ impl Sensitivity {
 /// The values on the curve of a roll are added to it, so the roll itself stands at 0.
 fn place_on_curve(present_value: i64, roll: Option<&Amount>) -> i64 {
     if roll.is_some() { 0 } else { present_value }
-}
-
-/// The hero's attack is read only against a monster's HP, and defense only against an attack or by a chance; and
-/// either by its name. A hero who fights by moves alone has no attack to vary.
-fn is_hero_key_read(scenario: &Scenario, key: Key) -> bool {
-    let any_foe_has = |foe_key| Owner::all_in_steps(scenario.steps()).any(|(_, foe)| foe.has(foe_key));
-    let is_named = |property| scenario.reads(&Name::State(StateName::of_side(Side::Hero, property)));
-    match key {
-        Key::Attack => is_named(Property::Attack) || (any_foe_has(Key::Hp) && scenario.hero().has(Key::Attack)),
-        Key::Defense => {
-            is_named(Property::Defense)
-                || any_foe_has(Key::Attack)
-                || Owner::all_in_steps(scenario.steps())
-                    .any(|(_, foe)| foe.amounts().any(|(_, amount)| amount.reads(&Name::Stat(Stat::Def))))
-        }
-        _ => true,
-    }
 }

@@ -72,11 +72,17 @@ pub struct PartyResult {
 impl RunResult {
     /// A hero without allies falls only to lose the run.
     pub fn party_or_lone_hero(&self) -> PartyResult {
-        self.party.clone().unwrap_or_else(|| PartyResult {
+        let mut party = self.party.clone().unwrap_or_else(|| PartyResult {
             nobody_falls: self.survival + self.stuck,
             heroes: vec![HeroResult { falls: self.death, hp: self.last }],
             falls: Vec::new(),
-        })
+        });
+        // A total of shares is off in its last digit.
+        if let Some(sample) = self.sample {
+            let shares = party.heroes.iter_mut().map(|hero| &mut hero.falls).chain([&mut party.nobody_falls]);
+            shares.for_each(|share| *share = sample.runs_in(*share) as f64 / sample.runs as f64);
+        }
+        party
     }
 
     /// How it ends, decided by what can happen and never by rounding.

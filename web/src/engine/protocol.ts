@@ -85,6 +85,7 @@ export type Fields = Record<string, Field>;
 
 export interface Outline {
   name: string;
+  lists_heroes: boolean;
   hero: Fields;
   moves: Fields[];
   vars: Fields;

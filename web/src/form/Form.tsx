@@ -13,6 +13,7 @@ import { saveState } from "../work/saved";
 import { mistakeAt } from "./fault";
 import { Hero } from "./Hero";
 import { fieldId, focused, HINT_ID, Input } from "./Input";
+import { InText } from "./InText";
 import { PasteQuestion } from "./PasteQuestion";
 import { Steps } from "./Steps";
 import { Tables } from "./Tables";
@@ -45,7 +46,7 @@ export function Form(): JSX.Element {
           />
         </div>
         <Vars vars={shown.vars} />
-        <Hero outline={shown} />
+        {shown.lists_heroes ? <Party /> : <Hero outline={shown} />}
         <Tables outline={shown} />
         {rows && <Steps steps={rows} hasMap={shown.has_map} />}
       </div>
@@ -53,6 +54,18 @@ export function Form(): JSX.Element {
       <FocusSought />
       <PasteQuestion />
     </div>
+  );
+}
+
+/** The fields of one hero would have no table to write to. */
+function Party(): JSX.Element {
+  return (
+    <section aria-labelledby="hero-title">
+      <div class="heading">
+        <h2 id="hero-title">Heroes</h2>
+        <InText path={["hero"]} />
+      </div>
+    </section>
   );
 }
 

@@ -56,8 +56,8 @@ async function openScenario(scenario: Work): Promise<void> {
   warnOf(mistake, lead, { label: "Open it anyway", act: mendIt });
 }
 
-function hasContent({ hero, vars, steps, tables }: Outline): boolean {
-  return [hero, vars, steps, tables].some((part) => Object.keys(part).length > 0);
+function hasContent({ lists_heroes, hero, vars, steps, tables }: Outline): boolean {
+  return lists_heroes || [hero, vars, steps, tables].some((part) => Object.keys(part).length > 0);
 }
 
 async function openAsSaved(next: Work): Promise<void> {

@@ -13,6 +13,8 @@ pub const HERO_GROUPS: [&str; 2] = ["regen", "potions"];
 #[derive(Serialize)]
 pub struct Outline {
     name: String,
+    /// Whether the heroes are a list, which only the text can show. `hero` and `moves` are then empty.
+    lists_heroes: bool,
     hero: Fields,
     moves: Vec<Fields>,
     vars: Fields,
@@ -50,6 +52,7 @@ pub fn outline(text: &str) -> Result<Outline, Error> {
     }
     Ok(Outline {
         name: document.get("name").and_then(Item::as_value).map(as_typed).unwrap_or_default(),
+        lists_heroes: lists_heroes(document.as_table()),
         hero,
         moves: rows_of(hero_item.and_then(|hero| hero.get("move"))),
         vars: fields_of(document.get("vars")),
@@ -67,9 +70,14 @@ pub fn lacks_steps(text: &str) -> bool {
     outline(text).is_ok_and(|outline| outline.steps.is_empty() && !outline.tables.contains_key("steps"))
 }
 
+fn lists_heroes(top: &Table) -> bool {
+    top.get("hero").is_some_and(|hero| hero.is_array_of_tables() || hero.is_array())
+}
+
 fn rest_of(top: &Table) -> IndexMap<String, String> {
     let as_text = |item: &Item| item.clone().into_value().map(|value| as_typed(&value)).unwrap_or_default();
-    let others = top.iter().filter(|(key, _)| !["name", "hero", "vars", "step"].contains(key));
+    let has_fields = |key| ["name", "vars", "step"].contains(&key) || (key == "hero" && !lists_heroes(top));
+    let others = top.iter().filter(|&(key, _)| !has_fields(key));
     let mut rest: IndexMap<String, String> = others.map(|(key, item)| (key.to_owned(), as_text(item))).collect();
     let steps = (0..).map_while(|index| top.get("step")?.get(index)?.as_table_like());
     for (key, item) in steps.flat_map(TableLike::iter).filter(|(key, _)| ["move", "pack"].contains(key)) {

@@ -341,3 +341,20 @@ fn no_table_gets_another_answer_for_being_written_in() {
     }
     assert!(answered > 10);
 }
+
+#[test]
+fn a_party_is_left_to_the_text() {
+    let with_headers = "[[hero]]\nmax_hp = 9\n\n[[hero.move]]\ndo = 'attack'\n\n[[hero]]\nmax_hp = 7\n";
+    for party in [with_headers, "hero = [{ max_hp = 9 }, { max_hp = 7 }]\n"] {
+        let shown = outline_of(party);
+        assert_eq!([&shown["lists_heroes"], &shown["hero"], &shown["moves"]], [&json!(true), &json!({}), &json!([])]);
+        assert_ne!(shown["rest"], outline_of(&party.replace('7', "8"))["rest"]);
+
+        let with_a_step = edited(party, json!([set(json!(["step", 0, "damage"]), "3")]));
+        assert_eq!(with_a_step, format!("{party}\n[[step]]\ndamage = 3\n"));
+        for path in [json!(["hero", "max_hp"]), json!(["hero", "potions", "count"]), json!(["hero", "move", 0, "do"])] {
+            let edits: Vec<Edit> = serde_json::from_value(json!([set(path, "3")])).unwrap();
+            assert!(edit(&Work { text: party.to_owned(), ..Work::default() }, &edits).is_err());
+        }
+    }
+}

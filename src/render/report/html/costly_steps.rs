@@ -51,7 +51,7 @@ impl CostlySteps {
         }
         rows.sort_by_key(|row| row.step);
 
-        let mut caption = what_bars_measure(run).to_owned();
+        let mut caption = what_bars_measure(scenario, run).to_owned();
         if rows.len() < candidate_count {
             caption += &format!(" The bars are the worst {} of {candidate_count}.", rows.len());
         }
@@ -61,7 +61,11 @@ impl CostlySteps {
             value: if run.rolled { dies_here(run, row) } else { row.lost.unwrap_or(0).to_string() },
             is_worst: row.step == worst_step,
         };
-        let title = if run.rolled { "Where the deaths happen" } else { "Where the HP goes" };
+        let title = match (run.rolled, scenario.is_party()) {
+            (false, _) => "Where the HP goes",
+            (true, false) => "Where the deaths happen",
+            (true, true) => "Where the party loses",
+        };
         Some(Self { title, caption, chart, bars: rows.into_iter().map(bar).collect() })
     }
 }
@@ -80,8 +84,10 @@ fn candidates_worst_first(run: &RunResult) -> Vec<&StepResult> {
     rows
 }
 
-fn what_bars_measure(run: &RunResult) -> &'static str {
-    if run.rolled {
+fn what_bars_measure(scenario: &Scenario, run: &RunResult) -> &'static str {
+    if run.rolled && scenario.is_party() {
+        "The chance that the last hero falls in each step."
+    } else if run.rolled {
         "The chance of dying in each step."
     } else if run.death > 0.0 {
         "HP lost in each step, up to the one that kills."

@@ -7,6 +7,7 @@ use super::chart::{
 use super::labels::step_name;
 use crate::model::{Key, Scenario, clock};
 use crate::render::run::alive_in;
+use crate::render::voice::{Voice, capitalized};
 use crate::render::words;
 use crate::solve::result::{ChartPoint, HpSummary, RunResult};
 
@@ -34,7 +35,8 @@ pub fn hp_charts_alike(runs: [(&Scenario, &RunResult); 2]) -> [Chart; 2] {
 
 fn hp_chart_in(frame: ChartScales, run: &RunResult) -> Chart {
     let plot = RunPlot { frame, run };
-    let mut chart = frame.empty_hp_chart(if run.rolled { "HP of the living" } else { "HP" });
+    let of_one_hero = if run.rolled { "HP of the living" } else { "HP" };
+    let mut chart = frame.empty_hp_chart(if frame.scenario.is_party() { "The heroes' total HP" } else { of_one_hero });
 
     if run.rolled {
         plot.draw_percentile_band(&mut chart);
@@ -236,11 +238,15 @@ impl RunPlot<'_> {
         chart.tooltips.push(Tooltip { point: start, title: "Start".to_owned(), text: format!("{} HP", run.start_hp) });
         for moment in &run.course {
             let title = moment_title(frame.scenario, moment);
-            chart.tooltips.push(Tooltip { point: frame.point_after(moment), title, text: hp_text(run, moment) });
+            chart.tooltips.push(Tooltip {
+                point: frame.point_after(moment),
+                title,
+                text: hp_text(frame.scenario, run, moment),
+            });
         }
 
         if run.start_hp <= 0 {
-            chart.mark(MarkStyle::Danger, start, "Dies at the start".to_owned());
+            chart.mark(MarkStyle::Danger, start, format!("{} at the start", dies(frame.scenario)));
         }
         self.mark_lowest_hp(chart);
         if run.rolled {
@@ -256,7 +262,7 @@ impl RunPlot<'_> {
         let Some(index) = self.run.course.iter().position(|moment| moment.lowest == Some(closest.hp)) else { return };
         let name = step_name(self.frame.scenario, closest.step);
         let text = match closest.hp {
-            ..=0 => format!("Dies: {name}"),
+            ..=0 => format!("{}: {name}", dies(self.frame.scenario)),
             hp => format!("Closest call, {hp} HP: {name}"),
         };
         chart.mark(MarkStyle::Danger, self.frame.point(self.x_of_lowest(index), closest.hp), text);
@@ -318,6 +324,10 @@ impl RunPlot<'_> {
     }
 }
 
+fn dies(scenario: &Scenario) -> String {
+    capitalized(Voice::of(scenario).dies)
+}
+
 /// Its time, or on a route the number of its occurrence.
 fn x_value(moment: &ChartPoint) -> i64 {
     moment.at.unwrap_or(moment.occurrence as i64)
@@ -340,10 +350,10 @@ fn moment_title(scenario: &Scenario, moment: &ChartPoint) -> String {
 }
 
 /// What a tooltip says of HP at `moment`.
-fn hp_text(run: &RunResult, moment: &ChartPoint) -> String {
+fn hp_text(scenario: &Scenario, run: &RunResult, moment: &ChartPoint) -> String {
     let Some(after) = moment.after else {
         let some_survive = run.rolled && run.survival > 0.0;
-        let ending = if run.steps[moment.step].stuck { "Nobody gets through" } else { "Dies" };
+        let ending = if run.steps[moment.step].stuck { "Nobody gets through" } else { &dies(scenario) };
         return if some_survive { "Almost nobody is alive" } else { ending }.to_owned();
     };
     if run.rolled {

@@ -1,6 +1,8 @@
 //! The section on how much HP the survivors have left: a histogram, and a sentence.
 
 use super::chart::{Chart, ChartAxis, MarkStyle, Point, Scale, ShapeStyle, Tooltip, number_label, percent_label};
+use crate::model::Scenario;
+use crate::render::voice::Voice;
 use crate::render::words;
 use crate::solve::result::{Bin, RunResult};
 
@@ -20,12 +22,12 @@ pub struct FinalHp {
 
 impl FinalHp {
     /// `None` without chance or without survivors.
-    pub fn of(run: &RunResult) -> Option<Self> {
+    pub fn of(scenario: &Scenario, run: &RunResult) -> Option<Self> {
         if !run.rolled {
             return None;
         }
         let hp = run.last?;
-        let mut chart = HpColumns::of(&run.distribution)?.chart(words::percentile(&hp, hp.median));
+        let mut chart = HpColumns::of(&run.distribution)?.chart(words::percentile(&hp, hp.median), Voice::of(scenario));
         let caption = format!("The mean is {} HP, and 8 in 10 end with {}.", words::mean_of(hp), words::middle(&hp));
         chart.description = caption.clone();
         Some(Self { caption, chart })
@@ -63,13 +65,13 @@ impl HpColumns {
         Some(Self { lowest_hp, highest_hp, hp_per_column, shares, is_one_bin: distribution.len() == 1 })
     }
 
-    fn chart(&self, median: i64) -> Chart {
+    fn chart(&self, median: i64, voice: &Voice) -> Chart {
         let hp_scale = self.hp_scale();
         let highest_share = self.shares.iter().copied().fold(0.0, f64::max);
         let percent_scale = Scale::from_zero_to((100.0 * highest_share).ceil().min(100.0) as i64);
         let mut chart = Chart::new(
-            ChartAxis::new("Final HP", hp_scale.x_ticks(number_label)),
-            ChartAxis::new("Share of survivors", percent_scale.y_ticks(percent_label)),
+            ChartAxis::new(&format!("Final {}", voice.hp), hp_scale.x_ticks(number_label)),
+            ChartAxis::new(&format!("Share of {}s", voice.survivor), percent_scale.y_ticks(percent_label)),
         );
 
         // Columns are moved left by half an HP, so that a column of one value is centred on it.
@@ -83,7 +85,7 @@ impl HpColumns {
             let top = percent_scale.y(100.0 * share);
             let gap = (right - left) * COLUMN_GAP;
             chart.draw_column(ShapeStyle::Column, left + gap, right - gap, top);
-            chart.tooltips.push(self.tooltip(column, Point { x: left.midpoint(right), y: top }));
+            chart.tooltips.push(self.tooltip(column, Point { x: left.midpoint(right), y: top }, voice));
         }
 
         let median_point = Point { x: hp_scale.x(median), y: percent_scale.y(100.0 * self.share_at(median)) };
@@ -112,13 +114,13 @@ impl HpColumns {
         self.shares.get(column as usize).copied().unwrap_or(0.0)
     }
 
-    fn tooltip(&self, column: usize, point: Point) -> Tooltip {
+    fn tooltip(&self, column: usize, point: Point, voice: &Voice) -> Tooltip {
         let from = self.start_of(column);
         let to = self.highest_hp.min(self.start_of(column + 1) - 1);
         let title = if from == to { format!("{from} HP") } else { format!("{from}–{to} HP") };
         let share = self.shares[column];
         let others = if self.is_one_bin { 0.0 } else { (1.0 - share).max(f64::MIN_POSITIVE) };
-        Tooltip { point, title, text: format!("{} of survivors", words::percent(share, others)) }
+        Tooltip { point, title, text: format!("{} of {}s", words::percent(share, others), voice.survivor) }
     }
 }
 

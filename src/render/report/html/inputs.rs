@@ -1,4 +1,4 @@
-//! The section that lists the hero and its moves, the vars and the rules as they were used.
+//! The section that lists the heroes and their moves, the vars and the rules as they were used.
 
 use super::labels::{excerpt, value_excerpt};
 use crate::model::{Fields, Key, Owner, Scenario};
@@ -6,13 +6,15 @@ use crate::render::words;
 
 /// Further vars are only counted. A scenario may have thousands.
 const MAX_VARS: usize = 60;
+/// Likewise for the entries of a party.
+const MAX_HEROES: usize = 60;
 /// The most characters of a var's name, and of a value, which may be a long formula.
 const NAME_LENGTH: usize = 40;
 const VALUE_LENGTH: usize = 200;
 
 /// One table of the scenario file.
 pub struct InputGroup {
-    pub heading: &'static str,
+    pub heading: String,
     pub inputs: Vec<InputRow>,
 }
 
@@ -23,12 +25,20 @@ pub struct InputRow {
 
 /// The groups that have anything in them.
 pub fn groups(scenario: &Scenario) -> Vec<InputGroup> {
-    let mut groups = vec![
-        InputGroup { heading: "Hero", inputs: keys(scenario.hero()) },
-        InputGroup { heading: "The hero's moves", inputs: moves(scenario) },
-        InputGroup { heading: "Vars", inputs: vars(scenario) },
-        InputGroup { heading: "Rules", inputs: keys(scenario.rules()) },
-    ];
+    let heroes = scenario.heroes();
+    let mut groups = Vec::new();
+    let mut add = |heading: &str, inputs| groups.push(InputGroup { heading: heading.to_owned(), inputs });
+    for (entry, hero) in heroes.iter().enumerate().take(MAX_HEROES) {
+        let name = words::label(&heroes.label(entry));
+        add(&name, keys(hero).into_iter().filter(|input| input.name != Key::HeroName.name()).collect());
+        add(
+            &format!("{}'s moves", if name == "Hero" { "The hero" } else { &name }),
+            moves(scenario, Owner::Hero(entry)),
+        );
+    }
+    add("Other heroes", Vec::from_iter(left_out(heroes.len(), MAX_HEROES)));
+    add("Vars", vars(scenario));
+    add("Rules", keys(scenario.rules()));
     groups.retain(|group| !group.inputs.is_empty());
     groups
 }
@@ -41,12 +51,12 @@ fn keys(fields: &Fields) -> Vec<InputRow> {
     inputs
 }
 
-fn moves(scenario: &Scenario) -> Vec<InputRow> {
+fn moves(scenario: &Scenario, hero: Owner) -> Vec<InputRow> {
     let mut inputs = Vec::new();
-    for (index, fields) in scenario.hero().moves().iter().enumerate() {
+    for (index, fields) in scenario.fields_of(hero).moves().iter().enumerate() {
         let parts = keys(fields).into_iter().filter(|part| part.name != Key::Name.name());
         let parts: Vec<_> = parts.map(|part| format!("{}\u{a0}{}", part.name, part.value)).collect();
-        inputs.push(InputRow { name: words::move_name(scenario, Owner::HERO, Some(index)), value: parts.join(" · ") });
+        inputs.push(InputRow { name: words::move_name(scenario, hero, Some(index)), value: parts.join(" · ") });
     }
     inputs
 }
@@ -57,8 +67,11 @@ fn vars(scenario: &Scenario) -> Vec<InputRow> {
     for (name, value) in vars.iter().take(MAX_VARS) {
         inputs.push(InputRow { name: excerpt(name, NAME_LENGTH), value: value.to_string() });
     }
-    if vars.len() > MAX_VARS {
-        inputs.push(InputRow { name: "…".to_owned(), value: format!("{} more", vars.len() - MAX_VARS) });
-    }
+    inputs.extend(left_out(vars.len(), MAX_VARS));
     inputs
+}
+
+/// Counts those of `all` that are past the `most` that are listed.
+fn left_out(all: usize, most: usize) -> Option<InputRow> {
+    (all > most).then(|| InputRow { name: "…".to_owned(), value: format!("{} more", all - most) })
 }

@@ -64,13 +64,17 @@ fn prefixed_if_unnamed(scenario: &Scenario, step: usize, label: String) -> Strin
 
 /// A parameter as a heading.
 pub fn parameter_title(parameter: &Parameter) -> String {
-    match parameter {
-        Parameter::Hero(Key::MaxHp) => "Max HP".to_owned(),
-        Parameter::Hero(Key::StartHp) => "Starting HP".to_owned(),
-        Parameter::Hero(Key::Attack) => "Attack".to_owned(),
-        Parameter::Hero(Key::Defense) => "Defense".to_owned(),
-        Parameter::Hero(key) => key.name().to_owned(),
-        Parameter::Member { name, .. } | Parameter::Var(name) => excerpt(name, VAR_TITLE_LENGTH),
+    let Some((_, key)) = parameter.hero_key() else { return excerpt(parameter.name(), VAR_TITLE_LENGTH) };
+    let title = match key {
+        Key::MaxHp => "Max HP",
+        Key::StartHp => "Starting HP",
+        Key::Attack => "Attack",
+        Key::Defense => "Defense",
+        _ => key.name(),
+    };
+    match parameter.name().strip_suffix(key.name()).and_then(|rest| rest.strip_suffix('.')) {
+        Some(hero) => format!("{}: {title}", excerpt(hero, VAR_TITLE_LENGTH)),
+        None => title.to_owned(),
     }
 }
 

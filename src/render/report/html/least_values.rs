@@ -2,7 +2,7 @@
 
 use super::labels::{amount_excerpt, not_available, parameter_title};
 use crate::diagnostic::Naming;
-use crate::model::{Fields, Key, Parameter, Scenario};
+use crate::model::{Fields, Key, Scenario};
 use crate::render::words;
 use crate::solve::min::{MinResult, Obstacle};
 use crate::solve::report::{LeastValue, Sensitivity, SurvivalGoal};
@@ -12,8 +12,8 @@ const MAX_LISTED_STRETCHES: usize = 3;
 
 /// The least values of one hero key.
 pub struct LeastValueCard {
-    /// As in a scenario file.
-    pub key: &'static str,
+    /// As in `--set`, but fit for an id.
+    pub key: String,
     pub title: String,
     pub present_value: String,
     /// One for each goal, or none if no search gave an answer.
@@ -37,11 +37,13 @@ pub struct GoalRow {
 pub fn cards(scenario: &Scenario, sensitivities: &[Sensitivity], naming: Naming) -> Vec<LeastValueCard> {
     let mut cards = Vec::new();
     for sensitivity in sensitivities {
-        if let Parameter::Hero(key) = sensitivity.parameter {
+        if let Some((entry, key)) = sensitivity.parameter.hero_key()
+            && sensitivity.is_worth_a_search
+        {
             cards.push(LeastValueCard {
-                key: key.name(),
+                key: sensitivity.parameter.name().replace(char::is_whitespace, "_"),
                 title: parameter_title(&sensitivity.parameter),
-                present_value: present_value(scenario, sensitivity, key),
+                present_value: present_value(&scenario.heroes()[entry], sensitivity, key),
                 rows: rows(sensitivity),
                 notes: notes(scenario, sensitivity, key, naming),
             });
@@ -51,8 +53,8 @@ pub fn cards(scenario: &Scenario, sensitivities: &[Sensitivity], naming: Naming)
 }
 
 /// A number, or the amount as it is written if it is a roll or was never worked out.
-fn present_value(scenario: &Scenario, sensitivity: &Sensitivity, key: Key) -> String {
-    match scenario.hero().amount(key) {
+fn present_value(hero: &Fields, sensitivity: &Sensitivity, key: Key) -> String {
+    match hero.amount(key) {
         Some(amount) if sensitivity.roll.is_some() || !sensitivity.is_read => amount_excerpt(amount),
         _ => sensitivity.present_value.to_string(),
     }

@@ -10,6 +10,7 @@ mod chart;
 mod costly_steps;
 mod course;
 mod curves;
+mod falls;
 mod final_hp;
 mod floors;
 mod inputs;
@@ -27,6 +28,7 @@ use self::best_play::BestPlaySection;
 use self::chart::{Chart, rounded};
 use self::costly_steps::CostlySteps;
 use self::curves::CurvePanel;
+use self::falls::Falls;
 use self::final_hp::FinalHp;
 use self::floors::Floors;
 use self::inputs::InputGroup;
@@ -39,6 +41,7 @@ use crate::diagnostic::{Error, Naming, Result, advice};
 use crate::model::Scenario;
 use crate::render::margins;
 use crate::render::run::dies_here;
+use crate::render::voice::Voice;
 use crate::render::{plan, words};
 use crate::solve::plan::PlanResult;
 use crate::solve::report::Account;
@@ -79,6 +82,9 @@ struct Page {
     sweep: Option<Chart>,
     floors: Option<Floors>,
     is_planned: bool,
+    is_sampled: bool,
+    /// Present for a party.
+    falls: Option<Falls>,
     best_play: Option<BestPlaySection>,
     least_value_cards: Vec<LeastValueCard>,
     /// `None` if there is no run to tell of, since no order was found.
@@ -138,10 +144,12 @@ impl Page {
             evidence: evidence(scenario, run),
             survival_percent: survival_percent(run),
             stuck_percent: (run.stuck > 0.0).then_some(100.0 * run.stuck),
+            is_sampled: account.sample().is_some(),
+            falls: Falls::of(scenario, run),
             least_value_cards: least_values::cards(scenario, sensitivities, naming),
             course: Some(course::hp_chart(scenario, run)),
             costly_steps: CostlySteps::of(scenario, run),
-            final_hp: FinalHp::of(run),
+            final_hp: FinalHp::of(scenario, run),
             story_panels: story::panels(scenario, run, naming),
             vars_without_curve: scenario.vars().len() - vars_with_curve,
             curve_panels: curves::panels(sensitivities, goals),
@@ -185,10 +193,16 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
     if let Some(closest) = run.closest
         && closest.hp > 0
     {
-        return format!("The closest call is {} HP, {}.", closest.hp, words::moment(scenario, &closest));
+        return format!(
+            "The closest call is {} {}, {}.",
+            closest.hp,
+            Voice::of(scenario).hp,
+            words::moment(scenario, &closest)
+        );
     }
     let mut sentences = Vec::from_iter(run.sample.map(margins::source));
     if run.rolled
+        && (run.steps.len() > 1 || !scenario.is_party())
         && let Some(deadliest) = run.deadliest()
     {
         let row = &run.steps[deadliest];
@@ -199,7 +213,8 @@ fn evidence(scenario: &Scenario, run: &RunResult) -> String {
     if run.outcome() == Outcome::Chance
         && let Some(hp) = run.last
     {
-        sentences.push(format!("Survivors have {} HP left on average.", words::mean_of(hp)));
+        let who_has = if scenario.is_party() { "After a win, the party has" } else { "Survivors have" };
+        sentences.push(format!("{who_has} {} HP left on average.", words::mean_of(hp)));
     }
     sentences.join(" ")
 }

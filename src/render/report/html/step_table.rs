@@ -4,6 +4,7 @@ use super::labels::{excerpt, row_name_with_repeats, value_excerpt};
 use crate::model::{Fields, Key, Scenario, clock};
 use crate::render::run::{SKIPPED, Skips, alive_after, broken_off, dies_here, remark, rounds, stuck_here, worst_row};
 use crate::render::table::{self, fold};
+use crate::render::voice::{Voice, capitalized};
 use crate::render::words;
 use crate::solve::result::{RunResult, StepResult};
 
@@ -18,7 +19,7 @@ const KEYS_SHOWN_ELSEWHERE: [Key; 4] = [Key::Name, Key::At, Key::Count, Key::Tim
 #[derive(Default)]
 pub struct StepTable {
     /// Of the columns after the step's number and name.
-    pub headings: Vec<&'static str>,
+    pub headings: Vec<String>,
     pub lines: Vec<StepLine>,
 }
 
@@ -104,7 +105,7 @@ impl StepTable {
             let tag = match row.reached {
                 0 if skips.has(index) => Some(SKIPPED),
                 0 => Some("not reached"),
-                _ => remark(run, index, notable),
+                _ => remark(scenario, run, index, notable),
             };
             StepRow {
                 number: row.step + 1,
@@ -118,7 +119,10 @@ impl StepTable {
             table::TableLine::Row(index) => StepLine::Step(row_at(index)),
             table::TableLine::Gap(note) => StepLine::Gap(note),
         });
-        Self { headings: columns.iter().map(|column| column.heading()).collect(), lines: lines.collect() }
+        Self {
+            headings: columns.iter().map(|column| column.heading(Voice::of(scenario))).collect(),
+            lines: lines.collect(),
+        }
     }
 }
 
@@ -140,10 +144,10 @@ enum StepColumn {
 }
 
 impl StepColumn {
-    fn heading(self) -> &'static str {
-        match self {
+    fn heading(self, voice: &Voice) -> String {
+        capitalized(match self {
             Self::Time => "At",
-            Self::DiesHere => "Dies here",
+            Self::DiesHere => return capitalized(voice.dies) + " here",
             Self::StuckHere => "Stuck here",
             Self::Alive => "Alive",
             Self::HpLost => "HP lost",
@@ -152,9 +156,9 @@ impl StepColumn {
             Self::Shield => "Shield",
             Self::Potions => "Potions",
             Self::RoundsToWin => "Rounds to win",
-            Self::TurnsTaken => "Turns taken",
+            Self::TurnsTaken => voice.turns_taken,
             Self::BrokenOff => "Broken off",
-        }
+        })
     }
 
     /// `None` for a blank.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Naming;
 use crate::model::Scenario;
-use crate::render::story::{MoveTally, counter_cells, not_counted, not_followed};
+use crate::render::story::{MoveTally, counter_cells, counters_to_show, not_counted, not_followed};
 use crate::render::words;
 use crate::solve::result::RunResult;
 
@@ -19,7 +19,7 @@ pub struct StoryPanel {
 
 /// The panels that have anything to say.
 pub fn panels(scenario: &Scenario, run: &RunResult, naming: Naming) -> Vec<StoryPanel> {
-    [moves(scenario, run), counters(run, naming)].into_iter().flatten().collect()
+    [moves(scenario, run), counters(scenario, run, naming)].into_iter().flatten().collect()
 }
 
 fn moves(scenario: &Scenario, run: &RunResult) -> Option<StoryPanel> {
@@ -43,18 +43,21 @@ fn moves(scenario: &Scenario, run: &RunResult) -> Option<StoryPanel> {
     Some(StoryPanel { id: "moves", title: "Moves", caption, headings, rows: tally.cells(run) })
 }
 
-fn counters(run: &RunResult, naming: Naming) -> Option<StoryPanel> {
-    if run.counters.is_empty() || run.last.is_none() {
+fn counters(scenario: &Scenario, run: &RunResult, naming: Naming) -> Option<StoryPanel> {
+    if counters_to_show(scenario, run).is_empty() || run.last.is_none() {
         return None;
     }
     let mut headings = vec!["Counter".to_owned(), "At the end".to_owned()];
-    let mut caption = "What the hero ends with.".to_owned();
-    if run.rolled {
-        headings.push("10–90%".to_owned());
-        caption = "What survivors end with, on average.".to_owned();
+    headings.extend(run.rolled.then(|| "10–90%".to_owned()));
+    let mut caption = match (scenario.is_party(), run.rolled) {
+        (false, false) => "What the hero ends with.",
+        (false, true) => "What survivors end with, on average.",
+        (true, false) => "What the party and its first hero end with.",
+        (true, true) => "What the party and its first hero have after a win, on average.",
     }
-    if let Some(note) = not_followed(run, None, naming) {
+    .to_owned();
+    if let Some(note) = not_followed(scenario, run, None, naming) {
         caption += &format!(" {note}");
     }
-    Some(StoryPanel { id: "counters", title: "Counters", caption, headings, rows: counter_cells(run) })
+    Some(StoryPanel { id: "counters", title: "Counters", caption, headings, rows: counter_cells(scenario, run) })
 }

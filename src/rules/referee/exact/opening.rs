@@ -2,6 +2,7 @@
 
 use super::Exact;
 use crate::diagnostic::{Error, Result};
+use crate::limits;
 use crate::model::{Owner, Side};
 use crate::rules::blow::Blow;
 use crate::rules::program::{FighterId, Scope, StatBlockId};
@@ -17,13 +18,20 @@ pub struct OpeningBlows<'s> {
     /// `None` for a step that is no fight.
     pub hp: Option<Roll>,
     pub count: Roll,
+    /// One for each of the first [`limits::EXPLAINED_HEROES`] entries that have a hero.
+    pub duels: Vec<OpeningDuel<'s>>,
+}
+
+/// It and the first hero of one entry.
+pub struct OpeningDuel<'s> {
+    pub entry: usize,
     /// The usual blow of each side, if it has one.
     pub hero: Option<Blow<'s>>,
     pub theirs: Option<Blow<'s>>,
 }
 
 impl<'s> Referee<'s, Exact> {
-    /// Those of the first step of the agenda, for the hero as at the start of the run. A rolled `hp` or `count` that
+    /// Those of the first step of the agenda, for the heroes as at the start of the run. A rolled `hp` or `count` that
     /// an amount reads is taken at its highest.
     pub fn opening_blows(&mut self) -> Result<Vec<OpeningBlows<'s>>> {
         let (mut game, hp) = self.start()?;
@@ -48,14 +56,22 @@ impl<'s> Referee<'s, Exact> {
                 let count = self.room_for(game, stat_block, count.high)?;
                 self.add_monsters(game, stat_block, 0, std::iter::repeat_n(Hp::Known(hp.high), count))?;
             }
-            let kind = OpeningBlows { monster: keys.owner, hp: first.map(|_| hp), count, hero: None, theirs: None };
+            let kind = OpeningBlows { monster: keys.owner, hp: first.map(|_| hp), count, duels: Vec::new() };
             kinds.push((kind, stat_block, first));
         }
         game.line_up(Side::Monster);
+        let mut heroes: Vec<_> = self.program.scenario.heroes().entries_by_place().enumerate().collect();
+        heroes.dedup_by_key(|(_, entry)| *entry);
+        heroes.truncate(limits::EXPLAINED_HEROES);
         for (kind, stat_block, first) in &mut kinds {
-            kind.theirs = self.usual_blow(game, *stat_block, *first, FighterId::HERO)?;
-            if let Some(monster) = *first {
-                kind.hero = self.usual_blow(game, game.hero().stat_block, Some(FighterId::HERO), monster)?;
+            for &(index, entry) in &heroes {
+                let who = FighterId::at(index);
+                let theirs = self.usual_blow(game, *stat_block, *first, who)?;
+                let hero = match *first {
+                    Some(monster) => self.usual_blow(game, game[who].stat_block, Some(who), monster)?,
+                    None => None,
+                };
+                kind.duels.push(OpeningDuel { entry, hero, theirs });
             }
         }
         Ok(kinds.into_iter().map(|(kind, ..)| kind).collect())
