@@ -31,6 +31,7 @@ pub const DEFINES: [(&str, &str); 6] = [
 pub enum Amount {
     Number(RBig),
     Percent(RBig),
+    /// A name, or the whole text of a [tally](is_tally).
     Name(String),
     /// The count, the sides unless they are Fudge dice, and the suffixes.
     Dice(Box<Amount>, Option<Box<Amount>>, Vec<Suffix>),
@@ -55,6 +56,22 @@ pub fn gather<T: Ord>(entries: impl IntoIterator<Item = (T, RBig)>) -> Odds<T> {
 
 pub fn floor(value: &RBig) -> i64 {
     value.floor().try_into().expect("a small number")
+}
+
+/// Whether a name is a `count(…)` or `sum(…)` of fighters, which is left to whoever knows the names.
+pub fn is_tally(name: &str) -> bool {
+    name.ends_with(')')
+}
+
+/// `text`, with the value of each argument in place of its name.
+fn written_out(text: &str, arguments: &[(&str, RBig)]) -> String {
+    let is_gap = |next: char| !next.is_alphanumeric() && !"_.".contains(next);
+    let replaced = |piece: &str| {
+        let word = piece.trim_end_matches(is_gap);
+        let argument = arguments.iter().find(|(parameter, _)| *parameter == word);
+        argument.map_or(piece.to_owned(), |(_, value)| format!("({value}){}", &piece[word.len()..]))
+    };
+    text.split_inclusive(is_gap).map(replaced).collect()
 }
 
 /// The parameters and the body of the define called `name`.
@@ -113,6 +130,7 @@ impl Amount {
             Self::Number(value) | Self::Percent(value) => Some(certain(value.clone())),
             Self::Name(name) => match scope.arguments.iter().find(|(parameter, _)| parameter == name) {
                 Some((_, value)) => Some(certain(value.clone())),
+                None if is_tally(name) => Some((scope.names)(&written_out(name, scope.arguments))),
                 None if define(name, scope.defines).is_some() => apply(name, &[], scope),
                 None => Some((scope.names)(name)),
             },
@@ -281,6 +299,18 @@ impl<'a> Parser<'a> {
         self.take_while(|next| next.is_alphanumeric() || next == '_')
     }
 
+    /// From an opening parenthesis to the one that closes it.
+    fn parenthesized(&mut self) -> &'a str {
+        let mut depth = 0;
+        let last = self.rest.find(|next| {
+            depth += i32::from(next == '(') - i32::from(next == ')');
+            depth == 0
+        });
+        let (taken, rest) = self.rest.split_at(last.expect("a closing parenthesis") + 1);
+        self.rest = rest;
+        taken
+    }
+
     fn operators(&mut self, level: usize) -> Amount {
         let Some(operators) = Self::OPERATORS.get(level) else { return self.signed() };
         if level == Self::COMPARISONS && self.eat("not ") {
@@ -353,8 +383,11 @@ impl<'a> Parser<'a> {
             return if self.eat("%") { Amount::Percent(number / RBig::from(100)) } else { Amount::Number(number) };
         }
         let mut word = self.word().to_owned();
-        if ["hero", "monster", "fight"].contains(&word.as_str()) && self.eat_adjacent(".") {
+        if !self.rest.starts_with("..") && self.eat_adjacent(".") {
             word = format!("{word}.{}", self.word());
+        }
+        if ["count", "sum"].contains(&word.as_str()) {
+            return Amount::Name(word + self.parenthesized());
         }
         if !self.eat("(") {
             return Amount::Name(word);

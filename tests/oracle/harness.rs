@@ -72,10 +72,14 @@ pub fn stop_after(calls: u32) -> Control {
     Control::new().stop_when(move || asked.fetch_add(1, Ordering::Relaxed) >= calls)
 }
 
-/// Checks `cases` scenarios, each with a question about it. `PROPTEST_CASES`, by default 256,
-/// scales their number.
+/// `PROPTEST_CASES`, by default 256, scales a number of cases.
+pub fn scaled(cases: u32) -> u32 {
+    (u64::from(cases) * u64::from(ProptestConfig::default().cases)).div_ceil(256) as u32
+}
+
+/// Checks `cases` scenarios, as [`scaled`], each with a question about it.
 pub fn hold_asking<Q: Debug>(cases: u32, make: impl Fn(&mut Rng) -> (Value, Q), check: impl Fn(&Value, &Q) -> Checked) {
-    let cases = (u64::from(cases) * u64::from(ProptestConfig::default().cases)).div_ceil(256) as u32;
+    let cases = scaled(cases);
     let mut skipped = 0;
     for seed in 0..cases {
         let (scenario, question) = make(&mut Rng::new(seed));
@@ -132,7 +136,7 @@ fn smaller(value: &Value) -> Vec<Value> {
             for (key, entry) in entries {
                 edited(&|copy| drop(copy.as_object_mut().map(|entries| entries.shift_remove(key))));
                 smaller(entry).iter().for_each(|part| edited(&|copy| copy[key] = part.clone()));
-                if let Some(text) = entry.as_str().filter(|_| script::KEYS.contains(&key.as_str())) {
+                if let Some(text) = entry.as_str().filter(|_| script::is_key(key)) {
                     script::shorter(text).iter().for_each(|part| edited(&|copy| copy[key] = part.as_str().into()));
                 }
             }

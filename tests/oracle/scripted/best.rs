@@ -29,7 +29,7 @@ fn at_most(low: f64, high: f64) -> bool {
     low <= high * (1.0 + 2.0 * ERROR)
 }
 
-fn check(scenario: &Value, goal: Goal) -> Checked {
+pub fn check(scenario: &Value, goal: Goal) -> Checked {
     let amount = goal.unwrap_or("1");
     let (highest, as_written) = (solve::best(scenario, amount)?, solve::measure(scenario, amount)?.total());
     let best = ask(&load(scenario)?, goal)?;

@@ -1,4 +1,4 @@
-//! Reads the hero, the monsters and the steps from a scenario's JSON. Amounts stay text.
+//! Reads the heroes, the monsters and the steps from a scenario's JSON. Amounts stay text.
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::script::{self, Script};
 use crate::sheet::{items, steps};
 
-/// One table of a scenario: the hero, a step, a monster or a move.
+/// One table of a scenario: a hero, a step, a monster or a move.
 #[derive(Default)]
 pub struct Table {
     /// Nested keys are dotted, as in `regen.amount`.
@@ -64,6 +64,13 @@ impl Table {
             }
         }
         table
+    }
+
+    /// One table for each copy of each hero.
+    pub fn heroes(scenario: &Value) -> Vec<Self> {
+        let heroes = &scenario["hero"];
+        let entries = heroes.as_array().map_or(std::slice::from_ref(heroes), Vec::as_slice);
+        entries.iter().flat_map(|hero| (0..hero["count"].as_i64().unwrap_or(1)).map(|_| Self::new(hero))).collect()
     }
 
     pub fn steps(scenario: &Value) -> Vec<Self> {

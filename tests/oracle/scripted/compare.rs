@@ -36,6 +36,32 @@ pub fn same_run(run: &Run, truth: &Truth) -> Checked {
     showing(run, truth, checked)
 }
 
+/// As [`same_run`], and with the figures of each hero.
+pub fn same_party(run: &Run, truth: &Truth) -> Checked {
+    same_run(run, truth)?;
+    let is_near = |found: f64, chance: Option<f64>| chance.map_or(found == 0.0, |it| (found - it).abs() <= ERROR);
+    let size = truth.distribution.keys().last().map_or(0.0, |&most| most as f64);
+    showing(run, truth, same_heroes(run, truth, is_near, ERROR * size))
+}
+
+/// Holds who falls to chances that each pass `is_near`, and each hero's mean HP to within `hp_error`.
+pub fn same_heroes(run: &Run, truth: &Truth, is_near: impl Fn(f64, Option<f64>) -> bool, hp_error: f64) -> Checked {
+    let run = as_json(run);
+    let is_right = |found: &Value, chance| found.as_f64().is_some_and(|found| is_near(found, chance));
+    ensure!(is_right(&run["nobody_falls"], truth.nobody_falls), "the chance that nobody falls is wrong");
+    ensure!(run["heroes"].as_array().map(Vec::len) == Some(truth.heroes.len()), "the number of heroes is wrong");
+    for (place, hero) in truth.heroes.iter().enumerate() {
+        let (found, mean) = (&run["heroes"][place], truth.survival.map(|survival| hero.total_hp / survival));
+        ensure!(is_right(&found["falls"], hero.falls), "hero {} falls with the chance {:?}", place + 1, hero.falls);
+        let is_close = match (found["mean_hp"].as_f64(), mean) {
+            (Some(found), Some(mean)) => (found - mean).abs() <= hp_error,
+            (found, _) => found.is_none() && run["survival"] == 0.0,
+        };
+        ensure!(is_close, "hero {} has a mean HP of {mean:?}", place + 1);
+    }
+    Ok(())
+}
+
 /// The absolute error of a step's deaths or of one value's chance. It goes by the less likely of dying and not dying.
 fn slack(truth: &Truth) -> f64 {
     let finishes = truth.survival.unwrap_or(0.0) + truth.stuck.unwrap_or(0.0);

@@ -37,7 +37,7 @@ fn without(value: &Value, keys: &[&str]) -> Value {
 }
 
 /// Whether leaving out those `keys` of the scenario's `part` changes the answer.
-fn matters(scenario: &Value, truth: &Truth, part: &str, keys: &[&str]) -> bool {
+pub fn matters(scenario: &Value, truth: &Truth, part: &str, keys: &[&str]) -> bool {
     let mut other = scenario.clone();
     let Some(table) = other.pointer_mut(part) else { return false };
     *table = without(table, keys);
@@ -61,7 +61,7 @@ fn is_written(keys: &[&str], text: &str) -> bool {
     CASES.iter().flat_map(|(scenario, _)| values(scenario, keys)).any(|value| value.to_string().contains(text))
 }
 
-fn words(text: &str) -> Vec<&str> {
+pub fn words(text: &str) -> Vec<&str> {
     text.split_whitespace().collect()
 }
 

@@ -7,20 +7,40 @@ use rustc_hash::FxHashMap;
 use super::flow::Play;
 use super::rules::Rules;
 use super::state::{Phase, State};
+use super::view::Scope;
+use crate::amount::floor;
 use crate::harness::{Checked, Fault};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum End {
-    Survived(Rc<State>),
+pub enum Fate {
+    /// With the HP of each hero.
+    Survived(Vec<i64>),
     /// In the step of that index, or with `None` outside any, as between the steps of a timeline.
     Died(Option<usize>),
     Stuck,
 }
 
+/// All that is asked about a run that is over.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Node {
+pub struct End {
+    pub fate: Fate,
+    /// The value of the measured amount, if this run counts.
+    pub measured: Option<i64>,
+    /// For each hero, whether it ever fell.
+    pub fell: Vec<bool>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Node {
     Live(Rc<State>),
     Over(End),
+}
+
+impl Node {
+    /// The measured amount, if the run is over and has survived.
+    pub fn prize(&self) -> Option<i64> {
+        if let Self::Over(End { fate: Fate::Survived(_), measured, .. }) = self { *measured } else { None }
+    }
 }
 
 /// Nodes, each with the chance of going there.
@@ -28,45 +48,51 @@ pub type Edges = Vec<(usize, f64)>;
 
 /// Node 0 is the start.
 pub struct Graph {
-    /// For each node, where each of the hero's choices leads. An end has none.
+    /// For each node, where each of the heroes' choices leads. An end has none.
     pub choices: Vec<Vec<Edges>>,
-    pub ends: Vec<Option<End>>,
+    pub nodes: Vec<Node>,
 }
 
-/// What `state` is, when it follows from the state `before`.
-fn node(rules: &Rules, before: &State, state: State) -> Node {
-    let is_in_step = !matches!(before.phase, Phase::Approach(_) | Phase::Finish);
-    if state.hero.has_fallen() {
-        Node::Over(End::Died(is_in_step.then(|| rules.agenda[before.stop].step)))
-    } else if state.phase == Phase::Stuck {
-        Node::Over(End::Stuck)
-    } else if before.phase == Phase::Finish {
-        Node::Over(End::Survived(state.into()))
-    } else {
-        Node::Live(state.into())
+impl End {
+    pub fn new(rules: &Rules, mut state: State, fate: Fate) -> Self {
+        if !state.in_fight() {
+            state.monsters = state.last_fight.take().unwrap_or_default();
+        }
+        let counts = rules.measures_all || matches!(fate, Fate::Survived(_));
+        let measured = counts.then(|| floor(&rules.view(&state, Scope::default()).exact(rules.measure)));
+        Self { fate, measured, fell: state.heroes[..rules.heroes.len()].iter().map(|hero| hero.fell).collect() }
     }
+}
+
+/// What `state` is, when it follows from the state `before`, if from any.
+fn node(rules: &Rules, before: Option<&State>, state: State) -> Node {
+    let fate = if state.is_lost() {
+        let in_step = before.filter(|before| !matches!(before.phase, Phase::Approach(_) | Phase::Finish));
+        Fate::Died(in_step.map(|before| rules.agenda[before.stop].step))
+    } else if state.phase == Phase::Stuck {
+        Fate::Stuck
+    } else if before.is_some_and(|before| before.phase == Phase::Finish) {
+        Fate::Survived(state.heroes.iter().map(|hero| hero.hp).collect())
+    } else {
+        return Node::Live(state.into());
+    };
+    Node::Over(End::new(rules, state, fate))
 }
 
 impl Graph {
     pub fn explore(rules: &Rules, play: Play) -> Checked<Self> {
-        let start = rules.start();
-        let start = if start.hero.stands() { Node::Live(start.into()) } else { Node::Over(End::Died(None)) };
+        let start = node(rules, None, rules.start());
         let mut numbers = FxHashMap::from_iter([(start.clone(), 0)]);
-        let mut nodes = vec![start];
-        let mut graph = Self { choices: Vec::new(), ends: Vec::new() };
-        while let Some(next) = nodes.get(graph.ends.len()).cloned() {
-            let before = match next {
-                Node::Live(state) => state,
-                Node::Over(end) => {
-                    graph.choices.push(Vec::new());
-                    graph.ends.push(Some(end));
-                    continue;
-                }
+        let mut graph = Self { choices: Vec::new(), nodes: vec![start] };
+        while let Some(next) = graph.nodes.get(graph.choices.len()).cloned() {
+            let Node::Live(before) = next else {
+                graph.choices.push(Vec::new());
+                continue;
             };
             let mut number = |state| {
-                *numbers.entry(node(rules, &before, state)).or_insert_with_key(|new| {
-                    nodes.push(new.clone());
-                    nodes.len() - 1
+                *numbers.entry(node(rules, Some(&before), state)).or_insert_with_key(|new| {
+                    graph.nodes.push(new.clone());
+                    graph.nodes.len() - 1
                 })
             };
             let mut choices = Vec::new();
@@ -77,7 +103,6 @@ impl Graph {
                 return Err(Fault::TooLarge);
             }
             graph.choices.push(choices);
-            graph.ends.push(None);
         }
         Ok(graph)
     }
@@ -87,7 +112,7 @@ impl Graph {
     }
 
     pub fn predecessors(&self) -> Vec<Vec<usize>> {
-        let mut all = vec![Vec::new(); self.ends.len()];
+        let mut all = vec![Vec::new(); self.nodes.len()];
         for from in 0..all.len() {
             self.successors(from).for_each(|to| all[to].push(from));
         }
@@ -97,7 +122,7 @@ impl Graph {
     /// The groups of nodes that can all reach each other, each before those that it leads to (Kosaraju's method).
     pub fn components(&self) -> Vec<Vec<usize>> {
         let mut finished = Vec::new();
-        let mut is_unplaced = vec![false; self.ends.len()];
+        let mut is_unplaced = vec![false; self.nodes.len()];
         is_unplaced[0] = true;
         let mut path = vec![(0, self.successors(0))];
         while let Some((node, rest)) = path.last_mut() {

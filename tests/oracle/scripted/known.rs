@@ -60,6 +60,20 @@ fn a_cooldown_is_best_spent_on_the_two_hardest_blows() {
 }
 
 #[test]
+fn each_rule_of_parties_in_a_small_case() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("party-rules.json")).expect("JSON");
+    for case in cases {
+        let truth = solve::run(&case["scenario"]).expect("a small case");
+        let figures =
+            json!({ "survival": truth.survival, "mean_hp": truth.mean(), "nobody_falls": truth.nobody_falls });
+        for (name, answer) in case["answer"].as_object().expect("figures") {
+            let found = figures[name].as_f64().unwrap_or(0.0);
+            assert!(close(found, answer.as_f64().expect("a figure")), "{}: {name} is {found}", case["name"]);
+        }
+    }
+}
+
+#[test]
 fn both_oracles_agree_on_plain_scenarios() {
     let make = |rng: &mut Rng| {
         let has_chance = rng.percent(50);

@@ -28,7 +28,7 @@ fn same_percentiles(measure: &Value, truth: &Truth) -> Checked {
     Ok(())
 }
 
-fn check(scenario: &Value, amount: &str) -> Checked {
+pub fn check(scenario: &Value, amount: &str) -> Checked {
     let truth = solve::measure(scenario, amount)?;
     let run = load(scenario)?.measure(amount, &Control::new())?;
     let measure = &as_json(&run)["measure"];

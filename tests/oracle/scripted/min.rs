@@ -13,6 +13,8 @@ use crate::harness::{Checked, Rng, hold_asking, load};
 #[derive(Debug)]
 pub struct Question {
     key: &'static str,
+    /// Whether the key is that of a hero with a name.
+    is_named: bool,
     range: RangeInclusive<i64>,
     /// `None` asks for certainty.
     pub chance: Option<f64>,
@@ -23,26 +25,29 @@ impl Question {
     pub fn about(rng: &mut Rng, scenario: &mut Value, has_target: bool) -> Self {
         let mut keys =
             vec![("max_hp", 1..=10), ("max_hp", 4..=13), ("hp", 1..=8), ("shield", 0..=6), ("defense", 0..=3)];
-        let hero = &scenario["hero"];
+        let hero = make::named_hero(scenario);
+        let is_named = hero.get("name").is_some();
         keys.extend(hero.get("attack").map(|_| ("attack", 0..=6)));
         keys.extend(hero.get("potions").map(|_| ("potions.count", 0..=3)));
         keys.extend(hero.get("regen").map(|_| ("regen.amount", 0..=3)));
         let reads_level = ["hero", "step"].iter().any(|table| scenario[table].to_string().contains("level"));
         let (key, range) = if reads_level && rng.percent(70) { ("level", 0..=6) } else { rng.pick(&keys) };
-        let question = Self { key, range, chance: has_target.then(|| rng.pick(&[0.1, 0.35, 0.6, 0.85, 0.97])) };
+        let chance = has_target.then(|| rng.pick(&[0.1, 0.35, 0.6, 0.85, 0.97]));
+        let question = Self { key, is_named: is_named && key != "level", range, chance };
         *scenario = question.with_value(scenario, 2);
         question
     }
 
     fn with_value(&self, scenario: &Value, value: i64) -> Value {
         let mut scenario = scenario.clone();
-        let table = if self.key == "level" { "vars" } else { "hero" };
-        *self.key.split('.').fold(&mut scenario[table], |table, key| &mut table[key]) = value.into();
+        let table = if self.key == "level" { &mut scenario["vars"] } else { make::named_hero(&mut scenario) };
+        *self.key.split('.').fold(table, |table, key| &mut table[key]) = value.into();
         scenario
     }
 
     pub fn query(&self) -> Min {
-        let query = Min::new(self.key).range(self.range.clone());
+        let key = if self.is_named { format!("{}.{}", make::NAMED, self.key) } else { self.key.into() };
+        let query = Min::new(&key).range(self.range.clone());
         if let Some(chance) = self.chance { query.chance(chance) } else { query }
     }
 
@@ -82,7 +87,7 @@ fn passing(scenario: &Value, question: &Question) -> Checked<Vec<i64>> {
     })
 }
 
-fn check(scenario: &Value, question: &Question) -> Checked {
+pub fn check(scenario: &Value, question: &Question) -> Checked {
     question.check(scenario, &question.query(), &passing(scenario, question)?)
 }
 

@@ -21,7 +21,7 @@ impl Player for Scripted<'_> {
     type Key = State;
 
     fn start(&self) -> Option<State> {
-        Some(self.0.start()).filter(|state| state.hero.stands())
+        Some(self.0.start()).filter(|state| !state.is_lost())
     }
 
     fn take(&self, state: &State, step: usize) -> Checked<Option<State>> {
@@ -37,7 +37,7 @@ impl Player for Scripted<'_> {
                 return Err(Fault::TooLarge);
             }
             (state, _) = fates.into_iter().next().expect("one fate");
-            if state.hero.has_fallen() {
+            if state.is_lost() {
                 return Ok(None);
             }
         }
@@ -49,11 +49,11 @@ impl Player for Scripted<'_> {
     }
 
     fn hp(state: &State) -> i64 {
-        state.hero.hp
+        state.heroes[0].hp
     }
 }
 
-fn without(mut scenario: Value, key: &str) -> Value {
+pub fn without(mut scenario: Value, key: &str) -> Value {
     for step in scenario["step"].as_array_mut().expect("steps") {
         step.as_object_mut().expect("a step").shift_remove(key);
     }
@@ -63,18 +63,19 @@ fn without(mut scenario: Value, key: &str) -> Value {
 /// The scenario as [`Scripted`] reads it. A cap that is out of reach stands for none.
 fn each_step_once(scenario: &Value) -> Value {
     let mut scenario = without(scenario.clone(), "times");
-    if scenario["hero"]["max_hp"] == "unlimited" {
-        scenario["hero"]["max_hp"] = 1_000_000.into();
+    let hero = make::named_hero(&mut scenario);
+    if hero["max_hp"] == "unlimited" {
+        hero["max_hp"] = 1_000_000.into();
     }
     scenario
 }
 
-fn check(scenario: &Value) -> Checked {
+pub fn check(scenario: &Value) -> Checked {
     check_by(&Scripted(Rules::new(&each_step_once(scenario))), scenario)
 }
 
 fn any_route(rng: &mut Rng) -> Value {
-    let style = Style { has_chance: false, is_timeline: false, has_choices: rng.percent(40) };
+    let style = Style { has_choices: rng.percent(40), ..Style::default() };
     let scenario = without(make::scripted(rng, style), "while");
     if rng.percent(50) { with_ways(rng, scenario) } else { scenario }
 }

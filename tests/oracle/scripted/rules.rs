@@ -1,4 +1,4 @@
-//! A scenario as the oracle holds it, and what its amounts come to in a state.
+//! A scenario as the oracle holds it.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -8,29 +8,40 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::cast::Table;
-use super::state::{Actor, State};
-use crate::amount::{Amount, Odds, certain, floor, gather, holds};
-use crate::sheet::SECOND;
-use crate::weight::Weight;
+use super::fighter::{Id, Kind};
+use super::script::{self, Script};
+use super::state::State;
+use super::view::Scope;
+use crate::amount::{Amount, Odds};
 
 /// The amounts that the oracle works out, and the blows that it follows, before it gives a scenario up.
 /// They take about a tenth of a second; the few larger scenarios would take longer than all the others.
 const PATIENCE: usize = 50_000;
 
 pub struct Rules<'a> {
-    pub hero: Table,
+    /// One for each copy.
+    pub heroes: Vec<Table>,
     pub steps: Vec<Table>,
+    /// The scenario's `[monsters]`.
+    pub monsters: Vec<(&'a str, Table)>,
+    /// Its `[rules]`.
+    pub common: Table,
+    /// Its `[scripts]`, each with its name and parameters.
+    pub scripts: Vec<(&'a str, Vec<&'a str>, Script)>,
+    pub vars: &'a Value,
+    pub defines: Vec<(&'a str, &'a str)>,
     /// On a route each step once; on a timeline each occurrence, in order.
     pub agenda: Vec<Stop>,
     pub is_timeline: bool,
+    pub reads_fight_time: bool,
+    /// Whether any script runs at whole seconds.
+    pub counts_seconds: bool,
+    pub turns_of_the_fallen_pass: bool,
 
-    /// The scenario's `[rules]`.
     /// The amount that is asked about at the end.
     pub measure: &'a str,
-    pub reads_fight_time: bool,
-    common: Table,
-    vars: &'a Value,
-    defines: Vec<(&'a str, &'a str)>,
+    /// Whether it is asked also of the runs that do not survive.
+    pub measures_all: bool,
     parsed: RefCell<FxHashMap<String, Rc<Parsed>>>,
     work: Cell<usize>,
 }
@@ -42,26 +53,36 @@ pub struct Stop {
 }
 
 /// An amount, with its odds for the values that its names have had so far.
-struct Parsed {
-    amount: Amount,
-    names: Vec<String>,
-    known: RefCell<FxHashMap<Vec<Odds<RBig>>, Odds<RBig>>>,
+pub struct Parsed {
+    pub amount: Amount,
+    pub names: Vec<String>,
+    pub known: RefCell<FxHashMap<Vec<Odds<RBig>>, Odds<RBig>>>,
 }
 
 impl<'a> Rules<'a> {
     pub fn new(scenario: &'a Value) -> Self {
-        let defines = scenario["define"].as_object().into_iter().flatten();
-        let steps = Table::steps(scenario);
+        let entries = |table| scenario[table].as_object().into_iter().flatten().map(|(key, it)| (key.as_str(), it));
+        let texts = |table| entries(table).map(|(key, body)| (key, body.as_str().expect("text")));
+        let named_script = |(header, body)| {
+            let (name, parameters) = script::call(header);
+            (name, parameters, script::parse(body))
+        };
+        let (steps, text) = (Table::steps(scenario), scenario.to_string());
         let mut rules = Self {
-            hero: Table::new(&scenario["hero"]),
+            heroes: Table::heroes(scenario),
             is_timeline: steps.iter().any(|step| step.get("at").is_some()),
             steps,
-            agenda: Vec::new(),
-            measure: "",
-            reads_fight_time: scenario.to_string().contains("fight.time"),
+            monsters: entries("monsters").map(|(name, monster)| (name, Table::new(monster))).collect(),
             common: Table::new(&scenario["rules"]),
+            scripts: texts("scripts").map(named_script).collect(),
             vars: &scenario["vars"],
-            defines: defines.map(|(key, body)| (key.as_str(), body.as_str().expect("text"))).collect(),
+            defines: texts("define").collect(),
+            agenda: Vec::new(),
+            reads_fight_time: text.contains("fight.time"),
+            counts_seconds: text.contains("on_second") || text.contains("on_round"),
+            turns_of_the_fallen_pass: text.contains("revive ") || text.contains("on_fallen_turn"),
+            measure: "1",
+            measures_all: false,
             parsed: RefCell::default(),
             work: Cell::new(0),
         };
@@ -71,7 +92,7 @@ impl<'a> Rules<'a> {
 
     fn stops(&self) -> Vec<Stop> {
         let nowhere = State::default();
-        let view = self.view(&nowhere, None);
+        let view = self.view(&nowhere, Scope::default());
         let mut stops = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let (at, every) = (view.ticks(step.get_or("at", "0")), view.ticks(step.get_or("every", "0")));
@@ -90,12 +111,16 @@ impl<'a> Rules<'a> {
         self.work.set(self.work.get() + 1);
     }
 
-    /// Whether the oracle has given up, after which scripts and blows do nothing.
+    pub fn give_up(&self) {
+        self.work.set(PATIENCE + 1);
+    }
+
     /// Starts the count of work again.
     pub fn rest(&self) {
         self.work.set(0);
     }
 
+    /// Whether the oracle has given up, after which scripts and blows do nothing.
     pub fn is_tired(&self) -> bool {
         self.work.get() > PATIENCE
     }
@@ -104,22 +129,22 @@ impl<'a> Rules<'a> {
         &self.steps[self.agenda[state.stop].step]
     }
 
-    pub fn table(&self, state: &State, actor: Actor) -> &Table {
-        match actor {
-            Actor::Hero => &self.hero,
-            Actor::Monster(place) => &self.step(state).pack[state.monsters[place].entry],
-            Actor::Step => self.step(state),
+    /// The keys of a fighter, or with `None` those of the step.
+    pub fn table(&self, state: &State, owner: impl Into<Option<Id>>) -> &Table {
+        let Some(id) = owner.into() else { return self.step(state) };
+        match state[id].kind {
+            Kind::Hero => &self.heroes[id.place],
+            Kind::Packed { step, entry } => &self.steps[step].pack[entry],
+            Kind::Summoned(index) => &self.monsters[index].1,
         }
     }
 
-    /// A view in which `monster` is the one at `place`, or else the first one standing.
-    pub fn view<'v>(&'v self, state: &'v State, place: Option<usize>) -> View<'v, 'a> {
-        let first_standing = || state.monsters.iter().position(|monster| monster.stands());
-        let monster = place.or_else(first_standing).or(state.monsters.len().checked_sub(1));
-        View { rules: self, state, monster, stats: &[] }
+    /// A key that `[rules]` has for all who lack it.
+    pub fn key_or<'t>(&'t self, table: &'t Table, key: &str, default: &'t str) -> &'t str {
+        table.get_or(key, self.common.get_or(key, default))
     }
 
-    fn parse(&self, text: &str) -> Rc<Parsed> {
+    pub fn parse(&self, text: &str) -> Rc<Parsed> {
         if let Some(parsed) = self.parsed.borrow().get(text) {
             return parsed.clone();
         }
@@ -128,186 +153,5 @@ impl<'a> Rules<'a> {
         let parsed = Rc::new(Parsed { amount, names, known: RefCell::default() });
         self.parsed.borrow_mut().insert(text.into(), parsed.clone());
         parsed
-    }
-}
-
-/// A state as an amount reads it.
-#[derive(Clone, Copy)]
-pub struct View<'v, 'a> {
-    rules: &'v Rules<'a>,
-    state: &'v State,
-    /// The place of `monster`; `None` outside a fight.
-    pub monster: Option<usize>,
-    /// What a formula's `atk`, `def`, `acc` and `eva` were rolled as.
-    stats: &'v [(&'v str, RBig)],
-}
-
-pub fn weighed<T>(odds: Odds<T>) -> Vec<(T, f64)> {
-    odds.into_iter().map(|(value, chance)| (value, chance.float())).collect()
-}
-
-/// Rounds each value down, and raises it to `least`.
-fn rounded(odds: Odds<RBig>, least: i64) -> Odds<i64> {
-    gather(odds.into_iter().map(|(value, chance)| (floor(&value).max(least), chance)))
-}
-
-/// Seconds that are not rounded, in ticks.
-pub fn exact_ticks(seconds: RBig) -> i64 {
-    let ticks = seconds * RBig::from(SECOND);
-    assert!(ticks.is_int() && ticks >= RBig::ZERO, "{ticks} is no number of ticks");
-    floor(&ticks)
-}
-
-impl View<'_, '_> {
-    /// The view of `actor`'s own keys: to a monster, `monster` is itself.
-    pub fn of(self, actor: Actor) -> Self {
-        if let Actor::Monster(place) = actor { Self { monster: Some(place), ..self } } else { self }
-    }
-
-    pub fn odds(self, text: &str) -> Odds<RBig> {
-        self.rules.tire();
-        let parsed = self.rules.parse(text);
-        let values: Vec<_> = parsed.names.iter().map(|name| self.read(name)).collect();
-        let mut known = parsed.known.borrow_mut();
-        let odds = known.entry(values).or_insert_with_key(|values| {
-            let value = |name: &str| values[parsed.names.iter().position(|own| own == name).expect("a name")].clone();
-            parsed.amount.odds_with(&value, &self.rules.defines).unwrap_or_else(|| panic!("{text} is an error"))
-        });
-        odds.clone()
-    }
-
-    /// An amount that does not roll and is not rounded.
-    pub fn exact(self, text: &str) -> RBig {
-        let mut odds = self.odds(text);
-        assert_eq!(odds.len(), 1, "{text} cannot roll");
-        odds.pop_first().expect("one value").0
-    }
-
-    pub fn holds(self, text: &str) -> bool {
-        holds(&self.exact(text)).expect("a whole number")
-    }
-
-    /// An amount that is rounded down and at least 0. A lone percentage is a share of the hero's max HP.
-    pub fn roll(self, text: &str) -> Odds<i64> {
-        match &self.rules.parse(text).amount {
-            Amount::Percent(share) => certain(floor(&(share * RBig::from(self.state.hero.max_hp)))),
-            _ => rounded(self.odds(text), 0),
-        }
-    }
-
-    /// As [`Self::roll`], for an amount that does not roll.
-    pub fn whole(self, text: &str) -> i64 {
-        let mut odds = self.roll(text);
-        assert_eq!(odds.len(), 1, "{text} cannot roll");
-        odds.pop_first().expect("one value").0
-    }
-
-    /// A gain of attack or defense.
-    pub fn signed(self, text: &str) -> i64 {
-        floor(&self.exact(text))
-    }
-
-    /// A monster's HP.
-    pub fn at_least_one(self, text: &str) -> Odds<i64> {
-        rounded(self.odds(text), 1)
-    }
-
-    /// Seconds that are rounded down to a millisecond, in ticks.
-    pub fn ticks(self, text: &str) -> i64 {
-        if let Some((minutes, seconds)) = text.split_once(':') {
-            return 60 * self.ticks(minutes) + self.ticks(seconds);
-        }
-        floor(&(self.exact(text) * RBig::from(1000))) * (SECOND / 1000)
-    }
-
-    fn read(self, name: &str) -> Odds<RBig> {
-        if name == "fight.time" {
-            return certain(RBig::from(self.state.fight_time.expect("it is counted")) / RBig::from(SECOND));
-        }
-        if let Some((side, key)) = name.split_once('.') {
-            let actor = if side == "hero" { Some(Actor::Hero) } else { self.monster.map(Actor::Monster) };
-            return actor.map_or(certain(RBig::ZERO), |actor| self.read_state(actor, key));
-        }
-        let stat = self.stats.iter().find(|stat| stat.0 == name).map(|stat| &stat.1);
-        certain(match stat.or(self.state.locals.get(name)) {
-            Some(value) => value.clone(),
-            None if name == "max_hp" => self.state.hero.max_hp.into(),
-            None => self.rules.vars[name].as_i64().unwrap_or_else(|| panic!("{name} is unknown")).into(),
-        })
-    }
-
-    fn read_state(self, actor: Actor, key: &str) -> Odds<RBig> {
-        let fighter = self.state.fighter(actor).expect("a fighter");
-        certain(match (actor, key) {
-            (_, "attack" | "defense" | "accuracy" | "evasion") => return self.stat(actor, key),
-            (_, "hp") => fighter.hp.into(),
-            (_, "max_hp") => fighter.max_hp.into(),
-            (_, "next") => RBig::from(fighter.next) / RBig::from(SECOND),
-            (Actor::Hero, "shield") => self.state.shield.into(),
-            (Actor::Hero, "potions") => self.state.potions.into(),
-            (Actor::Monster(_), "count") => self.state.monsters_standing().into(),
-            _ => fighter.counter(key).into(),
-        })
-    }
-
-    /// A fresh roll of `attack`, `defense`, `accuracy` or `evasion`, with gains.
-    fn stat(self, actor: Actor, key: &str) -> Odds<RBig> {
-        let may_be_negative = key != "attack" && self.rules.common.get("negative_stats") != Some("0");
-        let least = if may_be_negative { i64::MIN } else { 0 };
-        let gained = match (actor, key) {
-            (Actor::Hero, "attack") => self.state.attack_gained,
-            (Actor::Hero, "defense") => self.state.defense_gained,
-            _ => 0,
-        };
-        let rolls = self.of(actor).odds(self.rules.table(self.state, actor).get_or(key, "0"));
-        gather(rounded(rolls, least).into_iter().map(|(value, chance)| ((value + gained).max(least).into(), chance)))
-    }
-
-    /// A formula or a chance, with each stat that it reads rolled once.
-    fn formula(self, text: &str, attacker: Actor, defender: Actor) -> Odds<RBig> {
-        let stats = [
-            ("atk", attacker, "attack"),
-            ("def", defender, "defense"),
-            ("acc", attacker, "accuracy"),
-            ("eva", defender, "evasion"),
-        ];
-        let parsed = self.rules.parse(text);
-        let is_read = |name: &str| parsed.names.iter().any(|read| read == name);
-        let is_rolled = |name: &str| self.stats.iter().any(|stat| stat.0 == name);
-        let Some((name, owner, key)) = stats.into_iter().find(|stat| is_read(stat.0) && !is_rolled(stat.0)) else {
-            return self.odds(text);
-        };
-        gather(self.stat(owner, key).into_iter().flat_map(|(value, share)| {
-            let stats = [self.stats, &[(name, value)]].concat();
-            let odds = View { stats: &stats, ..self }.formula(text, attacker, defender);
-            odds.into_iter().map(move |(value, chance)| (value, chance * &share))
-        }))
-    }
-
-    /// What one blow of a usual attack does before reductions and shields; a miss does 0.
-    pub fn blow(self, attacker: Actor, defender: Actor) -> Odds<i64> {
-        let view = self.of(attacker).of(defender);
-        let (ours, theirs) = (self.rules.table(self.state, attacker), self.rules.table(self.state, defender));
-        let rule = |key: &str, default| ours.get_or(key, self.rules.common.get_or(key, default));
-        let chance = |text: &str| {
-            let rolls = view.formula(text, attacker, defender);
-            rolls.into_iter().fold(RBig::ZERO, |mean, (x, p)| mean + x.clamp(RBig::ZERO, RBig::ONE) * p)
-        };
-        let mut lands = chance(ours.get_or("hit_chance", "1"));
-        let damage = if let Some(damage) = ours.get("damage") {
-            view.roll(damage)
-        } else {
-            lands *= RBig::ONE - chance(theirs.get_or("dodge_chance", "0"));
-            lands *= chance(rule("hit_formula", "1"));
-            rounded(view.formula(rule("attack_formula", "atk - def"), attacker, defender), 0)
-        };
-        let critical = &lands * chance(ours.get_or("crit_chance", "0"));
-        let factor = view.exact(ours.get_or("crit_damage", "2"));
-        let mut entries = vec![(0, RBig::ONE - &lands)];
-        for (damage, chance) in damage {
-            entries.push((floor(&(RBig::from(damage) * &factor)), &chance * &critical));
-            entries.push((damage, chance * (&lands - &critical)));
-        }
-        gather(entries)
     }
 }

@@ -3,20 +3,25 @@
 use onehp::{Run, Scenario};
 use serde_json::{Value, json};
 
-use super::compare::{as_json, chances, same_run};
+use super::compare::{as_json, chances, same_party, same_run};
 use super::make::{self, Style};
 use super::solve::{self, Truth};
 use crate::harness::{Checked, Rng, hold, hold_asking, load};
 use crate::make::Feature;
 use crate::sheet::steps;
 
-fn check(scenario: &Value) -> Checked {
+pub fn check(scenario: &Value) -> Checked {
     let truth = solve::run(scenario)?;
-    same_run(&load(scenario)?.run()?, &truth)
+    same_party(&load(scenario)?.run()?, &truth)
+}
+
+pub fn check_toml(scenario: &Value) -> Checked {
+    let truth = solve::run(scenario)?;
+    same_party(&Scenario::from_toml(&load(scenario)?.to_toml())?.run()?, &truth)
 }
 
 fn scripted(has_chance: bool, is_timeline: bool) -> impl Fn(&mut Rng) -> Value {
-    move |rng| make::scripted(rng, Style { has_chance, is_timeline, has_choices: false })
+    move |rng| make::scripted(rng, Style { has_chance, is_timeline, ..Style::default() })
 }
 
 #[test]
@@ -51,10 +56,7 @@ fn one_script_among_plain_steps_with_chance() {
 
 #[test]
 fn a_scenario_reads_back_from_its_toml() {
-    hold(300, make::any, |scenario| {
-        let truth = solve::run(scenario)?;
-        same_run(&Scenario::from_toml(&load(scenario)?.to_toml())?.run()?, &truth)
-    });
+    hold(300, make::any, check_toml);
 }
 
 /// A key that changes nothing, and whether the hero or each monster gets it.

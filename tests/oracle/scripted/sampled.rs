@@ -3,7 +3,7 @@
 use onehp::{Control, Run};
 use serde_json::Value;
 
-use super::compare::{as_json, showing};
+use super::compare::{as_json, same_heroes, showing};
 use super::make;
 use super::solve::{self, Truth};
 use crate::ensure;
@@ -24,10 +24,13 @@ fn likely_run(run: &Run, truth: &Truth, runs: u64) -> Checked {
     for (index, step) in run.steps().iter().enumerate().filter(|_| truth.deaths_elsewhere.is_none()) {
         ensure!(is_likely(step.death(), truth.deaths.get(&index).copied(), runs), "step {} kills", index + 1);
     }
+    // No hero has 30 HP, so this is over six times the standard error of a mean over the survivors.
+    let hp_error = if runs == 1 { 0.0 } else { 100.0 / (run.survival() * runs as f64).sqrt() };
+    same_heroes(run, truth, |share, chance| is_likely(share, chance, runs), hp_error)?;
     likely_bins(run.measured_distribution(), &Vec::from_iter(truth.distribution.clone()), runs)
 }
 
-fn check(scenario: &Value, amount: &str, most_runs: u64) -> Checked {
+pub fn check(scenario: &Value, amount: &str, most_runs: u64) -> Checked {
     let truth = solve::measure(scenario, amount)?;
     let runs = runs_for(&truth).min(most_runs);
     let run = load(scenario)?.measure(amount, &Control::new().runs(runs))?;

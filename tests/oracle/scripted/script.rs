@@ -1,21 +1,49 @@
 //! Scripts as syntax trees, which the oracle reads from text and the generator prints as text.
 
 /// The keys that hold a script.
-pub const KEYS: [&str; 7] = ["do", "on_start", "on_turn", "on_hurt", "on_hit", "on_death", "on_second"];
+pub const KEYS: [&str; 10] = [
+    "do",
+    "on_start",
+    "on_turn",
+    "on_hurt",
+    "on_hit",
+    "on_death",
+    "on_second",
+    "on_turn_end",
+    "on_fallen_turn",
+    "on_round",
+];
+
+/// What the keys of `[scripts]` start with in the scenarios of the tests.
+pub const NAME_STEM: &str = "trick";
+
+/// Whether a key of such a scenario holds a script.
+pub fn is_key(key: &str) -> bool {
+    KEYS.contains(&key) || key.starts_with(NAME_STEM)
+}
 
 pub type Script = Vec<Statement>;
 
-/// Amounts are kept as their text.
+/// Amounts and groups are kept as their text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     Attack,
     Hit(String),
     /// A target such as `hero.hp`, how it changes, and the amount.
     Change(String, Change, String),
+    /// The same, and how long it lasts, such as `1.5` or `2 turns`.
+    Timed(String, Change, String, String),
     Let(String, String),
     /// The condition and the two branches.
     If(String, Script, Script),
-    Each(Script),
+    /// The group, which may be left empty, and the block.
+    Each(String, Script),
+    Repeat(String, Script),
+    /// A named script, with its arguments if it has any.
+    Call(String),
+    Revive(String),
+    /// The monster's name, with its quotes if it has any.
+    Summon(String),
     End,
 }
 
@@ -43,6 +71,21 @@ pub fn parse(text: &str) -> Script {
     let script = parser.statements();
     assert_eq!(parser.rest, "", "in {text}");
     script
+}
+
+/// The parts of `text` between those of its `separator`s that are outside all parentheses.
+pub fn split_outside<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
+    let is_outside = |&at: &usize| text[..at].matches('(').count() == text[..at].matches(')').count();
+    match text.match_indices(separator).map(|(at, _)| at).find(is_outside) {
+        Some(at) => [vec![text[..at].trim()], split_outside(&text[at + separator.len()..], separator)].concat(),
+        None => vec![text.trim()],
+    }
+}
+
+/// The name and the arguments of `name(a, b)`, or of just `name`.
+pub fn call(text: &str) -> (&str, Vec<&str>) {
+    let Some((name, rest)) = text.split_once('(') else { return (text, Vec::new()) };
+    (name, split_outside(rest.strip_suffix(')').expect("a closing parenthesis"), ","))
 }
 
 struct Parser<'a> {
@@ -110,14 +153,24 @@ impl Parser<'_> {
             "attack" => Statement::Attack,
             "end" => Statement::End,
             "hit" => Statement::Hit(self.amount()),
-            "each" => Statement::Each(self.block()),
+            "each" => Statement::Each(self.amount(), self.block()),
+            "repeat" => Statement::Repeat(self.amount(), self.block()),
+            "revive" => Statement::Revive(self.amount()),
+            "summon" => Statement::Summon(self.amount()),
             "if" => Statement::If(self.amount(), self.block(), self.otherwise()),
             "let" => {
                 let name = self.word();
                 assert_eq!(self.change(), Change::Set);
                 Statement::Let(name, self.amount())
             }
-            target => Statement::Change(target.to_owned(), self.change(), self.amount()),
+            target if target.contains('.') => {
+                let (change, rest) = (self.change(), self.amount());
+                match rest.split_once(" for ") {
+                    Some((amount, lasts)) => Statement::Timed(target.into(), change, amount.into(), lasts.into()),
+                    None => Statement::Change(target.into(), change, rest),
+                }
+            }
+            name => Statement::Call(format!("{name}{}", self.amount())),
         }
     }
 }
@@ -145,7 +198,15 @@ impl Layout {
             Statement::Hit(amount) => format!("hit {amount}"),
             Statement::Change(target, change, amount) => format!("{target} {} {amount}", change.sign()),
             Statement::Let(name, amount) => format!("let {name} = {amount}"),
-            Statement::Each(body) => format!("each {{ {} }}", self.print(body)),
+            Statement::Timed(target, change, amount, lasts) => {
+                format!("{target} {} {amount} for {lasts}", change.sign())
+            }
+            Statement::Each(group, body) if group.is_empty() => format!("each {{ {} }}", self.print(body)),
+            Statement::Each(group, body) => format!("each {group} {{ {} }}", self.print(body)),
+            Statement::Repeat(times, body) => format!("repeat {times} {{ {} }}", self.print(body)),
+            Statement::Call(call) => call.clone(),
+            Statement::Revive(amount) => format!("revive {amount}"),
+            Statement::Summon(name) => format!("summon {name}"),
             Statement::If(condition, then, otherwise) => {
                 let start = format!("if {condition} {{ {} }}", self.print(then));
                 match otherwise[..] {
@@ -170,9 +231,13 @@ fn shortened(script: &[Statement]) -> Vec<Script> {
         let mut replace = |with: &[Statement]| all.push([&script[..index], with, &script[index + 1..]].concat());
         replace(&[]);
         match statement {
-            Statement::Each(body) => {
+            Statement::Each(group, body) => {
                 replace(body);
-                shortened(body).into_iter().for_each(|body| replace(&[Statement::Each(body)]));
+                shortened(body).into_iter().for_each(|body| replace(&[Statement::Each(group.clone(), body)]));
+            }
+            Statement::Repeat(times, body) => {
+                replace(body);
+                shortened(body).into_iter().for_each(|body| replace(&[Statement::Repeat(times.clone(), body)]));
             }
             Statement::If(condition, then, otherwise) => {
                 replace(then);

@@ -7,10 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::flow::Play;
-use super::graph::{Edges, End, Graph};
+use super::graph::{Edges, End, Fate, Graph, Node};
 use super::rules::Rules;
 use super::state::State;
-use crate::amount::floor;
 use crate::harness::{Checked, Fault};
 
 /// The edges or nodes that solving may visit, which takes about as long as exploring a graph may.
@@ -30,10 +29,19 @@ pub struct Truth {
     pub deaths: BTreeMap<usize, f64>,
     /// The chance of dying outside any step, as between those of a timeline.
     pub deaths_elsewhere: Option<f64>,
-    /// The chance of surviving with each value of the measured amount.
+    /// The chance of surviving, or of ending at all if all runs are measured, with each value of the amount.
     pub distribution: BTreeMap<i64, f64>,
     /// Whether a run can go on for ever.
     pub is_endless: bool,
+    pub nobody_falls: Option<f64>,
+    pub heroes: Vec<HeroTruth>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HeroTruth {
+    pub falls: Option<f64>,
+    /// Its mean HP at the end, with 0 for the runs that do not survive.
+    pub total_hp: f64,
 }
 
 impl Truth {
@@ -55,44 +63,64 @@ impl Truth {
     pub fn total(&self) -> f64 {
         self.distribution.iter().map(|(&value, chance)| value as f64 * chance).sum()
     }
-}
 
-fn measured(rules: &Rules, state: &State, amount: &str) -> i64 {
-    let mut state = state.clone();
-    if let Some(last_fight) = state.last_fight.take() {
-        (state.stop, state.monsters) = last_fight;
+    fn add(&mut self, end: &End, chance: f64) {
+        let add = |total: &mut Option<f64>| *total.get_or_insert(0.0) += chance;
+        match &end.fate {
+            Fate::Survived(hps) => {
+                add(&mut self.survival);
+                self.heroes.iter_mut().zip(hps).for_each(|(hero, &hp)| hero.total_hp += hp as f64 * chance);
+            }
+            Fate::Died(step) => {
+                add(&mut self.death);
+                match step {
+                    Some(step) => *self.deaths.entry(*step).or_default() += chance,
+                    None => add(&mut self.deaths_elsewhere),
+                }
+            }
+            Fate::Stuck => add(&mut self.stuck),
+        }
+        if let Some(value) = end.measured {
+            *self.distribution.entry(value).or_default() += chance;
+        }
+        self.heroes.iter_mut().zip(&end.fell).filter(|(_, fell)| **fell).for_each(|(hero, _)| add(&mut hero.falls));
+        if !end.fell.contains(&true) {
+            add(&mut self.nobody_falls);
+        }
     }
-    floor(&rules.view(&state, None).exact(amount))
 }
 
 /// Plays the scenario as written, and takes the distribution of final HP.
 pub fn run(scenario: &Value) -> Checked<Truth> {
-    measure(scenario, "hero.hp")
+    measure(scenario, "sum(heroes, it.hp)")
 }
 
-/// Plays the scenario as written, and takes the distribution of `amount`.
+/// Plays the scenario as written, and takes the distribution of `amount` over the survivors.
 pub fn measure(scenario: &Value, amount: &str) -> Checked<Truth> {
+    as_written(&measuring(scenario, amount))
+}
+
+/// As [`measure`], but over all runs.
+pub fn measure_all(scenario: &Value, amount: &str) -> Checked<Truth> {
+    let mut rules = measuring(scenario, amount);
+    rules.measures_all = true;
+    as_written(&rules)
+}
+
+fn measuring<'a>(scenario: &'a Value, amount: &'a str) -> Rules<'a> {
     let mut rules = Rules::new(scenario);
     rules.measure = amount;
-    let graph = Graph::explore(&rules, Play::AsWritten)?;
-    let mut truth = Truth::default();
+    rules
+}
+
+fn as_written(rules: &Rules) -> Checked<Truth> {
+    let graph = Graph::explore(rules, Play::AsWritten)?;
+    let mut truth = Truth { heroes: vec![HeroTruth::default(); rules.heroes.len()], ..Truth::default() };
     for (node, chance) in last_nodes(&graph)? {
-        let add = |total: &mut Option<f64>| *total.get_or_insert(0.0) += chance;
-        match &graph.ends[node] {
-            Some(End::Survived(state)) => {
-                add(&mut truth.survival);
-                *truth.distribution.entry(measured(&rules, state, amount)).or_default() += chance;
-            }
-            Some(End::Died(step)) => {
-                add(&mut truth.death);
-                match step {
-                    Some(step) => *truth.deaths.entry(*step).or_default() += chance,
-                    None => add(&mut truth.deaths_elsewhere),
-                }
-            }
-            Some(End::Stuck) => add(&mut truth.stuck),
-            None => {
-                add(&mut truth.stuck);
+        match &graph.nodes[node] {
+            Node::Over(end) => truth.add(end, chance),
+            Node::Live(state) => {
+                truth.add(&End::new(rules, State::clone(state), Fate::Stuck), chance);
                 truth.is_endless = true;
             }
         }
@@ -105,7 +133,7 @@ pub fn measure(scenario: &Value, amount: &str) -> Checked<Truth> {
 /// Takes the other nodes out one by one, and leads the edges into each on to where it goes.
 /// Nothing is subtracted, so that even tiny chances keep their digits.
 fn last_nodes(graph: &Graph) -> Checked<Edges> {
-    let mut rows = vec![FxHashMap::<usize, f64>::default(); graph.ends.len()];
+    let mut rows = vec![FxHashMap::<usize, f64>::default(); graph.nodes.len()];
     for (row, choices) in rows.iter_mut().zip(&graph.choices) {
         choices.iter().flatten().for_each(|&(to, chance)| *row.entry(to).or_default() += chance);
     }
@@ -137,13 +165,8 @@ fn last_nodes(graph: &Graph) -> Checked<Edges> {
 /// The highest mean of `amount` that any way of playing gives, with 0 for those who do not survive.
 /// The amount is never negative; with `"1"` this is the chance of survival.
 pub fn best(scenario: &Value, amount: &str) -> Checked<f64> {
-    let rules = Rules::new(scenario);
-    let graph = Graph::explore(&rules, Play::Best)?;
-    let worth = |end: &Option<End>| match end {
-        Some(End::Survived(state)) => measured(&rules, state, amount) as f64,
-        _ => 0.0,
-    };
-    let mut values: Vec<_> = graph.ends.iter().map(worth).collect();
+    let graph = Graph::explore(&measuring(scenario, amount), Play::Best)?;
+    let mut values: Vec<_> = graph.nodes.iter().map(|node| node.prize().unwrap_or(0) as f64).collect();
     for component in graph.components().iter().rev() {
         let mut sweeps = 0..MAX_SWEEPS.min(MAX_WORK / component.len());
         while sweep(&graph, component, &mut values) {
@@ -171,9 +194,9 @@ fn sweep(graph: &Graph, nodes: &[usize], values: &mut [f64]) -> bool {
 pub fn can_be_certain(scenario: &Value) -> Checked<bool> {
     let graph = Graph::explore(&Rules::new(scenario), Play::Best)?;
     let predecessors = graph.predecessors();
-    let mut kept = vec![true; graph.ends.len()];
+    let mut kept = vec![true; graph.nodes.len()];
     loop {
-        let mut reaches: Vec<_> = graph.ends.iter().map(|end| matches!(end, Some(End::Survived(_)))).collect();
+        let mut reaches: Vec<_> = graph.nodes.iter().map(|node| node.prize().is_some()).collect();
         let mut waiting: Vec<_> = (0..kept.len()).filter(|&node| reaches[node]).collect();
         while let Some(node) = waiting.pop() {
             let is_safe_way = |edges: &Edges| edges.iter().any(|it| it.0 == node) && edges.iter().all(|it| kept[it.0]);

@@ -1,20 +1,13 @@
 //! One concrete state of a run, and a distribution of such states.
 
 use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-/// Whoever runs a script or strikes a blow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Actor {
-    Hero,
-    /// By its place in the pack.
-    Monster(usize),
-    /// The present step, outside any fight.
-    Step,
-}
+use super::fighter::{Cooldowns, Fighter, Id, Side};
 
 /// What comes next in a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,61 +19,27 @@ pub enum Phase {
     Before,
     /// So many ticks are left of the step's `wait`.
     Wait(i64),
-    /// The first of the actors whose turn it is starts it.
-    Turn(Actor),
-    /// The actor is to take a move.
-    Move(Actor),
-    /// The step's blows or its fight are behind the hero.
+    /// In a fight, between two turns.
+    Fight,
+    /// The fighter is to take a move.
+    Move(Id),
+    /// The step's blows or its fight are behind the heroes.
     Rewards,
-    /// All steps are behind the hero.
+    /// All steps are behind the heroes.
     Finish,
-    /// The hero lacks an item, or cannot damage a monster.
+    /// The heroes lack an item.
     Stuck,
 }
 
-/// The hero or a monster.
+/// What the running script remembers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Fighter {
-    /// For a monster, its entry in the step's pack.
-    pub entry: usize,
-    pub hp: i64,
-    pub max_hp: i64,
-    /// Ticks until its next turn.
-    pub next: i64,
-    /// Whether its `on_death` is running.
-    pub dying: bool,
-    /// Those at 0 are left out, so that equal states compare equal.
-    counters: BTreeMap<Rc<str>, i64>,
-}
-
-impl Fighter {
-    pub fn new(entry: usize, hp: i64) -> Self {
-        Self { entry, hp, max_hp: hp, ..Self::default() }
-    }
-
-    pub fn stands(&self) -> bool {
-        self.hp > 0
-    }
-
-    pub fn has_fallen(&self) -> bool {
-        self.hp == 0 && !self.dying
-    }
-
-    pub fn heal(&mut self, amount: i64) {
-        self.hp = self.max_hp.min(self.hp + amount);
-    }
-
-    pub fn counter(&self, name: &str) -> i64 {
-        self.counters.get(name).copied().unwrap_or(0)
-    }
-
-    pub fn set_counter(&mut self, name: &str, value: i64) {
-        if value == 0 {
-            self.counters.remove(name);
-        } else {
-            self.counters.insert(name.into(), value);
-        }
-    }
+pub struct Frame {
+    /// Its `let` names, its parameters and `dealt`.
+    pub locals: BTreeMap<Rc<str>, RBig>,
+    /// Its target, where none is fixed.
+    pub picked: Option<Id>,
+    /// Whom its blows go to while the target is an ally.
+    pub kept_foe: Option<Id>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -90,17 +49,14 @@ pub struct State {
     /// The occurrences so far of a step whose number of them is limited.
     pub done: i64,
     pub phase: Phase,
+    /// Whom the `target` of the present step came to, if it has one.
+    pub chosen: Option<Vec<Id>>,
+    /// Of the steps.
+    pub cooldowns: Cooldowns,
 
-    pub hero: Fighter,
-    pub shield: i64,
-    pub potions: i64,
-    pub attack_gained: i64,
-    pub defense_gained: i64,
-    /// Ticks until the next pulse, if the hero regenerates.
-    pub pulse: Option<i64>,
-    /// Pulses since the last bonus or reset.
-    pub streak: i64,
-    /// Ticks until the next whole second, if a script waits for it.
+    /// In a fight, with those whom they have summoned.
+    pub heroes: Vec<Fighter>,
+    /// Ticks until the next whole second, if a script may wait for it.
     pub second: Option<i64>,
     /// The ticks that each reduction still lasts, and the share that it lets through.
     pub reductions: Vec<(i64, RBig)>,
@@ -109,12 +65,25 @@ pub struct State {
     pub monsters: Vec<Fighter>,
     /// The ticks since the present fight began, or the length of the last, if anything reads that.
     pub fight_time: Option<i64>,
-    /// The monsters of the last fight as it ended, and its place in the agenda, if anything reads them.
-    pub last_fight: Option<(usize, Vec<Fighter>)>,
+    /// The monsters of the last fight as it ended, if anything reads them.
+    pub last_fight: Option<Vec<Fighter>>,
     /// Whether `end` has broken the fight off.
     pub broken_off: bool,
-    /// The `let` names of the running script, and its `dealt`.
-    pub locals: BTreeMap<Rc<str>, RBig>,
+    pub frame: Frame,
+}
+
+impl Index<Id> for State {
+    type Output = Fighter;
+
+    fn index(&self, id: Id) -> &Fighter {
+        &self.fighters(id.side)[id.place]
+    }
+}
+
+impl IndexMut<Id> for State {
+    fn index_mut(&mut self, id: Id) -> &mut Fighter {
+        &mut self.fighters_mut(id.side)[id.place]
+    }
 }
 
 impl State {
@@ -127,51 +96,48 @@ impl State {
         Self { phase, ..self }
     }
 
-    pub fn fighter(&self, actor: Actor) -> Option<&Fighter> {
-        match actor {
-            Actor::Hero => Some(&self.hero),
-            Actor::Monster(place) => Some(&self.monsters[place]),
-            Actor::Step => None,
-        }
+    fn fighters(&self, side: Side) -> &[Fighter] {
+        if side == Side::Heroes { &self.heroes } else { &self.monsters }
     }
 
-    pub fn fighter_mut(&mut self, actor: Actor) -> &mut Fighter {
-        match actor {
-            Actor::Hero => &mut self.hero,
-            Actor::Monster(place) => &mut self.monsters[place],
-            Actor::Step => panic!("a step is no fighter"),
-        }
+    pub fn fighters_mut(&mut self, side: Side) -> &mut Vec<Fighter> {
+        if side == Side::Heroes { &mut self.heroes } else { &mut self.monsters }
     }
 
-    /// The hero, and then the monsters as listed.
-    pub fn actors(&self) -> Vec<Actor> {
-        [Actor::Hero].into_iter().chain((0..self.monsters.len()).map(Actor::Monster)).collect()
+    /// All on that side, as listed.
+    pub fn side(&self, side: Side) -> impl Iterator<Item = Id> + use<> {
+        (0..self.fighters(side).len()).map(move |place| Id { side, place })
     }
 
-    pub fn stands(&self, actor: Actor) -> bool {
-        self.fighter(actor).is_some_and(Fighter::stands)
+    /// The heroes, and then the monsters.
+    pub fn everyone(&self) -> impl Iterator<Item = Id> + use<> {
+        self.side(Side::Heroes).chain(self.side(Side::Monsters))
     }
 
-    pub fn has_fallen(&self, actor: Actor) -> bool {
-        self.fighter(actor).is_some_and(Fighter::has_fallen)
+    pub fn standing(&self, side: Side) -> impl Iterator<Item = Id> {
+        self.side(side).filter(|&id| self[id].stands())
     }
 
     pub fn in_fight(&self) -> bool {
         !self.monsters.is_empty()
     }
 
-    pub fn monsters_standing(&self) -> usize {
-        self.monsters.iter().filter(|monster| monster.stands()).count()
+    pub fn is_lost(&self) -> bool {
+        self.heroes.iter().all(Fighter::has_fallen)
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.in_fight() && !self.monsters.iter().any(Fighter::stands)
     }
 
     /// Whether every running script and attack stops.
     pub fn is_halted(&self) -> bool {
-        self.hero.has_fallen() || self.broken_off
+        self.is_lost() || self.broken_off
     }
 
-    /// Whether no more turns and triggers start, once the running script has ended.
+    /// Whether no more turns start, and only the triggers that a blow sets off.
     pub fn is_decided(&self) -> bool {
-        self.is_halted() || (self.in_fight() && self.monsters_standing() == 0)
+        self.is_halted() || self.is_won()
     }
 }
 
@@ -203,9 +169,14 @@ impl Fates {
         Self::over(self.0, go_on)
     }
 
-    /// As [`Self::then`], but leaves alone the states in which the hero is dead or the fight is broken off.
+    /// As [`Self::then`], but leaves alone the states in which the run is lost or the fight is broken off.
     pub fn unless_halted(self, go_on: impl Fn(State) -> Self) -> Self {
         self.then(|state| if state.is_halted() { state.into() } else { go_on(state) })
+    }
+
+    /// Goes on with each of `items` in turn, as [`Self::unless_halted`] does.
+    pub fn for_each<T: Copy>(self, items: impl IntoIterator<Item = T>, go_on: impl Fn(State, T) -> Self) -> Self {
+        items.into_iter().fold(self, |fates, item| fates.unless_halted(|state| go_on(state, item)))
     }
 
     pub fn with(mut self, change: impl Fn(&mut State)) -> Self {

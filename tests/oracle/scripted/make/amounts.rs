@@ -2,13 +2,17 @@
 
 use serde_json::Value;
 
-use super::{Maker, plain_or_text};
+use super::{Maker, NAMED, plain_or_text};
 
 pub const HERO_COUNTERS: [&str; 2] = ["rage", "gold"];
 pub const MONSTER_COUNTER: &str = "venom";
 
-pub const DEFINES: [(&str, &str); 2] =
-    [("wounds", "min(3, hero.max_hp - hero.hp)"), ("doubled_at(x, edge)", "if(x >= edge, 2 * x, x) / 2")];
+pub const DEFINES: [(&str, &str); 4] = [
+    ("wrapped(x)", "x - 31 * floor(x / 31)"),
+    ("ahead(rank)", "count(heroes where it.place < rank)"),
+    ("wounds", "min(3, hero.max_hp - hero.hp)"),
+    ("doubled_at(x, edge)", "if(x >= edge, 2 * x, x) / 2"),
+];
 
 /// What an amount may do in its place.
 #[derive(Clone)]
@@ -38,14 +42,29 @@ impl Reach {
     }
 }
 
+pub fn reads_turns(amount: &str) -> bool {
+    amount.contains(".next") || amount.contains(".initiative")
+}
+
 impl Maker<'_> {
-    /// `hero` or `monster`.
+    /// `hero` or `monster`, or with groups any prefix.
     pub fn side(&mut self, reach: &Reach) -> &'static str {
+        if self.style.has_groups {
+            return self.prefix(reach);
+        }
         if reach.reads_monster && self.has_fights && self.rng.percent(50) { "monster" } else { "hero" }
     }
 
+    /// With groups, all fighters have the hero's counters.
     pub fn counter(&mut self, side: &str) -> String {
-        format!("{side}.{}", if side == "hero" { self.rng.pick(&HERO_COUNTERS) } else { MONSTER_COUNTER })
+        let name =
+            if side == "hero" || self.style.has_groups { self.rng.pick(&HERO_COUNTERS) } else { MONSTER_COUNTER };
+        format!("{}.{name}", if side == NAMED && self.rng.percent(50) { "party" } else { side })
+    }
+
+    /// The shield of the hero, or with groups that of `side`.
+    pub fn shield(&self, side: &str) -> String {
+        format!("{}.shield", if self.style.has_groups { side } else { "hero" })
     }
 
     /// Something that reads state, mostly from 0 to 3. It may be a fraction, but is never negative.
@@ -55,15 +74,19 @@ impl Maker<'_> {
         }
         let side = self.side(reach);
         let may_read_stats = !reach.stats.is_empty() && (reach.rolls || !self.stats_roll);
-        match self.rng.int(0, 11) {
+        match self.rng.int(0, if self.style.has_groups { 18 } else { 11 }) {
             0 | 1 => format!("{side}.hp / 3"),
             2 => format!("25% * {side}.max_hp"),
             3 => format!("2 * {side}.next"),
             4 | 5 if side == "monster" => "monster.count".into(),
-            4 => "hero.shield".into(),
-            5 => "hero.potions".into(),
+            4 => self.shield(side),
+            5 => format!("{}.potions", self.a_hero()),
             6 | 7 if may_read_stats => format!("abs({side}.{})", self.rng.pick(reach.stats)),
-            8 if self.has_names => "wounds".into(),
+            8 if self.has_names && self.voice.has_hero => "wounds".into(),
+            12 | 13 => format!("{side}.place"),
+            14 => format!("{side}.is_hero"),
+            15 if self.has_fights => format!("abs({side}.initiative)"),
+            16..=18 => self.tally(reach).unwrap_or_else(|| self.shield(side)),
             _ => self.counter(side),
         }
     }
@@ -143,11 +166,11 @@ impl Maker<'_> {
         if self.often() { format!("if({condition}, {}, 1/2)", self.rng.pick(usual)).into() } else { self.value(usual) }
     }
 
-    /// Seconds above 0. They do not read `next`, which is not set yet when an `interval` is first needed.
+    /// Seconds above 0. They read nothing of the turns, which are not set yet when an `interval` is first needed.
     pub fn seconds(&mut self) -> Value {
         const SECONDS: &[&str] = &["0.5", "1", "1.5", "2", "2/3"];
         let condition = self.condition(&Reach { stats: &[], ..Reach::without_rolls() });
-        if self.often() && !condition.contains(".next") {
+        if self.often() && !reads_turns(&condition) {
             return format!("if({condition}, {}, 1)", self.rng.pick(SECONDS)).into();
         }
         self.value(SECONDS)

@@ -3,6 +3,9 @@
 //! Whatever can grow is capped where it is raised, so that a scenario has finitely many states.
 
 mod amounts;
+mod effects;
+mod groups;
+mod party;
 mod scripts;
 mod sides;
 mod steps;
@@ -10,17 +13,24 @@ mod steps;
 use serde_json::{Value, json};
 
 use self::amounts::{DEFINES, HERO_COUNTERS, MONSTER_COUNTER};
+pub use self::groups::NAMED;
+use self::groups::Voice;
+pub use self::party::{final_tally, named_hero, with_groups};
 use self::scripts::{Owner, TRIGGERS};
 use crate::harness::Rng;
 use crate::make::{self as plain, Feature};
 
 /// What a scenario is to be like.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Style {
     pub has_chance: bool,
     pub is_timeline: bool,
     /// Whether the hero is to have moves or optional steps to choose from.
     pub has_choices: bool,
+    /// Whether it may have groups, every prefix, and the keys and statements that go with them.
+    pub has_groups: bool,
+    /// Only with groups.
+    pub is_party: bool,
 }
 
 struct Maker<'a> {
@@ -35,9 +45,35 @@ struct Maker<'a> {
     has_names: bool,
     /// The scenario's `[monsters]`.
     monsters: serde_json::Map<String, Value>,
+    /// The one of them that is summoned.
+    summoned: Option<&'static str>,
+    /// The scenario's `[scripts]`, and the keys of those that any fighter may run.
+    scripts: serde_json::Map<String, Value>,
+    shared_scripts: Vec<String>,
+    /// Whether the party has a second name.
+    has_bob: bool,
+    /// That of the key which is being written.
+    voice: Voice,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
+    fn new(rng: &'a mut Rng, style: Style) -> Self {
+        Self {
+            rng,
+            style,
+            density: 25,
+            has_fights: false,
+            stats_roll: true,
+            has_names: false,
+            monsters: serde_json::Map::new(),
+            summoned: None,
+            scripts: serde_json::Map::new(),
+            shared_scripts: Vec::new(),
+            has_bob: false,
+            voice: Voice::FIGHTER,
+        }
+    }
+
     /// True in `density` percent of the calls.
     fn often(&mut self) -> bool {
         self.rng.percent(self.density)
@@ -48,9 +84,9 @@ impl Maker<'_> {
         self.rng.percent(self.density / 2)
     }
 
-    /// True in `percent` of the calls if the scenario has chance.
+    /// True in `percent` of the calls if the scenario has chance, or in half as many for a party.
     fn by_chance(&mut self, percent: i64) -> bool {
-        self.style.has_chance && self.rng.percent(percent)
+        self.style.has_chance && self.rng.percent(if self.style.is_party { percent / 2 } else { percent })
     }
 
     /// One of `texts`, as a number or a truth value if it is one.
@@ -66,31 +102,42 @@ fn plain_or_text(text: &str) -> Value {
 /// A route or a timeline in which any key may read state, and anybody may have scripts and moves.
 pub fn scripted(rng: &mut Rng, style: Style) -> Value {
     let mut maker = Maker {
-        density: rng.pick(&[12, 25, 40]),
+        density: rng.pick(if style.is_party { &[8, 14, 24] } else { &[12, 25, 40] }),
         has_fights: !style.is_timeline && rng.percent(85),
         stats_roll: style.has_chance && rng.percent(35),
         has_names: rng.percent(40),
-        monsters: serde_json::Map::new(),
-        style,
-        rng,
+        has_bob: style.is_party && rng.percent(75),
+        ..Maker::new(rng, style)
     };
-    let mut scenario = json!({ "hero": maker.hero(), "step": maker.steps() });
+    let mut scenario = json!({ "hero": maker.heroes(), "step": maker.steps() });
     if maker.seldom() {
-        scenario["rules"]["attack_formula"] = maker.attack_formula();
+        // A step that attacks has no `self`.
+        let is_trap = |step: &Value| step.get("attack").is_some() && step.get("hp").is_none();
+        let voice = if crate::sheet::steps(&scenario).iter().any(is_trap) { Voice::AIMED } else { Voice::FIGHTER };
+        scenario["rules"]["attack_formula"] = maker.in_voice(voice, Maker::attack_formula);
     }
     if maker.seldom() {
         scenario["rules"]["negative_stats"] = false.into();
     }
+    if style.has_groups {
+        maker.common_rules(&mut scenario);
+    }
+    for (key, table) in [("monsters", maker.monsters), ("scripts", maker.scripts)] {
+        if !table.is_empty() {
+            scenario[key] = table.into();
+        }
+    }
     if maker.has_names {
         scenario["vars"] = json!({ "level": maker.rng.int(0, 2) });
-        let text = scenario.to_string() + &Value::from(maker.monsters.clone()).to_string();
-        let is_used = |key: &str| text.contains(key.split('(').next().unwrap_or(key));
-        scenario["define"] = DEFINES.into_iter().filter(|(key, _)| is_used(key)).collect();
     }
-    if !maker.monsters.is_empty() {
-        scenario["monsters"] = maker.monsters.into();
+    let text = scenario.to_string();
+    let is_used = |key: &str| text.contains(key.split('(').next().unwrap_or(key));
+    scenario["define"] = DEFINES.into_iter().filter(|(key, _)| is_used(key)).collect();
+    if style.has_groups {
+        party::declare_for_all(&mut scenario)
+    } else {
+        declare_counters(&mut scenario)
     }
-    declare_counters(&mut scenario);
     scenario
 }
 
@@ -111,15 +158,8 @@ pub fn mostly_plain(rng: &mut Rng, has_chance: bool) -> Value {
     let always = rng.pick::<&[Feature]>(&[&[], &[Feature::Fights]]);
     let mut scenario = plain(rng, always, has_chance);
     let steps = crate::sheet::steps(&scenario);
-    let mut maker = Maker {
-        style: Style { has_chance, is_timeline: steps[0].get("at").is_some(), has_choices: false },
-        density: 25,
-        has_fights: steps.iter().any(|step| step.get("hp").is_some()),
-        stats_roll: true,
-        has_names: false,
-        monsters: serde_json::Map::new(),
-        rng,
-    };
+    let style = Style { has_chance, is_timeline: steps[0].get("at").is_some(), ..Style::default() };
+    let mut maker = Maker { has_fights: steps.iter().any(|step| step.get("hp").is_some()), ..Maker::new(rng, style) };
     let index = maker.rng.int(1, steps.len() as i64) as usize - 1;
     if maker.rng.percent(25) {
         let triggers = if maker.has_fights { &TRIGGERS[..] } else { &["on_hurt", "on_death"] };
@@ -143,13 +183,14 @@ pub fn any(rng: &mut Rng) -> Value {
 
 /// As [`any`], with or without chance.
 pub fn any_with(rng: &mut Rng, has_chance: bool) -> Value {
-    let style = Style { has_chance, is_timeline: rng.percent(20), has_choices: rng.percent(20) };
+    let style = Style { has_chance, is_timeline: rng.percent(20), has_choices: rng.percent(20), ..Style::default() };
     if rng.percent(25) { mostly_plain(rng, has_chance) } else { scripted(rng, style) }
 }
 
 /// A scenario in which the hero has choices.
 pub fn with_choices(rng: &mut Rng) -> Value {
-    let style = Style { has_chance: rng.percent(70), is_timeline: rng.percent(20), has_choices: true };
+    let style =
+        Style { has_chance: rng.percent(70), is_timeline: rng.percent(20), has_choices: true, ..Style::default() };
     let mut scenario = scripted(rng, style);
     if style.has_chance && rng.percent(60) {
         add_last_blow(&mut scenario);

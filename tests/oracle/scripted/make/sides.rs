@@ -4,13 +4,15 @@ use serde_json::{Value, json};
 
 use super::Maker;
 use super::amounts::{HERO_COUNTERS, MONSTER_COUNTER, Reach};
+use super::groups::Voice;
 use super::scripts::{Owner, Place, TRIGGERS, change};
 use crate::scripted::script::{Change, Script, Statement};
 
 impl Maker<'_> {
     pub fn hero(&mut self) -> Value {
-        // A hero who can choose gets by with less.
-        let max_hp = if self.style.has_choices { self.rng.int(4, 8) } else { self.rng.int(7, 14) };
+        // A hero who can choose, or has company, gets by with less.
+        let max_hp =
+            if self.style.has_choices || self.style.is_party { self.rng.int(4, 8) } else { self.rng.int(7, 14) };
         let mut hero = json!({ "max_hp": max_hp });
         if self.has_names && self.rng.percent(50) {
             hero["max_hp"] = format!("{} + level", max_hp - 1).into();
@@ -51,7 +53,7 @@ impl Maker<'_> {
 
     /// An `on_second` that puts off every turn for ever at one HP, which only some runs come to.
     fn standstill(&mut self) -> Value {
-        let monsters = Statement::Each(vec![change("monster.next", Change::Add, "1")]);
+        let monsters = Statement::Each(String::new(), vec![change("monster.next", Change::Add, "1")]);
         let body = vec![change("hero.next", Change::Add, "1"), monsters];
         let condition = format!("hero.hp == {}", self.rng.int(3, 7));
         self.print(&vec![Statement::If(condition, body, Script::new())])
@@ -73,12 +75,21 @@ impl Maker<'_> {
 
     /// A monster's own keys, which are all but `count` and `first`.
     pub fn monster(&mut self) -> Value {
-        let mut monster = json!({ "hp": self.key(&Reach::ANY.hero_only(), 3, 6) });
+        // Without chance, a longer fight costs little.
+        let most = if self.style.has_groups && !self.style.has_chance { 14 } else { 6 };
+        let hp = self.in_voice(self.once(), |maker| maker.key(&Reach::ANY.hero_only(), most / 2, most));
+        let mut monster = json!({ "hp": hp });
         if self.often() {
-            monster["counters"][MONSTER_COUNTER] = self.rng.int(1, 2).into();
+            let name = if self.style.has_groups { HERO_COUNTERS[0] } else { MONSTER_COUNTER };
+            monster["counters"][name] = self.rng.int(1, 2).into();
         }
-        self.defenses(&mut monster);
-        self.fighting(&mut monster, Owner::Monster);
+        if self.style.has_groups && self.often() {
+            monster["shield"] = self.rng.int(1, 3).into();
+        }
+        self.in_voice(Voice::FIGHTER, |maker| {
+            maker.defenses(&mut monster);
+            maker.fighting(&mut monster, Owner::Monster);
+        });
         monster
     }
 
@@ -147,7 +158,11 @@ impl Maker<'_> {
                 self.add_script(side, owner, key);
             }
         }
-        if !is_armed || self.often() || (owner == Owner::Hero && self.style.has_choices) {
+        if self.style.has_groups {
+            self.tactics(side, owner);
+        }
+        let chooses = owner == Owner::Hero && self.style.has_choices;
+        if !is_armed || self.often() || chooses || (self.style.has_groups && self.often()) {
             let are_weighted = self.rng.percent(40);
             let mut moves: Vec<_> = (0..self.rng.int(1, 3)).map(|_| self.one_move(side, owner, are_weighted)).collect();
             if self.rng.percent(25) {
@@ -184,12 +199,21 @@ impl Maker<'_> {
         } else if self.rng.percent(35) {
             taken["time"] = self.seconds();
         }
+        if self.style.has_groups && self.rng.percent(40) {
+            taken["cooldown"] = if self.rng.percent(50) { self.value(&["2", "3", "2.5"]) } else { self.seconds() };
+        }
+        if self.style.has_groups && self.rng.percent(12) {
+            taken["target"] = "fallen(allies)".into();
+            script.push(Statement::Revive(self.amount(&Reach::ANY, 2)));
+        } else if self.style.has_groups && self.rng.percent(45) {
+            taken["target"] = self.aim();
+        }
 
         let mut place = Place::new(side, owner, "do");
         match self.rng.int(0, 9) {
             0..=2 => script.push(Statement::Hit(self.amount(&Reach::ANY, 3))),
             3 | 4 if side.get("attack").is_some() => script.extend([self.statement(&mut place), Statement::Attack]),
-            5 => script.push(change(&format!("{}.hp", owner.side()), Change::Add, self.amount(&Reach::ANY, 3))),
+            5 => script.push(change(&format!("{}.hp", self.own(owner)), Change::Add, self.amount(&Reach::ANY, 3))),
             6 if taken.get("when").is_some() => {}
             _ => script.extend(self.block(&mut place)),
         }

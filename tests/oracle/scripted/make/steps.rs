@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Maker;
 use super::amounts::{HERO_COUNTERS, Reach};
+use super::groups::Voice;
 use super::scripts::Owner;
 
 impl Maker<'_> {
@@ -12,7 +13,7 @@ impl Maker<'_> {
         let sure_fight = self.rng.int(1, count);
         let step = |number| {
             let is_fight = self.has_fights && (number == sure_fight || self.rng.percent(25));
-            self.step(is_fight)
+            self.in_voice(self.once(), |maker| maker.step(is_fight))
         };
         (1..=count).map(step).collect()
     }
@@ -23,6 +24,9 @@ impl Maker<'_> {
         let has_fights = std::mem::replace(&mut self.has_fights, false);
         if !is_fight {
             step = self.event();
+            if self.style.has_groups && step.get("do").is_none() && self.rng.percent(50) {
+                step["target"] = self.aim();
+            }
         }
         if self.often() {
             self.add_script(&mut step, Owner::Step, "do");
@@ -50,16 +54,21 @@ impl Maker<'_> {
     fn event(&mut self) -> Value {
         let mut step = json!({});
         match self.rng.int(0, 9) {
-            0 | 1 => step["heal"] = self.key(&Reach::ANY, 1, 4),
+            0 | 1 => step["heal"] = self.for_each_hero(&Reach::ANY, 4),
             2 | 3 => self.add_script(&mut step, Owner::Step, "do"),
-            _ => {
-                self.offense(&mut step, Owner::Step);
-                if self.often() {
-                    self.add_script(&mut step, Owner::Step, "on_hit");
+            _ => self.in_voice(Voice::AIMED, |maker| {
+                maker.offense(&mut step, Owner::Step);
+                if maker.often() {
+                    maker.add_script(&mut step, Owner::Step, "on_hit");
                 }
-            }
+            }),
         }
         step
+    }
+
+    /// An amount that is worked out for each hero who gets it.
+    fn for_each_hero(&mut self, reach: &Reach, most: i64) -> Value {
+        self.in_voice(Voice::AIMED, |maker| maker.key(reach, 1, most))
     }
 
     fn fight(&mut self) -> Value {
@@ -72,7 +81,7 @@ impl Maker<'_> {
             step["first"] = if self.by_chance(50) { "40%".into() } else { true.into() };
         }
         if self.seldom() {
-            step["heal"] = self.key(&Reach::ANY.hero_only(), 1, 4);
+            step["heal"] = self.for_each_hero(&Reach::ANY.hero_only(), 4);
         }
         step
     }
@@ -91,8 +100,8 @@ impl Maker<'_> {
 
     /// Adds a monster to `[monsters]`, and names it.
     fn described(&mut self) -> String {
-        let name = format!("Beast{}", self.monsters.len() + 1);
         let monster = self.monster();
+        let name = format!("Beast{}", self.monsters.len() + 1);
         self.monsters.insert(name.clone(), monster);
         name
     }
@@ -118,7 +127,7 @@ impl Maker<'_> {
     fn gains(&mut self, step: &mut Value) {
         for key in ["gain_attack", "gain_defense", "gain_max_hp", "gain_potions"] {
             if self.seldom() {
-                step[key] = self.small_gain();
+                step[key] = self.in_voice(Voice::AIMED, Self::small_gain);
             }
         }
         if self.seldom() {
@@ -128,7 +137,7 @@ impl Maker<'_> {
             step["gives"] = self.items();
         }
         if self.seldom() && step.get("lasts").is_none() {
-            step["gain_shield"] = self.key(&Reach::ANY, 1, 2);
+            step["gain_shield"] = self.for_each_hero(&Reach::ANY, 2);
         }
     }
 
@@ -144,17 +153,18 @@ impl Maker<'_> {
         if !has_while {
             return;
         }
+        let (hero, purse) = (self.a_hero(), self.purse());
         step["while"] = match self.rng.int(0, 4) {
             0 => {
                 step["gives"] = "rage".into();
-                "hero.rage < 2".into()
+                format!("{purse}.rage < 2").into()
             }
             1 => {
                 step["takes"] = "gold".into();
-                "hero.gold".into()
+                format!("{purse}.gold").into()
             }
-            2 | 3 if step.get("heal").is_some() => "hero.hp < hero.max_hp - 1".into(),
-            2 | 3 => format!("hero.hp > {}", self.rng.int(3, 6)).into(),
+            2 | 3 if step.get("heal").is_some() => format!("{hero}.hp < {hero}.max_hp - 1").into(),
+            2 | 3 => format!("{hero}.hp > {}", self.rng.int(3, 6)).into(),
             _ => self.condition(&Reach::without_rolls()).into(),
         };
     }
@@ -171,6 +181,9 @@ impl Maker<'_> {
         }
         if step.get("until").is_none() && (step.get("every").is_some() || self.seldom()) {
             step["times"] = self.rng.int(2, 3).into();
+        }
+        if self.style.has_groups && step.get("every").is_some() && self.rng.percent(50) {
+            (step["optional"], step["cooldown"]) = (true.into(), self.value(&["2", "3", "1.5", "2.5"]));
         }
         if self.rng.percent(30) {
             step["reduce"] = self.value(&["50%", "30%", "100%"]);
