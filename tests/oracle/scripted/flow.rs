@@ -62,7 +62,8 @@ impl Rules<'_> {
             Phase::Wait(0) => self.close_instant(own).unless_halted(|state| self.meet(State { second: None, ..state })),
             Phase::Wait(left) => self.pass(own, left, Phase::Wait),
             Phase::Rewards => self.reward(own),
-            Phase::Finish => self.close_instant(own),
+            Phase::Finish if self.is_timeline => self.close_instant(own),
+            Phase::Finish => own.into(),
             Phase::Stuck => panic!("the run has ended"),
         }]
     }
@@ -114,7 +115,7 @@ impl Rules<'_> {
         Fates::over(lists, |members| {
             let state = State { chosen: step.get("target").map(|_| members.clone()), ..state.clone() };
             let strike = |state, hero| self.attack(state, Running::new(Scope::default().at(hero), "do"));
-            Fates::from(state).for_each(members, strike)
+            let members = if step.get("target").is_some() { members } else { state.side(Side::Heroes).collect() }; Fates::from(state).for_each(members, strike)
         })
     }
 

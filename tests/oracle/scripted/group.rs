@@ -72,7 +72,7 @@ impl View<'_, '_> {
             "self" | "target" => self.whom(word).into_iter().collect(),
             name => self.called(name),
         };
-        members.retain(|&id| !state[id].dying && state[id].has_fallen() == are_fallen);
+        members.retain(|&id| if are_fallen { state[id].has_fallen() } else { state[id].stands() });
         members
     }
 }

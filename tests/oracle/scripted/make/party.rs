@@ -137,13 +137,13 @@ pub fn with_groups(rng: &mut Rng, has_chance: bool) -> Value {
 
 /// An amount of the final state of a scenario with groups, which is never negative.
 pub fn final_tally(rng: &mut Rng, scenario: &Value) -> String {
-    let mut amounts = vec![
-        "count(heroes)",
-        "sum(heroes, it.hp + 10 * it.shield)",
-        "sum(heroes, it.place * (it.rage + 5 * it.gold)) + sum(fallen(heroes), it.rage + 5 * it.gold)",
-        "Ann.hp + 10 * party.gold",
-        "sum(lowest(heroes, it.hp), it.max_hp)",
-    ];
+    let mut amounts =
+        vec!["count(heroes)", "sum(heroes, it.hp + 10 * it.shield)", "sum(lowest(heroes, it.hp), it.max_hp)"];
+    let counters = named_hero(&mut scenario.clone())["counters"].take();
+    if HERO_COUNTERS.iter().all(|name| counters.get(name).is_some()) {
+        amounts.push("Ann.hp + 10 * party.gold");
+        amounts.push("sum(heroes, it.place * (it.rage + 5 * it.gold)) + sum(fallen(heroes), it.rage + 5 * it.gold)");
+    }
     if steps(scenario).iter().any(|step| ["hp", "pack", "monster"].iter().any(|key| step.get(key).is_some())) {
         amounts.extend(["sum(monsters, it.hp + 10 * it.shield)", "count(monsters) + 10 * count(fallen(monsters))"]);
     }
