@@ -1,7 +1,7 @@
 //! The recipes of the cookbook, and the example that combines several, give their answers.
 //!
 //! A recipe is a `###` section with a `toml` block, and a quote with which a line of its answer starts.
-//! It is run with `--measure` if its text names that flag.
+//! It is run with the flags that follow "this with" in its text.
 
 use crate::scripted_runs::assert_near;
 use crate::support::onehp;
@@ -11,7 +11,7 @@ const COOKBOOK: &str = include_str!("../../docs/cookbook.md");
 struct Recipe<'a> {
     title: &'a str,
     scenario: &'a str,
-    measure: Option<&'a str>,
+    flags: &'a str,
     answer: &'a str,
 }
 
@@ -21,15 +21,8 @@ impl<'a> Recipe<'a> {
         Self {
             title,
             scenario: between(section, "```toml", "```").unwrap_or_else(|| panic!("{title}: no scenario")),
-            measure: between(section, "`--measure ", "`"),
+            flags: between(section, " this with `", "`").unwrap_or_default(),
             answer: between(section, "\n> ", "\n").unwrap_or_else(|| panic!("{title}: no answer")),
-        }
-    }
-
-    fn command(&self) -> String {
-        match self.measure {
-            Some(amount) => format!("run - --measure '{amount}'"),
-            None => "run -".to_owned(),
         }
     }
 }
@@ -47,7 +40,7 @@ fn every_recipe_gives_its_answer_and_no_notice() {
     assert!(recipes.len() > 20, "only {} recipes were found", recipes.len());
     assert_eq!(recipes.len(), page.matches("```toml").count(), "a scenario is not run");
     for recipe in recipes {
-        let ran = onehp(&recipe.command(), recipe.scenario);
+        let ran = onehp(&format!("run - {}", recipe.flags), recipe.scenario);
         assert_eq!(ran.err, "", "{}", recipe.title);
         let is_answered = ran.answer().lines().any(|line| line.starts_with(recipe.answer));
         assert!(is_answered, "{}: {:?} is not in\n{}", recipe.title, recipe.answer, ran.out);
