@@ -54,6 +54,8 @@ pub const TASKS: usize = 50_000_000;
 pub const MATCHUPS: usize = 1_000_000;
 /// Fighters on one side of a fight with scripts, fallen or not, each of whom has a state of its own.
 pub const FIGHTERS_A_SIDE: usize = 10_000;
+/// Timed changes and cooldowns that run on one fighter, all of which a blow on it may look at.
+pub const TIMERS: usize = 1000;
 /// Blocks of scripts that are running at once in a sampled run, each of which takes some of the stack.
 pub const RUNNING_BLOCKS: usize = 300;
 /// Runs in one sample, up to which its intervals are tested.
@@ -62,6 +64,5 @@ pub const SAMPLED_RUNS: u64 = 1_000_000_000;
 pub const TRACE_EVENTS: usize = 1_000_000;
 /// Runs in one sweep.
 pub const SWEEP_RUNS: usize = 1_000_000;
-
 /// The kinds of heroes that an explanation sets against each monster. More would fill many screens.
 pub const EXPLAINED_HEROES: usize = 12;

@@ -15,9 +15,15 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .map(|candidate| (strsim::jaro_winkler(&word, &comparable(candidate)), candidate))
-        .filter(|(similarity, _)| *similarity > MIN_SIMILARITY)
+        .filter(|(similarity, candidate)| *similarity > MIN_SIMILARITY || has_two_letters_swapped(&word, candidate))
         .max_by(|(a, _), (b, _)| a.total_cmp(b))
         .map(|(_, candidate)| candidate)
+}
+
+/// Jaro-Winkler does not see that in a word as short as `Rta`.
+fn has_two_letters_swapped(word: &str, other: &str) -> bool {
+    let other = comparable(other);
+    word.len() == other.len() && strsim::osa_distance(word, &other) == 1 && strsim::levenshtein(word, &other) == 2
 }
 
 /// Whether `word` is one slip of the fingers away from `other`. This is much stricter than [`nearest`], for a word

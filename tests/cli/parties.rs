@@ -122,6 +122,25 @@ fn a_name_of_the_file_hides_a_built_in_word() {
 }
 
 #[test]
+fn a_step_is_not_for_a_hero_who_is_revived_during_it() {
+    let pair = "hero = [{ max_hp = 5, on_death = 'each fallen(others) { revive 6 }' }, { max_hp = 9, hp = 0 }]";
+    for target in ["", "target = 'heroes'"] {
+        let run = onehp("run - --json", format!("{pair}\n[[step]]\ndamage = 5\nheal = 2\n{target}")).json();
+        assert_eq!(run["hp"], 6);
+    }
+}
+
+#[test]
+fn a_rule_strikes_the_hero_of_an_outer_each() {
+    let run = run_pair(
+        "",
+        "rules.on_round = 'each Bob { each monsters { hit 1 } }'\nstep = [{ hp = 4, count = 2, damage = 0 }]",
+    )
+    .json();
+    assert_eq!([&run["heroes"][0]["mean_hp"], &run["heroes"][1]["mean_hp"]], [10.0, 19.0]);
+}
+
+#[test]
 fn a_hero_falls_in_a_fight_that_never_ends() {
     // Ann cannot be hurt. Bob is likely to outlast the waves after which the exact method knows that the fight is endless.
     let text = "hero = [{ max_hp = 1, attack = 0, defense = 9 }, { max_hp = 3 }]\nstep = [{ hp = 1, attack = 1, hit_chance = '1%' }]";

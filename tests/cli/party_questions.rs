@@ -271,7 +271,12 @@ fn a_plan_for_one_hero_is_the_best_of_all_orders() {
             "",
             fights,
         ),
-        ("an ally", "on_start = 'if self.hp == 40 { summon Wolf }'", "monsters.Wolf = { hp = 1, damage = 4 }", fights),
+        (
+            "an ally",
+            "on_start = 'if self.hp == 40 { summon Wolf }'",
+            "rules.target = 'foes'\nmonsters.Wolf = { hp = 1, damage = 4 }",
+            fights,
+        ),
         (
             "a rule on death",
             "hp = 12",

@@ -17,7 +17,8 @@ fn what_is_shown_runs_to_the_same_answer() {
     let scenarios: Vec<String> = names.filter(|name| name.ends_with(".toml")).collect();
     assert!(scenarios.len() > 5);
     for name in scenarios {
-        let args = format!("examples/{name} --set shield=3");
+        let whose = if name == "party.toml" { "Knight." } else { "" };
+        let args = format!("examples/{name} --set {whose}shield=3");
         for format in ["", "--json"] {
             let shown = onehp(&format!("show {args} {format}"), "");
             assert!(!shown.answer().contains("_file"), "{name}");

@@ -74,7 +74,7 @@ fn what_people_type_for_a_statement_gets_the_fix() {
         ("attack 2", "2", "stands alone"),
         ("Attack", "Attack", "did you mean `attack`"),
         ("heal 5", "heal", "`hero.hp += 5`"),
-        ("self.hp += 1", "self.hp", "`hero.hp` or `monster.hp`"),
+        ("me.hp += 1", "me.hp", "`self.hp`"),
         ("hit enemy.hp", "enemy.hp", "write `monster.hp`"),
         ("let hero.rage = 1", ".", "without `let`"),
     ] {
@@ -89,10 +89,8 @@ fn a_script_changes_only_what_it_may() {
         ("hero.potions -= 1", "hero.potions", "hero.flasks -= 1"),
         ("hero.max_hp += 1", "hero.max_hp", "gain_max_hp"),
         ("monster.count = 0", "monster.count", "cannot change"),
-        ("monster.shield = 5", "monster.shield", "has no `shield`"),
-        ("hero.next = 1", "hero.next", "only be raised"),
-        ("monster.next -= 1", "monster.next", "only be raised"),
-        ("monster.next += -1", "-1", "only be raised"),
+        ("monster.potions = 5", "monster.potions", "has no `potions`"),
+        ("party.hp = 5", "party.hp", "has only counters"),
     ] {
         assert_refused(&on_turn(script), marked, part);
     }
@@ -165,6 +163,7 @@ fn likely_slips_in_scripts_are_refused() {
         (on_turn("hero.posion = 3; hit hero.poison"), "did you mean `hero.poison`?"),
         (on_turn("monster.poison = 3; hit hero.poison"), "did you mean `hero.poison`?"),
         (on_turn("hero.hp += -3"), "`-=` lowers"),
+        (on_turn("monster.next += -1"), "`-=`"),
         (on_turn("hero.hp += 1/16"), "rounded down"),
         (on_turn("hit 10-14+2"), "for a range write `10..14`"),
         (with_hero("move = [{ do = 'hit 1d4/1d4/1d8' }]"), "1d4 + 1d4 + 1d8"),
@@ -172,7 +171,7 @@ fn likely_slips_in_scripts_are_refused() {
         (with_step("do = 'monster.hp -= 1'"), "outside any fight"),
         (with_step("damage = '1 + monster.hp'"), "outside any fight"),
         (with_monster("damage = 1\ngives = { xp = 'monster.max_hp' }"), "outside any fight"),
-        (with_monster("damage = 1\ndo = 'if hero.hp < 5 { end }'"), "`end` and `each` do nothing"),
+        (with_monster("damage = 1\ndo = 'if hero.hp < 5 { end }'"), "outside any fight"),
         (with_step("gives = { gold = '1/2' }"), "rounded down"),
         (with_step("pack = [{ hp = 1, damage = '1d4/1d4/1d8' }]"), "pack[1].damage"),
     ] {
@@ -186,8 +185,8 @@ fn likely_slips_in_scripts_are_refused() {
 #[test]
 fn keys_read_only_the_state_that_they_may() {
     for (file, marked, part) in [
-        (with_step("hp = '2 * monster.count'\ndamage = 1"), "monster.count", "only `hero.X`"),
-        (with_monster("damage = 1\ncount = '1 + monster.hp'"), "monster.hp", "only `hero.X`"),
+        (with_step("hp = '2 * monster.count'\ndamage = 1"), "monster.count", "only the heroes"),
+        (with_monster("damage = 1\ncount = '1 + monster.hp'"), "monster.hp", "only the heroes"),
         (with_step("times = '1 + hero.poison'"), "hero.poison", "`while`"),
         (with_step("wait = 'hero.hp'"), "hero.hp", "before the run starts"),
         (with_hero("crit_damage = '2 + hero.poison'"), "hero.poison", "before the run starts"),

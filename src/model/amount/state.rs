@@ -197,6 +197,7 @@ impl StateName {
     pub fn parse(before: &str, after: &str, heroes: Option<&HeroNames>) -> Result<Self> {
         let who = match (Who::of_word(before), heroes) {
             (_, Some(heroes)) if heroes.contains(before) => Who::Named(before.into()),
+            (Some(Who::Party), None) if Property::built_in(after).is_some() => Who::Named(before.into()),
             (Some(who), _) => who,
             (None, Some(heroes)) => return Err(unknown_prefix(before, after, heroes)),
             (None, None) => Who::Named(before.into()),

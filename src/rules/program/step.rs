@@ -28,8 +28,8 @@ pub struct CompiledStep {
     pub actions: Box<[CompiledPart]>,
     /// That of the step itself, from which a trap and a `do` strike.
     pub stat_block: StatBlockId,
-    /// Whether its `target` says which heroes it is for.
-    pub has_target: bool,
+    /// Whether it [settles](CompiledPart::Aim) which heroes it is for. Otherwise it is for whoever stands.
+    pub singles_out: bool,
     /// The moves of its monsters.
     pub(super) moves: Box<[(Owner, Option<usize>)]>,
 }
@@ -39,8 +39,8 @@ pub enum CompiledPart {
     /// So many ticks.
     Wait(Rational),
     Take(Items),
-    /// Settles which heroes it is for.
-    Aim(GroupId),
+    /// Settles which heroes it is for: those of its `target`, or else all who stand now.
+    Aim(Option<GroupId>),
     Strike,
     Fight(Box<Encounter>),
     Gain(Box<Gains>),
@@ -116,10 +116,12 @@ impl<'s> Program<'s> {
         let own_moves = moves.split_off(first_own_move).into();
         self.moves_of_allies = moves;
 
-        let target = self.stat_block(stat_blocks[0]).target.filter(|_| !fields.is_fight());
+        let target = self.stat_block(stat_blocks[0]).target;
+        // A hero who is revived during the step is not among those whom it is for.
+        let singles_out = !fields.is_fight() && (target.is_some() || self.party_rules.has_fallen_turns);
         let mut actions = Vec::from_iter(fields.time(Key::StepCooldown).map(|lasts| CompiledPart::Cool { lasts }));
         let Ok(()) = Part::in_order::<Infallible>(|part| {
-            actions.extend(target.filter(|_| part == Part::Encounter).map(CompiledPart::Aim));
+            actions.extend((singles_out && part == Part::Encounter).then_some(CompiledPart::Aim(target)));
             actions.extend(self.action(index, part, &stat_blocks));
             Ok(())
         });
@@ -129,7 +131,7 @@ impl<'s> Program<'s> {
             condition,
             actions: actions.into(),
             stat_block: stat_blocks[0],
-            has_target: target.is_some(),
+            singles_out,
             moves: own_moves,
         }
     }

@@ -92,7 +92,7 @@ where
             self.resume_at(game, Task::Actions(index + 1))?;
         }
         game.is_broken_off = false;
-        if step.has_target {
+        if step.singles_out {
             game.fighters.iter_mut().for_each(|hero| hero.is_singled_out = false);
         }
         Ok(())
@@ -107,7 +107,11 @@ where
                 self.then(game, Task::Wait(LastPulse::Included))
             }
             CompiledPart::Take(items) => self.hand_over(game, items),
-            CompiledPart::Aim(group) => {
+            CompiledPart::Aim(None) => {
+                game.fighters.iter_mut().for_each(|hero| hero.is_singled_out = hero.stands);
+                Ok(())
+            }
+            CompiledPart::Aim(Some(group)) => {
                 for &who in self.members(game, *group, Scope::OF_STEP, &mut Candidates::default())? {
                     game[who].is_singled_out = true;
                 }
@@ -248,7 +252,7 @@ where
 /// That in which the step's keys are worked out for the hero `who`, if the step is for it.
 #[inline(always)]
 fn scope_for(game: &Game, step: &CompiledStep, who: FighterId) -> Option<Scope> {
-    let is_for_it = game[who].stands && (!step.has_target || game[who].is_singled_out);
+    let is_for_it = game[who].stands && (!step.singles_out || game[who].is_singled_out);
     is_for_it.then(|| Scope::OF_STEP.naming(Side::Hero, who).fixed_on(who))
 }
 

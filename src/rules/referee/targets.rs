@@ -85,7 +85,9 @@ where
             _ => false,
         };
         let Some(who) = scope.owner().filter(|_| scope.has_aim()) else {
-            return Ok(game.standing(foes).first().copied());
+            // What has no `self` strikes the hero that an `each` has reached, also from an `each` of the monsters within it.
+            let reached = scope.named(foes).filter(|_| scope.owner().is_none());
+            return Ok(reached.or(game.standing(foes).first().copied()).filter(|&foe| game[foe].stands));
         };
         if let Some(foe) = game.aim.foe.filter(|&foe| is_on_ally && game[foe].stands) {
             return Ok(Some(foe));

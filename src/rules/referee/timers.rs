@@ -4,14 +4,18 @@ use super::Referee;
 use super::driver::Driver;
 use super::fighter::{Timed, Timer};
 use super::game::Game;
-use super::halt::assigned;
+use super::halt::{Flow, assigned};
 use super::turns::WORK_PER_FRACTION;
 use crate::control::WorkMeter;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
+use crate::limits;
 use crate::math::Rational;
 use crate::model::{Assignment, TimeUnit};
 use crate::rules::limit::check_limit;
 use crate::rules::program::FighterId;
+
+/// To look at so many timers takes as long as any other task.
+const TIMERS_PER_TASK: usize = 4;
 
 impl<D> Referee<'_, D>
 where
@@ -51,11 +55,28 @@ where
         if how == Assignment::Set {
             self.change_stock(game, who, timer.of, how, 0)?;
         }
-        if timer.amount > 0 && timer.left > Rational::ZERO {
-            self.change_stock(game, who, timer.of, Assignment::Add, timer.amount)?;
-            game[who].timers.push(timer);
+        if timer.amount == 0 || timer.left <= Rational::ZERO {
+            return Ok(());
+        }
+        self.change_stock(game, who, timer.of, Assignment::Add, timer.amount)?;
+        let timers = &mut game[who].timers;
+        match timers.last_mut() {
+            Some(last) if (last.of, last.unit, &last.left) == (timer.of, timer.unit, &timer.left) => {
+                last.amount += timer.amount;
+            }
+            _ => timers.push(timer),
+        }
+        if timers.len() > limits::TIMERS {
+            let error = Error::limit("one fighter is past the limit of 1,000 timed changes at once");
+            return Err(error.with_help("shorten them, or refresh with `=` in place of stacking with `+=`"));
         }
         Ok(())
+    }
+
+    /// Counts a look at all the timers of `who` against the limits.
+    #[inline(always)]
+    pub(super) fn count_timers(&mut self, game: &Game, who: FighterId) -> Flow<()> {
+        self.count(game, (game[who].timers.len() / TIMERS_PER_TASK) as u64)
     }
 
     /// Counts off so much `time` from the timers of `who` that are in `unit`.
@@ -88,9 +109,10 @@ where
 
     /// Lets so many `ticks` pass for all timers.
     #[inline(never)]
-    pub(super) fn run_timers(&mut self, game: &mut Game, ticks: &Rational) -> Result<()> {
+    pub(super) fn run_timers(&mut self, game: &mut Game, ticks: &Rational) -> Flow<()> {
         for who in (0..game.fighters.len()).map(FighterId::at) {
             if !game[who].timers.is_empty() {
+                self.count_timers(game, who)?;
                 let work_of_one = if ticks.as_int().is_some() { WorkMeter::SCALAR } else { WORK_PER_FRACTION };
                 self.note_work(game[who].timers.len() as u64 * work_of_one);
                 Self::run_down(game, who, ticks, TimeUnit::Seconds);

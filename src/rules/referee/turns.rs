@@ -32,6 +32,22 @@ pub struct TurnQueue {
     order: Vec<FighterId>,
     /// So many of the first in it are not due.
     passed: usize,
+    /// The most fighters that it has ever had.
+    pub longest: usize,
+}
+
+impl TurnQueue {
+    pub fn forget(&mut self) {
+        self.order.clear();
+    }
+
+    /// Puts a fighter in its place who has just been summoned, and so is not due.
+    fn admit(&mut self, game: &Game, newcomer: FighterId) {
+        let place = self.order.partition_point(|&who| order_of_turns(game, who, newcomer).is_lt());
+        self.order.insert(place, newcomer);
+        self.passed += usize::from(place <= self.passed);
+        self.longest = self.longest.max(self.order.len());
+    }
 }
 
 impl<D> Referee<'_, D>
@@ -56,7 +72,11 @@ where
             who = who.next();
             self.resume_at(game, Task::FirstTurns { from: who, is_opening })?;
         }
-        self.queue.order.clear();
+        if Self::HALTS || from == FighterId::HERO || self.queue.order.is_empty() {
+            self.queue.forget();
+        } else {
+            self.queue.admit(game, from);
+        }
         if Self::HALTS && self.program.party_rules.has_initiative && !self.program.party_rules.needs_initiative_values {
             keep_only_the_order(game);
         }
@@ -91,8 +111,7 @@ where
 
     #[inline(always)]
     fn next_to_go(&mut self, game: &Game) -> Flow<Option<FighterId>> {
-        // A driver that halts goes from one game to another.
-        if Self::HALTS || self.queue.order.is_empty() {
+        if self.queue.order.is_empty() {
             self.find_the_order(game)?;
         }
         while let Some(&who) = self.queue.order.get(self.queue.passed) {
@@ -108,8 +127,8 @@ where
     #[inline(never)]
     fn find_the_order(&mut self, game: &Game) -> Flow<()> {
         self.queue.passed = 0;
-        self.queue.order.clear();
         self.queue.order.extend(game.all().map(|(who, _)| who));
+        self.queue.longest = self.queue.longest.max(game.fighters.len());
         let rules = self.program.party_rules;
         if rules.has_initiative || !self.program.scenario.summoned().is_empty() {
             self.queue.order.sort_unstable_by(|&one, &other| order_of_turns(game, one, other));
@@ -128,6 +147,7 @@ where
         }
         let (keys, has_timers) = (self.keys_of(game, who), !game[who].timers.is_empty());
         if has_timers {
+            self.count_timers(game, who)?;
             Self::run_down(game, who, &Rational::ONE, TimeUnit::Turns);
         }
         self.then_trigger(game, who, keys, Trigger::Turn)?;
@@ -215,7 +235,7 @@ where
             return Err(Error::limit("this initiative is past the limit of 38 digits"));
         }
         *initiative = value.into();
-        self.queue.order.clear();
+        self.queue.forget();
         Ok(())
     }
 }

@@ -208,5 +208,5 @@ fn replay(scenario: &Scenario, order: Order, control: &Control) -> Result<RunRes
     } else {
         scripted::run_if_fixed(&Program::compile(scenario, order, None, control)?, Detail::default(), &control.quiet())?
     };
-    run.ok_or_else(has_chance)
+    run.ok_or_else(|| has_chance(scenario.has_allies()))
 }

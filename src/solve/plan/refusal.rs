@@ -28,8 +28,9 @@ pub fn refuse_too_long(scenario: &Scenario) -> Result<()> {
     Ok(())
 }
 
-/// The error for a step in which something is rolled.
-pub fn has_chance() -> Error {
+/// The error for a step in which something is rolled. Where the hero `has_allies`, that may be whom a monster strikes.
+pub fn has_chance(has_allies: bool) -> Error {
+    let and_targets = if has_allies { " and give the monsters target = \"foes\"" } else { "" };
     Error::unsupported("this step has chance, and an order is planned only for fixed numbers")
-        .with_help("replace rolls and chances by fixed values, or compare orders by running each")
+        .with_help(format!("replace rolls and chances by fixed values{and_targets}, or compare orders by running each"))
 }

@@ -144,7 +144,7 @@ fn fixed_effect(step: usize, stats: StatGains, resolver: &mut Resolver, workspac
     workspace.meter.charge(RESOLVE_WORK)?;
     let effect = resolver.effect(step, stats, &Rational::ONE, workspace)?;
     if !effect.is_fixed() {
-        return Err(has_chance());
+        return Err(has_chance(false));
     }
     Ok(effect)
 }

@@ -38,6 +38,10 @@ const USUAL_PATIENCE: u64 = 200_000;
 const MOST_PATIENCE: u64 = 10_000_000;
 const PATIENCE_PER_TASK_TAKEN: u64 = 4;
 
+/// A fight of so many is more often a slip in a `count` or a `summon` than a game, so nobody should wait a minute for it.
+const CROWD: usize = 2000;
+const PARTS_OF_WORK_FOR_A_CROWD: u64 = 10;
+
 /// A sample that is under way.
 pub struct Sampled<'a> {
     program: &'a Program<'a>,
@@ -71,9 +75,14 @@ impl<'a> Sampled<'a> {
     /// As many as `work` allows by the runs so far, as a round number. An error if even the fewest are past the limit.
     pub fn affordable_runs(&self, work: u64) -> Result<u64> {
         let work_per_run = self.work_per_run();
-        if work_per_run.saturating_mul(FEWEST_RUNS) > WorkMeter::new(self.control).work_limit() {
+        let most_work = WorkMeter::new(self.control).work_limit();
+        let (most_work, what) = match self.tally.most_fighters {
+            ..CROWD => (most_work, "of this length are past the limit of about a minute"),
+            _ => (most_work / PARTS_OF_WORK_FOR_A_CROWD, "with so many fighters are past the limit of a few seconds"),
+        };
+        if work_per_run.saturating_mul(FEWEST_RUNS) > most_work {
             let advice = Message::from("ask for fewer with ") + Setting::Runs;
-            let error = Error::limit("1,000 sampled runs of this length are past the limit of about a minute of work");
+            let error = Error::limit(format!("1,000 sampled runs {what} of work"));
             return Err(error.with_advice(advice.or_in_a_form("make the scenario smaller")));
         }
         let runs = (work / work_per_run).clamp(FEWEST_RUNS, MOST_RUNS);

@@ -40,6 +40,8 @@ pub struct Tally {
     pub first_cut_off: Option<u64>,
     /// Whether any run has rolled anything.
     pub has_rolled: bool,
+    /// In any one fight.
+    pub most_fighters: usize,
     counts_rounds: bool,
 }
 
@@ -95,6 +97,7 @@ impl Tally {
             first_death: None,
             first_cut_off: None,
             has_rolled: false,
+            most_fighters: 0,
             counts_rounds: detail.steps,
         }
     }
@@ -132,6 +135,7 @@ impl Tally {
         }
         self.runs += 1;
         self.has_rolled |= referee.has_rolled();
+        self.most_fighters = self.most_fighters.max(referee.most_fighters());
         self.work += referee.end_run()?
             + WORK_PER_RUN
             + (next_stop + self.counters.len() + 2 * program.heroes - 2) as u64 * WORK_PER_VALUE;
@@ -182,6 +186,7 @@ impl Tally {
         self.first_death = self.first_death.into_iter().chain(other.first_death).min();
         self.first_cut_off = self.first_cut_off.into_iter().chain(other.first_cut_off).min();
         self.has_rolled |= other.has_rolled;
+        self.most_fighters = self.most_fighters.max(other.most_fighters);
         self.final_hp.merge(&other.final_hp);
         self.measured.merge(&other.measured);
         self.counters.iter_mut().zip(&other.counters).for_each(|(counter, other)| counter.merge(other));

@@ -28,7 +28,7 @@ impl Rules<'_> {
             None => state.into(),
         };
         let Some(owner) = scope.owner else {
-            return strike_at(state.clone(), self.view(&state, Scope { each: [None; 2], ..scope }).whom("hero"));
+            return strike_at(state.clone(), self.view(&state, scope).whom("hero"));
         };
         if state[owner].has_fallen() {
             return state.into();

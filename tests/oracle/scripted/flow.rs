@@ -113,9 +113,8 @@ impl Rules<'_> {
         }
         let lists = self.view(&state, Scope::default()).group(step.get_or("target", "heroes"));
         Fates::over(lists, |members| {
-            let state = State { chosen: step.get("target").map(|_| members.clone()), ..state.clone() };
+            let state = State { chosen: Some(members.clone()), ..state.clone() };
             let strike = |state, hero| self.attack(state, Running::new(Scope::default().at(hero), "do"));
-            let members = if step.get("target").is_some() { members } else { state.side(Side::Heroes).collect() };
             Fates::from(state).for_each(members, strike)
         })
     }

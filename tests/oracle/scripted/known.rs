@@ -61,7 +61,7 @@ fn a_cooldown_is_best_spent_on_the_two_hardest_blows() {
 
 #[test]
 fn each_rule_of_parties_in_a_small_case() {
-    let cases: Vec<Value> = serde_json::from_str(include_str!("party-rules.json")).expect("JSON");
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../../data/party-rules.json")).expect("JSON");
     for case in cases {
         let truth = solve::run(&case["scenario"]).expect("a small case");
         let figures =

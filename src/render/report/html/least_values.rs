@@ -12,7 +12,7 @@ const MAX_LISTED_STRETCHES: usize = 3;
 
 /// The least values of one hero key.
 pub struct LeastValueCard {
-    /// As in `--set`, but fit for an id.
+    /// The parameter's name, fit for an id.
     pub key: String,
     pub title: String,
     pub present_value: String,

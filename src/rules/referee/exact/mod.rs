@@ -97,6 +97,8 @@ impl<'s> Referee<'s, Exact> {
     /// Plays `game` on until it halts. An error names its step.
     pub fn advance(&mut self, game: &mut Game) -> Result<Halt> {
         self.times_at_zero = 0;
+        // The solver goes from one game to another.
+        self.queue.forget();
         let mut task = game.tasks.pop().unwrap_or(Task::Arrival);
         loop {
             let earlier_tasks = game.tasks.len();

@@ -190,6 +190,11 @@ impl<'s> Referee<'s, Sampler<'s>> {
         Ok(work_of_tasks + self.driver.work_beside_tasks)
     }
 
+    /// The most fighters in any fight that it has played.
+    pub fn most_fighters(&self) -> usize {
+        self.queue.longest
+    }
+
     /// Whether the present run has rolled anything.
     pub fn has_rolled(&self) -> bool {
         self.driver.rng.get_seed() != self.driver.first_state

@@ -138,7 +138,7 @@ fn play_with_hp(referee: &mut Referee<Exact>, game: &mut Game, hp: i64) -> Resul
             Halt::Pause if finder.has_come_round(0, game) => Halt::Stuck(Stuck::Endless),
             Halt::Pause => continue,
             Halt::Arrived | Halt::Died | Halt::Stuck(_) => halt,
-            _ => return Err(referee.in_step(game, has_chance())),
+            _ => return Err(referee.in_step(game, has_chance(referee.program.party_rules.has_allies))),
         };
         let hp_after = game.hero().known_hp();
         let sums = PlainEffect::new((hp - hp_after).max(0), (hp_after - hp).max(0), HealingRules::UNCAPPED);
