@@ -278,6 +278,15 @@ def test_counters_and_items_are_read_however_they_are_typed(user, typed):
     expect(user.answer).to_have_text("Survives with 8 HP.")
 
 
+def test_a_party_stays_whole_through_an_edit_of_its_steps(user):
+    party = (EXAMPLES / "party.toml").read_text()
+    user.open_text(party)
+    user.field("HP, step 1").fill("30")
+    weaker = party.replace("hp = 45", "hp = 30")
+    expect(user.answer).to_have_text(verdict(weaker))
+    assert user.text() == weaker
+
+
 def test_a_move_made_of_the_placeholders_spends_what_it_needs(user):
     user.button("Add a move").click()
     move = user.field("Move 1")

@@ -62,6 +62,10 @@ ODD_SCENARIOS = {
         "hero": {"max_hp": 13, "potions": {"count": 1, "heal": 10, "drink_at": 5}},
         "step": [{"damage": 7, "times": 2}],
     },
+    "crowd": {
+        "hero": [{"name": name, "count": 9, "max_hp": 9, "attack": "1d4"} for name in (SCRIPT, "W" * 300, "Archer")],
+        "step": [{"name": f"{n} {SCRIPT}", "hp": 9, "count": 9, "damage": "1d8"} for n in range(7)],
+    },
     "dies-at-once": {"hero": {"max_hp": 5, "hp": 0}, "step": [{"damage": 1}]},
     "no-occurrence": {"hero": {"max_hp": 5}, "step": [{"damage": 1, "times": 0}]},
     "stuck": {"hero": {"max_hp": 30, "attack": 2}, "step": [{"damage": 4}, {"hp": 9, "attack": 3, "defense": 5}]},
@@ -78,6 +82,7 @@ ODD_SCENARIOS = {
         ],
     },
 }
+SAMPLED = ("siege", "crowd")
 FILES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.toml"))}
 
 # Names every label that leaves its panel, lies over another, or is too small to read.
@@ -112,6 +117,8 @@ def show_report(browser, tmp_path):
 
     def open_report(name):
         command = [ONEHP, "report", FILES.get(name, "-"), "-o", out, "--time-limit", "3"]
+        # The run itself must fit in that time, also in a debug build on a busy machine.
+        command += ["--runs", "2000"] if name in SAMPLED else []
         ran = subprocess.run(
             command, input=json.dumps(ODD_SCENARIOS.get(name)), text=True, capture_output=True, check=False
         )

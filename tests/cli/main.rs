@@ -19,6 +19,7 @@ mod min;
 mod outputs;
 mod parties;
 mod party_questions;
+mod party_screens;
 mod plan;
 mod report;
 mod run;

@@ -74,7 +74,7 @@ fn what_people_type_for_a_statement_gets_the_fix() {
         ("attack 2", "2", "stands alone"),
         ("Attack", "Attack", "did you mean `attack`"),
         ("heal 5", "heal", "`hero.hp += 5`"),
-        ("me.hp += 1", "me.hp", "`self.hp`"),
+        ("me.hp += 1", "me.hp", "`self`, `target`"),
         ("hit enemy.hp", "enemy.hp", "write `monster.hp`"),
         ("let hero.rage = 1", ".", "without `let`"),
     ] {

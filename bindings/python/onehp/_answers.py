@@ -145,7 +145,7 @@ class _Ending(_Graded):
 
 
 class Run(_Ending):
-    """Does the hero survive? `pandas.DataFrame` takes `steps`, `distribution`, `moves`, `counters` and `trace`."""
+    """Does the hero survive? `pandas.DataFrame` takes each list, such as `steps`, `heroes` or `trace`."""
 
     __slots__ = ("_scenario",)
     # Set if its charts are those of the run of this scenario, which a trace and an explanation do not have.
@@ -155,6 +155,8 @@ class Run(_Ending):
     deadliest_step = Field[int | None]("The number of the step with most deaths, from 1.")
     stuck_step = Field[int | None]("The number of the step at which the hero is most often stuck.")
     steps = Field[list[Record]]("A row for each step, with its `name`, `death`, `alive`, `mean_hp` and more.")
+    nobody_falls = Field[float]("The probability that no hero ever falls.")
+    heroes = Field[list[Record]]("A row for each hero, with its `name`, its chance that it `falls`, and its `mean_hp`.")
     distribution = Field[list[Record]]("The final HP of survivors, as `from`, `to` and `chance`.")
     moves = Field[list[Record]]("How often each move is taken in each step.")
     counters = Field[list[Record]]("What each of the hero's counters ends at.")

@@ -27,9 +27,8 @@ where
     /// Where tasks are plain calls, a chain of deaths that set each other off must not overflow the stack.
     pub(super) fn call_block(&mut self, game: &mut Game, block: Block, scope: Scope) -> Flow<()> {
         if self.depth == limits::RUNNING_BLOCKS {
-            return Err(
-                Error::limit("in a sampled run, scripts set each other off past the limit of 300 blocks deep").into()
-            );
+            let error = Error::limit("in a sampled run, scripts set each other off past the limit of 300 blocks deep");
+            return Err(error.with_help("let the chain end, with an `if` around the `summon` or the blow").into());
         }
         self.depth += 1;
         self.run_block(game, block, scope)?;

@@ -85,7 +85,7 @@ fn samples_with_chance() {
 }
 
 fn with_choices(rng: &mut Rng) -> Value {
-    let (has_chance, is_party) = (rng.percent(40), rng.percent(75));
+    let (has_chance, is_party) = (rng.percent(30), rng.percent(55));
     let style = Style { has_chance, is_party, has_groups: true, has_choices: true, is_timeline: false };
     let mut scenario = make::scripted(rng, style);
     if rng.percent(60) {
