@@ -197,7 +197,8 @@ def sampling() -> Rows:
             sys.exit(f"{file.stem}: onehp gives {found}, and its peer {known}")
         a, b = medians(3, ours.cpu, theirs.cpu)
         ratios.append(a / b)
-        yield [file.stem, f"{runs:,}", f"{found:.4f}", f"{known:.4f}", ms(a), ms(b), f"{a / b:.1f}×", f"{memory:.0f} MB"]
+        costs = [ms(a), ms(b), f"{a / b:.1f}×", f"{memory:.0f} MB"]
+        yield [file.stem, f"{runs:,}", f"{found:.4f}", f"{known:.4f}", *costs]
     yield ["parties, geometric mean", *[""] * 5, f"{statistics.geometric_mean(ratios[len(alone) :]):.1f}×", ""]
 
 

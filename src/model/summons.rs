@@ -35,7 +35,7 @@ impl Draft {
                 unread.extend(names.insert(name.clone()).then_some(monster));
             }
         }
-        let kinds = names.iter().map(|name| Fields::calling(name)).collect();
+        let kinds = names.iter().map(Fields::calling).collect();
         self.summoned = Summoned { names: names.iter().cloned().collect(), kinds };
         for (kind, name) in names.into_iter().enumerate() {
             let stats = self.monsters[&name].clone();

@@ -141,6 +141,27 @@ fn a_rule_strikes_the_hero_of_an_outer_each() {
 }
 
 #[test]
+fn the_summoned_who_fight_on_for_ever_are_stuck() {
+    let text = "hero = { max_hp = 1, on_death = 'summon Imp' }\nmonsters.Imp = { hp = 1, defense = 1, damage = 0 }\n\
+                step = [{ hp = 1, attack = 1 }]";
+    let run = onehp("run - --json", text).json();
+    assert_eq!([&run["stuck"], &run["death"], &run["heroes"][0]["falls"]], [1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn the_least_chance_that_nobody_falls_is_not_zero() {
+    let run = run_pair("", "step = [{ target = 'Ann', damage = '10 * (d2 - 1)', times = 50 }]").json();
+    assert!((number(&run["nobody_falls"]) / 0.5_f64.powi(50) - 1.0).abs() < 1e-9, "{}", run["nobody_falls"]);
+}
+
+#[test]
+fn a_plan_keeps_a_step_that_it_leaves_out_if_only_that_has_an_initiative() {
+    let text = "hero = { max_hp = 9, attack = '5 + self.initiative' }\n\
+                step = [{ hp = 5, damage = 1, initiative = 1, optional = true }, { hp = 6, damage = 2 }]";
+    assert_eq!(onehp("plan - --json", text).json()["hp"], 7);
+}
+
+#[test]
 fn a_hero_falls_in_a_fight_that_never_ends() {
     // Ann cannot be hurt. Bob is likely to outlast the waves after which the exact method knows that the fight is endless.
     let text = "hero = [{ max_hp = 1, attack = 0, defense = 9 }, { max_hp = 3 }]\nstep = [{ hp = 1, attack = 1, hit_chance = '1%' }]";

@@ -30,7 +30,7 @@ pub struct Game {
     /// Whether `end` has broken the fight off, until the step is left.
     pub(super) is_broken_off: bool,
     /// Whether any hero [has ever fallen](Fighter::has_ever_fallen).
-    pub(super) has_had_a_fall: bool,
+    pub has_had_a_fall: bool,
     /// The ticks to the next whole second, if anything runs then.
     pub(super) to_second: Option<Rational>,
     /// The ticks that are left of a wait.

@@ -4,7 +4,6 @@ use super::driver::Driver;
 use super::fighter::{Timed, Timer};
 use super::game::Game;
 use super::halt::{Choice, Flow, Halt, Mark};
-use super::targets::Aim;
 use super::task::Task;
 use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
@@ -125,8 +124,8 @@ where
         let (keys, scope) = (self.keys_of(game, who), game.scope_of(who));
         let Some(index) = index.map(|index| index as usize) else {
             let time = self.interval(game, keys, scope)?;
+            let aim = self.aim_usual_attack(game, who, keys)?;
             self.begin_move(game, who, keys, None, time)?;
-            let aim = self.program.party_rules.picks_targets.then(Aim::default);
             return if keys.attacks_by_default { self.then_aiming(game, aim, scope, Task::Attack) } else { Ok(()) };
         };
         let taken = &keys.moves[index];

@@ -262,7 +262,7 @@ fn changeable_stock(game: &Game, who: FighterId, stock: Stock, scope: Scope) -> 
     let is_exempt = || fighter.side == Side::Hero || (scope.is_fallen_turn() && scope.owner() == Some(who));
     match stock {
         Stock::Shield => (!fighter.has_fallen()).then_some(Timed::Shield),
-        Stock::Counter(counter) => (!fighter.has_fallen() || is_exempt()).then(|| Timed::Counter(counter)),
+        Stock::Counter(counter) => (!fighter.has_fallen() || is_exempt()).then_some(Timed::Counter(counter)),
     }
 }
 

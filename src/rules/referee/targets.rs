@@ -6,7 +6,7 @@ use super::game::Game;
 use super::halt::Flow;
 use super::task::Task;
 use crate::model::{Gives, Side};
-use crate::rules::program::{Candidates, CompiledScript, FighterId, GroupId, Scope};
+use crate::rules::program::{Candidates, CompiledScript, FighterId, GroupId, Scope, StatBlock};
 
 /// What a running script has picked. Where [no pick](crate::model::PartyRules::picks_targets) can differ from the first
 /// foe that stands, scripts have none.
@@ -37,6 +37,17 @@ where
             return Ok(script.strikes.then(Aim::default));
         }
         Ok(Some(Aim { target: self.pick_target(game, who, by)?, foe: None, by }))
+    }
+
+    /// That of the attack that `who`, who has these `keys`, falls back on. Without a `target`, the first blow may as well pick.
+    #[inline(always)]
+    pub(super) fn aim_usual_attack(&mut self, game: &mut Game, who: FighterId, keys: &StatBlock) -> Flow<Option<Aim>> {
+        if !self.program.party_rules.picks_targets {
+            return Ok(None);
+        }
+        let picks_now = keys.attacks_by_default && keys.target.is_some();
+        let target = if picks_now { self.pick_target(game, who, None)? } else { None };
+        Ok(Some(Aim { target, ..Aim::default() }))
     }
 
     /// Names what `task` makes of `scope`, to be done with `aim`. It must be the first thing that a task names.

@@ -203,7 +203,7 @@ fn times_taken(space: &Space, traffic: &Traffic) -> BTreeMap<usize, StepAdvice> 
         let time = |&position: &usize| program.agenda[position].at;
         let taken = off_cooldown(positions.iter().filter(|at| !traffic.skipped.contains(at)).map(time), cooldown);
         let is_as_written = taken == off_cooldown(positions.iter().map(time), cooldown);
-        (!is_as_written).then(|| (step, if taken.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(taken) }))
+        (!is_as_written).then_some((step, if taken.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(taken) }))
     };
     positions.into_iter().filter_map(advice).collect()
 }

@@ -39,13 +39,14 @@ pub fn in_order(route: &Scenario, order: &[usize]) -> Result<Scenario> {
         nothing.put(Key::Name, Value::Text("Nothing".into()));
         steps.push(nothing);
     }
-    let planned = route.with_steps(steps)?;
-    if planned.slips().is_empty() {
+    if let Ok(planned) = route.with_steps(steps.clone())
+        && planned.slips().is_empty()
+    {
         return Ok(planned);
     }
-    // A stat or a counter has lost its only reader. So the steps that are left out stay, and do not occur.
+    // Something has lost its only reader, or all that sets it. So the steps that are left out stay, and do not occur.
     let absent = left_out.iter().map(|&step| written_step(route, step, &route.label(step), 0));
-    route.with_steps(planned.steps().iter().cloned().chain(absent).collect())
+    route.with_steps(steps.into_iter().chain(absent).collect())
 }
 
 fn visits(route: &Scenario, order: &[usize]) -> Vec<WrittenStep> {

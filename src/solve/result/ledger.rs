@@ -78,5 +78,5 @@ impl Ledger {
 fn as_chance(total: f64) -> f64 {
     /// More than those errors, and than the exact method drops; and less than one run of the largest sample.
     const NOISE: f64 = 1e-11;
-    if total < NOISE || total > 1.0 - NOISE { total.round().abs() } else { total }
+    if !(NOISE..=1.0 - NOISE).contains(&total) { total.round().abs() } else { total }
 }

@@ -220,10 +220,12 @@ impl Recorder {
         Ok(())
     }
 
-    /// Ends a run without chance, in which the hero is left with `hp`.
+    /// Ends a run without chance, in which the heroes are left with `hp`.
     pub fn end_alone(&mut self, hp: i64, hero: SingleHero) {
         let result = &mut self.result;
-        result.end(f64::from(hp <= 0), f64::from(hp > 0));
+        // The summoned may fight on for ever over the fallen heroes.
+        let is_lost = hp <= 0 && result.stuck_at.is_none();
+        result.end(f64::from(is_lost), f64::from(!is_lost));
         result.hp = (result.survival > 0.0).then_some(hp);
         result.last = result.hp.map(HpSummary::exactly);
         result.distribution.extend(result.hp.filter(|_| self.detail.steps).map(Bin::certainly));

@@ -174,6 +174,16 @@ impl ScriptedPass<'_> {
                 hero.hp = HeroDistribution::of_values(values).summary(workspace).hp;
             }
         }
+        if run.stuck == 0.0
+            && let Some(party) = &mut run.party
+        {
+            // Unlike 1 less the chance of a fall, this is 0 only if someone must fall.
+            let unbowed = survivors.iter().filter(|(game, _)| !game.has_had_a_fall);
+            let chance: f64 = unbowed.map(|(_, hp)| hp.total(&referee.workspace)).sum();
+            if party.nobody_falls < 0.5 {
+                party.nobody_falls = chance.abs();
+            }
+        }
         run.blame_unhurt(&referee.driver.unhurt_steps);
         Ok(ScriptedProbabilities { run, dropped, work: referee.workspace.meter.work_done() })
     }

@@ -89,7 +89,7 @@ impl Rules<'_> {
             return state.into();
         }
         let attacker = running.scope.owner;
-        let interrupts = running.key == "on_round" || self.table(&state, attacker).get("interrupts") != Some("0");
+        let interrupts = self.table(&state, attacker).get("interrupts") != Some("0");
         if interrupts && self.table(&state, victim).get("regen.reset_on_hit") == Some("1") {
             self.restart_regeneration(&mut state, victim);
         }

@@ -18,9 +18,11 @@ pub enum Play {
 
 impl Rules<'_> {
     pub fn start(&self) -> State {
-        let mut state = State::default();
-        state.fight_time = (self.measure.contains("fight.time") || self.reads_fight_time).then_some(0);
-        state.last_fight = self.measure.contains("monster").then(Vec::new);
+        let mut state = State {
+            fight_time: (self.measure.contains("fight.time") || self.reads_fight_time).then_some(0),
+            last_fight: self.measure.contains("monster").then(Vec::new),
+            ..State::default()
+        };
         for (place, table) in self.heroes.iter().enumerate() {
             let max_hp = self.view(&state, Scope::default()).whole(table.get("max_hp").expect("max HP"));
             state.heroes.push(Fighter::new(Kind::Hero, max_hp));

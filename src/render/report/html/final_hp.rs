@@ -70,8 +70,8 @@ impl HpColumns {
         let highest_share = self.shares.iter().copied().fold(0.0, f64::max);
         let percent_scale = Scale::from_zero_to((100.0 * highest_share).ceil().min(100.0) as i64);
         let mut chart = Chart::new(
-            ChartAxis::new(&format!("Final {}", voice.hp), hp_scale.x_ticks(number_label)),
-            ChartAxis::new(&format!("Share of {}s", voice.survivor), percent_scale.y_ticks(percent_label)),
+            ChartAxis::new(format!("Final {}", voice.hp), hp_scale.x_ticks(number_label)),
+            ChartAxis::new(format!("Share of {}s", voice.survivor), percent_scale.y_ticks(percent_label)),
         );
 
         // Columns are moved left by half an HP, so that a column of one value is centred on it.
