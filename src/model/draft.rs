@@ -327,9 +327,8 @@ impl Scenario {
 
     /// Those of a scenario that was made from another.
     pub(crate) fn slips(&self) -> Vec<Error> {
-        SlipFinder { draft: &self.redrafted(self.heroes().clone(), Vec::new()), steps: self.all_steps() }
-            .findings()
-            .slips
+        let draft = &Draft { summoned: self.summoned.clone(), ..self.redrafted(self.heroes().clone(), Vec::new()) };
+        SlipFinder { draft, steps: self.all_steps() }.findings().slips
     }
 
     fn redrafted(&self, heroes: Heroes, steps: Vec<Fields>) -> Draft {

@@ -35,7 +35,7 @@ use crate::text::quoted;
 #[derive(Clone)]
 pub struct Scenario {
     heroes: Heroes,
-    summoned: Summoned,
+    pub(super) summoned: Summoned,
     vars: Vars,
     steps: Arc<Steps>,
     shared: Arc<Shared>,

@@ -85,3 +85,12 @@ fn a_single_entry_is_searched_and_swept_by_its_count() {
     let csv = siege.sweep(&["Archer.count=3..4"], &Control::new()).unwrap().to_csv();
     assert_eq!(csv.lines().skip(1).map(|row| row.contains("survives")).collect::<Vec<_>>(), [false, true]);
 }
+
+#[test]
+fn a_stat_that_only_a_summoned_monster_reads_can_be_set() -> Result<(), onehp::Error> {
+    let text = "hero = { max_hp = 9, attack = 1 }\nmonsters.Bat = { hp = 1, attack = 2, hit_formula = 'eva < 5' }\n\
+                step = [{ hp = 1, on_start = 'summon Bat' }]";
+    let cave = Scenario::from_toml(text)?;
+    assert_eq!([cave.run()?.hp(), cave.with("evasion", 5)?.run()?.hp()], [Some(7), Some(9)]);
+    Ok(())
+}

@@ -20,7 +20,11 @@ pub fn any(rng: &mut Rng) -> Value {
 }
 
 fn with_a_tally(rng: &mut Rng, make: impl Fn(&mut Rng) -> Value) -> (Value, String) {
-    let scenario = std::iter::repeat_with(|| make(rng)).find_map(without_slips).expect("there is no end");
+    // A scenario that loses one of these keys may come to have chance, or a counter of that name.
+    let key_counts =
+        |scenario: &Value| ["\"target\"", "\"initiative\""].map(|key| scenario.to_string().matches(key).count());
+    let mended = |made: Value| without_slips(made.clone()).filter(|mended| key_counts(mended) == key_counts(&made));
+    let scenario = std::iter::repeat_with(|| make(rng)).find_map(mended).expect("there is no end");
     let amount = final_tally(rng, &scenario);
     (scenario, amount)
 }
