@@ -46,7 +46,7 @@ fn lines(text: &str) -> Vec<String> {
 #[test]
 fn a_run_says_who_falls() {
     let screen = lines(onehp("run -", COIN).answer());
-    assert_eq!(screen[0], "Wins for certain, with 20 HP on average; someone falls in 50.0%.");
+    assert_eq!(screen[0], "Wins with 20 HP in all; someone falls in 50.0%.");
     assert_eq!(screen[2..5], ["hero falls mean HP after a win", "Ann 50.0% 1.5", "Bob – 18.5"]);
     assert_eq!(lines(onehp("run -", CRYPT).answer())[0], "Wins with 7 HP in all; Knight falls.");
 }
@@ -55,7 +55,12 @@ fn a_run_says_who_falls() {
 fn a_sample_gives_the_chance_that_nobody_falls_a_margin() {
     let run = onehp("run - --json --runs 10000", COIN).json();
     let [low, high] = [0, 1].map(|end| run["interval"]["nobody_falls"][end].as_f64().unwrap());
-    assert!(low < 0.5 && 0.5 < high && high - low < 0.02, "{low}..{high}");
+    let sampled = run["nobody_falls"].as_f64().unwrap();
+    // 10,000 tosses of a coin have a standard error of 0.005, and the interval is 1.96 of them to each side.
+    assert!((sampled - 0.5).abs() < 4.0 * 0.005, "{sampled}");
+    for margin in [sampled - low, high - sampled] {
+        assert!((margin - 1.96 * 0.005).abs() < 0.0002, "{low}..{high}");
+    }
 }
 
 #[test]

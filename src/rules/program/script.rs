@@ -62,7 +62,8 @@ pub struct Duration {
     pub unit: TimeUnit,
 }
 
-/// A compiled [`Statement`].
+/// A compiled [`Statement`]. A tag of its own is quicker to read than one that is packed into a field.
+#[repr(u8)]
 pub enum Operation {
     Attack,
     Hit(Folded<i64>),

@@ -29,6 +29,7 @@ pub const LONGEST_CHAIN_OF_STATS: u32 = 16;
 
 /// A part of an amount, with vars and constants worked out, and each name turned into a place in the game.
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Term {
     /// Also as a small fraction, if it fits.
     Number(Rational, Option<Fraction>),
@@ -128,7 +129,7 @@ pub trait Surroundings {
     /// That of the defender's keys, in the blow whose attacker's keys have `scope`.
     fn scope_of_defender(&self, scope: Scope) -> Scope;
 
-    /// Adds to `members` those of `source` who stand, or who have fallen. Gives the work of that.
+    /// Fills `members`, which must be empty, with those of `source` who stand, or who have fallen. Gives the work of that.
     fn list(&self, source: &Source, is_of_the_fallen: bool, scope: Scope, members: &mut Members) -> u64;
 
     /// All who stand on a side, if those are the members of `group`.

@@ -122,7 +122,7 @@ where
         self.draw(game, &roll)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unrounded(&mut self, game: &mut Game, amount: &Folded<Rational>, scope: Scope) -> Flow<Rational> {
         match amount {
             Folded::Constant(value) => Ok(value.clone()),

@@ -260,7 +260,7 @@ impl Game {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_local(&mut self, slot: usize, value: Rational) {
         let index = self.locals.len() - 1 - slot;
         self.locals[index] = value;

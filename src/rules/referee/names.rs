@@ -31,17 +31,16 @@ impl Game {
     #[inline(always)]
     pub(super) fn subject(&self, subject: Subject, viewpoint: impl Into<Viewpoint>) -> Option<FighterId> {
         let Viewpoint { scope, it } = viewpoint.into();
-        scope.says(subject).or_else(|| if subject == Subject::It { it } else { self.search_for(subject, scope) })
+        scope.says(subject).or_else(|| if subject == Subject::IT { it } else { self.search_for(subject, scope) })
     }
 
     #[inline(never)]
     fn search_for(&self, subject: Subject, scope: Scope) -> Option<FighterId> {
         match subject {
-            Subject::Hero => self.named(Side::Hero, scope),
-            Subject::Monster => self.named(Side::Monster, scope),
-            Subject::Target => self.target(scope),
-            Subject::Listed(who) => Some(who),
-            Subject::Own | Subject::It => None,
+            Subject::HERO => self.named(Side::Hero, scope),
+            Subject::MONSTER => self.named(Side::Monster, scope),
+            Subject::TARGET => self.target(scope),
+            _ => None,
         }
     }
 
@@ -178,7 +177,7 @@ impl Surroundings for View<'_> {
         let is_member = |fighter: &Fighter| if is_of_the_fallen { fighter.has_fallen() } else { fighter.stands };
         let mut looked_at = 0;
         match (game.side_in(source, scope), source) {
-            (Some(side), _) if !is_of_the_fallen => members.extend_from_slice(game.standing(side)),
+            (Some(side), _) if !is_of_the_fallen => *members = Members::from_slice(game.standing(side)),
             (Some(side), _) if game.standing(side).len() < game.lineup(side).size.into() => {
                 looked_at = game.fighters.len();
                 members.extend(game.on_side(side).filter(|(_, fighter)| is_member(fighter)).map(|(who, _)| who));

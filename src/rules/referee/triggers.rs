@@ -108,7 +108,7 @@ where
     #[inline(always)]
     pub(super) fn add_locals(game: &mut Game, script: &CompiledScript, dealt: Rational) {
         if let Some(locals) = script.locals {
-            game.locals.resize(game.locals.len() + locals.count as usize, Rational::ZERO);
+            game.locals.extend((0..locals.count).map(|_| Rational::ZERO));
             game.set_local(DEALT_SLOT, dealt);
         }
     }
