@@ -79,9 +79,11 @@ def test_a_frame_of_dicts_is_those_dicts(frame, steps):
 
 def test_a_column_with_the_name_of_any_key_gives_that_key():
     keys = json.loads(command("schema").stdout)["properties"]["columns"]["properties"]
+    suitable = {"target": {"target": "foes"}, "cooldown": {"cooldown": "1", "optional": True}}
     # Without a map, a tile is about something else.
     for key in keys.keys() - {"tile"}:
-        frame = pd.DataFrame([{"name": "a", "damage": 1, key: "hit 1" if key.startswith(("on_", "do")) else "1"}])
+        cells = suitable.get(key, {key: "hit 1" if key.startswith(("on_", "do")) else "1"})
+        frame = pd.DataFrame([{"name": "a", "damage": 1, **cells}])
         with contextlib.suppress(onehp.InvalidError):
             assert "not used" not in str(onehp.Scenario(hero=HERO, steps=frame).notices), key
 

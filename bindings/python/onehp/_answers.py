@@ -162,6 +162,7 @@ class Run(_Ending):
     counters = Field[list[Record]]("What each of the hero's counters ends at.")
     measure = Field[Record | None]("With `measure`: its `mean`, `p10`, `median`, `p90` and `distribution`.")
     trace = Field[list[Record] | None]("With `trace`: a row for each move, blow, pulse and potion.")
+    traced_run = Field[int | None]("With `trace` and chance: the number of the run that it follows, from 1.")
     explain = Field[Record | None]("With `explain`: how the numbers of that step come about.")
 
     def _page(self, seconds: float | None) -> str | None:
