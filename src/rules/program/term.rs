@@ -183,15 +183,20 @@ impl<'a, S: Surroundings> Throw<'a, S> {
     }
 
     /// In small fractions, or if they overflow, once more with the same rolls in numbers of any size.
-    #[inline]
+    #[inline(always)]
     pub fn exactly(&mut self, term: &Term) -> Option<Exactly> {
         let rolls = self.rng.get_seed();
-        if let Some(value) = self.value::<Fraction>(term, &[]) {
-            return Some(Exactly::Small(value));
+        match self.value::<Fraction>(term, &[]) {
+            Some(value) => Some(Exactly::Small(value)),
+            None => self.in_any_size(term, rolls).map(Exactly::from),
         }
+    }
+
+    #[cold]
+    fn in_any_size(&mut self, term: &Term, rolls: u64) -> Option<Rational> {
         self.rng.seed(rolls);
         self.start_again();
-        self.value::<Rational>(term, &[]).map(Exactly::from)
+        self.value(term, &[])
     }
 
     pub(super) fn start_again(&mut self) {

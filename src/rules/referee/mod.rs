@@ -108,8 +108,6 @@ pub struct Referee<'s, D> {
     queue: TurnQueue,
     /// For a driver that never halts, the blocks that are running.
     depth: usize,
-    /// Room for the weights of moves.
-    weights: Vec<f64>,
 }
 
 impl<'s, D> Referee<'s, D> {
@@ -135,7 +133,6 @@ impl<'s, D> Referee<'s, D> {
             times_at_zero: 0,
             queue: TurnQueue::default(),
             depth: 0,
-            weights: Vec::new(),
         })
     }
 

@@ -1,5 +1,7 @@
 //! Which move is taken in a turn, and what taking it does.
 
+use smallvec::SmallVec;
+
 use super::driver::Driver;
 use super::fighter::{Timed, Timer};
 use super::game::Game;
@@ -61,10 +63,9 @@ where
         first: usize,
         weight: f64,
     ) -> Flow<u32> {
-        let mut weights = std::mem::take(&mut self.weights);
-        weights.clear();
+        let mut weights = SmallVec::<[f64; 8]>::new();
         weights.push(weight);
-        for (index, listed) in moves.iter().enumerate().skip(first + 1) {
+        for (index, listed) in (first + 1..).zip(&moves[first + 1..]) {
             weights.push(match listed.weight {
                 Some(weight) if self.is_open(game, who, scope, index, listed, &listed.is_open.0)? => {
                     self.weight(game, scope, weight)?
@@ -72,9 +73,7 @@ where
                 _ => 0.0,
             });
         }
-        let picked = self.pick(game, &weights);
-        self.weights = weights;
-        Ok((first + picked?) as u32)
+        Ok((first + self.pick(game, &weights)?) as u32)
     }
 
     /// Whether the move at `index` is off its cooldown, passes these `tests`, and has somebody to aim at.

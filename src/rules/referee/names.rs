@@ -177,7 +177,7 @@ impl Surroundings for View<'_> {
         let is_member = |fighter: &Fighter| if is_of_the_fallen { fighter.has_fallen() } else { fighter.stands };
         let mut looked_at = 0;
         match (game.side_in(source, scope), source) {
-            (Some(side), _) if !is_of_the_fallen => *members = Members::from_slice(game.standing(side)),
+            (Some(side), _) if !is_of_the_fallen => members.extend(game.standing(side).iter().copied()),
             (Some(side), _) if game.standing(side).len() < game.lineup(side).size.into() => {
                 looked_at = game.fighters.len();
                 members.extend(game.on_side(side).filter(|(_, fighter)| is_member(fighter)).map(|(who, _)| who));

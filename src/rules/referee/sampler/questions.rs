@@ -172,13 +172,17 @@ impl<'s> Referee<'s, Sampler<'s>> {
     fn throw(&mut self, game: &Game, formula: FormulaId, scope: Scope, term: &Term) -> Flow<Exactly> {
         let view = View::new(self.program, game);
         let mut throw = Throw::new(&view, &mut self.driver.rng, scope);
-        let Some(value) = throw.exactly(term) else {
-            let known = throw.fault().map(|error| self.program.formula(formula).blame(error));
-            return Err(known.unwrap_or_else(|| fault_of(formula, self.program, game, scope)).into());
-        };
+        let value = throw.exactly(term);
         let work = throw.work;
-        self.count_work(game, work)?;
-        Ok(value)
+        match value {
+            // Taken apart, it stays in registers.
+            Some(Exactly::Small(small)) => self.count_work(game, work).map(|()| Exactly::Small(small)),
+            Some(Exactly::Large(large)) => self.count_work(game, work).map(|()| Exactly::Large(large)),
+            None => {
+                let known = throw.fault().map(|error| self.program.formula(formula).blame(error));
+                Err(known.unwrap_or_else(|| fault_of(formula, self.program, game, scope)).into())
+            }
+        }
     }
 
     /// Counts the `work` of an amount or a group. So that a run of those is cut off in time, long ones count as tasks.
