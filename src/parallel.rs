@@ -11,6 +11,14 @@ pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sy
     results.into_iter().flatten().collect()
 }
 
+/// Gives spare room to a short `list` that one core is about to write all the time. Otherwise the allocator may put
+/// another core's list on the same cache line, and both cores then run at half their speed.
+pub fn keep_apart<Item>(list: &mut Vec<Item>) {
+    /// Processors fetch lines of 64 bytes in pairs.
+    const SPARE_BYTES: usize = 128;
+    list.reserve_exact(SPARE_BYTES.div_ceil(size_of::<Item>()));
+}
+
 #[cfg(feature = "parallel")]
 mod backend {
     use rayon::prelude::*;

@@ -11,6 +11,7 @@ use super::targets::Aim;
 use super::task::Task;
 use crate::math::Rational;
 use crate::model::{Millis, Side};
+use crate::parallel::keep_apart;
 use crate::rules::program::{Attribute, FighterId};
 use crate::rules::vitals::Vitals;
 
@@ -103,6 +104,14 @@ impl Game {
         let has_had_a_fall = fighters.iter().any(|hero| hero.has_ever_fallen);
         let mut game = Self { fighters, has_had_a_fall, ..Self::default() };
         game.line_up(Side::Hero);
+        game
+    }
+
+    /// One in which a core is to play run after run.
+    pub fn for_many_runs() -> Self {
+        let mut game = Self::default();
+        game.lineups.iter_mut().for_each(|lineup| keep_apart(&mut lineup.standing));
+        keep_apart(&mut game.locals);
         game
     }
 

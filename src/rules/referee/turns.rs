@@ -16,6 +16,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::math::{Exactly, Rational};
 use crate::model::{Assignment, Side, TimeUnit};
+use crate::parallel::keep_apart;
 use crate::rules::program::{FighterId, Folded, Scope, StatBlock, Trigger};
 use crate::rules::resolver::checked_interval;
 
@@ -37,6 +38,13 @@ pub struct TurnQueue {
 }
 
 impl TurnQueue {
+    /// One for a core that is to play run after run.
+    pub fn for_many_runs() -> Self {
+        let mut queue = Self::default();
+        keep_apart(&mut queue.order);
+        queue
+    }
+
     pub fn forget(&mut self) {
         self.order.clear();
     }

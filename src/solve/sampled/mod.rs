@@ -171,7 +171,7 @@ impl<'a> Sampled<'a> {
         let mut referee =
             Referee::sampler(self.program, &self.rollers, self.patience, self.control).map_err(|error| (0, error))?;
         let mut tally = Tally::new(self.program, self.detail);
-        let mut game = Game::default();
+        let mut game = Game::for_many_runs();
         for number in std::iter::from_fn(take_batch).flatten() {
             referee.start_run(&mut game, self.seed, number, false);
             tally.play(&mut referee, &mut game, number).map_err(|error| (number, error))?;

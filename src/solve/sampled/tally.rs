@@ -4,6 +4,7 @@ use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::Histogram;
 use crate::model::Side;
+use crate::parallel::keep_apart;
 use crate::rules::program::Program;
 use crate::rules::referee::{Failure, Game, MarkCounts, Referee, Sampler};
 use crate::rules::{Stuck, check_limit};
@@ -80,7 +81,10 @@ impl Tally {
             Stop { position, hp_before, hp: on_the_way.clone(), potions: 0, shield: 0 }
         };
         let row = |row| {
-            let moves = vec![0; program.moves_in_row(row).count()];
+            let mut moves = vec![0; program.moves_in_row(row).count()];
+            if !moves.is_empty() {
+                keep_apart(&mut moves);
+            }
             RowTally { counts: MarkCounts { moves, ..MarkCounts::default() }, ..RowTally::default() }
         };
         let counters = if detail.steps { program.counters.names(Side::Hero).len() } else { 0 };

@@ -13,6 +13,7 @@ use super::driver::Driver;
 use super::game::Game;
 use super::halt::{Flow, Halt, Interrupt, Mark};
 use super::task::Task;
+use super::turns::TurnQueue;
 use super::{Referee, Style};
 use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Error, Result, advice};
@@ -118,6 +119,7 @@ impl<'s> Referee<'s, Sampler<'s>> {
         let mut referee =
             Self::with_driver(program, driver, Style::AsWrittenWithFastPaths, memory, Workspace::new(control))?;
         referee.resolver.works_out_potions = false;
+        referee.queue = TurnQueue::for_many_runs();
         referee.driver.start = referee.new_game()?;
         Ok(referee)
     }
