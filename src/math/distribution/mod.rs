@@ -148,12 +148,6 @@ impl Distribution {
         self.points.len() + self.runs.iter().map(|run| run.count).sum::<usize>()
     }
 
-    /// The values in no order, where one that stands in several parts comes once for each.
-    pub fn each_value(&self) -> impl Iterator<Item = i64> {
-        let in_runs = self.runs.iter().flat_map(|run| run.points());
-        self.points.iter().copied().chain(in_runs).map(|(value, _)| value)
-    }
-
     /// Every value once with its weight, ascending.
     pub fn values(&self) -> Vec<(i64, f64)> {
         let in_runs = self.runs.iter().flat_map(|run| run.points());
