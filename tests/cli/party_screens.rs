@@ -64,6 +64,18 @@ fn a_sample_gives_the_chance_that_nobody_falls_a_margin() {
 }
 
 #[test]
+fn that_margin_holds_the_true_chance_19_times_in_20() {
+    let holds_a_half = |seed: &u32| {
+        let run = onehp(&format!("run - --json --runs 1000 --seed {seed}"), COIN).json();
+        let [low, high] = [0, 1].map(|end| run["interval"]["nobody_falls"][end].as_f64().unwrap());
+        low < 0.5 && 0.5 < high
+    };
+    // 190 of 200 are expected, with a standard error of 3.
+    let held = (0..200).filter(holds_a_half).count();
+    assert!(held >= 181, "{held}");
+}
+
+#[test]
 fn the_copies_of_a_large_party_share_a_row() {
     let army =
         "hero = [{ name = 'Pike', count = 40, max_hp = 5 }]\nstep = [{ target = 'first(heroes, 10)', damage = 5 }]";
