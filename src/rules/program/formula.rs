@@ -206,7 +206,7 @@ impl<'s> Program<'s> {
         let state = match name {
             Name::State(state) => state,
             Name::FightTime => return GameInput::FightTime,
-            Name::MaxHp => return GameInput::Whole(Subject::HERO, Attribute::MaxHp),
+            Name::MaxHp => return GameInput::Whole(Subject::Hero, Attribute::MaxHp),
             _ => {
                 return GameInput::Local(slot_of(name, locals).expect("a settled amount reads only what it may") as u32);
             }
@@ -234,13 +234,13 @@ impl<'s> Program<'s> {
 
     pub fn subject(&self, who: &Who) -> Subject {
         match who {
-            Who::Side(Side::Hero) => Subject::HERO,
-            Who::Side(Side::Monster) => Subject::MONSTER,
-            Who::Own => Subject::OWN,
-            Who::Target => Subject::TARGET,
-            Who::It => Subject::IT,
-            Who::Party => Subject::listed(FighterId::HERO),
-            Who::Named(name) => Subject::listed(FighterId::at(self.heroes_named(name).start)),
+            Who::Side(Side::Hero) => Subject::Hero,
+            Who::Side(Side::Monster) => Subject::Monster,
+            Who::Own => Subject::Own,
+            Who::Target => Subject::Target,
+            Who::It => Subject::It,
+            Who::Party => Subject::Listed(FighterId::HERO),
+            Who::Named(name) => Subject::Listed(FighterId::at(self.heroes_named(name).start)),
         }
     }
 

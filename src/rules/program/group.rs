@@ -184,10 +184,10 @@ impl<S: Surroundings> Throw<'_, S> {
         // Most go by a counter or the HP of each member, which are each worth a loop of their own.
         let (surroundings, size) = (self.surroundings, members.len() as u64);
         match *amount {
-            Term::Input(GameInput::Whole(Subject::IT, Attribute::Counter(counter))) => {
+            Term::Input(GameInput::Whole(Subject::It, Attribute::Counter(counter))) => {
                 keep_best(members, better, |who| surroundings.attribute(who, Attribute::Counter(counter)), i64::cmp)?;
             }
-            Term::Input(GameInput::Whole(Subject::IT, Attribute::Hp)) => {
+            Term::Input(GameInput::Whole(Subject::It, Attribute::Hp)) => {
                 keep_best(members, better, |who| surroundings.attribute(who, Attribute::Hp), i64::cmp)?;
             }
             _ => keep_best(members, better, |who| self.value_for(who, amount, arguments), N::compare)?,

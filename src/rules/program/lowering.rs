@@ -195,8 +195,8 @@ impl<'a, 's> Lowering<'a, 's> {
             GroupBase::Allies => Source::Allies,
             GroupBase::Others => Source::Others,
             GroupBase::Foes => Source::Foes,
-            GroupBase::Own => Source::One(Subject::OWN),
-            GroupBase::Target => Source::One(Subject::TARGET),
+            GroupBase::Own => Source::One(Subject::Own),
+            GroupBase::Target => Source::One(Subject::Target),
             GroupBase::Named(name) => Source::Heroes(self.program.heroes_named(name)),
         };
         let filters = group.filters.iter().map(|filter| filter.map(|amount| self.expr(amount))).collect();
@@ -226,14 +226,14 @@ impl<'a, 's> Lowering<'a, 's> {
             return self.stat_of(self.program.subject(who), stat);
         }
         match (self.program.input(name, self.locals), self.program.constant_max_hp) {
-            (GameInput::Whole(Subject::HERO, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
+            (GameInput::Whole(Subject::Hero, Attribute::MaxHp), Some(max_hp)) => Term::int(max_hp),
             (input, _) => self.input(input),
         }
     }
 
     fn stat_of(&mut self, subject: Subject, stat: Stat) -> Term {
         let owner = match (subject, self.pairing) {
-            (Subject::OWN, Some([owner, _])) | (Subject::TARGET, Some([_, owner])) => Some(owner),
+            (Subject::Own, Some([owner, _])) | (Subject::Target, Some([_, owner])) => Some(owner),
             _ => None,
         };
         // A step that strikes is nobody's target.
@@ -302,7 +302,7 @@ impl<'a, 's> Lowering<'a, 's> {
         };
         function(
             Function::Whole(least),
-            pair(written, Operator::Plus, self.input(GameInput::Whole(Subject::OWN, gained))),
+            pair(written, Operator::Plus, self.input(GameInput::Whole(Subject::Own, gained))),
         )
     }
 

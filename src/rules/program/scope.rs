@@ -30,32 +30,16 @@ impl FighterId {
     }
 }
 
-/// What stands before a dot, compiled: a field of a [`Scope`], a listed hero, or with neither `it`.
-///
-/// Nearly every statement looks one up. With a shift and a mask that takes no jump, as it would with an enum.
+/// What stands before a dot, compiled. The first four are in the order of the fields of a [`Scope`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Subject {
-    field: u8,
-    /// The bits of that field which count.
-    mask: u16,
-    listed: Option<FighterId>,
-}
-
-impl Subject {
-    pub const OWN: Self = Self::in_field(OWNER);
-    pub const HERO: Self = Self::in_field(NAMED);
-    pub const MONSTER: Self = Self::in_field(NAMED + u16::BITS);
-    pub const TARGET: Self = Self::in_field(FIXED);
-    pub const IT: Self = Self { field: 0, mask: 0, listed: None };
-
+pub enum Subject {
+    Own,
+    Hero,
+    Monster,
+    Target,
+    It,
     /// A hero by name, or `party`.
-    pub fn listed(who: FighterId) -> Self {
-        Self { listed: Some(who), ..Self::IT }
-    }
-
-    const fn in_field(field: u32) -> Self {
-        Self { field: field as u8, mask: FIGHTER as u16, listed: None }
-    }
+    Listed(FighterId),
 }
 
 /// What a script or a key knows of who is who.
@@ -81,8 +65,7 @@ impl Scope {
     /// That of the keys and scripts of `who`, who is on `side`.
     #[inline(always)]
     pub fn of(who: FighterId, side: Side) -> Self {
-        let id = u64::from(who.0.get());
-        Self(id << OWNER | id << (NAMED + u16::BITS * side as u32))
+        Self::OF_STEP.with(OWNER, who).naming(side, who)
     }
 
     #[inline(always)]
@@ -95,11 +78,17 @@ impl Scope {
         NonZeroU16::new((self.0 >> field & FIGHTER) as u16).map(FighterId)
     }
 
-    /// Whom `subject` stands for, if that takes no look at the game. It mostly takes none.
+    /// Whom `subject` stands for, if the scope itself says so. It mostly does.
     #[inline(always)]
     pub fn says(self, subject: Subject) -> Option<FighterId> {
-        let in_field = (self.0 >> subject.field) as u16 & subject.mask;
-        NonZeroU16::new(in_field | subject.listed.map_or(0, |who| who.0.get())).map(FighterId)
+        let field = match subject {
+            Subject::Own => OWNER,
+            Subject::Hero => NAMED,
+            Subject::Monster => NAMED + u16::BITS,
+            Subject::Target => FIXED,
+            Subject::It | Subject::Listed(_) => return None,
+        };
+        self.get(field)
     }
 
     /// `self`.

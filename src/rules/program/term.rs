@@ -28,6 +28,7 @@ const WORK_PER_SUFFIX: u64 = 2 * WorkMeter::SCALAR;
 pub const LONGEST_CHAIN_OF_STATS: u32 = 16;
 
 /// A part of an amount, with vars and constants worked out, and each name turned into a place in the game.
+/// A tag of its own is quicker to read than one that is packed into a field.
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Term {
@@ -129,7 +130,7 @@ pub trait Surroundings {
     /// That of the defender's keys, in the blow whose attacker's keys have `scope`.
     fn scope_of_defender(&self, scope: Scope) -> Scope;
 
-    /// Fills `members`, which must be empty, with those of `source` who stand, or who have fallen. Gives the work of that.
+    /// Adds to `members` those of `source` who stand, or who have fallen. Gives the work of that.
     fn list(&self, source: &Source, is_of_the_fallen: bool, scope: Scope, members: &mut Members) -> u64;
 
     /// All who stand on a side, if those are the members of `group`.

@@ -31,16 +31,17 @@ impl Game {
     #[inline(always)]
     pub(super) fn subject(&self, subject: Subject, viewpoint: impl Into<Viewpoint>) -> Option<FighterId> {
         let Viewpoint { scope, it } = viewpoint.into();
-        scope.says(subject).or_else(|| if subject == Subject::IT { it } else { self.search_for(subject, scope) })
+        scope.says(subject).or_else(|| if subject == Subject::It { it } else { self.search_for(subject, scope) })
     }
 
     #[inline(never)]
     fn search_for(&self, subject: Subject, scope: Scope) -> Option<FighterId> {
         match subject {
-            Subject::HERO => self.named(Side::Hero, scope),
-            Subject::MONSTER => self.named(Side::Monster, scope),
-            Subject::TARGET => self.target(scope),
-            _ => None,
+            Subject::Hero => self.named(Side::Hero, scope),
+            Subject::Monster => self.named(Side::Monster, scope),
+            Subject::Target => self.target(scope),
+            Subject::Listed(who) => Some(who),
+            Subject::Own | Subject::It => None,
         }
     }
 
