@@ -205,3 +205,15 @@ def test_an_unfinished_search_by_samples_says_so(user):
         assert ("≈" in figure) == ("sampled" in figure)
     user.tab("Least value")
     expect(user.panel.locator(".headline")).to_contain_text("The search is unfinished")
+
+
+def test_a_slow_machine_gets_the_whole_answer_of_a_run(user):
+    # Survival is known at once. Nearly all the work is for the counters, which no rule needs.
+    text = """hero = { max_hp = 9, counters = "gold: 0, gems: 0" }
+    step = [{ damage = "d2", times = 2, do = "hero.gold += d12; hero.gems += d12" }]"""
+    expected = command_json("run", "-", stdin=text)
+    assert [round(counter["mean"]) for counter in expected["counters"]] == [13, 13]
+
+    change_time_limits(user, {0.4: 0})
+    user.open_text(text)
+    assert_same(user.json(), expected)

@@ -16,7 +16,6 @@ PAGE = (ROOT / "web/dist/onehp.html").as_uri()
 EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests/data"
 FOREST = (EXAMPLES / "forest.toml").read_text()
-# Its exact answer takes minutes.
 # It is too large to be exact, and even the fewest sampled runs take most of a minute.
 SLOW = (DATA / "slow/long-duel.json").read_text()
 
