@@ -18,8 +18,11 @@ use crate::rules::referee::{Referee, Rollers};
 /// A caller who listens gets a first figure, and a party a census, if there is no answer within so many polls: about 30 ms.
 const POLLS_BEFORE_A_FIRST_FIGURE: u64 = 60;
 
-/// That figure takes about this much at most.
-const WORK_FOR_A_FIRST_FIGURE: u64 = WorkMeter::SECOND / 100;
+/// That figure takes about this much at most, since the answer waits for it.
+const WORK_FOR_A_FIRST_FIGURE: u64 = WorkMeter::SECOND / 50;
+
+/// So many give its whole percent to within a point.
+const RUNS_FOR_A_FIRST_FIGURE: u64 = 10_000;
 
 #[derive(Clone, Copy)]
 pub struct RunQuery<'a> {
@@ -121,14 +124,14 @@ impl<'a> RunQuery<'a> {
         let quiet = &control.quiet();
         let program = &Program::compile(self.scenario, self.order, None, quiet)?;
         let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
-        let is_enough =
-            |sample: &Sampled| sample.work() > WORK_FOR_A_FIRST_FIGURE || (sample.runs() > 0 && !sample.has_rolled());
-        sample.complete(Sampling { runs: Some(10 * FEWEST_RUNS), ..sampling }, is_enough)?;
+        sample.play_up_to(1, RUNS_FOR_A_FIRST_FIGURE)?;
+        if !sample.has_rolled() {
+            return Ok(());
+        }
+        sample.play_within(WORK_FOR_A_FIRST_FIGURE, RUNS_FOR_A_FIRST_FIGURE)?;
         let survival = sample.survivors() as f64 / sample.runs() as f64;
         let [low, high] = chance_interval(sample.survivors(), sample.runs());
-        if sample.has_rolled() {
-            control.report(Progress::FirstFigure { survival, margin: (survival - low).max(high - survival) });
-        }
+        control.report(Progress::FirstFigure { survival, margin: (survival - low).max(high - survival) });
         Ok(())
     }
 

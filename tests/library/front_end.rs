@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use onehp::{Control, Loader, Min, Naming, Scenario};
+use onehp::{Control, Loader, Min, Naming, Progress, Scenario};
 use serde_json::{Value, json};
 
 const PIT: &str = "hero.max_hp = 9\nstep = [{ name = '<b>', damage = '2d6' }]";
@@ -62,6 +62,27 @@ fn progress_has_words_and_a_share() {
     Scenario::from_toml(PIT).unwrap().sweep(&["max_hp=9..9"], &control).unwrap();
     let progress = last.lock().unwrap().unwrap();
     assert_eq!((progress.to_string().as_str(), progress.share()), ("run 0 of 1", Some(0.0)));
+}
+
+#[test]
+fn only_a_slow_run_has_a_first_figure_and_that_changes_no_answer() {
+    let first_figures = |scenario: &Scenario| {
+        let figures = Arc::new(Mutex::new(Vec::new()));
+        let told = figures.clone();
+        let control = Control::new().on_progress(move |progress| {
+            if let Progress::FirstFigure { survival, margin, .. } = progress {
+                told.lock().unwrap().push((survival, margin));
+            }
+        });
+        assert_eq!(json!(scenario.run_with(&control).unwrap()), json!(scenario.run().unwrap()));
+        figures.lock().unwrap().clone()
+    };
+    assert_eq!(first_figures(&Scenario::from_toml(PIT).unwrap()), []);
+
+    let dragon = Scenario::from_toml(include_str!("../data/ordinary/dnd-dragon.toml")).unwrap();
+    let [(survival, margin)] = first_figures(&dragon)[..] else { panic!("there should be one first figure") };
+    assert!(margin < 0.03, "{margin}");
+    assert!((survival - dragon.run().unwrap().survival()).abs() <= margin, "{survival} ± {margin}");
 }
 
 /// The step, from 1, and the key of each.

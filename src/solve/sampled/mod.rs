@@ -72,6 +72,17 @@ impl<'a> Sampled<'a> {
         }
     }
 
+    /// Plays on while all runs together stay within about `work`, however few that makes.
+    pub fn play_within(&mut self, work: u64, most_runs: u64) -> Result<()> {
+        loop {
+            let total = (work / self.work_per_run()).min(most_runs);
+            if self.tally.runs >= total {
+                return Ok(());
+            }
+            self.play_up_to((self.tally.runs * GROWTH).clamp(1, total), total)?;
+        }
+    }
+
     /// As many as `work` allows by the runs so far, as a round number. An error if even the fewest are past the limit.
     pub fn affordable_runs(&self, work: u64) -> Result<u64> {
         let work_per_run = self.work_per_run();
@@ -188,5 +199,28 @@ impl<'a> Sampled<'a> {
         let (referee, tally) = self.play_alone(number, self.patience, true)?;
         let events = referee.log.and_then(|log| log.trace).map_or(Vec::new(), |trace| trace.events);
         Ok((events, figures::result_of(&tally, self.program, Detail::default(), self.seed)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Scenario;
+    use crate::rules::Order;
+
+    #[test]
+    fn a_sample_keeps_to_its_work() {
+        let scenario = Scenario::from_toml("hero = { max_hp = 999 }\nstep = [{ damage = 'd6', times = 50 }]").unwrap();
+        let control = Control::new();
+        let program = Program::compile(&scenario, Order::Listed, None, &control).unwrap();
+        let new_sample = || Sampled::new(&program, Detail::default(), 0, &control);
+        let mut pilot = new_sample();
+        pilot.play_up_to(1000, 1000).unwrap();
+
+        for (affordable, most_runs, expected) in [(15, 1000, 15), (150, 1000, 150), (150, 40, 40)] {
+            let mut sample = new_sample();
+            sample.play_within(affordable * pilot.work_per_run(), most_runs).unwrap();
+            assert!(sample.runs().abs_diff(expected) <= expected / 10, "{} runs for {expected}", sample.runs());
+        }
     }
 }
