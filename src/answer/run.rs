@@ -107,7 +107,12 @@ impl Run {
 
     fn answering(query: RunQuery, control: &Control) -> Result<Self, Error> {
         query.scenario.check_listed_order()?;
-        Ok(Self::of(query.scenario, query.answer(control)?))
+        let result = query.answer(control)?;
+        // A stop may be why a counter was not followed, and an answer must not depend on the clock.
+        if result.counters.iter().any(|counter| counter.summary.is_none()) {
+            control.check()?;
+        }
+        Ok(Self::of(query.scenario, result))
     }
 
     pub(crate) fn of(scenario: &Scenario, mut result: RunResult) -> Self {

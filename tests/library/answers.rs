@@ -103,6 +103,26 @@ fn a_plan_is_compared_with_the_listed_order() {
 }
 
 #[test]
+fn a_run_is_whole_or_stopped_whenever_the_stop_comes() {
+    // Survival is known at once. Nearly all the work is for the counters, which no rule needs.
+    let chests =
+        scenario("hero.max_hp = 9\nstep = [{ damage = 'd2', times = 2, do = 'hero.gold += d12; hero.gems += d12' }]");
+    let stopped_after = |polls: u64| {
+        let asked = AtomicU64::new(0);
+        chests.run_with(&Control::new().stop_when(move || asked.fetch_add(1, Ordering::Relaxed) >= polls))
+    };
+    let whole = as_json(&chests.run().unwrap());
+    assert_eq!(whole["counters"][0]["median"], 13);
+    assert_eq!(stopped_after(0).unwrap_err().kind(), ErrorKind::Stopped);
+    for polls in (0..16).map(|power| 1 << power) {
+        match stopped_after(polls) {
+            Ok(run) => assert_eq!(as_json(&run), whole),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Stopped),
+        }
+    }
+}
+
+#[test]
 fn a_sweep_reports_progress_and_can_be_stopped() {
     let runs = Arc::new(AtomicU64::new(0));
     let counted = runs.clone();

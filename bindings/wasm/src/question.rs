@@ -138,9 +138,7 @@ impl Asked<'_> {
         if self.scenario.is_map() {
             return self.plan();
         }
-        // A run has nothing to show before its end, and a time limit could leave it without its counters.
-        let control = method.control(Deadline::after(None));
-        let run = self.scenario.run_with(&control).map_err(|error| self.soften(error))?;
+        let run = self.scenario.run_with(&self.control(method)).map_err(|error| self.soften(error))?;
         Ok(Reply { figures: Some(Figures::of_run(&run)), ..self.reply(&run)? })
     }
 

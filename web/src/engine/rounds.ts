@@ -2,6 +2,9 @@
 //
 // A worker that is ended gives nothing. So a search is first given a moment, and then longer: there is soon something
 // to show, and to keep when the user stops it. A search for an order goes on from the best that it has told of.
+//
+// A run gets that first limit too, and then none. A worker may run on for a while after it is ended, so without the
+// limit the runs that typing has outdated would keep the cores from the last one.
 
 import type { Job } from "./job";
 
