@@ -63,20 +63,25 @@ impl<'a> Sampled<'a> {
 
     /// Plays all the runs that `sampling` asks for, or fewer if that `is_enough`.
     pub fn complete(&mut self, sampling: Sampling, is_enough: impl Fn(&Self) -> bool) -> Result<()> {
-        loop {
-            let total = sampling.runs.map_or_else(|| self.affordable_runs(sampling.work), Ok)?;
-            if self.tally.runs >= total || is_enough(self) {
-                return Ok(());
-            }
-            self.play_up_to((self.tally.runs * GROWTH).clamp(1, total), total)?;
-        }
+        let total_runs = |sample: &Self| sampling.runs.map_or_else(|| sample.affordable_runs(sampling.work), Ok);
+        self.play_in_rounds(total_runs, is_enough)
     }
 
     /// Plays on while all runs together stay within about `work`, however few that makes.
     pub fn play_within(&mut self, work: u64, most_runs: u64) -> Result<()> {
+        let total_runs = |sample: &Self| Ok((work / sample.work_per_run()).min(most_runs));
+        self.play_in_rounds(total_runs, |_| false)
+    }
+
+    /// `total_runs` is asked anew after each round, which tells better what a run costs.
+    fn play_in_rounds(
+        &mut self,
+        total_runs: impl Fn(&Self) -> Result<u64>,
+        is_enough: impl Fn(&Self) -> bool,
+    ) -> Result<()> {
         loop {
-            let total = (work / self.work_per_run()).min(most_runs);
-            if self.tally.runs >= total {
+            let total = total_runs(self)?;
+            if self.tally.runs >= total || is_enough(self) {
                 return Ok(());
             }
             self.play_up_to((self.tally.runs * GROWTH).clamp(1, total), total)?;
