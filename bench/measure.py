@@ -21,6 +21,7 @@ TOWERS = ROOT / "tests/data/towers"
 ENCOUNTERS = ROOT / "tests/data/encounters"
 ORDINARY = ROOT / "tests/data/ordinary"
 PARTIES = ROOT / "tests/data/parties"
+CAMPAIGN = ROOT / "tests/data/campaign"
 SLOW = ROOT / "tests/data/slow"
 Rows = Iterator[list[object]]
 
@@ -231,6 +232,27 @@ def parties() -> Rows:
     return by_default(PARTIES)
 
 
+def campaign() -> Rows:
+    """The peer is the script that one would write around `--where`, with a call for each stage and class."""
+    yield ["question", "stages", "CPU", "a call for each ÷ onehp", "400 ÷ 40 stages"]
+    header, *rows = (CAMPAIGN / "stages.csv").read_text().splitlines()
+    longer = INPUTS / "stages-400.csv"
+    longer.write_text("\n".join([header, *(f"{copy}-{row}" for copy in range(10) for row in rows)]))
+    heroes = [["--hero", CAMPAIGN / f"{name}.toml"] for name in ["warrior", "mage", "rogue"]]
+    for label, question, its_heroes in [
+        ("run, 3 classes", ["run"], heroes),
+        ("min level, 3 classes", ["min", "level", "--chance", "{Target}"], heroes),
+        ("tune ATK", ["tune", "ATK", "--chance", "{Target}"], heroes[:1]),
+    ]:
+        sheet = [*question, "--set", "level={Level}"]
+        by_stage = ["--by", "Stage", *(word for hero in its_heroes for word in hero)]
+        short, long = (onehp(*sheet, path, *by_stage) for path in [CAMPAIGN / "stages.csv", longer])
+        a, b = medians(5, short.cpu, long.cpu)
+        stages = [["--where", f"Stage={stage}"] for stage in range(1, 41)]
+        calls = [onehp(*sheet, CAMPAIGN / "stages.csv", *stage, *hero) for stage in stages for hero in its_heroes]
+        yield [label, 40, ms(a), f"{sum(call.cpu() for call in calls) / a:.1f}×", f"{b / a:.1f}×"]
+
+
 def towers() -> Rows:
     yield ["tower", "final HP", "onehp", "didppy's search", "didppy ÷ onehp"]
     ratios = []
@@ -281,7 +303,7 @@ def python() -> Rows:
 
 def main() -> None:
     of_runs = (contest, scaling, odds, scripts, best, cliffs, sampling, crowds, ordinary, parties)
-    all_tables = (*of_runs, towers, searches, maps, python)
+    all_tables = (*of_runs, campaign, towers, searches, maps, python)
     tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")

@@ -139,11 +139,12 @@ mod render;
 mod rules;
 mod solve;
 mod spelling;
+mod spreadsheet;
 mod text;
 
-pub use answer::{Best, Least, Outcome, Plan, Run, StepResult};
+pub use answer::{Best, Greatest, Least, Outcome, Plan, Run, StepResult};
 pub use control::{Control, Progress};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Naming};
-pub use load::{Files, HiddenRows, Loader, Proofread};
+pub use load::{Campaign, Files, HiddenRows, Loader, Proofread};
 pub use model::{Amount, Draft, Hero, Move, Potions, Regen, Scenario, ScenarioBuilder, Step};
 pub use solve::min::Min;

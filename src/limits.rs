@@ -64,5 +64,7 @@ pub const SAMPLED_RUNS: u64 = 1_000_000_000;
 pub const TRACE_EVENTS: usize = 1_000_000;
 /// Runs in one sweep.
 pub const SWEEP_RUNS: usize = 1_000_000;
+/// The groups of a campaign, times its heroes. Each keeps its whole answer, which takes some kilobytes.
+pub const GROUPS: usize = 100_000;
 /// The kinds of heroes that an explanation sets against each monster. More would fill many screens.
 pub const EXPLAINED_HEROES: usize = 12;

@@ -2,6 +2,8 @@
 //!
 //! This is the only module that knows about threads. The order of the results of jobs never depends on them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 pub use backend::{for_each_mut, share, threads, with_helpers};
 
 /// What `work` makes of each job, in the order of the jobs.
@@ -9,6 +11,19 @@ pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sy
     let mut results: Vec<Option<Done>> = jobs.iter().map(|_| None).collect();
     for_each_mut(&mut results, |index, result| *result = Some(work(&jobs[index])));
     results.into_iter().flatten().collect()
+}
+
+/// The same for the jobs `0..count`, which are few and long. They are begun in their order, and a core
+/// takes no more of them once `work` has given it `None`.
+pub fn map_in_order<Done: Send>(count: usize, work: impl Fn(usize) -> Option<Done> + Sync) -> Vec<Done> {
+    let next = AtomicUsize::new(0);
+    let take_jobs = || {
+        let jobs = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < count);
+        jobs.map_while(|job| Some((job, work(job)?))).collect::<Vec<_>>()
+    };
+    let mut results: Vec<_> = share(count, take_jobs).into_iter().flatten().collect();
+    results.sort_unstable_by_key(|&(job, _)| job);
+    results.into_iter().map(|(_, done)| done).collect()
 }
 
 /// Gives spare room to a short `list` that one core is about to write all the time. Otherwise the allocator may put

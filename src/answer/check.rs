@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::summary::{Precision, Summary};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
-use crate::model::{Draft, Expect, Key, Parameter, Scenario, Slips};
+use crate::model::{Draft, Key, Parameter, Scenario, Slips};
 use crate::solve::check::{CheckResult, Expectation, check};
 
 impl Scenario {
@@ -15,7 +15,10 @@ impl Scenario {
     ///
     /// As for [`run_with`](Self::run_with), and if nothing is expected.
     pub fn check(&self, control: &Control) -> Result<Check> {
-        if *self.expect() == Expect::default() {
+        if let Some(error) = &self.expect().unfilled {
+            return Err(error.clone());
+        }
+        if self.expect().is_empty() {
             let error = Error::invalid("there is no [expect] to check");
             return Err(
                 error.with_help("give a scenario an [expect] table, with survival = \">= 95%\" or hp = \"20..40\"")
@@ -35,7 +38,12 @@ impl Draft {
     ///
     /// As for `build`.
     pub fn build_for_check(self) -> Result<Option<Scenario>> {
-        if self.expect != Expect::default() {
+        let reads_columns = !self.unfilled_vars.is_empty() || self.expect.unfilled.is_some();
+        if reads_columns && self.steps.is_empty() {
+            // It only lends its hero to a table.
+            return Ok(None);
+        }
+        if !self.expect.is_empty() {
             return self.build().map(Some);
         }
         self.build_with_any_hero()?;

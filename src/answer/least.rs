@@ -12,7 +12,7 @@ use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Result, Setting};
 use crate::limits;
 use crate::math::Rational;
-use crate::model::{Draft, Parameter, Raw, Scenario, share};
+use crate::model::{Draft, GroupCells, Parameter, Raw, Scenario, TextForm, share};
 use crate::solve::min::{Evidence, Min, MinResult, min, min_with_evidence};
 use crate::solve::plan::{Goal, plan};
 use crate::solve::result::RunResult;
@@ -40,6 +40,7 @@ impl Scenario {
     ///
     /// As for `min`.
     pub fn min_with(&self, query: &Min, control: &Control) -> Result<Least> {
+        let query = &query.about(self)?;
         Least::new(self, query, min(self, query, control)?, Evidence::default(), control)
     }
 
@@ -52,7 +53,14 @@ impl Scenario {
     ///
     /// As for `min`.
     pub fn min_with_evidence(&self, query: &Min, control: &Control) -> Result<Least> {
+        let query = &query.about(self)?;
         let (mut result, evidence) = min_with_evidence(self, query, control)?;
+        self.plan_at_the_value(&mut result, query, control)?;
+        Least::new(self, query, result, evidence, control)
+    }
+
+    /// For any order, gives `result` the best order at its value, as far as `control` allows.
+    pub(super) fn plan_at_the_value(&self, result: &mut MinResult, query: &Min, control: &Control) -> Result<()> {
         if query.any_order
             && control.check().is_ok()
             && let Some(value) = result.value
@@ -61,7 +69,7 @@ impl Scenario {
         {
             result.plan = Some(best);
         }
-        Least::new(self, query, result, evidence, control)
+        Ok(())
     }
 }
 
@@ -86,19 +94,33 @@ impl Draft {
 
 impl Min {
     /// [`chance`](Self::chance), written as `95%` or `0.95`. Unlike a float, it keeps any number of nines.
+    /// `{Target}` is the value that this column has in the rows of the scenario's steps.
     ///
     /// # Errors
     ///
     /// If it is not a chance from 0% to 100%.
     pub fn chance_from_text(self, chance: &str) -> Result<Self> {
-        match share(chance) {
-            Ok(chance) if (Rational::ZERO..=Rational::ONE).contains(&chance) => {
-                Ok(Self { chance: Some(chance), ..self })
-            }
-            _ => {
-                let expected = "expected a chance from 0% to 100%, or from 0 to 1, such as 95% or 0.95";
-                Err(Error::invalid(format!("{expected}, found {}", quoted(chance))).context(Setting::Chance))
-            }
+        if chance.contains('{') {
+            return Ok(Self { chance_in_columns: Some(chance.to_owned()), ..self });
+        }
+        Ok(Self { chance: Some(read_chance(chance, &GroupCells::default())?), chance_in_columns: None, ..self })
+    }
+
+    /// The same, with the chance that its columns give in `scenario`.
+    pub(super) fn about(&self, scenario: &Scenario) -> Result<Self> {
+        let Some(text) = &self.chance_in_columns else { return Ok(self.clone()) };
+        Ok(Self { chance: Some(read_chance(text, scenario.cells())?), ..self.clone() })
+    }
+}
+
+/// The chance that the caller asks for.
+pub(super) fn read_chance(text: &str, cells: &GroupCells) -> Result<Rational> {
+    let text = &cells.fill(text, TextForm::CHANCES).map_err(|error| error.context(Setting::Chance))?;
+    match share(text) {
+        Ok(chance) if (Rational::ZERO..=Rational::ONE).contains(&chance) => Ok(chance),
+        _ => {
+            let expected = "expected a chance from 0% to 100%, or from 0 to 1, such as 95% or 0.95";
+            Err(Error::invalid(format!("{expected}, found {}", quoted(text))).context(Setting::Chance))
         }
     }
 }
@@ -134,7 +156,7 @@ pub struct Least {
 }
 
 impl Least {
-    fn new(
+    pub(super) fn new(
         scenario: &Scenario,
         query: &Min,
         mut result: MinResult,
@@ -188,14 +210,14 @@ impl Least {
 }
 
 #[derive(Serialize)]
-struct LeastJson<'a> {
+pub(super) struct LeastJson<'a> {
     key: &'a str,
     value: Option<i64>,
     proved: bool,
     #[serde(flatten)]
     precision: Precision,
     fails_above: Vec<[i64; 2]>,
-    searched: Option<[i64; 2]>,
+    pub searched: Option<[i64; 2]>,
     survival: Option<f64>,
     survival_below: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -209,14 +231,25 @@ struct LeastJson<'a> {
 struct IntervalsJson {
     survival: Option<[f64; 2]>,
     survival_below: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    survival_above: Option<[f64; 2]>,
 }
 
 impl Serialize for Least {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ends = |range: &RangeInclusive<i64>| [*range.start(), *range.end()];
-        let Evidence { at, below, step, .. } = &self.evidence;
+        self.json().serialize(serializer)
+    }
+}
+
+pub(super) fn ends(range: &RangeInclusive<i64>) -> [i64; 2] {
+    [*range.start(), *range.end()]
+}
+
+impl Least {
+    pub(super) fn json(&self) -> LeastJson<'_> {
+        let Evidence { at, below, above, step, .. } = &self.evidence;
         let interval = |run: &Option<RunResult>| Some(Intervals::of(run.as_ref()?)?.survival);
-        let json = LeastJson {
+        LeastJson {
             key: self.result.parameter.name(),
             value: self.value(),
             proved: self.proved(),
@@ -225,17 +258,17 @@ impl Serialize for Least {
             searched: self.settled().as_ref().map(ends),
             survival: at.as_ref().map(|run| run.survival),
             survival_below: below.as_ref().map(|run| run.survival),
-            interval: self
-                .result
-                .sample
-                .map(|_| IntervalsJson { survival: interval(at), survival_below: interval(below) }),
+            interval: self.result.sample.map(|_| IntervalsJson {
+                survival: interval(at),
+                survival_below: interval(below),
+                survival_above: interval(above),
+            }),
             step: step.map(step_number),
             order: self.plan().and_then(Plan::step_numbers),
             hp: match self.plan() {
                 Some(plan) => plan.hp(),
                 None => at.as_ref().and_then(|run| run.hp),
             },
-        };
-        json.serialize(serializer)
+        }
     }
 }

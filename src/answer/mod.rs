@@ -8,12 +8,17 @@
 //! | [`explain`](crate::Scenario::explain): how do the numbers of one step come about? | [`Explanation`] |
 //! | [`each`](crate::Scenario::each): how does a fresh hero fare in each step alone? | [`Each`] |
 //! | [`min`](crate::Scenario::min): with how little? | [`Least`] |
+//! | [`max`](crate::Scenario::max): with how much, at most? | [`Greatest`] |
 //! | [`plan`](crate::Scenario::plan): in which order? | [`Plan`] |
 //! | [`best`](crate::Scenario::best), [`maximize`](crate::Scenario::maximize): how best to play? | [`Best`] |
 //! | [`sweep`](crate::Scenario::sweep): how does the outcome move with a key? | [`Sweep`] |
 //! | [`check`](crate::Scenario::check): is `[expect]` met? | [`Check`] |
 //! | [`report`](crate::Scenario::report): all of that on one page | [`Report`] |
 //! | [`show`](crate::Draft::show), of a draft: how was the file read? | [`Shown`] |
+//!
+//! A [`Campaign`](crate::Campaign) answers `run`, `min`, `max` and `check` for each of its groups and heroes, as
+//! [`Groups`]. It also has a [`report`](crate::Campaign::report), a [`diff`](crate::Campaign::diff) with another version,
+//! and `tune`, which finds the numbers that reach a chance.
 //!
 //! Every answer owns its data and can move between threads. It serializes as the command's JSON, whose
 //! fields `docs/commands.md` lists; steps are numbered from 1 there. Only `notices` is left for the front
@@ -22,9 +27,16 @@
 
 mod advice;
 mod best;
+mod campaign;
+mod campaign_report;
+mod changes;
 mod check;
+mod csv;
+mod difference;
 mod each;
 mod explanation;
+mod greatest;
+mod groups;
 mod hero_fate;
 mod least;
 pub(crate) mod names;
@@ -37,11 +49,17 @@ mod shown;
 pub(crate) mod summary;
 mod sweep;
 mod trace;
+#[cfg(feature = "tables")]
+mod tuning;
 
 pub use best::Best;
+pub use campaign_report::{CampaignReport, GroupReport};
 pub use check::Check;
+pub use difference::Difference;
 pub use each::Each;
 pub use explanation::Explanation;
+pub use greatest::Greatest;
+pub use groups::{Group, Groups};
 pub use hero_fate::HeroFate;
 pub use least::Least;
 pub use plan::Plan;
@@ -53,6 +71,8 @@ pub use shown::Shown;
 pub use summary::Intervals;
 pub use sweep::Sweep;
 pub use trace::Trace;
+#[cfg(feature = "tables")]
+pub use tuning::{TunedTable, Tuning};
 
 use crate::diagnostic::{Diagnostic, Naming};
 pub use crate::solve::result::{Bin, Outcome, StepResult};
@@ -76,14 +96,19 @@ pub(crate) mod sealed {
 
 impl sealed::Sealed for Best {}
 impl sealed::Sealed for Check {}
+impl sealed::Sealed for Difference {}
 impl sealed::Sealed for Each {}
 impl sealed::Sealed for Explanation {}
+impl sealed::Sealed for Greatest {}
+impl<A> sealed::Sealed for Groups<A> {}
 impl sealed::Sealed for Least {}
 impl sealed::Sealed for Plan {}
 impl sealed::Sealed for Run {}
 impl sealed::Sealed for Shown {}
 impl sealed::Sealed for Sweep {}
 impl sealed::Sealed for Trace {}
+#[cfg(feature = "tables")]
+impl sealed::Sealed for Tuning {}
 
 /// A list that is serialized as it is made, since it may have a million entries.
 struct Streamed<Items>(Items);

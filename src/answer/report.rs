@@ -8,9 +8,10 @@ use super::best::Best;
 use super::summary::{Precision, Summary};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::model::Scenario;
-
-use crate::solve::report::{self, LeastValue, ReportResult, Sensitivity};
+use crate::model::{Parameter, Scenario};
+use crate::solve::min::MinResult;
+use crate::solve::report::worth::Worth;
+use crate::solve::report::{self, ReportResult};
 
 /// A run of a scenario, with what would change its answer: the least max HP, attack and defense that survive,
 /// a curve of the ending against each of them and each var, the best order of a route, and best play.
@@ -49,8 +50,8 @@ impl Scenario {
         let mut result = report::report(self, control)?;
         for account in result.listed.iter_mut().chain(&mut result.planned) {
             let is_partly_sampled = account.sample().is_some() && account.run.sample.is_none();
-            let on_samples = is_partly_sampled
-                .then_some("the run is exact, but some least values or points of the curves are sampled");
+            let on_samples =
+                is_partly_sampled.then_some("the run is exact, but some of what would change it is sampled");
             let notices = std::mem::take(&mut account.run.notices);
             account.run.notices = notices.into_iter().map(|notice| account.scenario.locate_notice(notice)).collect();
             account.run.notices.extend(on_samples.map(Diagnostic::new));
@@ -103,21 +104,22 @@ impl Serialize for Report {
     }
 }
 
-#[derive(Serialize)]
-struct ReportJson<'a> {
+#[derive(Default, Serialize)]
+pub(super) struct ReportJson<'a> {
     /// Both are left out for a map without an order.
     #[serde(flatten)]
-    summary: Option<Summary>,
+    pub summary: Option<Summary>,
     #[serde(flatten)]
-    precision: Option<Precision>,
-    least: Vec<LeastValueJson<'a>>,
-    plan: Option<PlanHeadlineJson>,
-    best: Option<Best>,
-    complete: bool,
+    pub precision: Option<Precision>,
+    pub least: Vec<LeastValueJson<'a>>,
+    pub worth: Vec<WorthJson<'a>>,
+    pub plan: Option<PlanHeadlineJson>,
+    pub best: Option<Best>,
+    pub complete: bool,
 }
 
 #[derive(Serialize)]
-struct LeastValueJson<'a> {
+pub(super) struct LeastValueJson<'a> {
     key: &'a str,
     chance: f64,
     value: Option<i64>,
@@ -127,7 +129,17 @@ struct LeastValueJson<'a> {
 }
 
 #[derive(Serialize)]
-struct PlanHeadlineJson {
+pub(super) struct WorthJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hero: Option<&'a str>,
+    key: &'a str,
+    step: String,
+    survival: f64,
+    mean_hp: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PlanHeadlineJson {
     hp: Option<i64>,
     proved: bool,
 }
@@ -138,7 +150,10 @@ impl<'a> ReportJson<'a> {
         let mut least = Vec::new();
         let account = result.listed.as_ref().or(result.planned.as_ref());
         for sensitivity in account.iter().flat_map(|account| &account.sensitivities) {
-            least.extend(sensitivity.least_values.iter().map(|value| LeastValueJson::of(sensitivity, value)));
+            let values = sensitivity.least_values.iter();
+            least.extend(
+                values.map(|value| LeastValueJson::of(&sensitivity.parameter, value.goal.chance(), &value.result)),
+            );
         }
         let plan = match &result.best_order {
             Some(Ok(best)) => Some(PlanHeadlineJson { hp: best.plan.hp(), proved: best.plan.proved() }),
@@ -149,6 +164,11 @@ impl<'a> ReportJson<'a> {
             summary: account.map(|account| Summary::of(&account.run)),
             precision: account.map(|account| Precision::of(account.sample())),
             least,
+            worth: account
+                .iter()
+                .flat_map(|account| account.worth.iter().flatten())
+                .map(|stat| WorthJson::of(stat, None))
+                .collect(),
             plan,
             best,
             complete: report.is_complete(),
@@ -157,13 +177,25 @@ impl<'a> ReportJson<'a> {
 }
 
 impl<'a> LeastValueJson<'a> {
-    fn of(sensitivity: &'a Sensitivity, least: &LeastValue) -> Self {
+    pub fn of(parameter: &'a Parameter, chance: f64, result: &Result<MinResult>) -> Self {
         Self {
-            key: sensitivity.parameter.name(),
-            chance: least.goal.chance(),
-            value: least.value(),
-            proved: least.is_proved(),
-            error: least.result.as_ref().err().map(|error| error.diagnostic().summary()),
+            key: parameter.name(),
+            chance,
+            value: result.as_ref().ok().and_then(MinResult::value),
+            proved: result.as_ref().is_ok_and(MinResult::proved),
+            error: result.as_ref().err().map(|error| error.diagnostic().summary()),
+        }
+    }
+}
+
+impl<'a> WorthJson<'a> {
+    pub fn of(stat: &'a Worth, hero: Option<&'a str>) -> Self {
+        Self {
+            hero,
+            key: stat.parameter.name(),
+            step: stat.step.to_string(),
+            survival: stat.survival,
+            mean_hp: stat.hp,
         }
     }
 }

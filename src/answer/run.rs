@@ -59,7 +59,7 @@ impl Scenario {
         self.measure_among(amount, true, control)
     }
 
-    fn measure_among(&self, text: &str, is_of_all_runs: bool, control: &Control) -> Result<Run, Error> {
+    pub(super) fn measure_among(&self, text: &str, is_of_all_runs: bool, control: &Control) -> Result<Run, Error> {
         let amount = &self.final_amount(text).map_err(|error| error.context(Setting::Measure))?;
         let query =
             RunQuery { measure: Some(Measure { amount, is_of_all_runs }), ..RunQuery::listed(self, Detail::STEPS) };

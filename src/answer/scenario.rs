@@ -15,16 +15,7 @@ impl Serialize for Scenario {
             file.serialize_entry("name", name)?;
         }
         file.serialize_entry("format", &1)?;
-        let tables = [
-            ("vars", json!(self.vars())),
-            ("define", defines(self)),
-            ("scripts", scripts(self)),
-            ("rules", table(self.rules())),
-            ("hero", if self.is_party() { self.heroes().iter().map(table).collect() } else { table(self.hero()) }),
-            ("expect", expectations(self)),
-            ("monsters", self.spare_monsters().iter().map(|(name, monster)| (&**name, table(monster))).collect()),
-        ];
-        for (name, table) in tables {
+        for (name, table) in self.tables() {
             if table.as_object().is_none_or(|keys| !keys.is_empty()) {
                 file.serialize_entry(name, &table)?;
             }
@@ -34,7 +25,23 @@ impl Serialize for Scenario {
     }
 }
 
-fn table(fields: &Fields) -> Json {
+impl Scenario {
+    /// The JSON of each of its tables but the steps.
+    pub(super) fn tables(&self) -> impl Iterator<Item = (&'static str, Json)> {
+        let tables = [
+            ("vars", json!(self.vars())),
+            ("define", defines(self)),
+            ("scripts", scripts(self)),
+            ("rules", table(self.rules())),
+            ("hero", if self.is_party() { self.heroes().iter().map(table).collect() } else { table(self.hero()) }),
+            ("expect", expectations(self)),
+            ("monsters", self.spare_monsters().iter().map(|(name, monster)| (&**name, table(monster))).collect()),
+        ];
+        tables.into_iter()
+    }
+}
+
+pub(super) fn table(fields: &Fields) -> Json {
     let mut table = Json::Object(Map::new());
     for (key, value) in fields.iter() {
         // A dotted key, such as `regen.amount`, goes into a table of its own.

@@ -41,7 +41,7 @@ fn schema() -> Json {
                 "Monsters that steps and packs call by name, with `monster`, and scripts with `summon`.",
             ),
         ),
-        ("vars", described(vars, "Named whole numbers that any amount may read.")),
+        ("vars", described(vars, "Named whole numbers that any amount may read. \"{Level}\" reads a column.")),
         ("define", described(defines, "Named amounts that any other may use: `power`, or \"swing(d, bonus)\".")),
         ("scripts", described(scripts, "Named scripts that any other may run: `rest`, or \"bleed(n)\".")),
         ("rules", described(table(keys(KeyScope::Rules, "")), "What holds for every fighter.")),
@@ -54,6 +54,7 @@ fn schema() -> Json {
         ("hidden_rows", described(json!({ "enum": ["use", "skip"] }), "What becomes of a workbook's hidden rows.")),
         ("columns", described(table(columns), "Which column of a table holds which key.")),
         ("where", described(filters, "Keeps only the rows of the table of steps that have these values, by header.")),
+        ("by", text("The header of a column of the table of steps. Each of its values is a scenario of its own.")),
         ("$schema", text("Where an editor finds this schema.")),
     ]);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
@@ -85,8 +86,11 @@ fn hero() -> Json {
 fn expect() -> Json {
     let range = |about: &str| json!({ "description": about, "type": ["number", "string"], "minimum": 0 });
     table([
-        ("survival", range("The chance to survive: a value, \">= x\", \"<= x\" or \"a..b\", as in \">= 95%\".")),
-        ("hp", range("The mean final HP of survivors: a value, \">= x\", \"<= x\" or \"a..b\".")),
+        (
+            "survival",
+            range("The chance to survive: a value, \">= x\", \"<= x\", \"a..b\" or \"x ± y\", as in \">= 95%\"."),
+        ),
+        ("hp", range("The mean final HP of survivors: a value, \">= x\", \"<= x\", \"a..b\" or \"x ± y\".")),
     ])
 }
 

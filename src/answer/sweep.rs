@@ -3,15 +3,15 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
-use super::Streamed;
 use super::summary::{Precision, RowSummary, Summary, notices_of_many};
+use super::{Streamed, csv};
 use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::model::{Draft, Parameter, Scenario};
-
+use crate::rules::program::Measure;
 use crate::solve::result::{RunResult, Sample};
 use crate::solve::sweep::{SweepAxis, SweepCell, SweepResult, position, sweep};
-use crate::text::{printable, quoted, shortened};
+use crate::text::{quoted, shortened};
 
 /// Characters of a range that a message repeats.
 const SHOWN_CHARS: usize = 60;
@@ -40,12 +40,31 @@ impl Scenario {
     ///
     /// If a range is not valid, past 1e6 runs, and as for [`run_with`](Self::run_with) at the first value that fails.
     pub fn sweep(&self, ranges: &[impl AsRef<str>], control: &Control) -> Result<Sweep> {
+        let sweep = self.sweep_with(ranges, None, control)?;
+        if sweep.is_complete() { Ok(sweep) } else { Err(Error::stopped()) }
+    }
+
+    /// [`sweep`](Self::sweep), with the mean in each run of an amount as for [`measure`](Self::measure): its text, and
+    /// whether it is over [all runs](Self::measure_all). When stopped, it gives the rows that are done.
+    ///
+    /// # Errors
+    ///
+    /// As for `sweep` and `measure`.
+    pub fn sweep_with(
+        &self,
+        ranges: &[impl AsRef<str>],
+        measure: Option<(&str, bool)>,
+        control: &Control,
+    ) -> Result<Sweep> {
         self.check_listed_order()?;
         let axes = read_axes(ranges, |name| self.parameter(name))?;
-        let result = sweep(self, axes, control)?;
-
-        let notices = notices_of_many(result.cells.iter().map(SweepCell::run));
-        Ok(Sweep { result, notices })
+        let amount = measure
+            .map(|(text, _)| self.final_amount(text).map_err(|error| error.context(Setting::Measure)))
+            .transpose()?;
+        let is_of_all_runs = measure.is_some_and(|(_, is_of_all_runs)| is_of_all_runs);
+        let result = sweep(self, axes, amount.as_ref().map(|amount| Measure { amount, is_of_all_runs }), control)?;
+        let notices = notices_of_many(result.done().map(|(_, cell)| cell.run()));
+        Ok(Sweep { result, measured_amount: measure.map(|(text, _)| text.trim().to_owned()), notices })
     }
 }
 
@@ -109,10 +128,11 @@ fn read_axes(ranges: &[impl AsRef<str>], find: impl Fn(&str) -> Result<Parameter
     Ok(axes)
 }
 
-/// How a run ends for each value of a key, or each pair of values. It serializes as `keys` and `rows`.
+/// How a run ends for each value of a key, or each pair of values. It serializes as `keys`, `rows` and `complete`.
 #[derive(Clone, Debug)]
 pub struct Sweep {
     pub(crate) result: SweepResult,
+    pub(crate) measured_amount: Option<String>,
     pub(crate) notices: Vec<Diagnostic>,
 }
 
@@ -121,34 +141,41 @@ impl Sweep {
     /// key. One with a hero's name in it is written so that a spreadsheet takes it for text.
     pub fn to_csv(&self) -> String {
         let is_sampled = self.result.samples().next().is_some();
-        let of_samples = SAMPLE_COLUMNS.iter().filter(|_| is_sampled).map(|&name| name.to_owned());
-        let header =
-            [self.key_columns().iter().map(|name| csv_text(name)).collect(), run_columns(), of_samples.collect()]
-                .concat()
-                .join(",");
-        // Without a byte-order mark, Excel reads a name in another script in a legacy encoding.
-        let mark = if header.is_ascii() { "" } else { "\u{feff}" };
-        let mut csv = format!("{mark}{header}\n");
-        for (index, cell) in self.result.cells.iter().enumerate() {
-            let values = position(&self.result.axes, index).map(|(axis, index)| axis.text(index));
+        let mut header = [self.key_columns(), self.run_columns()].concat();
+        header.extend(SAMPLE_COLUMNS.iter().filter(|_| is_sampled).map(|&name| name.to_owned()));
+        let row = |(index, cell): (usize, &SweepCell)| {
             let run = cell.run();
-            let results = Summary::of(&run).fields().into_iter().map(|(_, value)| value);
-            let of_samples = is_sampled.then(|| {
-                let [low, high] = run.sample.map_or([run.survival; 2], |sample| sample.interval(run.survival));
-                [json!(run.sample.map(|sample| sample.runs)), json!(low), json!(high)]
-            });
-            csv += &values
-                .chain(results.chain(of_samples.into_iter().flatten()).map(csv_cell))
-                .collect::<Vec<_>>()
-                .join(",");
-            csv.push('\n');
-        }
-        csv
+            let mut results: Vec<_> = Summary::of(&run).fields().into_iter().map(|(_, value)| value).collect();
+            results.extend(self.measure_of(cell).map(|mean| json!(mean)));
+            if is_sampled {
+                let [low, high] = run.interval();
+                results.extend([json!(run.sample.map(|sample| sample.runs)), json!(low), json!(high)]);
+            }
+            let values = position(&self.result.axes, index).map(|(axis, index)| axis.text(index));
+            values.chain(results.iter().map(csv::cell)).collect()
+        };
+        let header = header.iter().map(|name| csv::cell(&json!(name))).collect();
+        csv::table([header].into_iter().chain(self.result.done().map(row)))
+    }
+
+    /// False if it was stopped, and has only some of its rows.
+    pub fn is_complete(&self) -> bool {
+        self.result.cells.iter().all(|cell| cell.is_done)
+    }
+
+    /// `None` if nothing is measured. The mean itself is missing where nobody survives.
+    fn measure_of(&self, cell: &SweepCell) -> Option<Option<f64>> {
+        self.measured_amount.as_ref().map(|_| cell.measure.map(|(mean, _)| mean))
+    }
+
+    fn run_columns(&self) -> Vec<String> {
+        let of_runs = Summary::of(&RunResult::default()).fields().into_iter().map(|(name, _)| name);
+        of_runs.chain(self.measured_amount.as_ref().map(|_| "measure".to_owned())).collect()
     }
 
     /// What each key's values are called: its name, or `hero.hp` and `vars.death` where a run has a field of that name.
     fn key_columns(&self) -> Vec<String> {
-        let mut taken = run_columns();
+        let mut taken = self.run_columns();
         if self.result.samples().next().is_some() {
             taken.extend(SAMPLE_COLUMNS.into_iter().chain(SAMPLE_FIELDS).map(str::to_owned));
         }
@@ -164,30 +191,13 @@ impl Sweep {
     }
 }
 
-fn run_columns() -> Vec<String> {
-    Summary::of(&RunResult::default()).fields().into_iter().map(|(name, _)| name).collect()
-}
-
-fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    let text = format!("{guard}{}", printable(text));
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
-}
-
-fn csv_cell(value: Json) -> String {
-    match value {
-        Json::Null => String::new(),
-        Json::String(word) => word,
-        number => number.to_string(),
-    }
-}
-
 #[derive(Serialize)]
 struct SweepJson<'a, Rows> {
     keys: &'a [String],
     #[serde(flatten)]
     precision: Precision,
     rows: Rows,
+    complete: bool,
 }
 
 #[derive(Serialize)]
@@ -196,17 +206,28 @@ struct RowJson {
     values: Map<String, Json>,
     #[serde(flatten)]
     summary: RowSummary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measure: Option<Option<f64>>,
 }
 
 impl Serialize for Sweep {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let keys = &self.key_columns();
-        let rows = self.result.cells.iter().enumerate().map(|(index, cell)| {
+        let rows = self.result.done().map(|(index, cell)| {
             let values = position(&self.result.axes, index).map(|(axis, index)| value_json(axis, index));
-            RowJson { values: keys.iter().cloned().zip(values).collect(), summary: RowSummary::of(&cell.run()) }
+            RowJson {
+                values: keys.iter().cloned().zip(values).collect(),
+                summary: RowSummary::of(&cell.run()),
+                measure: self.measure_of(cell),
+            }
         });
-        SweepJson { keys, precision: Precision::of(Sample::smallest(self.result.samples())), rows: Streamed(rows) }
-            .serialize(serializer)
+        SweepJson {
+            keys,
+            precision: Precision::of(Sample::smallest(self.result.samples())),
+            rows: Streamed(rows),
+            complete: self.is_complete(),
+        }
+        .serialize(serializer)
     }
 }
 

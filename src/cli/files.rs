@@ -11,8 +11,9 @@ use super::output::invalid;
 
 /// Room for a full-size contest input, so that reading one copies nothing. Untouched capacity costs nothing.
 const STDIN_CAPACITY: u64 = 4 << 20;
-/// A file that ends in one of these is someone's table, and no output is written over it.
-const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"];
+/// A file that ends in one of these is someone's table, and no output of another kind is written over it.
+const TEXT_TABLE_EXTENSIONS: [&str; 3] = ["csv", "tsv", "tab"];
+const WORKBOOK_EXTENSIONS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
 /// Linux follows no more links in a row. A longer chain is all but surely a loop.
 const MAX_LINKS: usize = 40;
 
@@ -86,8 +87,16 @@ impl Destination {
 
     /// Refuses a name that ends like a table, or in one of `other_extensions`: such a file is someone's input.
     pub fn unlike_data(self, other_extensions: &[&str]) -> Result<Self, Error> {
-        let mut extensions = TABLE_EXTENSIONS.iter().chain(other_extensions);
-        match extensions.find(|extension| has_extension(&self.target, extension)) {
+        self.unlike(&[&TEXT_TABLE_EXTENSIONS, &WORKBOOK_EXTENSIONS[..], other_extensions].concat())
+    }
+
+    /// Refuses a name that ends like a workbook or a scenario.
+    pub fn for_a_text_table(self) -> Result<Self, Error> {
+        self.unlike(&[&WORKBOOK_EXTENSIONS[..], &["toml", "json"]].concat())
+    }
+
+    fn unlike(self, extensions: &[&str]) -> Result<Self, Error> {
+        match extensions.iter().find(|extension| has_extension(&self.target, extension)) {
             Some(extension) => Err(self.refusal(format!("this output is not a .{extension} file"))),
             None => Ok(self),
         }

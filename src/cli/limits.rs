@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 
 use onehp::Control;
 
+use super::output::Status;
 use super::progress;
 
 /// A time limit of more than a year is as good as none, and a far longer one would overflow the clock.
 const LONGEST_TIME_LIMIT: Duration = Duration::from_secs(40_000_000);
 /// No number in onehp is larger.
 const MAX_COUNT: f64 = 1e18;
-/// The shell's convention for a process that Ctrl-C has ended: 128 plus the signal's number.
-const INTERRUPTED_STATUS: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -60,6 +59,12 @@ impl StatesArg {
         progress::show(self.limits(), Instant::now(), Duration::MAX)
     }
 
+    /// The same for a table of answers, of which Ctrl-C keeps the rows that are done.
+    pub fn control_of_rows(&self) -> Control {
+        catch_first_ctrl_c();
+        self.control().stop_when(interrupted)
+    }
+
     fn limits(&self) -> Control {
         Control::new().max_states(self.max_states.try_into().unwrap_or(usize::MAX))
     }
@@ -67,7 +72,7 @@ impl StatesArg {
 
 #[derive(clap::Args)]
 pub struct SearchArgs {
-    /// Stop after this long, and give the best found so far
+    /// Stop after this long, and give the best found so far; min and max take it for each group
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, display_order = 80)]
     pub time_limit: Duration,
     #[command(flatten)]
@@ -104,7 +109,7 @@ fn catch_first_ctrl_c() {
     // It fails only if a handler is already set, which does the same.
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS);
+            std::process::exit(Status::Interrupted as i32);
         }
     });
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use onehp::{Draft, Error, Files, Loader, Scenario};
+use onehp::{Campaign, Draft, Error, Files, Loader, Scenario};
 
 use super::files;
 use super::output::{Output, invalid};
@@ -12,12 +12,12 @@ use crate::text::quoted;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario")]
 pub struct LoadArgs {
-    /// Give a hero key (dotted if nested), a var or a rule another value
+    /// Give a hero key (dotted if nested), a var or a rule another value; {Header} in it reads a column of the table of steps
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// When FILE is a table: take the hero, vars, rules, columns, where and monsters_file of this scenario
+    /// When FILE is a table: take all but the steps of this scenario; several times to compare heroes
     #[arg(long, value_name = "SCENARIO", help_heading = "Tables")]
-    hero: Option<PathBuf>,
+    hero: Vec<PathBuf>,
     /// Name the column that holds a step key, or give a template such as `{Min}..{Max}`; with no HEADER, use none
     #[arg(long, value_name = "KEY=HEADER", help_heading = "Tables")]
     column: Vec<String>,
@@ -36,6 +36,39 @@ pub struct LoadArgs {
     hidden_rows: Option<String>,
 }
 
+/// The flags of a command that answers for each group of a table.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Campaigns")]
+pub struct GroupArgs {
+    /// Make each value of this column of the table of steps a scenario of its own
+    #[arg(long, value_name = "HEADER")]
+    by: Option<String>,
+    #[command(flatten)]
+    pub load: LoadArgs,
+}
+
+impl GroupArgs {
+    pub fn loader(&self) -> Result<Loader, Error> {
+        Ok(self.by.iter().fold(self.load.loader()?, Loader::by))
+    }
+
+    /// Reads the campaign at `path` with a `loader` that comes from [`loader`](Self::loader). Adds to `read` each file
+    /// that it opens or tries to.
+    pub fn campaign(&self, loader: &Loader, path: &Path, read: &mut Vec<PathBuf>) -> Result<Campaign, Error> {
+        self.load.refuse_two_from_stdin(path)?;
+        loader.load_campaign(path, &mut Disk { read })
+    }
+
+    pub fn has_several_heroes(&self) -> bool {
+        self.load.hero.len() > 1
+    }
+}
+
+/// `loader`, for a question that varies the keys of these `ranges`, each written as `KEY` or `KEY=…`.
+pub fn varying(loader: Loader, ranges: &[String]) -> Loader {
+    ranges.iter().filter_map(|range| range.split('=').next()).map(str::trim).fold(loader, Loader::expect_var)
+}
+
 impl LoadArgs {
     /// Reads the scenario at `path` and prints its notices. Adds to `read` each file that it
     /// opens or tries to, even if it then fails.
@@ -50,32 +83,32 @@ impl LoadArgs {
         self.draft_varying(&[], path, read)
     }
 
-    /// The same, for a question that varies the keys of these `ranges`, each written as `KEY` or `KEY=…`.
+    /// The same, for a question that is [`varying`] these `ranges`.
     pub fn draft_varying(&self, ranges: &[String], path: &Path, read: &mut Vec<PathBuf>) -> Result<Draft, Error> {
-        if files::is_stdin(path) && self.hero.as_deref().is_some_and(files::is_stdin) {
+        self.refuse_two_from_stdin(path)?;
+        varying(self.loader()?, ranges).load(path, &mut Disk { read })
+    }
+
+    /// `file`, and any other that the flags name.
+    pub fn given<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+        [file].into_iter().chain(self.hero.iter().map(PathBuf::as_path))
+    }
+
+    fn refuse_two_from_stdin(&self, file: &Path) -> Result<(), Error> {
+        if self.given(file).filter(|path| files::is_stdin(path)).count() > 1 {
             return Err(invalid("FILE and --hero cannot both be standard input"));
         }
-        let keys = self.set.iter().chain(ranges).filter_map(|setting| setting.split('=').next()).map(str::trim);
-        let mut draft = keys.fold(self.loader()?, Loader::expect_var).load(path, &mut Disk { read })?;
+        Ok(())
+    }
+
+    fn loader(&self) -> Result<Loader, Error> {
+        let mut loader = Loader::new().heroes(&self.hero);
         for setting in &self.set {
             let Some((key, value)) = setting.split_once('=') else {
                 return Err(invalid(format!("--set {} has no value", quoted(setting)))
                     .with_help("write --set KEY=VALUE, as in --set max_hp=120"));
             };
-            draft.set(key, value)?;
-        }
-        Ok(draft)
-    }
-
-    /// `file`, and any other that the flags name.
-    pub fn given<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-        [file].into_iter().chain(self.hero.as_deref())
-    }
-
-    fn loader(&self) -> Result<Loader, Error> {
-        let mut loader = Loader::new();
-        if let Some(hero) = &self.hero {
-            loader = loader.hero(hero);
+            loader = loader.set(key, value);
         }
         for column in &self.column {
             let Some((key, header)) = column.split_once('=') else {

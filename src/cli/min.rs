@@ -1,12 +1,14 @@
-//! `onehp min`.
+//! `onehp min` and `onehp max`.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use onehp::Min;
+use onehp::answer::Groups;
 
+use super::groups::CsvArg;
 use super::limits::{MethodArgs, SearchArgs};
-use super::load::LoadArgs;
+use super::load::{GroupArgs, varying};
 use super::output::{Ending, Output};
 
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ pub struct Args {
     key: String,
     /// A scenario (TOML or JSON) or a table; - for standard input
     file: PathBuf,
-    /// Ask for survival with at least this chance, as 95% or 0.95, rather than for certain
+    /// Ask for survival with at least this chance, as 95%, 0.95 or {Header}, rather than for certain
     #[arg(long, value_name = "P", conflicts_with = "any_order")]
     chance: Option<String>,
     /// It is enough that some order of the route survives
@@ -31,19 +33,51 @@ pub struct Args {
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
-    load: LoadArgs,
+    table: CsvArg,
+    #[command(flatten)]
+    groups: GroupArgs,
 }
 
-pub fn main(args: &Args, output: &mut Output) -> Ending {
+#[derive(Clone, Copy)]
+pub enum Extreme {
+    Least,
+    Greatest,
+}
+
+pub fn main(args: &Args, extreme: Extreme, output: &mut Output) -> Ending {
     let start = Instant::now();
+    args.table.refuse_beside_json(output)?;
     let mut query = args.key.parse::<Min>()?.any_order(args.any_order).best_play(args.best);
+    let mut loader = varying(args.groups.loader()?, std::slice::from_ref(&args.key));
     if let Some(chance) = &args.chance {
         query = query.chance_from_text(chance)?;
+        loader = loader.expect_columns(chance);
     }
-    let scenario =
-        args.load.draft_varying(std::slice::from_ref(&args.key), &args.file, &mut Vec::new())?.build_for_min(&query)?;
+    let campaign = args.groups.campaign(&loader, &args.file, &mut Vec::new())?;
+    // Each control is dropped, and its progress bar cleared, before the answer is printed.
+    let control = || args.method.applied_to(args.search.control(start));
+    if campaign.has_groups() || args.table.csv {
+        return match extreme {
+            Extreme::Least => {
+                let groups = campaign.min(&query, &control())?;
+                args.table.show(groups, Groups::to_csv, output)
+            }
+            Extreme::Greatest => {
+                let groups = campaign.max(&query, &control())?;
+                args.table.show(groups, Groups::to_csv, output)
+            }
+        };
+    }
+    let scenario = campaign.into_draft()?.build_for_min(&query)?;
     output.notices(scenario.diagnostics());
-
-    let least = scenario.min_with_evidence(&query, &args.method.applied_to(args.search.control(start)))?;
-    output.show(&least)
+    match extreme {
+        Extreme::Least => {
+            let least = scenario.min_with_evidence(&query, &control())?;
+            output.show(&least)
+        }
+        Extreme::Greatest => {
+            let greatest = scenario.max(&query, &control())?;
+            output.show(&greatest)
+        }
+    }
 }

@@ -6,7 +6,9 @@
 
 mod best;
 mod check;
+mod diff;
 mod files;
+mod groups;
 mod judge;
 mod limits;
 mod load;
@@ -19,12 +21,14 @@ mod report;
 mod run;
 mod show;
 mod sweep;
+mod tune;
 mod watch;
 
 use std::ffi::OsString;
 use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use min::Extreme;
 use output::{Ending, Failure, Output, Status, print_aside, print_error};
 
 /// Survival odds, best order, best play and least stats for a hero with capped hit points.
@@ -50,12 +54,18 @@ enum Command {
     Plan(plan::Args),
     /// What is the least HP, attack, level… that survives?
     Min(min::Args),
+    /// What is the greatest difficulty, count or other value that survives?
+    Max(min::Args),
     /// Which moves and optional steps give the highest chance?
     Best(best::Args),
     /// Run every value of a hero key or var, or every pair of values of two
     Sweep(sweep::Args),
     /// Does each scenario meet what it expects?
     Check(check::Args),
+    /// Which numbers in a column of a table give the chance that is wanted?
+    Tune(tune::Args),
+    /// What has changed between two scenarios or tables, and what does that do to survival?
+    Diff(diff::Args),
     /// Write one HTML page that shows where the hero dies and what would change it
     Report(report::Args),
     /// Print the scenario as it was read, with its tables and --set written in
@@ -89,10 +99,13 @@ fn dispatch(command: Command, output: &mut Output) -> Ending {
     match command {
         Command::Run(args) => run::main(&args, output),
         Command::Plan(args) => plan::main(&args, output),
-        Command::Min(args) => min::main(&args, output),
+        Command::Min(args) => min::main(&args, Extreme::Least, output),
+        Command::Max(args) => min::main(&args, Extreme::Greatest, output),
         Command::Best(args) => best::main(&args, output),
         Command::Sweep(args) => sweep::main(&args, output),
         Command::Check(args) => check::main(&args, output),
+        Command::Tune(args) => tune::main(&args, output),
+        Command::Diff(args) => diff::main(&args, output),
         Command::Report(args) => report::main(&args, output),
         Command::Show(args) => show::main(&args, output),
         Command::Judge(command) => judge::main(&command, output),

@@ -21,6 +21,8 @@ pub enum Status {
     Answered = 0,
     CheckFailed = 1,
     BadInput = 2,
+    /// Rows are missing. It is the shell's convention for Ctrl-C: 128 plus the signal's number.
+    Interrupted = 130,
 }
 
 /// Why a command gave no answer.

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use onehp::answer::Report;
-use onehp::{Error, ErrorKind, Scenario};
+use onehp::{Error, ErrorKind, Loader};
 use serde::Serialize;
 
 use super::files::{self, Destination};
+use super::groups::report_missing_answers;
 use super::limits::{MethodArgs, SearchArgs, interrupted};
-use super::load::LoadArgs;
-use super::output::{Ending, FLAGS, Output};
+use super::load::GroupArgs;
+use super::output::{Ending, FLAGS, Output, Status, invalid};
 use crate::text::printable;
 
 /// The share of the time limit for the solvers. The rest lets them stop, and writes the page.
@@ -26,17 +26,20 @@ pub struct Args {
     /// The HTML page to write
     #[arg(short, long, value_name = "OUT.html")]
     output: PathBuf,
+    /// The target of each group of a campaign, as for check [default: [expect], or a column Target]
+    #[arg(long, value_name = "P")]
+    chance: Option<String>,
     #[command(flatten)]
     method: MethodArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
-    load: LoadArgs,
+    groups: GroupArgs,
 }
 
 /// The report's own JSON, with the name of the page that was written.
 #[derive(Serialize)]
-struct WrittenReport<'a> {
+struct WrittenReport<'a, Report> {
     #[serde(flatten)]
     report: &'a Report,
     file: &'a str,
@@ -45,35 +48,48 @@ struct WrittenReport<'a> {
 pub fn main(args: &Args, output: &mut Output) -> Ending {
     let start = Instant::now();
     let mut files_read = Vec::new();
-    let scenario = args.load.scenario(&args.file, &mut files_read, output)?;
+    let loader = args.chance.iter().fold(args.groups.loader()?, Loader::expect_survival);
+    let campaign = args.groups.campaign(&loader, &args.file, &mut files_read)?;
     let destination = Destination::new(&args.output, &files_read)?.unlike_data(&["toml", "json"])?;
+    let mut sources: Vec<_> = files_read.iter().map(|path| name_without_folder(path)).collect();
+    sources.dedup();
+    let control =
+        || args.method.applied_to(args.search.control_within(start, args.search.time_limit.mul_f64(SOLVING_SHARE)));
 
-    let report = solve(&scenario, args, start)?;
-    output.notices(report.diagnostics());
-    if !report.is_complete() {
-        output.notice(INCOMPLETE);
+    if campaign.has_groups() {
+        let report = campaign.report(&control())?.named(FLAGS);
+        output.notices(report.diagnostics());
+        let status = report_missing_answers(report.groups(), output);
+        destination.write(report.to_html(&sources, FLAGS)?.as_bytes())?;
+        show(&report, &report.verdict(), report.is_complete(), &args.output, output)?;
+        // As for one scenario, the page is the answer however little time there was.
+        return Ok(if status == Status::Interrupted { Status::Answered } else { status });
     }
-
-    let sources: Vec<_> = files_read.iter().map(|path| name_without_folder(path)).collect();
+    if args.chance.is_some() {
+        return Err(invalid("--chance is the target of a campaign, and needs --by or several --hero").into());
+    }
+    let scenario = campaign.into_draft()?.build()?;
+    output.notices(scenario.diagnostics());
+    let report = scenario.report(&control()).map_err(blame_time_limit)?;
+    output.notices(report.diagnostics());
     destination.write(report.to_html(&sources, FLAGS)?.as_bytes())?;
-    let file = files::name(&args.output);
-    let json = || WrittenReport { report: &report, file: &file };
-    let text = || format!("{}\nWrote {}.\n", report.verdict(), printable(&file));
-    output.answer(json, text)
+    show(&report, &report.verdict(), report.is_complete(), &args.output, output)
 }
 
-/// Works out the report under a progress bar. The time limit counts from `start`.
-fn solve(scenario: &Scenario, args: &Args, start: Instant) -> Result<Report, Error> {
-    let limit = args.search.time_limit.mul_f64(SOLVING_SHARE);
-    let control = args.method.applied_to(args.search.control_within(start, limit));
-    match scenario.report(&control) {
-        Err(error) if error.kind() == ErrorKind::Stopped && !interrupted() => {
-            let cause = "the time limit passed before the run itself had ended";
-            Err(Error::new(ErrorKind::Limit, cause)
-                .with_help("raise --time-limit, or sample sooner with --estimate or --runs"))
-        }
-        result => result,
+fn show(report: &impl Serialize, verdict: &str, is_complete: bool, page: &Path, output: &mut Output) -> Ending {
+    if !is_complete {
+        output.notice(INCOMPLETE);
     }
+    let file = files::name(page);
+    output.answer(|| WrittenReport { report, file: &file }, || format!("{verdict}\nWrote {}.\n", printable(&file)))
+}
+
+fn blame_time_limit(error: Error) -> Error {
+    if error.kind() != ErrorKind::Stopped || interrupted() {
+        return error;
+    }
+    Error::new(ErrorKind::Limit, "the time limit passed before the run itself had ended")
+        .with_help("raise --time-limit, or sample sooner with --estimate or --runs")
 }
 
 /// A page is passed around, so it does not give away where its sources are kept.

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use onehp::answer::Groups;
+
+use super::groups::CsvArg;
 use super::limits::{MethodArgs, StatesArg};
-use super::load::LoadArgs;
+use super::load::GroupArgs;
 use super::output::{Ending, Output};
 use super::watch::watch;
 
@@ -12,13 +15,13 @@ pub struct Args {
     /// A scenario (TOML or JSON) or a table; - for standard input
     file: PathBuf,
     /// List every move, blow and pulse; with chance, of one sampled run, or of the first that dies
-    #[arg(long, value_name = "RUN", num_args = 0..=1, require_equals = true, default_missing_value = "first", conflicts_with_all = ["each", "explain"])]
+    #[arg(long, value_name = "RUN", num_args = 0..=1, require_equals = true, default_missing_value = "first", conflicts_with_all = ["each", "explain", "csv"])]
     trace: Option<Traced>,
     /// Try every step alone on a fresh hero
-    #[arg(long, conflicts_with = "explain")]
+    #[arg(long, conflicts_with_all = ["explain", "csv"])]
     each: bool,
     /// Show how the numbers of one step, by name or number, come about
-    #[arg(long, value_name = "STEP")]
+    #[arg(long, value_name = "STEP", conflicts_with = "csv")]
     explain: Option<String>,
     /// Show what an amount such as hero.kills comes to at the end, in place of final HP
     #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true, conflicts_with_all = ["trace", "each", "explain"])]
@@ -34,7 +37,9 @@ pub struct Args {
     #[command(flatten)]
     states: StatesArg,
     #[command(flatten)]
-    load: LoadArgs,
+    table: CsvArg,
+    #[command(flatten)]
+    groups: GroupArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -44,8 +49,9 @@ enum Traced {
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
+    args.table.refuse_beside_json(output)?;
     if args.watch {
-        return watch(args.load.given(&args.file), output, |read, output| answer(args, read, output));
+        return watch(args.groups.load.given(&args.file), output, |read, output| answer(args, read, output));
     }
     answer(args, &mut Vec::new(), output)
 }
@@ -54,7 +60,21 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
 ///
 /// Each control is dropped, and its progress bar cleared, before the answer is printed.
 fn answer(args: &Args, read: &mut Vec<PathBuf>, output: &mut Output) -> Ending {
-    let scenario = args.load.scenario(&args.file, read, output)?;
+    let campaign = args.groups.campaign(&args.groups.loader()?, &args.file, read)?;
+    let takes_one_scenario = args.each || args.trace.is_some() || args.explain.is_some();
+    if (campaign.has_groups() || args.table.csv) && !takes_one_scenario {
+        // Ctrl-C must still end a watch.
+        let control =
+            args.method.applied_to(if args.watch { args.states.control() } else { args.states.control_of_rows() });
+        let runs = match &args.measure {
+            Some(amount) => campaign.measure(amount, args.all, &control)?,
+            None => campaign.run(&control)?,
+        };
+        drop(control);
+        return args.table.show(runs, Groups::to_csv, output);
+    }
+    let scenario = campaign.into_draft()?.build()?;
+    output.notices(scenario.diagnostics());
     let control = || args.method.applied_to(args.states.control());
     if args.each {
         let each = scenario.each(&control())?;

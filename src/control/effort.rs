@@ -40,7 +40,7 @@ impl Control {
         let late_polls = AtomicU64::new(0);
         let grace_is_over =
             move || strict.check().is_err() && late_polls.fetch_add(1, Ordering::Relaxed) >= POLLS_OF_GRACE;
-        Self { should_stop: Some(Arc::new(grace_is_over)), time_left: None, ..self.clone() }
+        Self { should_stop: Some(Arc::new(grace_is_over)), time_left: None, clock: None, ..self.clone() }
     }
 }
 

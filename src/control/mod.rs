@@ -19,7 +19,7 @@ pub(crate) use method::{Method, Sampling};
 pub use progress::Progress;
 pub use work_meter::WorkMeter;
 
-use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::diagnostic::{Error, Result};
 use crate::limits;
 
 /// Stops, watches and bounds a long calculation, and says whether it may [sample](Self::exact).
@@ -40,6 +40,8 @@ use crate::limits;
 pub struct Control {
     should_stop: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     time_left: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
+    /// The caller's time limit and clock, while those alone tell the time that is left.
+    clock: Option<(Duration, Arc<dyn Fn() -> Duration + Send + Sync>)>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     order_listener: Option<Arc<OrderListener>>,
     max_states: usize,
@@ -56,6 +58,7 @@ impl Control {
         Self {
             should_stop: None,
             time_left: None,
+            clock: None,
             listener: None,
             order_listener: None,
             max_states: limits::STATES,
@@ -66,7 +69,7 @@ impl Control {
     }
 
     /// Ends the calculation soon after `stop` first returns true. A search then gives the best
-    /// that it has found; a run gives an error of kind [`ErrorKind::Stopped`].
+    /// that it has found; a run gives an error of kind [`Stopped`](crate::ErrorKind::Stopped).
     ///
     /// Called twice, it stops when either callback says so.
     #[must_use]
@@ -86,6 +89,8 @@ impl Control {
     /// Called twice, it keeps to whichever limit has less time left.
     #[must_use]
     pub fn time_limit(mut self, limit: Duration, elapsed: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        let elapsed = Arc::new(elapsed);
+        self.clock = self.time_left.is_none().then(|| (limit, elapsed.clone() as _));
         let time_left = move || limit.saturating_sub(elapsed());
         self.time_left = Some(match self.time_left {
             Some(earlier) => Arc::new(move || earlier().min(time_left())),
@@ -112,7 +117,7 @@ impl Control {
     /// Bounds memory. The default is 5e7.
     ///
     /// Exact odds hold at most this many states of the hero, at 8 bytes each, and give an error of kind
-    /// [`ErrorKind::Limit`] if they need more. A search for an order takes at most about 36 bytes for
+    /// [`Limit`](crate::ErrorKind::Limit) if they need more. A search for an order takes at most about 36 bytes for
     /// each, and ends unproved if it needs more.
     #[must_use]
     pub fn max_states(mut self, states: usize) -> Self {
@@ -149,18 +154,25 @@ impl Control {
     pub(crate) fn share_of_time_left(&self, share: f64) -> Self {
         let Some(time_left) = self.time_left.clone() else { return self.clone() };
         let held_back = time_left().mul_f64(1.0 - share);
-        Self { time_left: Some(Arc::new(move || time_left().saturating_sub(held_back))), ..self.clone() }
+        Self { time_left: Some(Arc::new(move || time_left().saturating_sub(held_back))), clock: None, ..self.clone() }
     }
 
-    /// An error of kind [`ErrorKind::Stopped`] if it is time to stop.
+    /// The same, with the caller's time limit counted from now. A share of that limit stays as it is.
+    pub(crate) fn with_time_anew(&self) -> Self {
+        let Some((limit, elapsed)) = self.clock.clone() else { return self.clone() };
+        let start = elapsed();
+        Self { time_left: None, ..self.clone() }.time_limit(limit, move || elapsed().saturating_sub(start))
+    }
+
+    /// An error if it is time to stop.
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_told_to_stop() || self.is_out_of_time() {
-            return Err(Error::new(ErrorKind::Stopped, "stopped before there was an answer"));
+            return Err(Error::stopped());
         }
         Ok(())
     }
 
-    fn is_told_to_stop(&self) -> bool {
+    pub(crate) fn is_told_to_stop(&self) -> bool {
         self.should_stop.as_ref().is_some_and(|should_stop| should_stop())
     }
 

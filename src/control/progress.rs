@@ -64,6 +64,14 @@ pub enum Progress {
         /// Runs in the sweep.
         total: u64,
     },
+    /// A question about a campaign has been answered for `done` of its `total` groups.
+    #[non_exhaustive]
+    Groups {
+        /// Groups answered, each hero counting apart.
+        done: u64,
+        /// Groups in the campaign.
+        total: u64,
+    },
     /// A report has started on one of its parts.
     #[non_exhaustive]
     Report {
@@ -79,6 +87,7 @@ impl Progress {
             Self::Run { done, total }
             | Self::Best { done, total }
             | Self::Sweep { done, total }
+            | Self::Groups { done, total }
             | Self::Sample { done, total } => Some(done as f64 / total.max(1) as f64),
             Self::FirstFigure { .. } | Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
         }
@@ -95,6 +104,7 @@ impl fmt::Display for Progress {
                 write!(f, "survives about {percent:.0}% ± {:.0}", (100.0 * margin).ceil())
             }
             Self::Sweep { done, total } | Self::Sample { done, total } => write!(f, "run {done} of {total}"),
+            Self::Groups { done, total } => write!(f, "{done} of {total} done"),
             Self::Best { .. } => f.write_str("weighing choices"),
             Self::Min { value } => write!(f, "trying {value}"),
             // A search without a bound gives the largest amount there is.

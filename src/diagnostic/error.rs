@@ -65,6 +65,10 @@ impl Error {
         Self::of_kind(ErrorKind::Limit, message.into())
     }
 
+    pub(crate) fn stopped() -> Self {
+        Self::new(ErrorKind::Stopped, "stopped before there was an answer")
+    }
+
     /// `what` grew past [`limits::AMOUNT`](crate::limits::AMOUNT).
     #[cold]
     pub(crate) fn overflow(what: &str) -> Self {

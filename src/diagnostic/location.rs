@@ -105,6 +105,12 @@ impl Location {
         self.span.clone()
     }
 
+    /// Such as `B4`, if it is a cell.
+    pub(crate) fn cell(&self) -> Option<String> {
+        let column = u16::try_from(self.column().filter(|_| self.span().is_none())? - 1).ok()?;
+        Some(format!("{}{}", crate::spreadsheet::column_letters(column), self.line()?))
+    }
+
     pub(super) fn rename(&mut self, naming: Naming) {
         self.label.rename(naming);
     }

@@ -67,6 +67,7 @@ impl Default for Naming {
 pub(crate) enum Setting {
     All,
     AnyOrder,
+    By,
     Chance,
     Column,
     Csv,
@@ -96,6 +97,7 @@ impl Setting {
         match self {
             Self::All => "all",
             Self::AnyOrder => "any_order",
+            Self::By => "by",
             Self::Chance => "chance",
             Self::Column => "column",
             Self::Csv => "csv",

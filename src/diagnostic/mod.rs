@@ -133,12 +133,20 @@ impl Diagnostic {
 
     /// The step, the key and the message on one line that is safe to print.
     pub fn summary(&self) -> String {
+        printable(&format!("{}{}", self.subject(), self.message))
+    }
+
+    /// The step and the key with a colon, unless the message has them.
+    fn subject(&self) -> String {
         let step = self.step.as_ref().map(StepMention::to_string);
         let subject: Vec<String> = step.into_iter().chain(self.key()).collect();
-        if subject.is_empty() || self.is_self_contained {
-            return printable(&self.message());
-        }
-        printable(&format!("{}: {}", subject.join(", "), self.message))
+        if subject.is_empty() || self.is_self_contained { String::new() } else { subject.join(", ") + ": " }
+    }
+
+    /// The same, with a summary that first names the `group` of a campaign that it is about.
+    pub(crate) fn of_group(self, group: &str) -> Self {
+        let message = Message::from(format!("{group}: {}", self.subject())) + self.message.clone();
+        Self { message, is_self_contained: true, ..self }
     }
 
     /// The same, with the caller's settings called what the front end calls them.

@@ -2,8 +2,11 @@
 
 use std::fmt::{self, Debug, Display};
 
+use super::column_values::whole_number;
 use crate::diagnostic::{Result, Setting};
-use crate::model::{Draft, Key, KeyScope, Parameter, Scenario, Slips};
+use crate::model::{
+    Draft, Expect, ExpectedRange, Key, KeyScope, Kind, Parameter, Raw, Scenario, Slips, TextForm, share,
+};
 use crate::text::shortened;
 
 /// Characters of `key=value` that an error shows as the place of a value that the caller set.
@@ -11,7 +14,7 @@ const SHOWN_CHARS: usize = 60;
 
 impl Draft {
     /// Gives a hero key (dotted if nested), a var or a rule such as `rules.hit_formula` a value, written as in a
-    /// scenario file.
+    /// scenario file. If the steps are from a table, `{Header}` in it is the value that this column has in their rows.
     ///
     /// ```
     /// use std::collections::HashMap;
@@ -35,10 +38,39 @@ impl Draft {
         let is_of_the_rules = |key: &Key| !key.is_scripted() || name.starts_with("rules.");
         let rule = Key::named(KeyScope::Rules, name.strip_prefix("rules.").unwrap_or(name));
         match (self.parameter(name), rule.filter(|key| is_of_the_rules(key) || !key.stands_in(KeyScope::Hero))) {
-            (Ok(parameter), _) => self.set_parameter(&parameter, &value, origin),
-            (Err(_), Some(rule)) => self.set_rule(rule, &value, origin),
+            (Ok(parameter), _) => {
+                let value = self.with_columns(value, parameter.hero_key().map(|(_, key)| key))?;
+                self.set_parameter(&parameter, &value, origin)
+            }
+            (Err(_), Some(rule)) => self.set_rule(rule, &self.with_columns(value, Some(rule))?, origin),
             (Err(error), None) => Err(error.context(Setting::Set)),
         }
+    }
+
+    /// A `value` for `key`, or else for a var, with the values of the columns that it reads.
+    fn with_columns(&self, value: String, key: Option<Key>) -> Result<String> {
+        let filled = match key {
+            _ if !value.contains('{') => return Ok(value),
+            None => whole_number(&self.cells, &value).map(|number| number.to_string()),
+            // A name and a script have braces of their own.
+            Some(key) if key.kind() == Kind::Text || (key.kind() == Kind::Script && self.cells.0.is_none()) => {
+                Ok(value)
+            }
+            Some(key) => self.cells.fill(&value, TextForm::ValueOf(key)),
+        };
+        filled.map_err(|error| error.context(Setting::Set))
+    }
+
+    /// Expects at least the `chance` of survival, or a range of chances, in place of all that the scenario expects.
+    pub(super) fn expect_survival(&mut self, chance: &str) -> Result<()> {
+        let read = || {
+            let chance = self.cells.fill(chance, TextForm::CHANCES)?;
+            let range = if share(&chance).is_ok() { format!(">= {}", chance.trim()) } else { chance };
+            ExpectedRange::survival(&Raw::Text(range.into()))
+        };
+        let survival = read().map_err(|error| error.context(Setting::Chance))?;
+        self.expect = Expect { survival: Some(survival), ..Expect::default() };
+        Ok(())
     }
 
     /// Checks the values against each other, and gives the scenario.
@@ -56,6 +88,7 @@ impl Draft {
         self.varied.push(parameter.clone());
         let had_value = match parameter.hero_key() {
             Some((entry, key)) => self.heroes[entry].has(key),
+            None if self.unfilled_vars.iter().any(|(name, _)| **name == *parameter.name()) => false,
             None => self.vars.contains_key(parameter.name()),
         };
         if !had_value {

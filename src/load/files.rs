@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -80,10 +81,11 @@ fn without_dots(path: &Path) -> Vec<Component<'_>> {
 }
 
 /// A file that has been read.
+#[derive(Clone)]
 pub(super) struct InputFile {
     /// What messages call it.
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<Vec<u8>>,
 }
 
 impl InputFile {
@@ -93,6 +95,6 @@ impl InputFile {
         if bytes.len() as u64 > limits::FILE_BYTES {
             return Err(Error::limit(format!("{name} is past the limit of 256 MB for a file")));
         }
-        Ok(Self { name, bytes })
+        Ok(Self { name, bytes: Arc::new(bytes) })
     }
 }

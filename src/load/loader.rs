@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
+use super::campaign::{Campaign, Source};
 use super::document::{Document, TableKeys, TopText};
+use super::encoding;
 use super::files::{Files, InputFile};
 use super::kind::{FileKind, Syntax, is_workbook};
 use super::proofread::Proofread;
 use super::request::{ChoiceOrigin, ColumnChoice, HiddenRows, RowFilter, TableRequest, check_fits_a_cell};
-use super::{encoding, table};
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::model::{Draft, Key, KeyScope, Proofs};
 use crate::text::quoted;
@@ -42,7 +43,11 @@ use crate::text::quoted;
 /// `docs/tables.md` in the repository says how a table is read.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    hero: Option<PathBuf>,
+    heroes: Vec<PathBuf>,
+    by: Option<String>,
+    /// Keys and their values.
+    settings: Vec<(String, String)>,
+    expected_survival: Option<String>,
     /// Keys and headers as the caller wrote them.
     columns: Vec<(String, String)>,
     filters: Vec<RowFilter>,
@@ -50,6 +55,7 @@ pub struct Loader {
     encoding: Option<String>,
     hidden_rows: Option<HiddenRows>,
     expected_vars: Vec<String>,
+    column_texts: Vec<String>,
     is_proofreading: bool,
 }
 
@@ -62,11 +68,43 @@ impl Loader {
         Self::default()
     }
 
-    /// For loading a table: takes the hero, vars, defines, rules, `[monsters]`, `[columns]`, `[where]` and
-    /// `monsters_file` of the scenario at `path`, and what else it says about reading tables.
+    /// For loading a table: takes the hero, vars, defines, rules, `[monsters]`, `[columns]`, `[where]`,
+    /// `[expect]` and `monsters_file` of the scenario at `path`, and what else it says about reading tables.
     #[must_use]
-    pub fn hero(mut self, path: impl Into<PathBuf>) -> Self {
-        self.hero = Some(path.into());
+    pub fn hero(self, path: impl Into<PathBuf>) -> Self {
+        self.heroes([path])
+    }
+
+    /// The same for each of several scenarios, whose heroes a [campaign](Self::load_campaign) compares.
+    #[must_use]
+    pub fn heroes(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.heroes = paths.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Makes each value under `header` in the table of steps a scenario of its own, whatever the scenario's `by` says.
+    #[must_use]
+    pub fn by(mut self, header: impl Into<String>) -> Self {
+        self.by = Some(header.into());
+        self
+    }
+
+    /// [Sets](Draft::set) a hero key, a var or a rule in each draft, after those of earlier calls.
+    #[must_use]
+    pub fn set(mut self, key: impl Into<String>, value: impl ToString) -> Self {
+        let (key, value) = (key.into(), value.to_string());
+        self = self.expect_var(key.trim()).expect_columns(&value);
+        self.settings.push((key, value));
+        self
+    }
+
+    /// Replaces the `[expect]` of each draft by a least `chance` of survival, such as `90%` or `{Target}`, or by a range
+    /// of chances as that table has them.
+    #[must_use]
+    pub fn expect_survival(mut self, chance: impl Into<String>) -> Self {
+        let chance = chance.into();
+        self = self.expect_columns(&chance);
+        self.expected_survival = Some(chance);
         self
     }
 
@@ -82,7 +120,7 @@ impl Loader {
     /// of that column. With several calls, a row must have each value.
     #[must_use]
     pub fn rows_where(mut self, header: impl Into<String>, value: impl Into<String>) -> Self {
-        self.filters.push(RowFilter { header: header.into(), value: value.into(), location: None });
+        self.filters.push(RowFilter { header: header.into(), value: Some(value.into()), location: None });
         self
     }
 
@@ -116,16 +154,32 @@ impl Loader {
         self
     }
 
+    /// Says that a question will read the columns in `text`, such as `{Target}`, so that no notice calls them unused.
+    #[must_use]
+    pub fn expect_columns(mut self, text: impl Into<String>) -> Self {
+        self.column_texts.push(text.into());
+        self
+    }
+
     /// Reads the scenario or the table at `path`. The extension tells which it is, or else the content does.
     ///
     /// # Errors
     ///
     /// If a file cannot be read, is larger than 256 MB or is not valid, or if a setting of this loader has
-    /// no file to apply to. Without the feature `tables`, a table is [`Unsupported`](crate::ErrorKind::Unsupported).
+    /// no file to apply to. Without the feature `tables`, a table is [`Unsupported`](crate::ErrorKind::Unsupported),
+    /// and so is a campaign of several groups or heroes.
     pub fn load(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<Draft> {
-        let (mut draft, request) = self.fetch(path.as_ref(), files)?;
-        table::read_into(&mut draft, request)?;
-        Ok(draft)
+        self.load_campaign(path, files)?.into_draft()
+    }
+
+    /// The same for all the groups that [`by`](Self::by) or the scenario's `by` makes, and for all the
+    /// [heroes](Self::heroes). Without those, the campaign is just one scenario.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load), but a mistake in the rows of one group is left for that group's answer.
+    pub fn load_campaign(&self, path: impl AsRef<Path>, files: &mut impl Files) -> Result<Campaign> {
+        Campaign::new(self.fetch(path.as_ref(), files)?)
     }
 
     /// Reads the scenario at `path` as [`load`](Self::load) and [`Draft::build`] do, but goes on past a mistake. It is
@@ -168,8 +222,8 @@ impl Loader {
         path: impl AsRef<Path>,
         files: &mut impl Files,
     ) -> Result<impl serde::Serialize + 'static> {
-        let (draft, request) = self.proofreader().fetch(path.as_ref(), files)?;
-        Ok(table::survey(&draft, request))
+        let Source { draft, request, .. } = self.proofreader().fetch(path.as_ref(), files)?.swap_remove(0);
+        Ok(super::table::survey(&draft, request))
     }
 
     /// The text of the file at `path` as [`load`](Self::load) reads it, for an editor. `None` if it is a table.
@@ -185,21 +239,51 @@ impl Loader {
         scenario_text(&file.bytes).map(Some).map_err(|error| error.context(file.name))
     }
 
-    /// The scenario without what its tables hold, and those tables.
-    fn fetch(&self, path: &Path, files: &mut impl Files) -> Result<(Draft, TableRequest)> {
-        let (Document { draft, mut tables }, steps) = self.read_scenario_and_steps(path, files)?;
-        let scenario_path = self.hero.as_deref().unwrap_or(path);
+    /// A source for each hero, or the only one.
+    fn fetch(&self, path: &Path, files: &mut impl Files) -> Result<Vec<Source>> {
+        let (documents, steps) = self.read_scenarios_and_steps(path, files)?;
+        let of_caller = self.by.clone().map(|header| RowFilter { header, value: None, location: None });
+        let of_scenario = documents.iter().find_map(|document| document.tables.by.as_ref()).map(|by| RowFilter {
+            header: by.text.clone(),
+            value: None,
+            location: Some(by.location.clone()),
+        });
+        let by = of_caller.or(of_scenario);
+        let mut sources = Vec::new();
+        for (index, document) in documents.into_iter().enumerate() {
+            let hero = self.heroes.get(index).map(PathBuf::as_path);
+            let source = self.source(document, hero.unwrap_or(path), steps.clone(), by.as_ref(), files)?;
+            sources.push(Source { hero: hero.map(|hero| self.name_of_hero(hero, files)), ..source });
+        }
+        Ok(sources)
+    }
+
+    /// That of its file without the folder and the extension, unless those tell it from another.
+    fn name_of_hero(&self, path: &Path, files: &impl Files) -> String {
+        let is_taken = self.heroes.iter().any(|other| other != path && other.file_stem() == path.file_stem());
+        files.name(path.file_stem().filter(|_| !is_taken).map_or(path, Path::new))
+    }
+
+    /// The scenario at `scenario_path` without what its tables hold, and those tables.
+    fn source(
+        &self,
+        Document { draft, mut tables }: Document,
+        scenario_path: &Path,
+        steps: Option<InputFile>,
+        by: Option<&RowFilter>,
+        files: &mut impl Files,
+    ) -> Result<Source> {
         let monsters = read_named_table(scenario_path, tables.monsters_file.take(), files)?;
 
         let table_files: Vec<&InputFile> = steps.iter().chain(&monsters).collect();
         self.refuse_idle_settings(&table_files)?;
-        if self.hero.is_none() {
+        if self.heroes.is_empty() {
             refuse_idle_keys(&tables, steps.as_ref(), monsters.as_ref())?;
         }
         let hidden_rows =
             tables.hidden_rows.map(|key| key.text.parse().map_err(|error: Error| error.located(Some(key.location))));
         let columns = self.column_choices(tables.columns)?;
-        let filters = [self.filters.clone(), tables.filters].concat();
+        let filters = [self.filters.clone(), tables.filters, Vec::from_iter(by.cloned())].concat();
         if let Some(filter) = filters.first()
             && steps.is_none()
         {
@@ -221,28 +305,49 @@ impl Loader {
                 .filter(|name| Key::named(KeyScope::Hero, name).is_none_or(Key::yields_to_a_var))
                 .cloned()
                 .collect(),
+            is_campaign: by.is_some() || self.heroes.len() > 1,
+            column_texts: self
+                .column_texts
+                .iter()
+                .chain(tables.column_values.iter().map(|value| &value.text))
+                .cloned()
+                .collect(),
         };
-        Ok((draft, request))
+        Ok(Source {
+            hero: None,
+            draft,
+            request,
+            column_values: tables.column_values,
+            settings: self.settings.clone(),
+            expected_survival: self.expected_survival.clone(),
+        })
     }
 
-    /// The scenario that gives the hero, and the table of steps if there is one. Either may be the file at `path`.
-    fn read_scenario_and_steps(&self, path: &Path, files: &mut impl Files) -> Result<(Document, Option<InputFile>)> {
+    /// The scenarios that give the heroes, and the table of steps if there is one. Either may be the file at `path`.
+    fn read_scenarios_and_steps(
+        &self,
+        path: &Path,
+        files: &mut impl Files,
+    ) -> Result<(Vec<Document>, Option<InputFile>)> {
         let file = InputFile::read(path, files)?;
         let FileKind::Scenario(syntax) = FileKind::of(path, &file.bytes) else {
-            let mut document = match &self.hero {
-                Some(hero_path) => read_hero(hero_path, files)?,
-                None => Document::default(),
-            };
-            document.draft.proofs = self.is_proofreading.then(Proofs::default);
-            return Ok((document, Some(file)));
+            let mut documents = Vec::from_iter(self.heroes.is_empty().then(Document::default));
+            for (index, hero) in self.heroes.iter().enumerate() {
+                if self.heroes[..index].contains(hero) {
+                    return Err(Error::invalid(Setting::Hero + format!(" names {} twice", files.name(hero))));
+                }
+                documents.push(read_hero(hero, files)?);
+            }
+            documents[0].draft.proofs = self.is_proofreading.then(Proofs::default);
+            return Ok((documents, Some(file)));
         };
         let mut document = read_document(file, syntax, self.is_proofreading.then(Proofs::default))?;
-        if self.hero.is_some() {
+        if !self.heroes.is_empty() {
             let message = Setting::Hero + format!(" is for a table, and {} is a scenario", files.name(path));
             return Err(Error::invalid(message).with_advice(Message::from("change its hero with ") + Setting::Set));
         }
         let steps = read_named_table(path, document.tables.steps_file.take(), files)?;
-        Ok((document, steps))
+        Ok((vec![document], steps))
     }
 
     /// Refuses a setting that none of `tables` has a use for.
@@ -269,7 +374,7 @@ impl Loader {
     fn column_choices(&self, of_scenario: Vec<ColumnChoice>) -> Result<Vec<ColumnChoice>> {
         let mut choices = self.callers_column_choices()?;
         let callers_count = choices.len();
-        let origin = if self.hero.is_some() { ChoiceOrigin::HeroScenario } else { ChoiceOrigin::Scenario };
+        let origin = if self.heroes.is_empty() { ChoiceOrigin::Scenario } else { ChoiceOrigin::HeroScenario };
         for choice in of_scenario {
             let is_overruled = choices[..callers_count].iter().any(|callers| callers.clashes_with(&choice));
             if !is_overruled {
@@ -351,7 +456,7 @@ fn read_named_table(scenario: &Path, table: Option<TopText>, files: &mut impl Fi
     Err(error.located(Some(table.location)))
 }
 
-/// The scenario at `path`, without its name, its steps and what it expects of them.
+/// The scenario at `path`, without its name and its steps.
 fn read_hero(path: &Path, files: &mut impl Files) -> Result<Document> {
     let file = InputFile::read(path, files)?;
     let FileKind::Scenario(syntax) = FileKind::of(path, &file.bytes) else {
@@ -363,7 +468,6 @@ fn read_hero(path: &Path, files: &mut impl Files) -> Result<Document> {
     draft.name = None;
     draft.steps.clear();
     draft.floors.clear();
-    draft.expect = Default::default();
     // That is a sheet of its own table of steps.
     tables.steps_sheet.take_if(|_| tables.steps_file.is_some());
     Ok(Document { draft, tables })

@@ -9,12 +9,15 @@
 //! | Decode | `encoding` | Text. |
 //! | Read a scenario file | `document` | A draft, and the tables that the file names. |
 //! | Read the tables | `table` | The draft's steps, and the stats of their monsters. |
-//! | Apply the caller's values | `draft` | A checked [`Scenario`]. |
+//! | Split the steps into groups | `campaign` | A draft for each group and hero. |
+//! | Apply the caller's values | `draft`, `column_values` | A checked [`Scenario`]. |
 //!
 //! `loader` runs these stages in order. Every reader checks each value through
 //! [`Fields::set`](crate::model::Fields::set), and leaves a [`Locator`](crate::model::Locator) in the draft,
 //! so that a fault that is found much later still points at its line or its cell.
 
+mod campaign;
+mod column_values;
 mod document;
 mod draft;
 mod encoding;
@@ -35,10 +38,14 @@ mod without_tables;
 #[cfg(not(feature = "tables"))]
 use without_tables as table;
 
+pub use campaign::Campaign;
+pub(crate) use campaign::Part;
 pub use files::Files;
 pub use loader::Loader;
 pub use proofread::Proofread;
 pub use request::HiddenRows;
+#[cfg(feature = "tables")]
+pub(crate) use table::TunedColumn;
 
 use crate::diagnostic::{Error, Result};
 use crate::model::Scenario;
@@ -76,8 +83,8 @@ impl Scenario {
 }
 
 fn from_text(text: &str, syntax: Syntax) -> Result<Scenario> {
-    let Document { draft, tables } = Document::read("scenario", text.to_owned(), syntax, None)?;
-    let settings = [tables.steps_sheet, tables.monsters_sheet, tables.encoding, tables.hidden_rows];
+    let Document { mut draft, tables } = Document::read("scenario", text.to_owned(), syntax, None)?;
+    let settings = [tables.steps_sheet, tables.monsters_sheet, tables.encoding, tables.hidden_rows, tables.by];
     if let Some(table) = [tables.steps_file, tables.monsters_file].into_iter().chain(settings).flatten().next() {
         let error = Error::unsupported(
             "a scenario that names a table, or says how to read one, cannot be read from its text alone",
@@ -85,5 +92,6 @@ fn from_text(text: &str, syntax: Syntax) -> Result<Scenario> {
         .with_help("read it with a `Loader`, which is given the table too");
         return Err(error.located(Some(table.location)));
     }
+    tables.column_values.iter().for_each(|value| value.fill_in(&mut draft));
     draft.build()
 }

@@ -8,13 +8,14 @@ use crate::model::Key;
 use crate::text::quoted;
 
 /// The tables of one scenario, and all that the user has said about how to read them.
+#[derive(Clone)]
 pub struct TableRequest {
     /// The table whose rows are the steps.
     pub steps: Option<InputFile>,
     /// The table whose rows the steps call by `monster`.
     pub monsters: Option<InputFile>,
     pub columns: Vec<ColumnChoice>,
-    /// For the table of steps. The caller's come first.
+    /// For the table of steps. The caller's come first, and the one that splits it into groups last.
     pub filters: Vec<RowFilter>,
     /// The names or numbers of sheets, one for each workbook at most.
     pub sheets: Vec<String>,
@@ -26,6 +27,10 @@ pub struct TableRequest {
     pub hidden_rows: Option<HiddenRows>,
     /// The vars that the caller has yet to set.
     pub expected_vars: Vec<String>,
+    /// The texts, such as `>= {Target}`, whose columns will be read once the steps are.
+    pub column_texts: Vec<String>,
+    /// Whether there are groups or several heroes, whose answers show a column of targets.
+    pub is_campaign: bool,
 }
 
 /// What becomes of the rows that a workbook hides or filters out. It parses from `use` and `skip`.
@@ -50,6 +55,7 @@ impl FromStr for HiddenRows {
 }
 
 /// The user's word on which column holds a key.
+#[derive(Clone)]
 pub struct ColumnChoice {
     pub key: Key,
     /// The column's title, or else a template. If it is blank, no column holds the key.
@@ -90,7 +96,8 @@ impl ColumnChoice {
 #[derive(Clone, Debug)]
 pub struct RowFilter {
     pub header: String,
-    pub value: String,
+    /// Without one all rows are kept, and those with one value are a group.
+    pub value: Option<String>,
     /// Where a scenario says so. None if the caller does.
     pub location: Option<Location>,
 }
@@ -98,9 +105,10 @@ pub struct RowFilter {
 impl RowFilter {
     /// `error`, pointing at where this filter was given.
     pub fn blame(&self, error: Error) -> Error {
+        let (key, setting) = if self.value.is_some() { ("[where]", Setting::Where) } else { ("by", Setting::By) };
         match &self.location {
-            Some(location) => error.context("[where]").located(Some(location.clone())),
-            None => error.context(Setting::Where),
+            Some(location) => error.context(key).located(Some(location.clone())),
+            None => error.context(setting),
         }
     }
 }

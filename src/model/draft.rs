@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::amount::{Amount, Defines, Definitions, Vocabulary};
 use super::expect::Expect;
 use super::fields::Fields;
+use super::group_cells::GroupCells;
 use super::heroes::Heroes;
 use super::key::{Key, KeyScope};
 use super::locator::{Locator, Override, locate, location_of};
@@ -53,6 +54,9 @@ pub struct Draft {
     pub(crate) varied: Vec<Parameter>,
     /// The keys that the steps or their monsters have from a table.
     pub(crate) columns: Vec<SourceColumn>,
+    pub(crate) cells: GroupCells,
+    /// The vars whose columns gave no value, each with its error unless the caller goes on to set it.
+    pub(crate) unfilled_vars: Vec<(Box<str>, Error)>,
     /// Present while it is read to find all its mistakes, and not only the first.
     pub(crate) proofs: Option<Proofs>,
     /// The slips that reading has shown, up to a few.
@@ -138,6 +142,7 @@ impl Draft {
     pub(crate) fn set_var(&mut self, name: &str, value: i64) -> Result<()> {
         check_var(name, value).map_err(|error| error.at(Place::Var(name.to_owned())))?;
         self.vars.insert(name.into(), value);
+        self.unfilled_vars.retain(|(unfilled, _)| **unfilled != *name);
         Ok(())
     }
 
@@ -183,6 +188,9 @@ impl Draft {
         if let Some((_, error)) = self.doubtful_words.iter().find(|(word, _)| !self.names(word)) {
             return Err(error.clone());
         }
+        if let Some((_, error)) = self.unfilled_vars.first() {
+            return Err(error.clone());
+        }
         // A doubt about a table is the likely cause of whatever else is wrong with its rows.
         if slips == Slips::Refused
             && let Some(first) = self.slips.first()
@@ -216,6 +224,7 @@ impl Draft {
             scripts: self.scripts,
             map,
             expect: self.expect,
+            cells: self.cells,
             locators: self.locators,
             supplied: self.supplied,
             notices: notices.into(),

@@ -7,18 +7,26 @@ use crate::math::Rational;
 use crate::text::quoted;
 
 /// The ways to write a range, for messages.
-const FORMS: &str = "a value, \">= x\", \"<= x\" or \"a..b\"";
+const FORMS: &str = "a value, \">= x\", \"<= x\", \"a..b\" or \"x ± y\"";
 
 /// The `[expect]` table of a scenario.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Expect {
     /// The chance to survive.
     pub survival: Option<ExpectedRange>,
     /// The mean final HP of survivors.
     pub hp: Option<ExpectedRange>,
+    /// Why one that reads a column could not be filled in. Only a check fails for that.
+    pub unfilled: Option<Error>,
 }
 
-/// A value, `>= x`, `<= x` or `a..b`. Both ends are included, and a value is both ends at once.
+impl Expect {
+    pub fn is_empty(&self) -> bool {
+        self.survival.is_none() && self.hp.is_none() && self.unfilled.is_none()
+    }
+}
+
+/// A value, `>= x`, `<= x`, `a..b` or `x ± y`. Both ends are included, and a value is both ends at once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExpectedRange {
     pub least: Option<Rational>,
@@ -38,6 +46,18 @@ impl ExpectedRange {
         Self::read(raw, parse_hp)
     }
 
+    pub fn around(middle: &Rational, margin: &Rational, text: String) -> Self {
+        Self { least: Some(middle - margin), most: Some(middle + margin), text }
+    }
+
+    /// The one figure that stands for it: its middle, or its only end.
+    pub fn aim(&self) -> Rational {
+        match (&self.least, &self.most) {
+            (Some(least), Some(most)) => &(least + most) * &Rational::ratio(1, 2),
+            (least, most) => least.as_ref().or(most.as_ref()).cloned().unwrap_or(Rational::ZERO),
+        }
+    }
+
     fn read(raw: &Raw, parse_end: fn(&str) -> Result<Rational>) -> Result<Self> {
         let text = raw.text(FORMS)?.trim();
         if let Some(least) = text.strip_prefix(">=") {
@@ -45,6 +65,14 @@ impl ExpectedRange {
         }
         if let Some(most) = text.strip_prefix("<=") {
             return Ok(Self { least: None, most: Some(parse_end(most)?), text: text.to_owned() });
+        }
+        if let Some((middle, margin)) = ["±", "+-", "+/-"].iter().find_map(|sign| text.split_once(sign)) {
+            // `90% ± 1` would mean any chance at all.
+            if middle.contains('%') && !margin.contains('%') {
+                return Err(Error::invalid(format!("in {}, the margin is not a percentage", quoted(text)))
+                    .with_help("put % on it too"));
+            }
+            return Ok(Self::around(&parse_end(middle)?, &parse_end(margin)?, text.to_owned()));
         }
         let (least, most) = text.split_once("..").unwrap_or((text, text));
         // `1..5%` would mean from 100% to 5%. Only 0 is the same with and without the sign.

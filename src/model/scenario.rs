@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::amount::{Defines, Definitions, HeroNames, Name, Vocabulary};
 use super::expect::Expect;
 use super::fields::Fields;
+use super::group_cells::GroupCells;
 use super::heroes::Heroes;
 use super::key::Key;
-use super::locator::{Locator, locate, location_of};
+use super::locator::{Locator, locate, location_of, location_of_place};
 use super::map::Map;
 use super::monsters::Monsters;
 use super::owner::Owner;
@@ -22,7 +23,7 @@ use super::steps::{Links, Steps};
 use super::summons::Summoned;
 use super::value::Value;
 use super::vars::Vars;
-use crate::diagnostic::{Diagnostic, Error, Holder, Notices, Place, Result};
+use crate::diagnostic::{Diagnostic, Error, Holder, Location, Notices, Place, Result};
 use crate::math::DiceCache;
 use crate::text::quoted;
 
@@ -55,6 +56,7 @@ pub(super) struct Shared {
     /// Present if the steps are those of a map.
     pub map: Option<Map>,
     pub expect: Expect,
+    pub cells: GroupCells,
     pub locators: Vec<Arc<dyn Locator>>,
     /// See [`Scenario::is_supplied`].
     pub supplied: Vec<Parameter>,
@@ -189,6 +191,11 @@ impl Scenario {
         notice
     }
 
+    /// Where in the scenario's files `place` stands.
+    pub(crate) fn location_of(&self, place: &Place) -> Option<Location> {
+        location_of_place(&self.shared.locators, place, None)
+    }
+
     /// Whether the file gave `parameter` no value, so that the one here only stands in.
     pub(crate) fn is_supplied(&self, parameter: &Parameter) -> bool {
         self.shared.supplied.contains(parameter)
@@ -280,6 +287,10 @@ impl Scenario {
 
     pub(crate) fn expect(&self) -> &Expect {
         &self.shared.expect
+    }
+
+    pub(crate) fn cells(&self) -> &GroupCells {
+        &self.shared.cells
     }
 
     pub(crate) fn steps(&self) -> &[Fields] {

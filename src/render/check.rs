@@ -10,6 +10,8 @@ use crate::text::{printable, shortened};
 
 /// Characters of an expectation that are repeated.
 const SHOWN_CHARS: usize = 60;
+/// A chance so near to what is expected may look like it with one decimal.
+const NEAR_MISS: f64 = 0.001;
 
 impl Answer for Check {
     fn to_text(&self, _: Naming) -> String {
@@ -33,7 +35,7 @@ fn comparison(key: &str, finding: &Expectation, found: String) -> String {
     }
 }
 
-/// A miss may be a near one, so it is shown with all the digits that count.
+/// A near miss is shown with all the digits that count.
 fn found_survival(run: &RunResult, finding: &Expectation) -> String {
     let usual = words::survival_with_margin(run);
     if let Some(sample) = run.sample {
@@ -48,6 +50,8 @@ fn found_survival(run: &RunResult, finding: &Expectation) -> String {
         format!("{usual} ({})", words::one_in(run.survival))
     } else if run.failure() < SMALLEST_PERCENTAGE {
         format!("{usual} (fails {})", words::one_in(run.failure()))
+    } else if finding.ends.iter().all(|end| (end - run.survival).abs() > NEAR_MISS) {
+        usual
     } else {
         format!("{}%", twelve_digits(100.0 * run.survival))
     }

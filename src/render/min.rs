@@ -1,5 +1,7 @@
 //! The text of a least value: the answer, what goes wrong with one less, and whether more can hurt.
 
+use std::ops::RangeInclusive;
+
 use super::apart::{self, Odds};
 use super::best::nothing_to_choose;
 use super::{margins, plan, words};
@@ -32,7 +34,7 @@ impl Answer for Least {
         if may_be_below_zero(self) {
             lines.push(format!("No value below 0 was tried. For those, give {}.", a_range(self, "-100..0", naming)));
         }
-        lines.extend(one_less(self));
+        lines.extend(beside_the_answer(self, -1));
         lines.extend(higher_values(self));
         lines.join("\n") + "\n" + &self.plan().map(plan::route).unwrap_or_default()
     }
@@ -43,13 +45,9 @@ impl Answer for Least {
 }
 
 fn sampled(least: &Least, sample: Sample, naming: Naming) -> String {
-    let Least { scenario, evidence, .. } = least;
     let key = key(least);
     let goal = goal(least);
-    let now = match (evidence.own_value, &evidence.at_own_value) {
-        (Some(value), Some(run)) => format!(" (now {value}: {})", words::survival(run)),
-        _ => String::new(),
-    };
+    let now = own_value(least);
     let headline = match least.value() {
         Some(value) if least.result.is_unfinished() => {
             format!("The search is unfinished: {key} of about {value} {goal}, but far less may be enough{now}.")
@@ -61,12 +59,8 @@ fn sampled(least: &Least, sample: Sample, naming: Naming) -> String {
         None => format!("No {key} was found that {goal}, but that is not proved{now}."),
     };
     let mut lines = vec![headline];
-    if let (Some(value), Some(below), Some(at)) = (least.value(), &evidence.below, &evidence.at) {
-        let [low, high] = [below, at].map(words::survival_with_margin);
-        lines.push(format!("{} gives {low}, {value} gives {high}.", value - 1));
-    }
+    lines.extend(beside_the_answer(least, -1));
     lines.push(margins::source(sample));
-    lines.extend(evidence.step.map(|step| format!("The hardest step is {}.", scenario.mention(step))));
     if least.result.was_stopped {
         let time_limit = naming.of(Setting::TimeLimit);
         lines.push(format!(
@@ -77,12 +71,12 @@ fn sampled(least: &Least, sample: Sample, naming: Naming) -> String {
     lines.join("\n") + "\n"
 }
 
-fn key(least: &Least) -> String {
+pub(super) fn key(least: &Least) -> String {
     printable(least.result.parameter.name())
 }
 
 /// How to give the range `example`.
-fn a_range(least: &Least, example: &str, naming: Naming) -> String {
+pub(super) fn a_range(least: &Least, example: &str, naming: Naming) -> String {
     let in_a_form = Message::from(format!("{example} under ")) + Setting::Range;
     format!(
         "a range, as in {}",
@@ -132,7 +126,7 @@ fn may_do_without_that_hero(least: &Least) -> bool {
 }
 
 /// What was asked of a value, as a verb.
-fn goal(least: &Least) -> String {
+pub(super) fn goal(least: &Least) -> String {
     let survives = survives(least);
     if least.query.best_play { format!("{survives} under best play") } else { survives }
 }
@@ -150,7 +144,7 @@ fn survives(least: &Least) -> String {
         [&least.evidence.at, &least.evidence.at_own_value].into_iter().flatten().any(|run| run.rolled)
     };
     match &least.query.chance {
-        Some(chance) if *chance != Rational::ONE => format!("survives {}% of the time", chance * &Rational::int(100)),
+        Some(chance) if *chance != Rational::ONE => format!("survives {} of the time", words::exact_percent(chance)),
         _ if least.query.any_order => "survives in some order".to_owned(),
         _ if is_certain_despite_chance => "is certain to survive".to_owned(),
         _ => "survives".to_owned(),
@@ -158,9 +152,10 @@ fn survives(least: &Least) -> String {
 }
 
 /// ` (now 20: 68.3%)`, if the scenario has a value of its own.
-fn own_value(least: &Least) -> String {
+pub(super) fn own_value(least: &Least) -> String {
     let Some(value) = least.evidence.own_value else { return String::new() };
     match &least.evidence.at_own_value {
+        Some(run) if run.sample.is_some() => format!(" (now {value}: {})", words::survival(run)),
         Some(run) if run.rolled => {
             format!(" (now {value}: {})", apart::chance_beside(Odds::of(run), least.query.chance.as_slice()))
         }
@@ -193,23 +188,27 @@ fn certainty_may_be_out_of_reach(least: &Least, naming: Naming) -> Option<String
     applies.then(|| format!("With chance, it may be that no value is certain. Try {} 99%.", naming.of(Setting::Chance)))
 }
 
-/// What goes wrong just below the answer.
-fn one_less(least: &Least) -> Option<String> {
+/// What goes wrong one step `outward` from the answer: below a least value, or above a greatest.
+pub(super) fn beside_the_answer(least: &Least, outward: i64) -> Option<String> {
     let Least { scenario, evidence, .. } = least;
     let value = least.value()?;
-    let less = value - 1;
+    let next = value + outward;
     let hardest_step = evidence.step.map(|step| scenario.mention(step));
-    match (&evidence.below, &evidence.at) {
-        (Some(below), Some(at)) if below.rolled || at.rolled => {
-            let [low, high] = apart::chances_beside([below, at].map(Odds::of), least.query.chance.as_slice());
-            let mut line = format!("{less} gives {low}, {value} gives {high}.");
+    match (if outward < 0 { &evidence.below } else { &evidence.above }, &evidence.at) {
+        (Some(beside), Some(at)) if beside.rolled || at.rolled || at.sample.is_some() => {
+            let runs = if outward < 0 { [beside, at] } else { [at, beside] };
+            let [first, second] = match at.sample {
+                Some(_) => runs.map(words::survival_with_margin),
+                None => apart::chances_beside(runs.map(Odds::of), least.query.chance.as_slice()),
+            };
+            let mut line = format!("{} gives {first}, {} gives {second}.", value.min(next), value.max(next));
             if let Some(step) = hardest_step {
                 line += &format!(" The hardest step is {step}.");
             }
             Some(line)
         }
-        (Some(below), _) => Some(format!("With {less}: {}", words::verdict(scenario, below))),
-        (None, _) => Some(format!("With {less}, the hero can fail in {}.", hardest_step?)),
+        (Some(beside), _) => Some(format!("With {next}: {}", words::verdict(scenario, beside))),
+        (None, _) => Some(format!("With {next}, the hero can fail in {}.", hardest_step?)),
     }
 }
 
@@ -220,17 +219,22 @@ fn higher_values(least: &Least) -> Option<String> {
     if failing.is_empty() {
         return Some(format!("Every higher value up to {} does too.", tried_up_to?));
     }
-    let mut ranges = Vec::new();
-    for range in failing.iter().take(MAX_RANGES) {
-        ranges.push(match (*range.start(), *range.end()) {
+    let tried = tried_up_to.map(|tried| format!(" (tried up to {tried})")).unwrap_or_default();
+    Some(format!("More is not always better: it fails at {}{tried}.", list_of_ranges(failing)))
+}
+
+/// `3, 13 to 14, 50 and up`.
+pub(super) fn list_of_ranges(ranges: &[RangeInclusive<i64>]) -> String {
+    let mut texts = Vec::new();
+    for range in ranges.iter().take(MAX_RANGES) {
+        texts.push(match (*range.start(), *range.end()) {
             (start, limits::AMOUNT) => format!("{start} and up"),
             (start, end) if start == end => start.to_string(),
             (start, end) => format!("{start} to {end}"),
         });
     }
-    if failing.len() > MAX_RANGES {
-        ranges.push("and more".to_owned());
+    if ranges.len() > MAX_RANGES {
+        texts.push("and more".to_owned());
     }
-    let tried = tried_up_to.map(|tried| format!(" (tried up to {tried})")).unwrap_or_default();
-    Some(format!("More is not always better: it fails at {}{tried}.", ranges.join(", ")))
+    texts.join(", ")
 }

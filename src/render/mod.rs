@@ -6,12 +6,14 @@
 
 mod apart;
 mod best;
+mod campaign;
 mod check;
 mod combat_log;
 mod each;
 mod explain;
 mod histogram;
 mod margins;
+mod max;
 mod min;
 mod party;
 mod plan;

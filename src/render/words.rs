@@ -6,7 +6,8 @@ use super::margins;
 pub use super::verdict::{verdict, where_stuck};
 use super::voice::Voice;
 use crate::answer::names;
-use crate::model::{Key, Owner, Scenario, Value, clock};
+use crate::math::Rational;
+use crate::model::{Key, Owner, Scenario, Value, clock, to_percent};
 use crate::rules::Stuck;
 use crate::solve::result::{HpSummary, Moment, RunResult, Sample, StepResult};
 use crate::text::{printable, quoted, shortened};
@@ -33,6 +34,26 @@ pub fn percent(chance: f64, opposite: f64) -> String {
             format!("{:.decimals$}%", 100.0 * chance.min(1.0))
         }
     }
+}
+
+/// A chance that the user gave, with all its digits.
+pub fn exact_percent(chance: &Rational) -> String {
+    format!("{}%", to_percent(chance))
+}
+
+/// A change of a chance in percentage points, with no digit beyond the `margin` of a sample.
+pub fn points(change: f64, margin: f64) -> String {
+    /// Anything less would be rounded to 0.00.
+    const LEAST_SHOWN: f64 = 0.005;
+    let size = 100.0 * change.abs();
+    let digits = match size {
+        _ if change.abs() < margin => return "within the margin".to_owned(),
+        0.0 => return "none".to_owned(),
+        ..LEAST_SHOWN => return "under 0.01 points".to_owned(),
+        ..0.1 if margin == 0.0 => format!("{size:.2}"),
+        _ => margins::within(size, 100.0 * margin, 1).unwrap_or_else(|| format!("{size:.1}")),
+    };
+    format!("{}{}", if change < 0.0 { '−' } else { '+' }, count(digits, "point"))
 }
 
 /// `chance`, but above 0 if it is `possible`, so that [`percent`] does not call it impossible.

@@ -28,6 +28,8 @@ pub struct CheckResult {
 pub struct Expectation {
     /// As the file wrote it.
     pub expected: String,
+    /// The ends of its range.
+    pub ends: Vec<f64>,
     /// `None` if a part of a sample's interval meets it, and a part does not.
     pub met: Option<bool>,
 }
@@ -47,7 +49,11 @@ impl CheckResult {
     }
 
     fn of(run: RunResult, scenario: &Scenario) -> Self {
-        let finding = |range: &ExpectedRange, met| Expectation { expected: range.text.clone(), met };
+        let finding = |range: &ExpectedRange, met| Expectation {
+            expected: range.text.clone(),
+            ends: range.least.iter().chain(&range.most).map(Rational::to_f64).collect(),
+            met,
+        };
         let expect = scenario.expect();
         let survival = expect.survival.as_ref().map(|range| finding(range, survival_is_in(range, &run)));
         let hp = expect.hp.as_ref().map(|range| finding(range, hp_is_in(range, &run)));
@@ -70,7 +76,7 @@ pub fn check(scenario: &Scenario, control: &Control) -> Result<CheckResult> {
 }
 
 /// A run that is undecided shows neither that survival is certain nor that it is impossible.
-fn survival_is_in(range: &ExpectedRange, run: &RunResult) -> Option<bool> {
+pub fn survival_is_in(range: &ExpectedRange, run: &RunResult) -> Option<bool> {
     if let Some(sample) = run.sample {
         return interval_is_in(range, sample.interval(run.survival));
     }

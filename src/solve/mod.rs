@@ -30,4 +30,5 @@ pub mod stream;
 pub mod sweep;
 pub mod target;
 pub mod trace;
+pub mod tune;
 mod unwinnable;

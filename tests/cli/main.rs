@@ -4,6 +4,7 @@
 mod amounts;
 mod best;
 mod best_report;
+mod campaigns;
 mod check;
 mod columns;
 mod computed_keys;
@@ -34,5 +35,6 @@ mod support;
 mod sweep;
 mod tables;
 mod tester;
+mod tune;
 mod watch;
 mod workbooks;

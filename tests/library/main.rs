@@ -3,6 +3,7 @@
 mod answers;
 mod best;
 #[cfg(all(feature = "tables", feature = "report"))]
+mod campaign;
 mod front_end;
 mod load;
 mod min;

@@ -13,6 +13,7 @@ mod language;
 mod large;
 mod make;
 mod maps;
+mod max;
 mod mend;
 mod min;
 mod orders;

@@ -18,16 +18,16 @@ const SCANNED: i64 = 45;
 const PATIENCE: u32 = 150;
 
 #[derive(Debug)]
-struct Question {
-    key: &'static str,
-    range: Option<RangeInclusive<i64>>,
-    chance: Option<f64>,
-    any_order: bool,
+pub struct Question {
+    pub key: &'static str,
+    pub range: Option<RangeInclusive<i64>>,
+    pub chance: Option<f64>,
+    pub any_order: bool,
 }
 
 impl Question {
     /// Whether the scenario survives well enough with that value.
-    fn passes(&self, scenario: &Value, value: i64) -> Checked<bool> {
+    pub fn passes(&self, scenario: &Value, value: i64) -> Checked<bool> {
         let mut scenario = scenario.clone();
         let table = if self.key == "level" { "vars" } else { "hero" };
         *self.key.split('.').fold(&mut scenario[table], |table, key| &mut table[key]) = value.into();
@@ -40,7 +40,7 @@ impl Question {
         Ok(ending.survival.unwrap_or(0.0) >= target * (1.0 - 1e-9) && failure <= (1.0 - target) * (1.0 + 1e-9))
     }
 
-    fn ask(&self, scenario: &Value, control: &Control) -> Checked<Least> {
+    pub fn query(&self) -> Min {
         let mut query = Min::new(self.key).any_order(self.any_order);
         if let Some(chance) = self.chance {
             query = query.chance(chance);
@@ -48,10 +48,10 @@ impl Question {
         if let Some(range) = self.range.clone() {
             query = query.range(range);
         }
-        Ok(load(scenario)?.min_with(&query, control)?)
+        query
     }
 
-    fn values(&self) -> RangeInclusive<i64> {
+    pub fn values(&self) -> RangeInclusive<i64> {
         self.range.clone().unwrap_or(i64::from(["hp", "max_hp"].contains(&self.key))..=SCANNED)
     }
 
@@ -75,7 +75,8 @@ fn checked_to(least: &Least) -> Option<i64> {
 fn check(scenario: &Value, question: &Question) -> Checked {
     let first = question.scan(scenario)?;
     let ends = question.range.is_some() || first.is_some();
-    let least = question.ask(scenario, &if ends { Control::new() } else { stop_after(PATIENCE) })?;
+    let least =
+        load(scenario)?.min_with(&question.query(), &if ends { Control::new() } else { stop_after(PATIENCE) })?;
     let found = least.value();
     if ends {
         ensure!(least.proved() && found == first, "the least is {first:?}, not {least:?}");
@@ -107,7 +108,7 @@ fn check(scenario: &Value, question: &Question) -> Checked {
 }
 
 /// A scenario in which a key matters and holds no dice, and a question about that key.
-fn make(rng: &mut Rng, always: &[Feature], maybe: &[&[Feature]], most_steps: i64) -> (Value, Question) {
+pub fn make(rng: &mut Rng, always: &[Feature], maybe: &[&[Feature]], most_steps: i64) -> (Value, Question) {
     let (key, needs) = rng.pick::<(_, &[Feature])>(&[
         ("max_hp", &[]),
         ("max_hp", &[Potions]),
@@ -142,12 +143,12 @@ fn make(rng: &mut Rng, always: &[Feature], maybe: &[&[Feature]], most_steps: i64
     (scenario, Question { key, range, chance: None, any_order: false })
 }
 
-fn without_chance(rng: &mut Rng) -> (Value, Question) {
+pub fn without_chance(rng: &mut Rng) -> (Value, Question) {
     make(rng, &[], &[ROUTE, &[Timeline]], 5)
 }
 
 /// Potions and regeneration that a blow resets, with which more of anything can kill.
-fn with_thresholds(rng: &mut Rng) -> (Value, Question) {
+pub fn with_thresholds(rng: &mut Rng) -> (Value, Question) {
     let always = [rng.pick(&[Potions, Regen]), Times];
     let (mut scenario, question) = make(rng, &always, &[&[Potions, Regen, Shields, Hits, Timeline, Fights]], 5);
     if let Some(regen) = scenario["hero"].get_mut("regen") {
@@ -156,20 +157,20 @@ fn with_thresholds(rng: &mut Rng) -> (Value, Question) {
     (scenario, question)
 }
 
-fn with_chance(rng: &mut Rng) -> (Value, Question) {
+pub fn with_chance(rng: &mut Rng) -> (Value, Question) {
     let always = [rng.pick(CHANCE)];
     make(rng, &always, &[ROUTE, &[Rolls, Misses, Timeline]], 3)
 }
 
 /// Chance with potions or regeneration, where ranges of values are ruled out by bounds.
-fn with_chance_and_thresholds(rng: &mut Rng) -> (Value, Question) {
+pub fn with_chance_and_thresholds(rng: &mut Rng) -> (Value, Question) {
     let always = [rng.pick(&[Potions, Regen]), rng.pick(&[Rolls, Misses, Crits]), Times];
     let (scenario, question) = make(rng, &always, &[&[Potions, Regen, Fights, Packs, Intervals, Timeline, Growth]], 3);
     (scenario, Question { chance: Some(rng.pick(&[0.05, 0.5, 0.9, 0.999])), ..question })
 }
 
 /// More attack shortens fights in which regeneration may heal more than the monster hurts.
-fn with_regeneration_in_fights(rng: &mut Rng) -> (Value, Question) {
+pub fn with_regeneration_in_fights(rng: &mut Rng) -> (Value, Question) {
     let mut hero =
         json!({ "max_hp": rng.int(8, 30), "attack": rng.int(1, 20), "interval": rng.pick(&[1.0, 0.7, 1.5]) });
     hero["crit_chance"] = rng.pick(&["0%", "30%"]).into();

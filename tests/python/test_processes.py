@@ -1,9 +1,10 @@
 """Threads, signals, forks, the command, and the examples."""
 
 import doctest
-import importlib
 import multiprocessing
+import pickle
 import re
+import runpy
 import signal
 import subprocess
 import sys
@@ -114,18 +115,22 @@ def test_the_docstrings_and_the_docs_are_true(monkeypatch):
 
 
 def test_the_waves_example_finds_least_levels(monkeypatch, tmp_path):
-    monkeypatch.syspath_prepend(EXAMPLES / "python")
-    waves = importlib.import_module("waves")
-    levels = waves.least_levels()
-    steps = waves.steps()
-    for stage, level in levels["90%"].items():
-        scenario = onehp.Scenario(
-            vars={"level": level}, hero=waves.HERO, steps=steps[steps.stage == stage], where={"stage": stage}
-        )
-        assert scenario.run().survival >= 0.9
-        assert level == 1 or scenario.set(level=level - 1).run().survival < 0.9
-    waves.chart(levels).savefig(tmp_path / "waves.png")
-    assert len(levels) == 8 and (tmp_path / "waves.png").stat().st_size > 0
+    monkeypatch.setattr(sys, "argv", ["waves.py", str(tmp_path / "waves.png")])
+    waves = runpy.run_path(str(EXAMPLES / "python/waves.py"))
+    game = EXAMPLES / "campaign"
+    assert waves["levels"].shape == (6, 2) and (tmp_path / "waves.png").stat().st_size > 0
+    for stage, level in waves["levels"]["ranger"].items():
+        alone = onehp.load(game / "stages.csv", hero=game / "ranger.toml", where={"Stage": stage})
+        assert alone.min("level", chance="{Target}").value == level
+
+
+def test_a_campaign_and_its_answers_pickle():
+    game = EXAMPLES / "campaign"
+    campaign = onehp.load_campaign(game / "stages.csv", by="Stage", hero=game / "knight.toml", set={"level": "{Level}+1"})
+    runs = pickle.loads(pickle.dumps(campaign)).run()
+    alone = onehp.load(game / "stages.csv", hero=game / "knight.toml", where={"Stage": 4}, set={"level": 8})
+    assert runs.groups[3].survival == alone.run().survival and runs.groups[3].hero == "knight"
+    assert pickle.loads(pickle.dumps(runs)).to_csv() == campaign.run().to_csv()
 
 
 def test_the_cluster_example_gives_the_local_answers():

@@ -8,23 +8,27 @@
 28
 
 `load`, `loads` and `Scenario` make a scenario. Its methods ask the questions: `run` (does the hero survive?), `min` (with
-how little?), `plan` (in which order?), `best` (by which moves?), `sweep` and `report`.
+how little?), `plan` (in which order?), `best` (by which moves?), `sweep` and `report`. `load_campaign` reads a
+whole sheet of stages, for several heroes.
 """
 
 import os as _os
 
 from onehp import _native
-from onehp._answers import Answer, Best, Each, Least, Plan, Report, Run, Sweep
+from onehp._answers import Answer, Best, Each, Groups, Least, Plan, Report, Run, Sweep
+from onehp._campaign import Campaign
 from onehp._errors import Error, InvalidError, LimitError, Notice, StoppedError, UnsupportedError
 from onehp._fields import Record
-from onehp._load import load, loads
+from onehp._load import load, load_campaign, loads
 from onehp._scenario import Scenario
 
 __all__ = [
     "Answer",
     "Best",
+    "Campaign",
     "Each",
     "Error",
+    "Groups",
     "InvalidError",
     "Least",
     "LimitError",
@@ -38,6 +42,7 @@ __all__ = [
     "Sweep",
     "UnsupportedError",
     "load",
+    "load_campaign",
     "loads",
 ]
 __version__ = _native.VERSION

@@ -252,6 +252,7 @@ class Sweep(_Graded):
 
     keys = Field[list[str]]("The columns of `rows` that have the values.")
     rows = Field[list[Record]]("A row for each run, with the values, `outcome`, `survival`, `mean_hp` and more.")
+    complete = Field[bool]("Always True, since a sweep that is stopped raises an error.")
 
     def _read_json(self, table: type[dict[str, Any]] | None) -> dict[str, Any]:
         fields = super()._read_json(table)
@@ -267,12 +268,26 @@ class Sweep(_Graded):
         return self._found.csv() or ""
 
 
+class Groups(Answer):
+    """An answer for each group and hero of a campaign. `pandas.DataFrame` takes `groups`."""
+
+    __slots__ = ()
+
+    groups = Field[list[Record]]("A row for each, with `group`, `hero`, and the fields of its answer or else `error`.")
+    complete = Field[bool]("False if it was stopped before all were done.")
+
+    def to_csv(self) -> str:
+        """Their main fields, safe to open in a spreadsheet."""
+        return self._found.csv() or ""
+
+
 class Report(_Ending):
     """A run, and what would change it. `to_html()` is the page. For a map without an order the run's fields are None."""
 
     __slots__ = ()
 
     least = Field[list[Record]]("A row for each stat and chance, with its `key`, `chance`, `value` and `proved`.")
+    worth = Field[list[Record]]("A row for each stat, with what its `step` adds to `survival` and `mean_hp`.")
     plan = Field[Record | None]("The `hp` of the best order, and whether it is `proved`.")
     best = Field[Record | None]("The fields of a `Best`, if the hero has choices.")
     complete = Field[bool]("False if more time might have added something.")

@@ -1,10 +1,11 @@
-"""Reads a scenario from a file or a text."""
+"""Reads a scenario or a campaign from a file or a text."""
 
 import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from onehp._campaign import Campaign
 from onehp._errors import InvalidError, warn
 from onehp._options import flattened
 from onehp._output import StrPath
@@ -43,6 +44,39 @@ def load(
         OSError: If `path` cannot be read.
         InvalidError: If it is not valid, as for `Scenario`.
     """
+    return _with_warnings(_source(path, hero, columns, where, sheet, encoding, hidden_rows), set)
+
+
+def load_campaign(
+    path: StrPath,
+    *,
+    by: str | None = None,
+    hero: StrPath | Sequence[StrPath] = (),
+    set: Mapping[str, object] | None = None,
+    columns: Mapping[str, str | None] | None = None,
+    where: Mapping[str, object] | None = None,
+    sheet: str | int | Sequence[str | int] | None = None,
+    encoding: str | None = None,
+    hidden_rows: Literal["use", "skip"] | None = None,
+) -> Campaign:
+    """Reads a table as a scenario for each value of its column `by`, and for each `hero`.
+
+    The other arguments are those of `load`. `{Header}` in a value of `set` is that column's value in each group.
+    """
+    heroes = [hero] if isinstance(hero, str | os.PathLike) else hero
+    source = _source(path, None, columns, where, sheet, encoding, hidden_rows)
+    return Campaign(source, by, [os.fspath(file) for file in heroes], list(flattened(set)))
+
+
+def _source(
+    path: StrPath,
+    hero: StrPath | None,
+    columns: Mapping[str, str | None] | None,
+    where: Mapping[str, object] | None,
+    sheet: str | int | Sequence[str | int] | None,
+    encoding: str | None,
+    hidden_rows: str | None,
+) -> Source:
     sheets = [] if sheet is None else sheet if isinstance(sheet, list | tuple) else [sheet]
     options = TableOptions(
         hero=None if hero is None else os.fspath(hero),
@@ -54,7 +88,7 @@ def load(
     )
     source = Source(os.fspath(path), options)
     source.read(source.path)
-    return _with_warnings(source, set)
+    return source
 
 
 def loads(text: str | bytes, *, set: Mapping[str, object] | None = None, folder: StrPath | None = None) -> Scenario:

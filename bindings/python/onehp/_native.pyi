@@ -3,7 +3,7 @@ from typing import ClassVar, TypeAlias, final
 
 from onehp._source import TableOptions
 
-__all__ = ["VERSION", "Answer", "Draft", "Scenario", "main", "note_fork"]
+__all__ = ["VERSION", "Answer", "Campaign", "Draft", "Scenario", "main", "note_fork"]
 
 # `exact`, `estimate`, `runs` and `seed`; the most states; and the most seconds.
 _Limits: TypeAlias = tuple[tuple[bool, bool, int | None, int | None], int | None, float | None]
@@ -18,7 +18,9 @@ def note_fork() -> None: ...
 @final
 class Draft:
     MAX_FILE_BYTES: ClassVar[int]
-    def __new__(cls, path: str, read: Callable[[str], bytes], options: TableOptions, set_keys: list[str]) -> Draft: ...
+    def __new__(
+        cls, path: str, read: Callable[[str], bytes], options: TableOptions, settings: list[tuple[str, str]]
+    ) -> Draft: ...
     def set(self, values: Sequence[tuple[str, str]]) -> Draft: ...
     def build(self) -> Scenario: ...
     def show(self) -> tuple[str, str, _Notices]: ...
@@ -39,6 +41,20 @@ class Scenario:
     def best(self, maximize: str | None, limits: _Limits) -> Answer: ...
     def sweep(self, ranges: Sequence[str], limits: _Limits) -> Answer: ...
     def report(self, sources: Sequence[str], limits: _Limits) -> Answer: ...
+
+@final
+class Campaign:
+    def __new__(
+        cls,
+        path: str,
+        read: Callable[[str], bytes],
+        options: TableOptions,
+        by: str | None,
+        heroes: list[str],
+        settings: list[tuple[str, str]],
+    ) -> Campaign: ...
+    def run(self, limits: _Limits) -> Answer: ...
+    def min(self, key: str, chance: str | None, limits: _Limits) -> Answer: ...
 
 @final
 class Answer:

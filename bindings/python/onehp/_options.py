@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from onehp._errors import InvalidError
-from onehp._values import as_text, has_keys
+from onehp._values import as_range, as_text, has_keys
 
 # `exact`, `estimate`, `runs` and `seed`.
 Method = tuple[bool, bool, int | None, int | None]
@@ -33,6 +33,13 @@ def flattened(values: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
 def as_chance(chance: float | str) -> str:
     # Rounded as other floats are, 1 - 1e-16 would ask for certainty.
     return format(Decimal(str(float(chance))), "f") if isinstance(chance, Real) else as_text(chance, "chance")
+
+
+def search_of(key: str, values: range | str | None) -> str:
+    """The key with its range, as the command's `min` takes it."""
+    if isinstance(values, range) and values.step != 1:
+        raise InvalidError(f"min tries every whole value, so its range takes no step: {values}")
+    return key if values is None else as_range(key, values)
 
 
 def method_of(exact: bool, estimate: bool, runs: float | None, seed: int | None) -> Method:

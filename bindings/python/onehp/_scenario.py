@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, overload
 from onehp import _native
 from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
 from onehp._errors import Error, InvalidError, warn
-from onehp._options import TIME_LIMIT, USUAL_METHOD, Limits, as_chance, flattened, limits_of, method_of, refuse_together
+from onehp._options import TIME_LIMIT, USUAL_METHOD, Limits, as_chance, flattened, limits_of, method_of, refuse_together, search_of
 from onehp._output import Destination, StrPath
 from onehp._source import Source
 from onehp._values import as_range, as_text
@@ -222,9 +222,7 @@ class Scenario:
         refuse_together(any_order=any_order, best=best, estimate=estimate)
         refuse_together(any_order=any_order, chance=chance is not None)
         limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
-        if isinstance(values, range) and values.step != 1:
-            raise InvalidError(f"min tries every whole value, so its range takes no step: {values}")
-        query = key if values is None else as_range(key, values)
+        query = search_of(key, values)
         asked = self._draft.build_for_min(query)
         found = asked.min(query, None if chance is None else as_chance(chance), any_order, best, limits)
         return self._answer(Least, found, limits, asked)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -78,9 +78,9 @@ class Source:
         files[NO_FILE] = json.dumps(as_json(keys), indent=1, ensure_ascii=False).encode()
         return cls(NO_FILE, files=files, folder=folder)
 
-    def draft(self, set_keys: Iterable[str] = ()) -> _native.Draft:
-        """`set_keys` are about to get their values, so a table may read them as vars."""
-        return _native.Draft(self.path, self.read, self.options, list(set_keys))
+    def draft(self, settings: Mapping[str, str] | None = None) -> _native.Draft:
+        """`settings` are about to be made, so a table may read their keys as vars, and they may read its columns."""
+        return _native.Draft(self.path, self.read, self.options, list((settings or {}).items()))
 
     def read(self, path: str) -> bytes:
         if path not in self.files:

@@ -1,6 +1,6 @@
 //! Any answer of the library's. It is turned into JSON, text or HTML only when that is asked for.
 
-use onehp::answer::{Answer as _, Each, Explanation, Report, Sweep, Trace};
+use onehp::answer::{Answer as _, Each, Explanation, Groups, Report, Sweep, Trace};
 use onehp::{Best, Control, Error, Least, Plan, Run};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,6 +11,9 @@ use crate::diagnostics::{KEYWORDS, exception, notices};
 #[pyclass(frozen, module = "onehp._native")]
 pub struct Answer(Box<Found>);
 
+type Runs = Groups<Run>;
+type LeastValues = Groups<Least>;
+
 enum Found {
     Run(Run),
     Trace(Trace),
@@ -20,6 +23,8 @@ enum Found {
     Plan(Plan),
     Best(Best),
     Sweep(Sweep),
+    Runs(Runs),
+    LeastValues(LeastValues),
     /// With the names of its files.
     Report(Report, Vec<String>),
 }
@@ -57,7 +62,7 @@ macro_rules! answers {
     };
 }
 
-answers!(Run, Trace, Explanation, Each, Least, Plan, Best, Sweep);
+answers!(Run, Trace, Explanation, Each, Least, Plan, Best, Sweep, Runs, LeastValues);
 
 impl Found {
     /// `None` for an answer that has only its text.
@@ -69,7 +74,7 @@ impl Found {
             Self::Best(best) => Some(best.to_html(KEYWORDS, control)),
             Self::Sweep(sweep) => Some(sweep.to_html(KEYWORDS, control)),
             Self::Report(report, sources) => Some(report.to_html(sources, KEYWORDS)),
-            Self::Trace(_) | Self::Explanation(_) | Self::Each(_) => None,
+            Self::Trace(_) | Self::Explanation(_) | Self::Each(_) | Self::Runs(_) | Self::LeastValues(_) => None,
         }
     }
 
@@ -113,8 +118,13 @@ impl Answer {
         Ok(scenario.map(|scenario| scenario.to_toml()))
     }
 
-    /// That of a sweep.
+    /// That of a sweep or a campaign.
     fn csv(&self) -> Option<String> {
-        if let Found::Sweep(sweep) = &*self.0 { Some(sweep.to_csv()) } else { None }
+        match &*self.0 {
+            Found::Sweep(sweep) => Some(sweep.to_csv()),
+            Found::Runs(runs) => Some(runs.to_csv()),
+            Found::LeastValues(values) => Some(values.to_csv()),
+            _ => None,
+        }
     }
 }

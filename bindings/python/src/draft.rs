@@ -16,7 +16,7 @@ pub struct Draft(pub onehp::Draft);
 
 /// The fields of `onehp._source.TableOptions`.
 #[derive(FromPyObject)]
-struct TableOptions {
+pub struct TableOptions {
     hero: Option<PathBuf>,
     columns: Vec<(String, String)>,
     filters: Vec<(String, String)>,
@@ -26,7 +26,7 @@ struct TableOptions {
 }
 
 impl TableOptions {
-    fn loader(self) -> Result<Loader, Error> {
+    pub fn loader(self) -> Result<Loader, Error> {
         let mut loader = Loader::new();
         loader = self.hero.into_iter().fold(loader, Loader::hero);
         loader = self.columns.into_iter().fold(loader, |loader, (key, header)| loader.column(key, header));
@@ -37,8 +37,19 @@ impl TableOptions {
     }
 }
 
+/// What `load` makes of the files that `read` gives, without the GIL.
+pub fn loaded<T: Send>(
+    py: Python<'_>,
+    read: Py<PyAny>,
+    load: impl FnOnce(&mut Reader) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let mut reader = Reader { read, raised: None };
+    let result = py.detach(|| load(&mut reader));
+    result.map_err(|error| reader.raised.unwrap_or_else(|| exception(py, error)))
+}
+
 /// Gets each file from a Python function of its path.
-struct Reader {
+pub struct Reader {
     read: Py<PyAny>,
     /// Anything but a failure to read, such as `KeyboardInterrupt`.
     raised: Option<PyErr>,
@@ -71,12 +82,10 @@ impl Draft {
         path: PathBuf,
         read: Py<PyAny>,
         options: TableOptions,
-        set_keys: Vec<String>,
+        settings: Vec<(String, String)>,
     ) -> PyResult<Self> {
-        let mut reader = Reader { read, raised: None };
-        let draft =
-            py.detach(|| set_keys.into_iter().fold(options.loader()?, Loader::expect_var).load(path, &mut reader));
-        draft.map(Self).map_err(|error| reader.raised.unwrap_or_else(|| exception(py, error)))
+        let announce = |loader: Loader, (key, value)| loader.expect_var(key).expect_columns(value);
+        loaded(py, read, |files| settings.into_iter().fold(options.loader()?, announce).load(path, files)).map(Self)
     }
 
     fn set(&self, py: Python<'_>, values: Vec<(String, String)>) -> PyResult<Self> {

@@ -4,6 +4,7 @@
 
 mod answer;
 mod calculation;
+mod campaign;
 mod diagnostics;
 mod draft;
 mod scenario;
@@ -24,6 +25,8 @@ mod _native {
     use crate::answer::Answer;
     #[pymodule_export]
     use crate::calculation::note_fork;
+    #[pymodule_export]
+    use crate::campaign::Campaign;
     #[pymodule_export]
     use crate::draft::Draft;
     #[pymodule_export]

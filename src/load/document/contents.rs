@@ -1,6 +1,7 @@
 //! What reading a scenario file gives.
 
 use crate::diagnostic::Location;
+use crate::load::column_values::ColumnValue;
 use crate::load::request::{ColumnChoice, RowFilter};
 use crate::model::Draft;
 
@@ -21,6 +22,9 @@ pub struct TableKeys {
     pub monsters_sheet: Option<TopText>,
     pub encoding: Option<TopText>,
     pub hidden_rows: Option<TopText>,
+    pub by: Option<TopText>,
+    /// The entries of `[vars]` and `[expect]` that read columns.
+    pub column_values: Vec<ColumnValue>,
     /// The entries of `[columns]`.
     pub columns: Vec<ColumnChoice>,
     /// The entries of `[where]`.

@@ -6,7 +6,7 @@ use crate::spelling::nearest;
 use crate::text::quoted;
 
 /// The keys at the top of a scenario file.
-const TOP_KEYS: [&str; 19] = [
+const TOP_KEYS: [&str; 20] = [
     "name",
     "format",
     "hero",
@@ -26,6 +26,7 @@ const TOP_KEYS: [&str; 19] = [
     "hidden_rows",
     "columns",
     "where",
+    "by",
 ];
 
 /// The tables inside `[hero]`. The model names their keys with a dot, as in `regen.amount`.

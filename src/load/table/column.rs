@@ -1,6 +1,6 @@
 //! A column with a title, and how the user's name for a column is matched to it.
 
-use super::grid::{Cell, column_letters};
+use super::grid::Cell;
 use super::notices::listed;
 use super::numbers::composed;
 use super::template::Template;
@@ -11,6 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::load::request::ColumnChoice;
 use crate::model::Key;
 use crate::spelling::nearest;
+use crate::spreadsheet::column_letters;
 use crate::text::quoted;
 
 /// A column with a title.

@@ -67,7 +67,7 @@ fn refuse_other_formats(sample: &str) -> Result<()> {
 }
 
 /// The `;` of a first line `sep=;`, which Excel obeys too.
-fn declared_separator(first_line: &str) -> Option<u8> {
+pub fn declared_separator(first_line: &str) -> Option<u8> {
     let (keyword, rest) = first_line.trim_start_matches('"').split_at_checked("sep=".len())?;
     let separator = rest.bytes().next()?;
     (keyword.eq_ignore_ascii_case("sep=") && separator.is_ascii()).then_some(separator)

@@ -7,7 +7,7 @@ use super::cells::{ColumnReader, holds_numbers};
 use super::column::Column;
 use super::columns::Columns;
 use super::filter::Filter;
-use super::grid::{Cell, Row, column_letters};
+use super::grid::{Cell, Row};
 use super::notices::{TableNotices, listed};
 use super::open::how_to_name_an_encoding;
 use super::remarks::{self, Meaning, Unit};
@@ -21,6 +21,7 @@ use crate::diagnostic::{Error, Location, Message, Setting, advice};
 use crate::load::request::ColumnChoice;
 use crate::math::Rational;
 use crate::model::Key;
+use crate::spreadsheet::column_letters;
 use crate::text::quoted;
 
 /// A table whose columns and rows are settled.

@@ -1,9 +1,11 @@
-//! Keeps only the rows that have some value in some column.
+//! Keeps only the rows that have some value in some column, or parts them by their values.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cells::check_has_value;
 use super::column::{self, Column};
 use super::grid::{Cell, Row};
+use super::layout::Table;
 use super::notices::{TableNotices, listed};
 use super::numbers::ascii_folded;
 use super::sheet::Sheet;
@@ -26,7 +28,7 @@ impl<'a> Filter<'a> {
         let mut filters: Vec<Self> = Vec::new();
         for request in requests {
             let filter = Self::find(request, columns).map_err(|error| request.blame(error))?;
-            match filters.iter().find(|earlier| earlier.column.index == filter.column.index) {
+            match filters.iter().find(|earlier| earlier.column.index == filter.column.index && !filter.makes_groups()) {
                 None => filters.push(filter),
                 Some(earlier) if earlier.request.location.is_none() && request.location.is_some() => {}
                 Some(_) => {
@@ -43,12 +45,20 @@ impl<'a> Filter<'a> {
             let error = Error::invalid(format!("there is no column {}", quoted(&request.header)));
             return Err(error.with_help(column::suggestion(&request.header, columns.iter())));
         };
-        Ok(Self { request, column: column.clone(), wanted: comparable(&request.value) })
+        Ok(Self { request, column: column.clone(), wanted: comparable(request.value.as_deref().unwrap_or_default()) })
+    }
+
+    /// Such a one keeps every row.
+    pub fn makes_groups(&self) -> bool {
+        self.request.value.is_none()
     }
 
     /// Keeps those of `rows`, which are indices in the grid of `sheet`, that have the value. Fails if none has.
     pub fn apply(&self, sheet: &Sheet, rows: &mut Vec<u32>, notices: &mut TableNotices) -> Result<()> {
         let row_at = |index: &u32| sheet.grid.row(*index as usize);
+        if self.makes_groups() {
+            return Ok(());
+        }
         if !rows.iter().any(|index| self.keeps(row_at(index))) {
             return Err(self.request.blame(self.no_match(sheet, rows.iter().map(row_at))));
         }
@@ -70,10 +80,13 @@ impl<'a> Filter<'a> {
     }
 
     fn cell<'r>(&self, row: Row<'r>) -> Option<Cell<'r>> {
-        row.get(self.column.index).or_else(|| row.merged_over(self.column.index))
+        cell_under(&self.column, row)
     }
 
     pub fn keeps(&self, row: Row) -> bool {
+        if self.makes_groups() {
+            return true;
+        }
         let Some(cell) = self.cell(row) else { return self.wanted.is_empty() };
         comparable(cell.text) == self.wanted || cell.shown.is_some_and(|shown| comparable(shown) == self.wanted)
     }
@@ -82,10 +95,36 @@ impl<'a> Filter<'a> {
         let mut seen = FxHashSet::default();
         let values = rows.map(|row| self.cell(row).map_or("", |cell| cell.text)).filter(|&text| seen.insert(text));
         let help = format!("the rows to choose from have {}", listed(values.map(quoted)));
-        let value = quoted(&self.request.value);
+        let value = quoted(self.request.value.as_deref().unwrap_or_default());
         Error::invalid(format!("no row of {} has {value} under {}", sheet.label(), quoted(&self.column.name)))
             .with_help(help)
     }
+}
+
+fn cell_under<'r>(column: &Column, row: Row<'r>) -> Option<Cell<'r>> {
+    row.get(column.index).or_else(|| row.merged_over(column.index))
+}
+
+/// A table for each value that the rows of `table` have under `by`, in the order in which they first come.
+pub fn split(table: &Table, by: &Column) -> Result<Vec<(String, Table)>> {
+    let mut groups: Vec<(String, Vec<u32>)> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (row, &index) in table.rows().zip(table.rows.iter()) {
+        // Any group might lack this row, so none has an answer.
+        let Some(cell) = cell_under(by, row) else {
+            let error =
+                Error::invalid(format!("this row has nothing under {}, and so is in no group", quoted(&by.name)));
+            return Err(table.sheet.error_at(row, error.with_help("fill in that column in each row")));
+        };
+        check_has_value(cell).map_err(|error| error.located(Some(table.sheet.cell_location(row, Some(cell)))))?;
+        let value = cell.shown.unwrap_or(cell.text);
+        let position = *positions.entry(comparable(value)).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push((value.to_owned(), Vec::new()));
+        }
+        groups[position].1.push(index);
+    }
+    Ok(groups.into_iter().map(|(value, rows)| (value, table.narrowed_to(rows))).collect())
 }
 
 /// `text` in small letters, and a whole number in its plainest form. A stage `1.10` is not `1.1`.

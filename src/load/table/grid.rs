@@ -71,6 +71,12 @@ pub struct CellPosition {
     pub column: u64,
 }
 
+/// Another text for a filled cell of a row.
+pub struct CellEdit {
+    pub column: u16,
+    pub text: String,
+}
+
 /// How much of a cell's text is struck through.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strike {
@@ -273,7 +279,7 @@ impl Grid {
     /// The filled row at `index`.
     pub fn row(&self, index: usize) -> Row<'_> {
         let start = if index == 0 { 0 } else { self.row_ends[index - 1] };
-        Row { grid: self, cells: &self.cells[start as usize..self.row_ends[index] as usize] }
+        Row { grid: self, cells: &self.cells[start as usize..self.row_ends[index] as usize], edit: None }
     }
 
     /// The filled rows from the one at `first` on.
@@ -287,9 +293,14 @@ impl Grid {
 pub struct Row<'a> {
     grid: &'a Grid,
     cells: &'a [StoredCell],
+    edit: Option<&'a CellEdit>,
 }
 
 impl<'a> Row<'a> {
+    pub fn with_edit(self, edit: Option<&'a CellEdit>) -> Self {
+        Self { edit, ..self }
+    }
+
     /// As a spreadsheet program shows it, from 1.
     pub fn number(self) -> u32 {
         self.cells[0].row + u32::from(!self.grid.is_list)
@@ -351,6 +362,9 @@ impl<'a> Row<'a> {
     }
 
     fn unpack(self, stored: &StoredCell) -> Cell<'a> {
+        if let Some(edit) = self.edit.filter(|edit| edit.column == stored.column) {
+            return Cell { column: edit.column, text: &edit.text, kind: CellKind::Text, shown: None };
+        }
         let text = &self.grid.text[stored.text_start as usize..][..stored.text_len as usize];
         let cell = Cell { column: stored.column, text, kind: stored.kind, shown: None };
         if matches!(stored.kind, CellKind::Number | CellKind::RoundedNumber { .. })
@@ -367,11 +381,4 @@ pub fn trimmed(text: &str) -> &str {
     // Padding, the end-of-file mark of DOS, a zero-width space, two marks of direction and a byte-order mark.
     let is_invisible = |c: char| matches!(c, '\0' | '\x1a' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
     text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
-}
-
-/// `A` for column 0, `AA` for column 26.
-pub fn column_letters(column: u16) -> String {
-    let mut letters = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
-    letters.push(char::from(b'A' + (column % 26) as u8));
-    letters
 }

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::column::Column;
 use super::columns::Columns;
 use super::doubts::TableReview;
 use super::filter::Filter;
-use super::grid::{Cell, MAX_COLUMNS, Row, column_letters};
+use super::grid::{Cell, CellEdit, MAX_COLUMNS, Row};
+use super::group_values::{self, KnownSources};
 use super::header::{self, Header, MAX_ROWS_OF_A_HEADER};
 use super::headings::Headings;
 use super::notices::{TableNotices, listed};
@@ -20,6 +22,7 @@ use super::{conventions, subheaders, words};
 use crate::diagnostic::{Error, Location, Result, advice};
 use crate::load::request::{ColumnChoice, TableRequest};
 use crate::model::{Draft, Key, Kind, SourceColumn, Use};
+use crate::spreadsheet::column_letters;
 use crate::text::quoted;
 
 /// A sheet whose layout is known, so that each of its rows can be read.
@@ -32,13 +35,21 @@ use crate::text::quoted;
 /// Wolf    40    10     8       row 1
 /// Total   60           11      a total, left out
 /// ```
+#[derive(Clone)]
 pub struct Table {
-    pub sheet: Sheet,
-    pub columns: Columns,
+    pub sheet: Arc<Sheet>,
+    pub columns: Arc<Columns>,
     header: Header,
     /// The index in the grid of each row that is a step or a monster.
-    rows: Vec<u32>,
-    notices: TableNotices,
+    pub rows: Arc<[u32]>,
+    /// The same before any was filtered out, left out as unseen, or parted into groups.
+    pub all_rows: Arc<[u32]>,
+    /// The column that parts them.
+    pub by: Option<Arc<Column>>,
+    /// Empty, or one for each of `rows`.
+    pub edits: Arc<[Option<CellEdit>]>,
+    pub known_sources: Arc<KnownSources>,
+    notices: Arc<TableNotices>,
 }
 
 impl Table {
@@ -52,21 +63,20 @@ impl Table {
     ) -> Result<Self> {
         // If the sheet is in doubt, whatever else is wrong may follow from that.
         let doubt_about_sheet = notices.doubts.first().cloned();
+        let sheet = Arc::new(sheet);
         let found = Self::find(&sheet, role, request, draft, &mut notices);
-        let (columns, header, rows) =
-            found.map_err(|error| doubt_about_sheet.unwrap_or_else(|| sheet.blame_encoding(error)))?;
-        let mut table = Self { sheet, columns, header, rows, notices };
-        table.notify_of_unused_columns(request);
-        Ok(table)
+        let table = found.map_err(|error| doubt_about_sheet.unwrap_or_else(|| sheet.blame_encoding(error)))?;
+        table.notify_of_unused_columns(request, &mut notices);
+        Ok(Self { notices: Arc::new(notices), ..table })
     }
 
     fn find(
-        sheet: &Sheet,
+        sheet: &Arc<Sheet>,
         role: TableRole,
         request: &TableRequest,
         draft: &Draft,
         notices: &mut TableNotices,
-    ) -> Result<(Columns, Header, Vec<u32>)> {
+    ) -> Result<Self> {
         let (grid, choices) = (&sheet.grid, &request.columns[..]);
         let Some(header) = header::find(grid, choices) else { return Err(no_header(sheet, choices)) };
         let header_row = grid.row(header.index);
@@ -93,6 +103,7 @@ impl Table {
         // A column's conventions are those of all its rows, whichever are kept.
         conventions::infer_for_columns(sheet, header_row, &rows, &mut columns, notices);
         let body = Body { sheet, header, columns: &columns, choices, filters: &filters, first_row };
+        let all_rows = rows.as_slice().into();
         for filter in &filters {
             filter.apply(sheet, &mut rows, notices)?;
         }
@@ -111,7 +122,28 @@ impl Table {
         }
         TableReview { sheet, header: header_row, columns: &columns, rows: &rows, choices, filters: &filters, evidence }
             .report(notices);
-        Ok((columns, header, rows))
+        let by = filters.iter().find(|filter| filter.makes_groups()).map(|filter| Arc::new(filter.column.clone()));
+        Ok(Self {
+            sheet: sheet.clone(),
+            columns: Arc::new(columns),
+            header,
+            rows: rows.into(),
+            all_rows,
+            by,
+            edits: Arc::default(),
+            known_sources: Arc::default(),
+            notices: Arc::default(),
+        })
+    }
+
+    /// The same table with only these of its `rows`.
+    pub fn narrowed_to(&self, rows: Vec<u32>) -> Self {
+        Self { rows: rows.into(), ..self.clone() }
+    }
+
+    /// The same table with an edit, or none, for each row.
+    pub fn edited(&self, edits: Vec<Option<CellEdit>>) -> Self {
+        Self { edits: edits.into(), ..self.clone() }
     }
 
     /// The number of steps, or of monsters.
@@ -121,7 +153,7 @@ impl Table {
 
     /// The row of the step or the monster at `index`.
     pub fn row(&self, index: usize) -> Row<'_> {
-        self.sheet.grid.row(self.rows[index] as usize)
+        self.sheet.grid.row(self.rows[index] as usize).with_edit(self.edits.get(index).and_then(Option::as_ref))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
@@ -170,14 +202,18 @@ impl Table {
         }
     }
 
-    fn header_row(&self) -> Row<'_> {
+    pub fn header_row(&self) -> Row<'_> {
         self.sheet.grid.row(self.header.index)
     }
 
-    fn notify_of_unused_columns(&mut self, request: &TableRequest) {
-        let is_filtered =
-            |column: &Column| request.filters.iter().any(|filter| column.likeness(&filter.header).is_some());
-        let titled = self.columns.unused().filter(|column| !is_filtered(column)).map(|column| quoted(&column.name));
+    fn notify_of_unused_columns(&self, request: &TableRequest, notices: &mut TableNotices) {
+        let is_used_otherwise = |column: &Column| {
+            request.filters.iter().any(|filter| column.likeness(&filter.header).is_some())
+                || group_values::is_read(column, request)
+                || (request.is_campaign && group_values::holds_targets(self, column))
+        };
+        let titled =
+            self.columns.unused().filter(|column| !is_used_otherwise(column)).map(|column| quoted(&column.name));
         let untitled = self.untitled_columns().into_iter().map(|index| match self.header_row().merged_over(index) {
             Some(title) => format!("{} (under the merged {})", column_letters(index), quoted(title.text)),
             None => format!("{} (no title)", column_letters(index)),
@@ -185,7 +221,7 @@ impl Table {
         let unused = listed(titled.chain(untitled));
         if !unused.is_empty() {
             let location = self.sheet.row_location(self.header_row());
-            self.notices.add(format!("columns not used: {unused}"), location);
+            notices.add(format!("columns not used: {unused}"), location);
         }
     }
 

@@ -20,6 +20,9 @@
 //! are sorted, because a total is known by its numbers. `numbers` and `words` know how things are spelled in a
 //! cell, and `notices` collects what the user should know about the reading. `survey` tells what stages 1 to 7 made
 //! of each column.
+//!
+//! Stages 8 and 9 are run for each group of a campaign. `group_values` reads a column that has one value for a whole group.
+//! `tuned_column` tries other numbers in a column, and `rewrite` puts them into the file.
 
 mod cells;
 mod choose_sheet;
@@ -31,6 +34,7 @@ mod doubts;
 mod fillers;
 mod filter;
 mod grid;
+mod group_values;
 mod header;
 mod headings;
 mod json_list;
@@ -42,6 +46,7 @@ mod numbers;
 mod open;
 mod record;
 mod remarks;
+mod rewrite;
 mod role;
 mod rows;
 mod sheet;
@@ -53,9 +58,12 @@ mod survey;
 mod template;
 mod titles;
 mod totals;
+mod tuned_column;
 mod vocabulary;
 mod words;
 mod workbook;
+
+use std::sync::Arc;
 
 use layout::Table;
 use monsters::MonsterTable;
@@ -65,41 +73,71 @@ use role::TableRole;
 use source::KeySource;
 pub use survey::survey;
 use template::Template;
+pub use tuned_column::TunedColumn;
 
 use super::files::InputFile;
 use super::request::{ChoiceOrigin, ColumnChoice, TableRequest};
 use crate::diagnostic::{Error, Result};
-use crate::model::Draft;
+use crate::model::{Draft, GroupCells};
 use crate::text::quoted;
 
-/// Adds to `draft` the steps, and the stats of their monsters, that the tables of `request` hold.
-pub fn read_into(draft: &mut Draft, request: TableRequest) -> Result<()> {
-    let mut opener = Opener::new(&request);
-    let mut read = |file: &Option<InputFile>, role: TableRole| -> Result<Option<Table>> {
-        let Some(file) = file else { return Ok(None) };
-        let mut notices = TableNotices::default();
-        let sheet = opener.open(file, role, &mut notices)?;
-        Table::lay_out(sheet, role, &request, draft, notices).map(Some)
-    };
-    let steps = read(&request.steps, TableRole::of_steps(draft, &request))?;
-    let monsters = read(&request.monsters, TableRole::Monsters)?;
+/// The tables of a scenario, laid out. The one of steps may be narrowed to a group. They are cheap to clone.
+#[derive(Clone)]
+pub struct Tables {
+    steps: Option<Table>,
+    monsters: Option<Arc<MonsterTable>>,
+}
 
-    let tables: Vec<&Table> = steps.iter().chain(&monsters).collect();
-    for choice in &request.columns {
-        check_choice(choice, &tables, draft).map_err(|error| tables[0].sheet.blame_encoding(error))?;
-    }
-    steps.iter().try_for_each(Table::refuse_missing_column)?;
+impl Tables {
+    /// `draft` is the scenario that they are for, without what they hold.
+    pub fn read(draft: &mut Draft, request: &TableRequest) -> Result<Self> {
+        let mut opener = Opener::new(request);
+        let mut read = |file: &Option<InputFile>, role: TableRole| -> Result<Option<Table>> {
+            let Some(file) = file else { return Ok(None) };
+            let mut notices = TableNotices::default();
+            let sheet = opener.open(file, role, &mut notices)?;
+            Table::lay_out(sheet, role, request, draft, notices).map(Some)
+        };
+        let steps = read(&request.steps, TableRole::of_steps(draft, request))?;
+        let monsters = read(&request.monsters, TableRole::Monsters)?;
 
-    let monsters = monsters.map(MonsterTable::new).transpose()?;
-    if let Some(steps) = steps {
-        let doubt = steps.doubts().first().cloned();
-        // A cell may be invalid only because its column is misread.
-        steps::add_steps(draft, steps, monsters.as_ref()).map_err(|error| doubt.unwrap_or(error))?;
+        let tables: Vec<&Table> = steps.iter().chain(&monsters).collect();
+        for choice in &request.columns {
+            check_choice(choice, &tables, draft).map_err(|error| tables[0].sheet.blame_encoding(error))?;
+        }
+        steps.iter().try_for_each(Table::refuse_missing_column)?;
+        Ok(Self { steps, monsters: monsters.map(MonsterTable::new).transpose()?.map(Arc::new) })
     }
-    if let Some(monsters) = monsters {
-        monsters.complete_steps(draft)?;
+
+    /// That of the column which splits the steps into groups.
+    pub fn header_of_groups(&self) -> Option<String> {
+        Some(self.steps.as_ref()?.by.as_ref()?.name.clone())
     }
-    Ok(())
+
+    /// The tables of each group, with its value. Without such a column there is one group, which has none.
+    pub fn into_groups(self) -> Result<Vec<(Option<String>, Self)>> {
+        let Some((steps, by)) = self.steps.as_ref().and_then(|steps| Some((steps, steps.by.as_ref()?))) else {
+            return Ok(vec![(None, self)]);
+        };
+        let with_monsters = |steps| Self { steps: Some(steps), monsters: self.monsters.clone() };
+        Ok(filter::split(steps, by)?.into_iter().map(|(value, steps)| (Some(value), with_monsters(steps))).collect())
+    }
+
+    /// Adds to `draft` the steps, and the stats of their monsters.
+    pub fn add_to(&self, draft: &mut Draft) -> Result<()> {
+        if let Some(steps) = &self.steps {
+            // A cell may be invalid only because its column is misread.
+            steps::add_steps(draft, steps, self.monsters.as_deref())
+                .map_err(|error| steps.doubts().first().cloned().unwrap_or(error))?;
+            draft.cells = GroupCells(Some(Arc::new(steps.clone())));
+        }
+        self.monsters.iter().try_for_each(|monsters| monsters.complete_steps(draft))
+    }
+
+    /// The chance that the steps have under `Target`.
+    pub fn target(&self) -> Option<String> {
+        group_values::target(self.steps.as_ref()?)
+    }
 }
 
 /// Refuses a choice of a column that none of `tables` could follow.

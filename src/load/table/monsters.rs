@@ -61,7 +61,7 @@ impl MonsterTable {
 
     /// Replaces `monster` in each step of `draft`, and in each entry of a pack, by those keys of the monster that
     /// it lacks. A name that is under `[monsters]` is left for that.
-    pub fn complete_steps(self, draft: &mut Draft) -> Result<()> {
+    pub fn complete_steps(&self, draft: &mut Draft) -> Result<()> {
         self.table.introduce_to(draft);
         let mut stats_by_monster = FxHashMap::<(usize, bool), (Fields, model::RowTexts)>::default();
         let mut inheritances = Inheritances::default();
@@ -87,7 +87,7 @@ impl MonsterTable {
                 proofs.monsters.insert(name.into(), row.clone());
             }
         }
-        draft.locators.push(Arc::new(InheritedCells { table: self.table, inheritances }));
+        draft.locators.push(Arc::new(InheritedCells { table: self.table.clone(), inheritances }));
         Ok(())
     }
 

@@ -43,9 +43,8 @@ impl<'a> Opener<'a> {
     }
 
     fn open_text(&self, bytes: &[u8], sheet: &mut Sheet, notices: &mut TableNotices) -> Result<()> {
-        let named = self.request.encoding.as_deref().map(encoding_named).transpose()?;
-        let encoding = named.unwrap_or_else(|| likely_encoding(bytes));
-        if named.is_none() && encoding != UTF_8 && Encoding::for_bom(bytes).is_none() {
+        let encoding = encoding_of(bytes, self.request)?;
+        if self.request.encoding.is_none() && encoding != UTF_8 && Encoding::for_bom(bytes).is_none() {
             let name = encoding::name(encoding);
             sheet.guessed_encoding = Some(name);
             notices.add(
@@ -108,6 +107,11 @@ impl<'a> Opener<'a> {
 pub fn how_to_name_an_encoding() -> Message {
     let usual = Message::from("name its encoding, as in ") + Setting::Encoding + " cp949";
     Message::from("save it as UTF-8, or ") + usual.or_in_a_form(Message::from("choose its ") + Setting::Encoding)
+}
+
+/// That of a text table, unless it has a byte-order mark.
+pub fn encoding_of(bytes: &[u8], request: &TableRequest) -> Result<&'static Encoding> {
+    request.encoding.as_deref().map_or_else(|| Ok(likely_encoding(bytes)), encoding_named)
 }
 
 fn likely_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -1,8 +1,9 @@
 //! The grid that a table stands in, and how messages point into it.
 
-use super::grid::{Cell, Grid, Row, column_letters};
+use super::grid::{Cell, Grid, Row};
 use super::open::how_to_name_an_encoding;
 use crate::diagnostic::{Error, Location, Message};
+use crate::spreadsheet::column_letters;
 use crate::text::{quoted, shortened};
 
 /// How much of a row its location shows.

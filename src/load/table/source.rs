@@ -136,7 +136,7 @@ impl KeySource {
     }
 
     /// The `values` for the slots of `template`, as parts of an amount.
-    fn operands<'a>(&self, template: &Template, values: &[CellValue<'a>]) -> Result<Vec<String>, CellError<'a>> {
+    pub fn operands<'a>(&self, template: &Template, values: &[CellValue<'a>]) -> Result<Vec<String>, CellError<'a>> {
         let mut operands = Vec::new();
         for (slot, (value, reader)) in values.iter().zip(&self.readers).enumerate() {
             let mut operand = as_operand(value)?;

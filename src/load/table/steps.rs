@@ -15,13 +15,13 @@ use crate::diagnostic::{Location, Place, Result};
 use crate::model::{Draft, Key, KeyScope, Locator, Use};
 
 /// Makes the rows of `table` the steps of `draft`, which has none yet.
-pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable>) -> Result<()> {
+pub fn add_steps(draft: &mut Draft, table: &Table, monsters: Option<&MonsterTable>) -> Result<()> {
     table.introduce_to(draft);
-    let is_on_timeline = is_timeline(&table);
-    let names = names_for_after(&table);
+    let is_on_timeline = is_timeline(table);
+    let names = names_for_after(table);
     let step_names: FxHashSet<&str> = names.iter().map(|name| &**name).collect();
     for (step, row) in table.rows().enumerate() {
-        let mut record = Record::read(&table, row, step, draft)?;
+        let mut record = Record::read(table, row, step, draft)?;
         record.entries.retain(|entry| !names_nothing(entry, &step_names, monsters));
         let calls_monster = record.has_nonzero(Key::Monster);
         if !calls_monster && !is_on_timeline {
@@ -35,7 +35,7 @@ pub fn add_steps(draft: &mut Draft, table: Table, monsters: Option<&MonsterTable
             proofs.steps.push(record.to_row(&step_names));
         }
     }
-    draft.locators.push(Arc::new(StepRows(table)));
+    draft.locators.push(Arc::new(StepRows(table.clone())));
     Ok(())
 }
 

@@ -27,8 +27,11 @@ struct Placeholder {
 impl Template {
     /// None if the title of `choice` has no `{Header}`. Any other brace is left as it is.
     pub fn of(choice: &ColumnChoice) -> Option<Self> {
-        let text = &*choice.title;
-        let is_script = choice.key.kind() == Kind::Script;
+        Self::parse(&choice.title, choice.key.kind() == Kind::Script)
+    }
+
+    /// The same for any `text`.
+    pub fn parse(text: &str, is_script: bool) -> Option<Self> {
         let mut slots = Vec::new();
         let mut lead = String::new();
         for piece in text.trim().split_inclusive('}') {

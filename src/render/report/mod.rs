@@ -4,7 +4,14 @@
 mod html;
 
 use super::{plan, words};
-use crate::answer::Report;
+use crate::answer::{CampaignReport, Report};
+
+impl CampaignReport {
+    /// What it finds, in a few sentences. The first is the headline of the page.
+    pub fn verdict(&self) -> String {
+        self.groups.findings().join("\n")
+    }
+}
 
 impl Report {
     /// The answer of the run or of the plan in a sentence, such as `Survives with 16 HP.` It is the headline of the page.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::render::table::cell;
 use crate::render::words;
 use crate::solve::result::RunResult;
-use crate::solve::sweep::{Grade, SweepAxis};
+use crate::solve::sweep::{Grade, SweepAxis, SweepCell};
 
 /// Stretches of values that fit in a sentence.
 const MAX_STRETCHES: usize = 4;
@@ -59,6 +59,11 @@ pub fn stretches(axis: &SweepAxis, grades: &[Grade], is_wanted: impl Fn(Grade) -
         texts.push(format!("and {} more", found.len() - MAX_STRETCHES));
     }
     (!texts.is_empty()).then(|| texts.join(", "))
+}
+
+/// The mean of the amount that is measured; nothing without one.
+pub fn measure(run: &SweepCell) -> String {
+    cell(run.measure.map(|(mean, margin)| words::mean_within(mean, margin)))
 }
 
 /// The final HP, or else its mean; nothing without survivors.

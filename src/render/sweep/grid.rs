@@ -1,6 +1,6 @@
 //! A sweep of two keys: a grid of shades, with a number beside each if there is room.
 
-use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, shade, stretches};
+use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, measure, shade, stretches};
 use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::table;
@@ -19,6 +19,8 @@ pub struct SweepGrid<'a> {
     grades: &'a [Grade],
     down: &'a SweepAxis,
     across: &'a SweepAxis,
+    /// The amount whose means are the numbers, if one is measured.
+    measured: Option<&'a str>,
     has_chance: bool,
     is_numbered: bool,
     /// One row in so many is shown, and one column in so many.
@@ -29,7 +31,13 @@ pub struct SweepGrid<'a> {
 }
 
 impl<'a> SweepGrid<'a> {
-    pub fn new(cells: &'a [SweepCell], grades: &'a [Grade], down: &'a SweepAxis, across: &'a SweepAxis) -> Self {
+    pub fn new(
+        cells: &'a [SweepCell],
+        grades: &'a [Grade],
+        down: &'a SweepAxis,
+        across: &'a SweepAxis,
+        measured: Option<&'a str>,
+    ) -> Self {
         let has_chance = has_chance(grades);
         let best = grades.iter().copied().max().unwrap_or(Grade::Certain);
         Self {
@@ -37,10 +45,11 @@ impl<'a> SweepGrid<'a> {
             grades,
             down,
             across,
+            measured,
             has_chance,
-            is_numbered: across.len <= MAX_NUMBERED_COLUMNS,
+            is_numbered: across.len <= MAX_NUMBERED_COLUMNS || measured.is_some(),
             row_stride: down.len.div_ceil(MAX_ROWS),
-            column_stride: across.len.div_ceil(MAX_COLUMNS),
+            column_stride: across.len.div_ceil(if measured.is_some() { MAX_NUMBERED_COLUMNS } else { MAX_COLUMNS }),
             aim: if has_chance { best.min(Grade::NineInTen) } else { Grade::Certain },
         }
     }
@@ -105,7 +114,9 @@ impl<'a> SweepGrid<'a> {
 
     fn numbered_cell(&self, index: usize) -> String {
         let run = self.cells[index].run();
-        let number = if self.has_chance && (run.survival > 0.0 || run.sample.is_some()) {
+        let number = if self.measured.is_some() {
+            measure(&self.cells[index])
+        } else if self.has_chance && (run.survival > 0.0 || run.sample.is_some()) {
             words::survival(&run)
         } else {
             final_hp(&run)
@@ -128,7 +139,9 @@ impl<'a> SweepGrid<'a> {
     }
 
     fn how_to_read(&self) -> String {
-        if !self.is_numbered {
+        if let Some(amount) = self.measured {
+            format!("The numbers are means of {}.\n", words::label(amount))
+        } else if !self.is_numbered {
             format!("On the right: each {} that {}.\n", name(self.across), self.claim().to_lowercase())
         } else if self.has_chance {
             "The numbers are chances of survival.\n".to_owned()

@@ -1,16 +1,16 @@
 //! A sweep of one key: a sentence for each grade, and a line for each value.
 
-use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, stretches};
+use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, measure, stretches};
 use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::{folded, table};
 use crate::render::words;
-use crate::solve::sweep::{Grade, SweepAxis, SweepCell};
+use crate::solve::sweep::{Grade, SweepAxis, SweepCell, SweepResult, position};
 
 /// The changes of grade around which a long list stays unfolded. Each keeps five lines.
 const MAX_NOTABLE_CHANGES: usize = MAX_ROWS / 5;
 
-pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, naming: Naming) -> String {
+pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, measured: Option<&str>, naming: Naming) -> String {
     let shows_chances = has_chance(grades);
     let line = |index: usize| {
         let run = cells[index].run();
@@ -19,13 +19,14 @@ pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, naming: Nam
         } else {
             meaning(grades[index]).to_owned()
         };
-        vec![axis.text(index), outcome, final_hp(&run), change_of_grade(grades, index)]
+        vec![axis.text(index), outcome, final_hp(&run), measure(&cells[index]), change_of_grade(grades, index)]
     };
     let every_hp_is_certain = cells.iter().map(SweepCell::run).all(|run| run.hp.is_some() || run.survival == 0.0);
     let header = [
         &*name(axis),
         if shows_chances { "survival" } else { "outcome" },
         if every_hp_is_certain { "final HP" } else { "mean HP" },
+        &words::label(measured.unwrap_or_default()),
         "",
     ];
     let sentences = sentences(grades, axis);
@@ -36,6 +37,24 @@ pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, naming: Nam
     let notable: Vec<_> = changes.take(MAX_NOTABLE_CHANGES).collect();
     let table = table(&header, folded(axis.len, &notable, line));
     format!("{sentences}\n{table}{} lists every row.\n", naming.of(Setting::Csv))
+}
+
+/// The runs that are done, of a sweep that was stopped.
+pub fn unfinished(sweep: &SweepResult) -> String {
+    let done: Vec<_> = sweep.done().collect();
+    let line = |row: usize| {
+        let (index, cell) = done[row];
+        let values = position(&sweep.axes, index).map(|(axis, index)| axis.text(index));
+        values.chain([words::survival_with_margin(&cell.run()), final_hp(&cell.run()), measure(cell)]).collect()
+    };
+    let keys: Vec<_> = sweep.axes.iter().map(name).collect();
+    let header: Vec<_> = keys.iter().map(String::as_str).chain(["survival", "mean HP", "measure"]).collect();
+    format!(
+        "Stopped after {} of {} runs.\n\n{}",
+        done.len(),
+        sweep.cells.len(),
+        table(&header, folded(done.len(), &[], line))
+    )
 }
 
 /// `Survives with attack 12 to 14.`, for each grade that occurs.

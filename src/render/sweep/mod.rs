@@ -14,11 +14,15 @@ const MAX_ROWS: usize = 200;
 
 impl Answer for Sweep {
     fn to_text(&self, naming: Naming) -> String {
+        if !self.is_complete() {
+            return list::unfinished(&self.result);
+        }
         let cells = &self.result.cells;
+        let measured = self.measured_amount.as_deref();
         let grades: &[Grade] = &cells.iter().map(|cell| Grade::of(&cell.run())).collect::<Vec<_>>();
         match &self.result.axes[..] {
-            [down, across] => grid::SweepGrid::new(cells, grades, down, across).text(naming),
-            axes => list::text(cells, grades, &axes[0], naming),
+            [down, across] => grid::SweepGrid::new(cells, grades, down, across, measured).text(naming),
+            axes => list::text(cells, grades, &axes[0], measured, naming),
         }
     }
 

@@ -29,6 +29,9 @@ pub struct Influence {
     pub drink_at: Trend,
 }
 
+/// Another parameter, which does not move but may have any of these values.
+type Held<'a> = Option<(&'a Parameter, &'a RangeInclusive<i64>)>;
+
 impl Influence {
     /// Anything may move in any way.
     pub const UNKNOWN: Self = Self {
@@ -53,10 +56,19 @@ impl Influence {
 
     /// The influence of `parameter`. `values` are those that it may take.
     pub fn of(scenario: &Scenario, parameter: &Parameter, values: &RangeInclusive<i64>) -> Self {
+        Self::while_holding(None, scenario, parameter, values)
+    }
+
+    /// That of max HP, whichever of its `values` another `parameter` has.
+    pub fn of_max_hp_at_any(scenario: &Scenario, parameter: &Parameter, values: &RangeInclusive<i64>) -> Self {
+        Self::while_holding(Some((parameter, values)), scenario, &Parameter::Hero(Key::MaxHp), &(0..=0))
+    }
+
+    fn while_holding(held: Held, scenario: &Scenario, parameter: &Parameter, values: &RangeInclusive<i64>) -> Self {
         if !Self::is_known_for(scenario) {
             return Self::UNKNOWN;
         }
-        let reader = TrendReader::new(scenario, parameter, values);
+        let reader = TrendReader::new(scenario, parameter, values, held);
         let mut influence = Self::default();
         let mut hero = FighterTrends::default();
         for (key, amount) in scenario.hero().amounts() {
@@ -233,6 +245,7 @@ struct TrendReader<'a> {
     scenario: &'a Scenario,
     parameter: &'a Parameter,
     values: &'a RangeInclusive<i64>,
+    held: Held<'a>,
     /// The hero's max HP with its gains, as amounts read it.
     max_hp: Trend,
     gains: GainTrends,
@@ -244,7 +257,7 @@ struct TrendReader<'a> {
 }
 
 impl<'a> TrendReader<'a> {
-    fn new(scenario: &'a Scenario, parameter: &'a Parameter, values: &'a RangeInclusive<i64>) -> Self {
+    fn new(scenario: &'a Scenario, parameter: &'a Parameter, values: &'a RangeInclusive<i64>, held: Held<'a>) -> Self {
         let keys_reading_stats = |affects| {
             Key::ALL.iter().copied().filter(|key| key.affects() == affects && key.kind().reads_stats()).collect()
         };
@@ -252,6 +265,7 @@ impl<'a> TrendReader<'a> {
             scenario,
             parameter,
             values,
+            held,
             max_hp: Trend::Flat,
             gains: GainTrends::default(),
             may_lose_defense: false,
@@ -350,7 +364,11 @@ impl<'a> TrendReader<'a> {
             }
             Name::Var(var) => {
                 let value = self.scenario.vars().get(var).copied().unwrap_or_default();
-                BoundedTrend::between(Trend::Flat, value, value)
+                let (low, high) = match self.held {
+                    Some((Parameter::Var(held), values)) if held == var => (*values.start(), *values.end()),
+                    _ => (value, value),
+                };
+                BoundedTrend::between(Trend::Flat, low, high)
             }
         }
     }

@@ -65,11 +65,16 @@ impl Search<'_> {
 
     /// Forgets what has been found, and searches anew.
     pub fn bisect_by_samples(&mut self, sampling: Sampling) -> Result<()> {
+        let sampling = self.start_sampling(sampling)?;
+        self.bisect_without_proof(|prober, value, control| prober.sample(value, sampling, control, |_| false))
+    }
+
+    /// Forgets what has been found, and says how each value is to be sampled.
+    pub fn start_sampling(&mut self, sampling: Sampling) -> Result<Sampling> {
         let runs = self.runs_for_each_value(sampling)?;
         *self = self.afresh();
         self.result.sample = Some(Sample { runs, seed: sampling.seed, cut_off: 0, first_death: None });
-        let sampling = Sampling { runs: Some(runs), ..sampling };
-        self.bisect_without_proof(|prober, value, control| prober.sample(value, sampling, control, |_| false))
+        Ok(Sampling { runs: Some(runs), ..sampling })
     }
 
     fn runs_for_each_value(&self, sampling: Sampling) -> Result<u64> {
@@ -108,7 +113,7 @@ impl Prober<'_> {
     }
 
     /// Tries `value` on a sample, which ends early if the verdict is clear, or if it `is_enough`.
-    fn sample(
+    pub(super) fn sample(
         &self,
         value: i64,
         sampling: Sampling,
@@ -130,7 +135,8 @@ impl Prober<'_> {
             sample.complete(sampling, |sample| is_clear(sample) || is_enough(sample))?;
             let run = sample.result()?;
             let is_met = run.start_hp > 0 && self.target.is_some_and(|target| target.met_by(&run));
-            Ok(Finding { cut_off: run.sample.map_or(0, |sample| sample.cut_off), ..Finding::of(Some(is_met)) })
+            let cut_off = run.sample.map_or(0, |sample| sample.cut_off);
+            Ok(self.as_sought(Finding { cut_off, ..Finding::of(Some(is_met)) }))
         })
     }
 }

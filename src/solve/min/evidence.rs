@@ -1,4 +1,4 @@
-//! What happens at the least value, just below it, and at the scenario's own.
+//! What happens at the least or the greatest value, next to it, and at the scenario's own.
 
 use super::query::Min;
 use super::result::MinResult;
@@ -21,36 +21,48 @@ pub struct Evidence {
     /// The scenario's own value, and how it fares.
     pub own_value: Option<i64>,
     pub at_own_value: Option<RunResult>,
-    /// The runs at the least value, and at one less.
+    /// The runs at the answer, at one less, and for a greatest value at one more.
     pub at: Option<RunResult>,
     pub below: Option<RunResult>,
-    /// The step that sets the answer: where the value below fails, or most often does.
+    pub above: Option<RunResult>,
+    /// The step that sets the answer: where the next value beyond it fails, or most often does.
     pub step: Option<usize>,
 }
 
 impl Evidence {
     pub fn gather(scenario: &Scenario, query: &Min, least: &MinResult, control: &Control) -> Self {
-        let own_value = if scenario.is_supplied(&least.parameter) { None } else { scenario.value_of(&least.parameter) };
+        Self::around(scenario, query, least, -1, control)
+    }
+
+    pub(super) fn gather_for_max(scenario: &Scenario, query: &Min, greatest: &MinResult, control: &Control) -> Self {
+        Self::around(scenario, query, greatest, 1, control)
+    }
+
+    /// `outward` is the step from the answer to the value that fails.
+    fn around(scenario: &Scenario, query: &Min, found: &MinResult, outward: i64, control: &Control) -> Self {
+        let own_value = if scenario.is_supplied(&found.parameter) { None } else { scenario.value_of(&found.parameter) };
         if query.any_order {
             // Runs of the listed order say nothing about the best one.
             return Self { own_value, ..Self::default() };
         }
         // With grace, a search that is stopped still gets the evidence that takes only a moment.
         let control = &control.with_grace();
-        let runner = Runner { scenario, parameter: &least.parameter, query, sample: least.sample, control };
+        let runner = Runner { scenario, parameter: &found.parameter, query, sample: found.sample, control };
         let mut evidence = Self { own_value, ..Self::default() };
-        if let Some(value) = least.value {
+        if let Some(value) = found.value {
+            let run_within_range = |value| found.values.contains(&value).then(|| runner.run_at(value)).flatten();
             evidence.at = runner.run_at(value);
-            if least.values.contains(&(value - 1)) {
-                evidence.below = runner.run_at(value - 1);
-                evidence.step = match &evidence.below {
-                    // Only an answer that is not proved can have a value below it that survives.
-                    Some(run) if !least.proved && runner.meets_the_target(run) => None,
-                    Some(run) => hardest_step(run),
-                    None if runner.goes_by_what_can_happen(scenario) => runner.step_that_can_fail_at(value - 1),
-                    None => None,
-                };
-            }
+            evidence.above = (outward > 0).then(|| run_within_range(value + 1)).flatten();
+            evidence.below = run_within_range(value - 1);
+            evidence.step = match if outward > 0 { &evidence.above } else { &evidence.below } {
+                // Only an answer that is not proved can have a value beyond it that survives.
+                Some(run) if !found.proved && runner.meets_the_target(run) => None,
+                Some(run) => hardest_step(run),
+                None if found.values.contains(&(value + outward)) && runner.goes_by_what_can_happen(scenario) => {
+                    runner.step_that_can_fail_at(value + outward)
+                }
+                None => None,
+            };
         }
         evidence.at_own_value = own_value.and_then(|value| runner.run_at(value));
         evidence

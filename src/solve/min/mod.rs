@@ -16,16 +16,20 @@
 //!
 //! The searches try single values through `probe`. `evidence` then shows what happens around the answer, and
 //! last of all higher values are tried, to warn of those that fail.
+//!
+//! The `greatest` value that survives is found by the same searches.
 
 mod batch;
 mod bisection;
 mod by_samples;
 mod evidence;
+mod greatest;
 mod obstacle;
 mod one_pass;
 mod plateau;
 mod probe;
 mod query;
+mod question;
 mod range_bound;
 mod ranges;
 mod relaxation;
@@ -39,21 +43,20 @@ use std::ops::RangeInclusive;
 
 pub(crate) use bisection::first_where;
 pub(crate) use evidence::Evidence;
+pub use greatest::{MaxResult, max};
 pub(crate) use obstacle::Obstacle;
-use probe::{Prober, name_the_value};
 pub use query::Min;
+use question::Question;
 use relaxation::Relaxation;
 pub use result::MinResult;
 use search::Search;
 
-use super::best::refuse_steps_after_optional_ones;
-use super::plan::refuse_unplannable;
 use super::run::advise_sampling;
 use super::shortcuts::{MinShortcuts, ScriptShortcuts};
-use crate::control::{Control, Method};
+use crate::control::{Control, Method, Sampling};
 use crate::diagnostic::{Error, ErrorKind, Message, Result, Setting};
 use crate::math::Workspace;
-use crate::model::{Amount, Key, Parameter, Scenario};
+use crate::model::{Amount, Parameter, Scenario};
 use crate::rules::{Resolver, StatGains, Trend};
 
 /// The effort that goes to warning of failures above the answer: so many quick runs, or a few tenths of a second.
@@ -115,31 +118,13 @@ fn answer(
     control: &Control,
     on_found: impl FnOnce(&MinResult),
 ) -> Result<MinResult> {
-    if query.any_order {
-        refuse_unplannable(given)?;
-    } else {
-        let any_order = Setting::AnyOrder + " tries every order";
-        given.check_listed_order().map_err(|error| error.with_advice_first(any_order))?;
+    let question = Question::new(given, query)?;
+    let mut search = question.search(control.share_of_time_left(search_share));
+    if search.shortcuts.is_some_and(|shortcuts| shortcuts.values_above_max_hp_are_alike()) {
+        search.result.values = up_to_max_hp(question.values.clone(), &question.at_lowest, control)?;
     }
-    if query.best_play {
-        refuse_steps_after_optional_ones(given)?;
-    }
-    let parameter = query.parameter(given)?;
-    let chance = query.checked_chance()?;
-    let mut values = query.values(given, &parameter)?;
-    let lowest = *values.start();
-    let at_lowest = given.with_parameter(&parameter, lowest);
-    let scenario = &at_lowest.map_err(|error| name_the_value(error, given, &parameter, lowest))?;
-    let shortcuts = MinShortcuts::of(scenario, &parameter, &values).filter(|_| !query.chooses_in(scenario));
-    if shortcuts.is_some_and(|shortcuts| shortcuts.values_above_max_hp_are_alike()) {
-        values = up_to_max_hp(values, scenario, control)?;
-    }
-
-    let prober = Prober::new(scenario, &parameter, query, chance);
-    let result = MinResult::new(&parameter, values);
-    let mut search = Search::new(prober, shortcuts, result, control.share_of_time_left(search_share));
-    search.hint = likely_value(given, &parameter);
-    match search_by(control.method()?, &mut search, query) {
+    let by_samples = |search: &mut Search, _: &Min, sampling| search.bisect_by_samples(sampling);
+    match search_by(control.method()?, &mut search, query, search_exactly, by_samples) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::Stopped => search.result.was_stopped = true,
         Err(error) if error.is_too_large() && search.result.value.is_some() => {
@@ -156,16 +141,6 @@ fn answer(
     // This only adds warnings, so neither an error nor a stop withholds the answer.
     let _ = look_for_failures_above(&mut search, given, query);
     Ok(search.result)
-}
-
-/// A scenario is mostly close to balanced, so its own value is a good start. A shield, or HP at the start, that it
-/// does not give is of the size of max HP.
-fn likely_value(scenario: &Scenario, parameter: &Parameter) -> Option<i64> {
-    let max_hp = || {
-        let (entry, _) = parameter.hero_key().filter(|(_, key)| matches!(key, Key::Shield | Key::StartHp))?;
-        scenario.value_of(&Parameter::of_hero(entry, Key::MaxHp, scenario.heroes()))
-    };
-    scenario.value_of(parameter).or_else(max_hp)
 }
 
 fn up_to_max_hp(values: RangeInclusive<i64>, scenario: &Scenario, control: &Control) -> Result<RangeInclusive<i64>> {
@@ -188,9 +163,16 @@ fn is_hp_in_any_order(search: &Search, query: &Min) -> bool {
     query.any_order && ScriptShortcuts::more_cannot_hurt(search.prober.scenario, &search.result.parameter)
 }
 
-fn search_by(method: Method, search: &mut Search, query: &Min) -> Result<()> {
+/// Searches exactly or by samples, as `method` asks and the scenario allows.
+fn search_by(
+    method: Method,
+    search: &mut Search,
+    query: &Min,
+    search_exactly: fn(&mut Search, &Min) -> Result<()>,
+    search_by_samples: fn(&mut Search, &Min, Sampling) -> Result<()>,
+) -> Result<()> {
     match method {
-        Method::Sampled(sampling) if query.suits_samples() => search.bisect_by_samples(sampling),
+        Method::Sampled(sampling) if query.suits_samples() => search_by_samples(search, query, sampling),
         Method::Sampled(_) => Err(Error::unsupported("no sample can show certain survival, an order or best play")
             .with_advice(
                 Message::from("ask for a ")
@@ -203,11 +185,11 @@ fn search_by(method: Method, search: &mut Search, query: &Min) -> Result<()> {
         Method::Either(work, sampling) if query.suits_samples() => {
             if search.exact_runs_are_quick(work, sampling.seed) {
                 match search_exactly(search, query) {
-                    Err(error) if error.is_too_large() && search.result.value.is_none() => {}
+                    Err(error) if error.is_too_large() && !search.has_an_answer() => {}
                     searched => return searched,
                 }
             }
-            match search.bisect_by_samples(sampling) {
+            match search_by_samples(search, query, sampling) {
                 // What is too long for samples may yet be exact in the time that there is.
                 Err(error) if error.is_too_large() && search.result.sample.is_none() => {
                     search_exactly(search, query).map_err(|exact| if exact.is_too_large() { error } else { exact })
@@ -271,11 +253,11 @@ fn look_for_failures_above(search: &mut Search, given: &Scenario, query: &Min) -
         Trend::Down if !query.accepts_failure() => search.bisect_above(),
         Trend::Up | Trend::Flat | Trend::Down => Ok(()),
         Trend::Unknown if is_hp_in_any_order(search, query) => Ok(()),
-        Trend::Unknown if query.range.is_some() => search.scan_above(end, EFFORT_ABOVE_IN_A_RANGE),
+        Trend::Unknown if query.range.is_some() => search.scan_above(value, end, EFFORT_ABOVE_IN_A_RANGE),
         Trend::Unknown => {
             let nearby = value.saturating_add(value.abs().max(LEAST_REACH_ABOVE));
             let own_value = given.value_of(&search.result.parameter).unwrap_or(0);
-            search.scan_above(end.min(nearby.max(own_value)), EFFORT_ABOVE)
+            search.scan_above(value, end.min(nearby.max(own_value)), EFFORT_ABOVE)
         }
     }
 }

@@ -75,6 +75,8 @@ pub struct Prober<'a> {
     best_play: bool,
     /// `None` for certain survival.
     pub target: Option<SurvivalTarget>,
+    /// Whether its verdicts and claims are reversed, so that a search finds the least value that fails.
+    pub seeks_failure: bool,
     /// A value that has been tried before the search, and what that showed.
     pub first_finding: Option<(i64, Finding)>,
 }
@@ -88,6 +90,7 @@ impl<'a> Prober<'a> {
             any_order: query.any_order,
             best_play: query.chooses_in(scenario),
             target,
+            seeks_failure: false,
             first_finding: None,
         }
     }
@@ -135,6 +138,11 @@ impl<'a> Prober<'a> {
         let first = self.scenario_with(*values.start())?;
         let last = self.scenario_with(*values.end())?;
         let target = self.target.unwrap_or_else(|| SurvivalTarget::new(&Rational::ONE));
+        let claim = match claim {
+            Claim::AllFail if self.seeks_failure => Claim::AllSurvive,
+            Claim::AllSurvive if self.seeks_failure => Claim::AllFail,
+            claim => claim,
+        };
         range_bound::shows(claim, [&first, &last], target, control)
     }
 
@@ -169,7 +177,17 @@ impl<'a> Prober<'a> {
             // A plan that was stopped is no error, but the search over values must stop with it.
             control.check()?;
         }
-        Ok(finding)
+        Ok(self.as_sought(finding))
+    }
+
+    /// `finding`, reversed if failure is sought.
+    pub(super) fn as_sought(&self, finding: Finding) -> Finding {
+        let verdict = match finding.verdict {
+            ProbeVerdict::Survives if self.seeks_failure => ProbeVerdict::Fails,
+            ProbeVerdict::Fails if self.seeks_failure => ProbeVerdict::Survives,
+            _ => return finding,
+        };
+        Finding { verdict, margin: finding.margin.map(|margin| -margin), ..finding }
     }
 
     fn run_as_listed(&self, scenario: &Scenario, control: &Control) -> Result<Finding> {

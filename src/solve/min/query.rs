@@ -17,7 +17,7 @@ const SEARCHABLE_KEYS: [Key; 9] = {
     [MaxHp, StartHp, Attack, Defense, Accuracy, Evasion, Shield, RegenAmount, PotionCount]
 };
 
-/// The question "how little of this is enough?", for [`Scenario::min`].
+/// The question "how little of this is enough?", for [`Scenario::min`]. [`Scenario::max`] asks it the other way round.
 ///
 /// By default it asks for certain survival with the steps as listed, and tries every value from 0
 /// up (from 1 for `hp`, `max_hp` and the `count` of the only heroes). A [range](Self::range) may start below 0 for a var, and for
@@ -28,6 +28,8 @@ pub struct Min {
     pub(crate) range: Option<RangeInclusive<i64>>,
     /// `None` for what is not a number.
     pub(crate) chance: Option<Rational>,
+    /// A chance that reads a column, such as `{Target}`. It becomes `chance` once there is a scenario.
+    pub(crate) chance_in_columns: Option<String>,
     pub(crate) any_order: bool,
     pub(crate) best_play: bool,
 }
@@ -37,7 +39,14 @@ impl Min {
     /// `regen.amount` or `potions.count`. In a party such a key follows a hero's name, as in `Cleric.max_hp`, and
     /// `Archer.count` asks how many of them are needed.
     pub fn new(key: &str) -> Self {
-        Self { key: key.to_owned(), range: None, chance: Some(Rational::ONE), any_order: false, best_play: false }
+        Self {
+            key: key.to_owned(),
+            range: None,
+            chance: Some(Rational::ONE),
+            chance_in_columns: None,
+            any_order: false,
+            best_play: false,
+        }
     }
 
     /// The keys of a single hero that [`new`](Self::new) takes.
@@ -54,7 +63,7 @@ impl Min {
     /// Asks for survival with at least this probability, from 0 to 1.
     #[must_use]
     pub fn chance(self, chance: f64) -> Self {
-        Self { chance: Rational::parse(&chance.to_string()), ..self }
+        Self { chance: Rational::parse(&chance.to_string()), chance_in_columns: None, ..self }
     }
 
     /// Whether it is enough that some order of a route without chance survives.
@@ -110,11 +119,11 @@ impl Min {
             && (amount.rolls() || amount.reads_state())
         {
             let cause = if amount.rolls() { "holds a roll" } else { "reads the state" };
-            let error = Error::unsupported(format!("this {cause}, so it has no least value")).at(parameter.place());
+            let error = Error::unsupported(format!("this {cause}, so it cannot be searched")).at(parameter.place());
             let roll = crate::text::shortened(&amount.to_string(), LONGEST_QUOTED_ROLL);
-            return Err(error.with_help(format!(
-                "write \"{roll} + extra\", put extra = 0 under [vars], and ask for the least `extra`"
-            )));
+            return Err(
+                error.with_help(format!("write \"{roll} + extra\", put extra = 0 under [vars], and search `extra`"))
+            );
         }
         Ok(parameter)
     }
@@ -126,7 +135,7 @@ impl Min {
             && key != Key::HeroCount
         {
             let searchable = SEARCHABLE_KEYS.map(Key::name).join(", ");
-            return Err(Error::unsupported(format!("min cannot search `{}`", key.name()))
+            return Err(Error::unsupported(format!("min and max cannot search `{}`", key.name()))
                 .with_help(format!("it takes a var, or {searchable}, or a hero's count; a sweep takes any hero key")));
         }
         Ok(())

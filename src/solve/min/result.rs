@@ -24,6 +24,10 @@ pub struct MinResult {
     pub(crate) values: RangeInclusive<i64>,
     /// Every value of the range below this is known to fail.
     pub(crate) fails_below: i64,
+    /// The highest value that was seen to fail: in a search for the greatest value, to survive.
+    pub(super) highest_rejected: Option<i64>,
+    /// In such a search, whether the first value was seen to fail.
+    pub(super) start_is_accepted: bool,
     /// The value at which a scan ended, since it could not be told whether it survives.
     pub(crate) undecided: Option<i64>,
     /// Why a value below the answer could not be tried, if it is too large to work out.
@@ -51,6 +55,8 @@ impl MinResult {
             parameter: parameter.clone(),
             fails_below: *values.start(),
             values,
+            highest_rejected: None,
+            start_is_accepted: false,
             undecided: None,
             refusal: None,
             checked_to: None,

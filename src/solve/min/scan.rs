@@ -69,9 +69,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Tries the values above the answer, up to `end` or until `effort` is spent, and notes those that fail.
-    pub fn scan_above(&mut self, end: i64, mut effort: u64) -> Result<()> {
-        let Some(mut checked_to) = self.result.value else { return Ok(()) };
+    /// Tries the values above `checked_to`, up to `end` or until `effort` is spent, and notes those that fail.
+    pub fn scan_above(&mut self, mut checked_to: i64, end: i64, mut effort: u64) -> Result<()> {
         self.result.checked_to = Some(checked_to);
         let effort_per_value = if self.prober.asks_for_certainty() { 1 } else { EFFORT_FOR_ODDS };
         let mut ranges = Ranges::new(Claim::AllSurvive);
@@ -91,7 +90,11 @@ impl Search<'_> {
                 match done.outcome?.verdict {
                     ProbeVerdict::Survives => {}
                     ProbeVerdict::Fails => self.note_failing(plateau),
-                    ProbeVerdict::Undecided | ProbeVerdict::PastTheLimit => return Ok(()),
+                    ProbeVerdict::Undecided | ProbeVerdict::PastTheLimit => {
+                        self.result.undecided =
+                            self.result.undecided.or(self.prober.seeks_failure.then_some(checked_to));
+                        return Ok(());
+                    }
                 }
                 self.result.checked_to = Some(checked_to);
             }
@@ -104,6 +107,7 @@ impl Search<'_> {
     }
 
     fn note_failing(&mut self, values: RangeInclusive<i64>) {
+        self.result.highest_rejected = self.result.highest_rejected.max(Some(*values.end()));
         match self.result.fails_above.last_mut() {
             Some(last) if *last.end() + 1 == *values.start() => *last = *last.start()..=*values.end(),
             _ => self.result.fails_above.push(values),
@@ -117,7 +121,8 @@ impl Search<'_> {
         side: ScanRegion,
         effort: u64,
     ) -> Vec<Done<Finding>> {
-        let width = if side == ScanRegion::UpToTheAnswer { FULL } else { MEDIUM };
+        let is_for_a_proof = side == ScanRegion::UpToTheAnswer || self.prober.seeks_failure;
+        let width = if is_for_a_proof { FULL } else { MEDIUM };
         // Values that have taken more polls than this have spent the effort.
         let most_polls = effort / EFFORT_PER_POLL + plateaus.len() as u64;
         let mut workers = self.workers();

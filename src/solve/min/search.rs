@@ -65,6 +65,12 @@ impl<'a> Search<'a> {
         Self { hint: self.hint, ..Self::new(self.prober.clone(), self.shortcuts, result, self.control.clone()) }
     }
 
+    /// Whether it has seen a value survive.
+    pub fn has_an_answer(&self) -> bool {
+        let survivor = if self.prober.seeks_failure { self.result.highest_rejected } else { self.result.value };
+        survivor.is_some()
+    }
+
     /// The values that could still be a better answer.
     pub fn candidates(&self) -> RangeInclusive<i64> {
         let end = match self.result.value {
@@ -89,6 +95,7 @@ impl<'a> Search<'a> {
             self.result.cut_off_at = cut_off;
         } else if verdict == ProbeVerdict::Fails {
             self.result.cut_off_below = cut_off;
+            self.result.highest_rejected = self.result.highest_rejected.max(Some(value));
         }
         Ok(verdict)
     }

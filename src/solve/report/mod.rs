@@ -1,14 +1,15 @@
 //! Gathers all that a report shows, by asking the other solvers.
 //!
 //! A report is one run of the scenario, and an account of what would change its answer. It is worked out
-//! in five stages, each with a share of the time that is left, so that a slow one cannot starve the next:
+//! in six stages, each with a share of the time that is left, so that a slow one cannot starve the next:
 //!
 //! 1. The run as listed. Only this stage can fail.
-//! 2. Best play, if the hero has choices ([`best_play`]).
-//! 3. With chance, a few runs that bracket each least value ([`bracketing`]), and with scripts the runs below
+//! 2. What a small step in each stat is [`worth`].
+//! 3. Best play, if the hero has choices ([`best_play`]).
+//! 4. With chance, a few runs that bracket each least value ([`bracketing`]), and with scripts the runs below
 //!    those ([`survey`]).
-//! 4. The searches for the least values and the best order ([`searches`]).
-//! 5. A curve of the ending against each parameter, from coarse to fine ([`refinement`]).
+//! 5. The searches for the least values and the best order ([`searches`]).
+//! 6. A curve of the ending against each parameter, from coarse to fine ([`refinement`]).
 //!
 //! Those stages make an [`Account`]. A route that is meant to be planned is planned first, and gets a second account
 //! of the same kind, for its best order.
@@ -27,6 +28,7 @@ mod refinement;
 mod searches;
 mod sensitivity;
 mod survey;
+pub mod worth;
 
 pub use best_order::BestOrder;
 pub use best_play::BestPlay;
@@ -34,12 +36,15 @@ pub use curve::{Crossing, Curve, CurvePoint, Dip, Yardstick};
 pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 
+use self::worth::Worth;
 use super::plan::PlanResult;
 use super::result::{RunResult, Sample};
 use crate::control::{Control, Progress};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::Scenario;
 
+/// The most of the time left that the worth of the stats may take. It is a dozen runs, of some hundreds.
+const WORTH_SHARE: f64 = 0.25;
 /// The most of the time left that best play may take. It gives nothing if it is stopped early, so its share is large;
 /// what it does not use goes to the later stages.
 const BEST_PLAY_SHARE: f64 = 0.4;
@@ -80,6 +85,8 @@ pub struct Account {
     pub goals: &'static [SurvivalGoal],
     /// Keys of the heroes, then the vars.
     pub sensitivities: Vec<Sensitivity>,
+    /// `None` if time ran out.
+    pub worth: Option<Vec<Worth>>,
 }
 
 impl ReportResult {
@@ -110,19 +117,29 @@ impl Account {
     pub fn of_run_alone(scenario: &Scenario, control: &Control) -> Result<Self> {
         let run = charted_run::listed(scenario, &control.quiet())?;
         let goals = SurvivalGoal::all_for(&run);
-        Ok(Self { scenario: scenario.clone(), run, best_play: None, goals, sensitivities: Vec::new() })
+        Ok(Self {
+            scenario: scenario.clone(),
+            run,
+            best_play: None,
+            goals,
+            sensitivities: Vec::new(),
+            worth: Some(Vec::new()),
+        })
     }
 
     /// That of its run, or else the smallest that any other figure rests on.
     pub fn sample(&self) -> Option<Sample> {
         let of_curves = self.sensitivities.iter().filter_map(|sensitivity| sensitivity.curve.smallest_sample());
         let least_values = self.sensitivities.iter().flat_map(|sensitivity| &sensitivity.least_values);
-        self.run.sample.or_else(|| Sample::smallest(of_curves.chain(least_values.filter_map(LeastValue::sample))))
+        let of_worth = self.worth.iter().flatten().filter_map(|stat| Some(stat.sample?.0));
+        self.run
+            .sample
+            .or_else(|| Sample::smallest(of_curves.chain(of_worth).chain(least_values.filter_map(LeastValue::sample))))
     }
 
     fn was_cut_short(&self) -> bool {
         let play_was_cut_short = self.best_play.as_ref().is_some_and(|best| best.was_stopped);
-        play_was_cut_short || self.sensitivities.iter().any(Sensitivity::was_cut_short)
+        play_was_cut_short || self.worth.is_none() || self.sensitivities.iter().any(Sensitivity::was_cut_short)
     }
 }
 
@@ -173,6 +190,9 @@ fn account(
     let goals = SurvivalGoal::all_for(&run);
     let mut sensitivities = Sensitivity::all(scenario, &run, control).map_err(|error| scenario.locate(error))?;
 
+    control.report(Progress::Report { task: "what each stat is worth" });
+    let worth = worth::of_stats(scenario, &run, &control.quiet().share_of_time_left(WORTH_SHARE)).ok();
+
     let best_play = BestPlay::is_worth_seeking(scenario, &run).then(|| {
         control.report(Progress::Report { task: "best play" });
         BestPlay::find(scenario, &control.quiet().share_of_time_left(BEST_PLAY_SHARE))
@@ -192,5 +212,5 @@ fn account(
     control.report(Progress::Report { task: "the curves" });
     refinement::refine_curves(scenario, &mut sensitivities, goals, &control.quiet());
 
-    Ok((Account { scenario: scenario.clone(), run, best_play, goals, sensitivities }, best_order))
+    Ok((Account { scenario: scenario.clone(), run, best_play, goals, sensitivities, worth }, best_order))
 }

@@ -96,6 +96,11 @@ impl RunResult {
         }
     }
 
+    /// The 95% interval of survival. That of an exact run has no width.
+    pub fn interval(&self) -> [f64; 2] {
+        self.sample.map_or([self.survival; 2], |sample| sample.interval(self.survival))
+    }
+
     /// The probability of not getting through. It is accurate where `1 - survival` is not.
     pub fn failure(&self) -> f64 {
         self.death + self.stuck

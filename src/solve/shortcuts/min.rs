@@ -12,6 +12,8 @@ pub struct MinShortcuts<'a> {
     scenario: &'a Scenario,
     parameter: &'a Parameter,
     influence: Influence,
+    /// That of max HP, which the relaxations raise.
+    of_max_hp: Influence,
 }
 
 impl<'a> MinShortcuts<'a> {
@@ -20,7 +22,11 @@ impl<'a> MinShortcuts<'a> {
         if !scenario.is_plain() || !Influence::is_known_for(scenario) {
             return None;
         }
-        Some(Self { scenario, parameter, influence: Influence::of(scenario, parameter, values) })
+        let influence = Influence::of(scenario, parameter, values);
+        let has_relaxations = scenario.has_potions() || scenario.hero().has(Key::RegenAmount);
+        let of_max_hp =
+            if has_relaxations { Influence::of_max_hp_at_any(scenario, parameter, values) } else { Influence::UNKNOWN };
+        Some(Self { scenario, parameter, influence, of_max_hp })
     }
 
     /// May the range end at max HP? HP at the start is cut to it, so all higher values are the same.
@@ -51,11 +57,20 @@ impl<'a> MinShortcuts<'a> {
         if !self.scenario.has_potions() {
             return false;
         }
-        let max_hp = Influence::of_gain(self.scenario, Key::MaxHp);
-        [self.influence, max_hp].iter().all(|influence| {
+        [self.influence, self.of_max_hp].iter().all(|influence| {
             let potions = influence.potion_heal.and(influence.potion_count);
             influence.without_potions(self.scenario).never_falls() && potions.never_falls()
         })
+    }
+
+    /// The same for the highest values: but for the timing of potions, more does not help.
+    pub fn helps_only_through_potions(&self) -> bool {
+        let but_for_timing = |influence: Influence| {
+            influence.without_potions(self.scenario).and(influence.potion_heal).and(influence.potion_count)
+        };
+        self.scenario.has_potions()
+            && but_for_timing(self.influence).flipped().never_falls()
+            && but_for_timing(self.of_max_hp).never_falls()
     }
 
     /// May bisection rule out the values that fail even with that, and with a full rest after each fight?
@@ -67,7 +82,7 @@ impl<'a> MinShortcuts<'a> {
         if !regenerates_up_to_a_cap || self.influence.pace != Trend::Up {
             return false;
         }
-        let max_hp = Influence::of_gain(self.scenario, Key::MaxHp);
+        let max_hp = self.of_max_hp;
         let helps = |influence: &Influence| {
             influence.without_potions_or_pulses().and(influence.potion_heal).and(influence.potion_count).never_falls()
         };

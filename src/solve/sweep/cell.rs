@@ -14,17 +14,23 @@ pub struct SweepCell {
     last: Option<HpSummary>,
     is_undecided: bool,
     sample: Option<Sample>,
+    /// The mean of the amount that is measured, and its margin.
+    pub measure: Option<(f64, f64)>,
+    /// False for a run that was stopped, or never begun.
+    pub is_done: bool,
 }
 
 impl SweepCell {
     pub fn of(run: &RunResult) -> Self {
         let RunResult { survival, death, stuck, hp, last, is_undecided, sample, .. } = *run;
-        Self { survival, death, stuck, hp, last, is_undecided, sample }
+        let measure =
+            run.measured.as_ref().and_then(|measured| measured.summary).map(|summary| (summary.mean, summary.margin));
+        Self { survival, death, stuck, hp, last, is_undecided, sample, measure, is_done: true }
     }
 
     /// A run that knows only how it ends.
     pub fn run(&self) -> RunResult {
-        let Self { survival, death, stuck, hp, last, is_undecided, sample } = *self;
+        let Self { survival, death, stuck, hp, last, is_undecided, sample, .. } = *self;
         RunResult { survival, death, stuck, hp, last, is_undecided, sample, ..RunResult::default() }
     }
 }

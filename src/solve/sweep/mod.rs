@@ -12,8 +12,9 @@ pub use cell::{Grade, SweepCell};
 use super::result::{Detail, Sample};
 use super::run::RunQuery;
 use crate::control::{Control, Progress};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::{Parameter, Scenario};
+use crate::rules::program::Measure;
 use crate::{limits, parallel};
 
 /// A grid of runs.
@@ -25,6 +26,11 @@ pub struct SweepResult {
 }
 
 impl SweepResult {
+    /// The cells that are done, each with its number.
+    pub fn done(&self) -> impl Iterator<Item = (usize, &SweepCell)> + Clone {
+        self.cells.iter().enumerate().filter(|(_, cell)| cell.is_done)
+    }
+
     /// Those of the runs that are sampled.
     pub fn samples(&self) -> impl Iterator<Item = Sample> {
         self.cells.iter().filter_map(|cell| cell.run().sample)
@@ -39,8 +45,14 @@ pub fn position(axes: &[SweepAxis], cell: usize) -> impl Iterator<Item = (&Sweep
     })
 }
 
-/// Runs the grid. Of several errors, it gives that of the first cell, however the threads take turns.
-pub fn sweep(scenario: &Scenario, axes: Vec<SweepAxis>, control: &Control) -> Result<SweepResult> {
+/// Runs the grid. Of several errors, it gives that of the first cell, however the threads take turns. When stopped,
+/// it gives the cells that are done.
+pub fn sweep(
+    scenario: &Scenario,
+    axes: Vec<SweepAxis>,
+    measure: Option<Measure>,
+    control: &Control,
+) -> Result<SweepResult> {
     let total = count_runs(&axes)?;
     control.method()?;
     // A range that ends outside what its key takes is refused before any work is done.
@@ -57,7 +69,7 @@ pub fn sweep(scenario: &Scenario, axes: Vec<SweepAxis>, control: &Control) -> Re
     // If the run in the middle is sampled, the exact method is not tried on each of the others.
     let shared = control.quiet().one_of(total);
     let middle = axes.iter().fold(0, |cell, axis| cell * axis.len + axis.len / 2);
-    let in_the_middle = run_cell(scenario, &axes, middle, &shared).ok();
+    let in_the_middle = run_cell(scenario, &axes, measure, middle, &shared).ok();
     let quiet =
         &if in_the_middle.is_some_and(|cell| cell.run().sample.is_some()) { shared.sampling_at_once() } else { shared };
     let started = AtomicU64::new(0);
@@ -68,8 +80,12 @@ pub fn sweep(scenario: &Scenario, axes: Vec<SweepAxis>, control: &Control) -> Re
             return;
         }
         control.report(Progress::Sweep { done: started.fetch_add(1, Ordering::Relaxed), total: total as u64 });
-        match in_the_middle.filter(|_| index == middle).map_or_else(|| run_cell(scenario, &axes, index, quiet), Ok) {
+        match in_the_middle
+            .filter(|_| index == middle)
+            .map_or_else(|| run_cell(scenario, &axes, measure, index, quiet), Ok)
+        {
             Ok(result) => *cell = result,
+            Err(error) if error.kind() == ErrorKind::Stopped => {}
             Err(error) => failure.offer(index, error),
         }
     });
@@ -83,11 +99,17 @@ fn count_runs(axes: &[SweepAxis]) -> Result<usize> {
     if total > limits::SWEEP_RUNS { Err(axis::too_many_runs()) } else { Ok(total) }
 }
 
-fn run_cell(scenario: &Scenario, axes: &[SweepAxis], cell: usize, control: &Control) -> Result<SweepCell> {
+fn run_cell(
+    scenario: &Scenario,
+    axes: &[SweepAxis],
+    measure: Option<Measure>,
+    cell: usize,
+    control: &Control,
+) -> Result<SweepCell> {
     control.check()?;
     let values = position(axes, cell).map(|(axis, index)| (&axis.parameter, axis.text(index)));
     let scenario = scenario.with_parameters(values)?;
-    Ok(SweepCell::of(&RunQuery::listed(&scenario, Detail::default()).answer(control)?))
+    Ok(SweepCell::of(&RunQuery { measure, ..RunQuery::listed(&scenario, Detail::default()) }.answer(control)?))
 }
 
 /// The error of the lowest cell that has failed so far.

@@ -1,8 +1,8 @@
-//! Holds `min` to trying every value with the oracle.
+//! Holds `min` and `max` to trying every value with the oracle.
 
 use std::ops::RangeInclusive;
 
-use onehp::{Min, Outcome};
+use onehp::{Control, Min, Outcome};
 use serde_json::Value;
 
 use super::compare::ERROR;
@@ -69,7 +69,7 @@ impl Question {
         ensure!(right, "{passing:?} pass, yet the answer is {least:?}");
         let wrongly_named = least.fails_above().iter().any(|range| passing.iter().any(|value| range.contains(value)));
         ensure!(!wrongly_named, "{passing:?} pass, yet the answer is {least:?}");
-        Ok(())
+        crate::max::agrees(&load(scenario)?.max(query, &Control::new())?, passing, self.range.clone().count())
     }
 }
 

@@ -10,8 +10,8 @@ use super::{Part, parse, typed};
 use crate::work::Work;
 
 /// The keys that are refused once there is no table.
-const KEYS_OF_TABLES: [&str; 7] =
-    ["steps_file", "monsters_file", "steps_sheet", "monsters_sheet", "encoding", "hidden_rows", "where"];
+const KEYS_OF_TABLES: [&str; 8] =
+    ["steps_file", "monsters_file", "steps_sheet", "monsters_sheet", "encoding", "hidden_rows", "where", "by"];
 
 type Row = [(&'static str, Vec<String>)];
 

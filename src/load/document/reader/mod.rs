@@ -8,6 +8,7 @@ use super::keys;
 use super::source::{ByteSpan, SourceText, Spans};
 use super::tree::{self, Entry, Item, Node};
 use crate::diagnostic::{Error, Holder, Place, Result};
+use crate::load::column_values::{ColumnValue, Filled};
 use crate::load::request::{ChoiceOrigin, ColumnChoice, RowFilter, check_fits_a_cell};
 use crate::model::{
     DefineHeader, Definition, ExpectedRange, Fields, KeyScope, KnownValues, NamedScripts, Proofs, Raw, read_amount,
@@ -63,6 +64,7 @@ impl<'t> Reader<'t> {
             "monsters_sheet" => self.document.tables.monsters_sheet = Some(self.top_text(entry)?),
             "encoding" => self.document.tables.encoding = Some(self.top_text(entry)?),
             "hidden_rows" => self.document.tables.hidden_rows = Some(self.top_text(entry)?),
+            "by" => self.document.tables.by = Some(self.top_text(entry)?),
             "columns" => self.read_columns(&entry.value)?,
             "where" => self.read_filters(&entry.value)?,
             // It only tells an editor where the schema is.
@@ -157,7 +159,10 @@ impl<'t> Reader<'t> {
     fn read_vars(&mut self, vars: &Node) -> Result<()> {
         for var in self.entries_of(vars, "`vars`")? {
             let place = Place::Var(var.key.to_string());
-            let value = self.value_of(var, |raw| raw.whole().map_err(|error| error.at(place.clone())));
+            let reads_columns = self.note_if_it_reads_columns(var, Filled::Var(var.key.as_ref().into()));
+            let read =
+                |raw: &Raw| if reads_columns { Ok(1) } else { raw.whole().map_err(|error| error.at(place.clone())) };
+            let value = self.value_of(var, read);
             // With a value to stand in, what reads the var is no mistake of its own.
             let value = value.or_else(|error| self.document.draft.refuse_value(error).map(|()| 1))?;
             self.spans.add(place, &var.value.span);
@@ -169,6 +174,8 @@ impl<'t> Reader<'t> {
     fn read_expectations(&mut self, expect: &Node) -> Result<()> {
         for entry in self.entries_of(expect, "`expect`")? {
             match &*entry.key {
+                "survival" if self.note_if_it_reads_columns(entry, Filled::Survival) => {}
+                "hp" if self.note_if_it_reads_columns(entry, Filled::Hp) => {}
                 "survival" => {
                     self.document.draft.expect.survival = Some(self.value_of(entry, ExpectedRange::survival)?)
                 }
@@ -181,6 +188,14 @@ impl<'t> Reader<'t> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `entry` has a `{Header}`. It is then filled in once the table is read.
+    fn note_if_it_reads_columns(&mut self, entry: &Entry, filled: Filled) -> bool {
+        let Some(text) = self.text_of(entry).ok().filter(|text| text.contains('{')) else { return false };
+        let location = self.source.location(&entry.value.span);
+        self.document.tables.column_values.push(ColumnValue { filled, text, location });
+        true
     }
 
     fn read_columns(&mut self, columns: &Node) -> Result<()> {
@@ -202,7 +217,11 @@ impl<'t> Reader<'t> {
                 _ => raw.text("the value that the rows must have").map(str::to_owned),
             })?;
             let location = Some(self.source.location(&entry.value.span));
-            self.document.tables.filters.push(RowFilter { header: entry.key.to_string(), value, location });
+            self.document.tables.filters.push(RowFilter {
+                header: entry.key.to_string(),
+                value: Some(value),
+                location,
+            });
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The section that lists the heroes and their moves, the vars and the rules as they were used.
 
 use super::labels::{excerpt, value_excerpt};
+use crate::answer::{GroupReport, Groups};
 use crate::model::{Fields, Key, Owner, Scenario};
 use crate::render::words;
 
@@ -41,6 +42,22 @@ pub fn groups(scenario: &Scenario) -> Vec<InputGroup> {
     add("Rules", keys(scenario.rules()));
     groups.retain(|group| !group.inputs.is_empty());
     groups
+}
+
+/// The keys of each hero of a campaign, or the names of a party.
+pub fn of_campaign(campaign: &Groups<GroupReport>) -> Vec<InputGroup> {
+    let of_hero = |hero: Option<&str>| {
+        let (_, report) = campaign.answered().find(|(group, _)| group.hero() == hero)?;
+        let heroes = report.run.scenario.heroes();
+        let member = |entry| InputRow { name: "hero".to_owned(), value: words::label(&heroes.label(entry)) };
+        let inputs = if heroes.are_a_party() {
+            (0..heroes.len().min(MAX_HEROES)).map(member).collect()
+        } else {
+            keys(&heroes[0])
+        };
+        Some(InputGroup { heading: words::label(hero.unwrap_or("Hero")), inputs })
+    };
+    campaign.heroes().into_iter().filter_map(of_hero).collect()
 }
 
 fn keys(fields: &Fields) -> Vec<InputRow> {

@@ -70,6 +70,17 @@ pub fn parameter_title(parameter: &Parameter) -> String {
         Key::StartHp => "Starting HP",
         Key::Attack => "Attack",
         Key::Defense => "Defense",
+        Key::Interval => "Interval",
+        Key::HitChance => "Hit chance",
+        Key::CritChance => "Crit chance",
+        Key::CritDamage => "Crit damage",
+        Key::DodgeChance => "Dodge chance",
+        Key::Accuracy => "Accuracy",
+        Key::Evasion => "Evasion",
+        Key::Shield => "Shield",
+        Key::RegenAmount => "Regeneration",
+        Key::PotionCount => "Potions",
+        Key::PotionHeal => "Potion's heal",
         _ => key.name(),
     };
     match parameter.name().strip_suffix(key.name()).and_then(|rest| rest.strip_suffix('.')) {

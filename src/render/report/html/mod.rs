@@ -6,6 +6,7 @@
 mod answers;
 mod best_order;
 mod best_play;
+mod campaign;
 mod chart;
 mod costly_steps;
 mod course;
@@ -20,11 +21,13 @@ mod move_map;
 mod step_table;
 mod story;
 mod sweep;
+mod worth;
 
 use askama::Template;
 
 use self::best_order::OrderComparison;
 use self::best_play::BestPlaySection;
+use self::campaign::CampaignSections;
 use self::chart::{Chart, rounded};
 use self::costly_steps::CostlySteps;
 use self::curves::CurvePanel;
@@ -36,6 +39,7 @@ use self::labels::excerpt;
 use self::least_values::LeastValueCard;
 use self::step_table::{StepLine, StepTable};
 use self::story::StoryPanel;
+use self::worth::WorthPanel;
 use crate::answer::Report;
 use crate::diagnostic::{Error, Naming, Result, advice};
 use crate::model::Scenario;
@@ -80,6 +84,8 @@ struct Page {
     /// The table of a sweep, as the screen has it. Empty for any other answer.
     text: String,
     sweep: Option<Chart>,
+    campaign: Option<CampaignSections>,
+    worth_panels: Vec<WorthPanel>,
     floors: Option<Floors>,
     is_planned: bool,
     is_sampled: bool,
@@ -137,7 +143,7 @@ impl Page {
 
     /// The parts that tell of one run.
     fn of_account(account: &Account, naming: Naming) -> Self {
-        let Account { scenario, run, sensitivities, goals, best_play: _ } = account;
+        let Account { scenario, run, sensitivities, goals, worth, best_play: _ } = account;
         let vars_with_curve = sensitivities.iter().filter(|sensitivity| sensitivity.is_var()).count();
         Self {
             verdict: words::verdict(scenario, run),
@@ -147,6 +153,7 @@ impl Page {
             is_sampled: account.sample().is_some(),
             falls: Falls::of(scenario, run),
             least_value_cards: least_values::cards(scenario, sensitivities, naming),
+            worth_panels: worth.iter().filter_map(|stats| WorthPanel::of(stats, String::new())).collect(),
             course: Some(course::hp_chart(scenario, run)),
             costly_steps: CostlySteps::of(scenario, run),
             final_hp: FinalHp::of(scenario, run),

@@ -17,10 +17,10 @@ const MAX_TOOLTIPS: usize = 150;
 /// The least room between two marks' labels in one lane, in percent: about two characters.
 const MARK_GAP: f64 = 6.0;
 
-/// The class of each colour of a [`ShapeStyle::Region`].
-const REGION_CLASSES: [&str; 5] = ["region first", "region second", "region third", "region fourth", "region fifth"];
+/// The class of each colour of a [`ShapeStyle::Region`] or a [`ShapeStyle::Series`].
+const COLOUR_CLASSES: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 /// More could not be told apart by a reader who is colour-blind.
-pub const REGION_COLOURS: usize = REGION_CLASSES.len();
+pub const REGION_COLOURS: usize = COLOUR_CLASSES.len();
 
 /// One chart, which displays as HTML.
 ///
@@ -86,15 +86,18 @@ pub enum ShapeStyle {
     Column,
     /// A solid fill for a part of a map, in the colour with this index, which is below [`REGION_COLOURS`].
     Region(usize),
-    /// The same in grey, for what is usual.
+    /// One of several lines, and its dots, in such a colour.
+    Series(usize),
+    SeriesDots(usize),
+    /// A region in grey, for what is usual.
     PlainRegion,
     /// In a legend, the parts of a map where nothing is drawn.
     Blank,
 }
 
 impl ShapeStyle {
-    fn css_class(self) -> &'static str {
-        match self {
+    fn css_class(self) -> String {
+        let class = match self {
             Self::Line => "line",
             Self::DangerLine => "line deaths",
             Self::ReferenceLine => "other",
@@ -103,10 +106,13 @@ impl ShapeStyle {
             Self::Area => "area",
             Self::Shade => "shade",
             Self::Column => "column",
-            Self::Region(colour) => REGION_CLASSES[colour],
+            Self::Region(colour) => return format!("region {}", COLOUR_CLASSES[colour]),
+            Self::Series(colour) => return format!("line {}", COLOUR_CLASSES[colour]),
+            Self::SeriesDots(colour) => return format!("dots {}", COLOUR_CLASSES[colour]),
             Self::PlainRegion => "region",
             Self::Blank => "blank",
-        }
+        };
+        class.to_owned()
     }
 }
 

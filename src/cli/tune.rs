@@ -1,0 +1,66 @@
+//! `onehp tune`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use onehp::answer::Groups;
+
+use super::files::{self, Destination};
+use super::groups::{CsvArg, show_only};
+use super::limits::{MethodArgs, StatesArg};
+use super::load::GroupArgs;
+use super::output::{Ending, Output, invalid};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The column of the table of steps whose numbers are scaled, such as ATK
+    header: String,
+    /// A table, or a scenario with a `steps_file`; - for standard input
+    file: PathBuf,
+    /// The chance of survival to come nearest to, as 90%, 0.9 or {Header}
+    #[arg(long, value_name = "P")]
+    chance: String,
+    /// Save the table with the new numbers, and nothing else changed
+    #[arg(long, value_name = "OUT.csv")]
+    write: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    states: StatesArg,
+    #[command(flatten)]
+    table: CsvArg,
+    #[command(flatten)]
+    groups: GroupArgs,
+}
+
+pub fn main(args: &Args, output: &mut Output) -> Ending {
+    args.table.refuse_beside_json(output)?;
+    if args.write.is_some() && args.groups.has_several_heroes() {
+        return Err(invalid("each hero gets other numbers, so --write takes one --hero").into());
+    }
+    let mut files_read = Vec::new();
+    let campaign =
+        args.groups.campaign(&args.groups.loader()?.expect_columns(&args.chance), &args.file, &mut files_read)?;
+    let destination =
+        args.write.as_ref().map(|path| Destination::new(path, &files_read)?.for_a_text_table()).transpose()?;
+
+    let tuned = campaign.tune(&args.header, &args.chance, &args.method.applied_to(args.states.control_of_rows()))?;
+    let mut is_written = false;
+    if let Some(destination) = destination {
+        if tuned.is_complete() && tuned.iter().any(|group| group.answer().is_ok()) {
+            let table = tuned.tuned_table()?;
+            destination.write(&table.bytes)?;
+            output.notices(&table.notices);
+            is_written = true;
+        } else {
+            output.notice("the table is not written, since it is not tuned");
+        }
+    }
+    let has_groups = campaign.has_groups() || args.table.csv;
+    let status = if has_groups { args.table.show(tuned, Groups::to_csv, output)? } else { show_only(&tuned, output)? };
+    if let Some(path) = args.write.as_ref().filter(|_| is_written && !output.json && !args.table.csv) {
+        writeln!(output.out, "\nWrote {}.", printable(&files::name(path)))?;
+    }
+    Ok(status)
+}
