@@ -88,7 +88,8 @@
 //!
 //! # Files, other questions and JSON
 //!
-//! A [`Loader`] reads a scenario together with its spreadsheets, from whatever [`Files`] it is given.
+//! A [`Loader`] reads a scenario together with its spreadsheets, from whatever [`Files`] it is given. A sheet of stages
+//! is a [`Campaign`], which answers for all of them and for several heroes at once.
 //! The module [`answer`] lists every question: traces, sweeps, checks, reports and more, and [`judge`] has
 //! the three contest problems. Each answer serializes as the JSON that the `onehp` command prints, and
 //! gives the command's text too.
