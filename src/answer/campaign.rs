@@ -100,7 +100,7 @@ impl Campaign {
 
 impl GroupId {
     pub(super) fn of(part: &Part) -> Self {
-        Self { group: part.group.clone(), hero: part.hero().map(str::to_owned) }
+        Self { group: part.group().map(str::to_owned), hero: part.hero().map(str::to_owned) }
     }
 }
 

@@ -19,6 +19,8 @@ use crate::solve::report::worth::{self, Worth};
 /// The most of the time left that the runs may take, and then the least values. The worth of the stats gets the rest.
 const RUNS_SHARE: f64 = 0.5;
 const SEARCH_SHARE: f64 = 0.7;
+/// With more groups, exact runs that take longer than a moment would not all be done in the usual time.
+const FEW_GROUPS: usize = 8;
 /// One search may take so many times its part of that, since most take far less.
 const PATIENCE_WITH_A_SEARCH: f64 = 3.0;
 /// The groups in which the stats are stepped, evenly chosen. More would hardly move the mean.
@@ -62,6 +64,7 @@ impl Campaign {
     /// As for [`run`](Self::run).
     pub fn report(&self, control: &Control) -> Result<CampaignReport> {
         let for_runs = control.share_of_time_left(RUNS_SHARE).one_of(self.parts.len());
+        let for_runs = if self.parts.len() > FEW_GROUPS { for_runs.in_a_hurry() } else { for_runs };
         let mut groups = self.ask_parts(&for_runs, |part, control| {
             control.check()?;
             let scenario = part.draft()?.build()?;
@@ -79,7 +82,7 @@ impl Campaign {
 /// Says whether no search ran out of time.
 fn add_least_levels(groups: &mut Groups<GroupReport>, control: &Control) -> bool {
     let count = groups.groups.len();
-    let control = &control.clone().one_of(count).on_one_core();
+    let control = &control.clone().one_of(count).in_a_hurry().on_one_core();
     let found = parallel::map_in_order(count, |index| {
         control.check().ok()?;
         let group = &groups.groups[index];
@@ -118,7 +121,7 @@ fn level_of(scenario: &Scenario) -> Option<Parameter> {
 
 fn worth_for_each_hero(groups: &Groups<GroupReport>, control: &Control) -> Result<Vec<(Option<String>, Vec<Worth>)>> {
     let heroes = groups.heroes();
-    let control = &control.clone().one_of(GROUPS_FOR_WORTH.min(groups.total) * heroes.len());
+    let control = &control.clone().one_of(GROUPS_FOR_WORTH.min(groups.total) * heroes.len()).in_a_hurry();
     let mut all = Vec::new();
     for hero in heroes {
         let runs: Vec<_> =

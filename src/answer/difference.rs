@@ -25,10 +25,9 @@ impl Campaign {
             let error = Error::unsupported("only one of the two is parted into groups");
             return Err(error.with_advice(Message::from("part both with ") + Setting::By));
         }
-        let mut old_parts: FxHashMap<_, _> = self.parts.iter().map(|part| (GroupId::of(part), part)).collect();
-        let mut pairs: Vec<_> =
-            new.parts.iter().map(|part| (old_parts.remove(&GroupId::of(part)), Some(part))).collect();
-        let removed = self.parts.iter().filter(|part| old_parts.contains_key(&GroupId::of(part)));
+        let mut old_parts: FxHashMap<_, _> = self.parts.iter().map(|part| (part.identity(), part)).collect();
+        let mut pairs: Vec<_> = new.parts.iter().map(|part| (old_parts.remove(&part.identity()), Some(part))).collect();
+        let removed = self.parts.iter().filter(|part| old_parts.contains_key(&part.identity()));
         pairs.extend(removed.map(|part| (Some(part), None)));
         let ids: Vec<_> = pairs.iter().filter_map(|(old, new)| new.or(*old)).map(GroupId::of).collect();
         Groups::ask(new.by.as_deref(), &ids, control, |index, control| compare(pairs[index].0, pairs[index].1, control))

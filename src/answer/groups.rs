@@ -37,7 +37,7 @@ pub struct Group<A> {
     pub(crate) answer: Result<A>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct GroupId {
     pub group: Option<String>,
     pub hero: Option<String>,

@@ -96,6 +96,12 @@ impl Control {
         self
     }
 
+    /// For runs that are exact only if that takes a moment, unless the caller has ruled out samples.
+    pub(crate) fn in_a_hurry(mut self) -> Self {
+        self.wishes.is_estimate |= !self.wishes.is_exact;
+        self
+    }
+
     /// For runs like one that was sampled, on which the exact method need not be tried again.
     pub(crate) fn sampling_at_once(mut self) -> Self {
         self.wishes.seed.get_or_insert(0);

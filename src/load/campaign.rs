@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::column_values::{ColumnValue, Filled};
-use super::request::TableRequest;
+use super::request::{GroupName, TableRequest};
 use super::table::Tables;
 use crate::diagnostic::{Error, Message, Result, Setting};
 use crate::limits;
@@ -43,7 +43,7 @@ pub struct Campaign {
 /// One group with one hero.
 #[derive(Clone)]
 pub(crate) struct Part {
-    pub group: Option<String>,
+    group: Option<GroupName>,
     pub(super) source: Arc<Source>,
     pub(super) tables: Tables,
 }
@@ -74,11 +74,12 @@ impl Campaign {
                     return Err(Error::limit("the groups times the heroes are past the limit of 1e5"));
                 }
                 let next_rank = ranks.len();
-                ranks.entry(group.clone()).or_insert(next_rank);
-                parts.push(Part { group, source: source.clone(), tables });
+                let part = Part { group, source: source.clone(), tables };
+                ranks.entry(part.identity().0.map(str::to_owned)).or_insert(next_rank);
+                parts.push(part);
             }
         }
-        parts.sort_by_cached_key(|part| ranks[&part.group]);
+        parts.sort_by_cached_key(|part| ranks[&part.identity().0.map(str::to_owned)]);
         Ok(Self { by, parts })
     }
 
@@ -97,7 +98,7 @@ impl Campaign {
         if self.parts.iter().any(|part| part.hero() != first.hero()) {
             return Err(Error::unsupported(Message::from("this takes one ") + Setting::Hero + ", and not several"));
         }
-        if let (Some(by), Some(group), 2..) = (&self.by, &first.group, count) {
+        if let (Some(by), Some(group), 2..) = (&self.by, first.group(), count) {
             let problem = format!("this takes one scenario, and there are {count}: one for each {}", quoted(by));
             let choose = Message::from("choose one with ") + Setting::Where + " " + quoted(&format!("{by}={group}"));
             return Err(Error::unsupported(problem).with_advice(choose.or_in_a_form("choose one under [where]")));
@@ -110,6 +111,15 @@ impl Campaign {
 }
 
 impl Part {
+    pub fn group(&self) -> Option<&str> {
+        Some(&self.group.as_ref()?.written)
+    }
+
+    /// Its group, however that is spelt, and its hero.
+    pub fn identity(&self) -> (Option<&str>, Option<&str>) {
+        (self.group.as_ref().map(|group| group.comparable.as_str()), self.hero())
+    }
+
     pub fn hero(&self) -> Option<&str> {
         self.source.hero.as_deref()
     }

@@ -123,3 +123,12 @@ pub enum ChoiceOrigin {
     /// Under `[columns]` in a scenario that only lends its hero. It was made for other tables.
     HeroScenario,
 }
+
+/// The value that the rows of a group have in the column that parts them.
+#[derive(Clone)]
+pub struct GroupName {
+    /// As its first row has it.
+    pub written: String,
+    /// The same for every spelling, such as `02` and `2`.
+    pub comparable: String,
+}

@@ -1,6 +1,6 @@
 //! What stands in for the module `table` in a build without the feature `tables`.
 
-use super::request::TableRequest;
+use super::request::{GroupName, TableRequest};
 use crate::diagnostic::{Error, Result};
 use crate::model::Draft;
 
@@ -20,7 +20,7 @@ impl Tables {
         None
     }
 
-    pub fn into_groups(self) -> Result<Vec<(Option<String>, Self)>> {
+    pub fn into_groups(self) -> Result<Vec<(Option<GroupName>, Self)>> {
         Ok(vec![(None, self)])
     }
 

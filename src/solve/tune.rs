@@ -56,7 +56,7 @@ pub fn tune(
 ) -> Result<TuneResult> {
     let run = |scenario: &Scenario, control: &Control| RunQuery::listed(scenario, Detail::default()).answer(control);
     let before = run(scenario, control)?;
-    let shared = control.clone().one_of(RUNS_OF_A_SEARCH);
+    let shared = control.clone().one_of(RUNS_OF_A_SEARCH).in_a_hurry();
     let control_of_trials = if before.sample.is_some() { shared.sampling_at_once() } else { shared };
     let mut tuner = Tuner { old, scenario_with, chance, control: control_of_trials, trials: Vec::new() };
     let start = tuner.scaled(1.0);

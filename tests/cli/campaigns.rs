@@ -86,12 +86,12 @@ fn a_diff_tells_of_steps_and_groups_that_come_and_go() {
 
     let json = differences(
         "Stage,Damage\n1,1000\n2,5\n",
-        "Stage;Damage;Note\n3;5\n1;1 000;new\n",
+        "Stage;Damage;Note\n3;5\n01;1 000;new\n",
         "--by Stage --set max_hp=9",
     );
     let rows: Vec<_> =
         groups(&json).iter().map(|group| json!([group["group"], group["new"], group["differences"]])).collect();
-    assert_eq!(json!(rows), json!([["3", 1.0, ["added"]], ["1", 0.0, []], ["2", null, ["removed"]]]));
+    assert_eq!(json!(rows), json!([["3", 1.0, ["added"]], ["01", 0.0, []], ["2", null, ["removed"]]]));
 }
 
 #[test]
@@ -114,6 +114,7 @@ fn what_is_wrong_with_all_stages_is_said_once() {
     onehp("run - --by Stgae --set max_hp=9", sheet).refuses(&["--by: there is no column", "did you mean \"Stage\""]);
     onehp("run - --by Stage --set max_hp={Levl}", sheet).refuses(&["did you mean \"Level\""]);
     onehp("run - --by Stage --set max_hp=9", format!("{sheet},2,4\n")).refuses(&["nothing under \"Stage\"", "row 4"]);
+    onehp("run - --by Stage --set max_hp=9", format!("{sheet}NaN,2,4\n")).refuses(&["nothing under \"Stage\""]);
     onehp("run - --by Stage --set max_hp=9 --trace", sheet).refuses(&["this takes one scenario"]);
     onehp("run examples/crypt.toml --by Stage", "").refuses(&["--by: it is for a table of steps"]);
     onehp("run examples/stage.toml --set level={Level}", "").refuses(&["there is no column \"Level\""]);

@@ -43,7 +43,8 @@ fn every_other_byte_stays() {
     ];
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
-    let encoders: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encoders: [Encoder; 4] = [
         &|text| text.into(),
         &|text| utf16(text.trim_start_matches('\u{feff}'), u16::to_le_bytes),
         &|text| utf16(text.trim_start_matches('\u{feff}'), u16::to_be_bytes),

@@ -2,8 +2,8 @@
 
 mod answers;
 mod best;
-#[cfg(all(feature = "tables", feature = "report"))]
 mod campaign;
+#[cfg(all(feature = "tables", feature = "report"))]
 mod front_end;
 mod load;
 mod min;

@@ -43,6 +43,7 @@ fn a_report_outlives_its_scenario_and_serializes_its_headline_figures() {
         "outcome": "dies", "survival": 0.0, "death": 1.0, "stuck": 0.0, "hp": null, "mean_hp": null,
         "exact": true, "unit": 1,
         "least": [{ "key": "max_hp", "chance": 1.0, "value": 15, "proved": true, "error": null }],
+        "worth": [{ "key": "max_hp", "step": "+1", "survival": 0.0, "mean_hp": null }],
         "plan": { "hp": 2, "proved": true },
         "best": null,
         "complete": true,
@@ -78,8 +79,14 @@ fn it_tells_of_its_own_tasks_and_not_of_its_inner_solvers() {
         tasks.dedup();
         tasks
     };
-    assert_eq!(tasks_of(PITS), ["the best order", "the curves", "the least max_hp", "the run"]);
-    assert_eq!(tasks_of(DICE), ["the curves", "the least max_hp", "the run", "where the odds turn"]);
+    assert_eq!(
+        tasks_of(PITS),
+        ["the best order", "the curves", "the least max_hp", "the run", "what each stat is worth"]
+    );
+    assert_eq!(
+        tasks_of(DICE),
+        ["the curves", "the least max_hp", "the run", "what each stat is worth", "where the odds turn"]
+    );
 }
 
 #[test]

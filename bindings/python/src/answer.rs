@@ -14,6 +14,7 @@ pub struct Answer(Box<Found>);
 type Runs = Groups<Run>;
 type LeastValues = Groups<Least>;
 
+#[expect(clippy::large_enum_variant, reason = "an answer holds it in a box")]
 enum Found {
     Run(Run),
     Trace(Trace),

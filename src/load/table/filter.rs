@@ -11,7 +11,7 @@ use super::numbers::ascii_folded;
 use super::sheet::Sheet;
 use super::words;
 use crate::diagnostic::{Error, Result};
-use crate::load::request::RowFilter;
+use crate::load::request::{GroupName, RowFilter};
 use crate::math::Rational;
 use crate::text::quoted;
 
@@ -106,12 +106,12 @@ fn cell_under<'r>(column: &Column, row: Row<'r>) -> Option<Cell<'r>> {
 }
 
 /// A table for each value that the rows of `table` have under `by`, in the order in which they first come.
-pub fn split(table: &Table, by: &Column) -> Result<Vec<(String, Table)>> {
-    let mut groups: Vec<(String, Vec<u32>)> = Vec::new();
+pub fn split(table: &Table, by: &Column) -> Result<Vec<(GroupName, Table)>> {
+    let mut groups: Vec<(GroupName, Vec<u32>)> = Vec::new();
     let mut positions = FxHashMap::default();
     for (row, &index) in table.rows().zip(table.rows.iter()) {
         // Any group might lack this row, so none has an answer.
-        let Some(cell) = cell_under(by, row) else {
+        let Some(cell) = cell_under(by, row).filter(|cell| !words::is_blank(cell.text)) else {
             let error =
                 Error::invalid(format!("this row has nothing under {}, and so is in no group", quoted(&by.name)));
             return Err(table.sheet.error_at(row, error.with_help("fill in that column in each row")));
@@ -120,7 +120,7 @@ pub fn split(table: &Table, by: &Column) -> Result<Vec<(String, Table)>> {
         let value = cell.shown.unwrap_or(cell.text);
         let position = *positions.entry(comparable(value)).or_insert(groups.len());
         if position == groups.len() {
-            groups.push((value.to_owned(), Vec::new()));
+            groups.push((GroupName { written: value.to_owned(), comparable: comparable(value) }, Vec::new()));
         }
         groups[position].1.push(index);
     }

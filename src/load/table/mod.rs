@@ -76,7 +76,7 @@ use template::Template;
 pub use tuned_column::TunedColumn;
 
 use super::files::InputFile;
-use super::request::{ChoiceOrigin, ColumnChoice, TableRequest};
+use super::request::{ChoiceOrigin, ColumnChoice, GroupName, TableRequest};
 use crate::diagnostic::{Error, Result};
 use crate::model::{Draft, GroupCells};
 use crate::text::quoted;
@@ -115,7 +115,7 @@ impl Tables {
     }
 
     /// The tables of each group, with its value. Without such a column there is one group, which has none.
-    pub fn into_groups(self) -> Result<Vec<(Option<String>, Self)>> {
+    pub fn into_groups(self) -> Result<Vec<(Option<GroupName>, Self)>> {
         let Some((steps, by)) = self.steps.as_ref().and_then(|steps| Some((steps, steps.by.as_ref()?))) else {
             return Ok(vec![(None, self)]);
         };

@@ -42,7 +42,7 @@ pub fn use_table(work: &Work, file: &str) -> Result<String, Error> {
 
 pub fn remove_table(work: &Work, role: &str) -> Result<String, Error> {
     let text = without_keys(&without_choices_for(work, role)?, &[&format!("{role}_file")])?;
-    if role == "steps" { set_aside::put_aside(&work.with_text(text)) } else { Ok(text) }
+    if role == "steps" { set_aside::put_aside(&work.with_text(without_keys(&text, &["by"])?)) } else { Ok(text) }
 }
 
 /// The text without the choices that were made for the very file that has `role`.

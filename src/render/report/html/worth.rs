@@ -13,11 +13,14 @@ pub struct WorthPanel {
 }
 
 impl WorthPanel {
-    /// `None` if no step makes a difference.
+    /// `None` without stats.
     pub fn of(stats: &[Worth], title: String) -> Option<Self> {
         let by_hp = goes_by_hp(stats);
         let size = |stat: &Worth| if by_hp { stat.hp.unwrap_or(0.0) } else { stat.survival };
-        let largest = stats.iter().map(|stat| size(stat).abs()).reduce(f64::max).filter(|&largest| largest > 0.0)?;
+        let largest = stats.iter().map(|stat| size(stat).abs()).reduce(f64::max)?;
+        if largest == 0.0 {
+            return Some(Self { title, caption: "No such step changes the ending.".to_owned(), bars: Vec::new() });
+        }
         let bar = |stat: &Worth| Bar {
             name: format!("{} {}", parameter_title(&stat.parameter), stat.step),
             length: 100.0 * size(stat).abs() / largest,
