@@ -6,7 +6,7 @@ use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::load::{Campaign, Part};
 use crate::math::Rational;
-use crate::model::{Draft, ExpectedRange, Scenario, share, to_percent};
+use crate::model::{Draft, ExpectedRange, Scenario, to_percent};
 use crate::solve::min::Min;
 use crate::solve::tune::ON_TARGET;
 
@@ -84,7 +84,7 @@ impl Campaign {
     ) -> Result<Groups<Run>> {
         self.ask_parts(control, |part, control| {
             let scenario = part.draft()?.build()?;
-            Ok(Answered { target: target_of(part, &scenario), ..Answered::about(&scenario, run(&scenario, control)?) })
+            Ok(Answered::about(&scenario, run(&scenario, control)?).with_target(part, &scenario))
         })
     }
 
@@ -110,12 +110,24 @@ impl<A: Answer> Answered<A> {
     }
 }
 
+impl<A> Answered<A> {
+    /// The same with its [target](target_of), or else with a notice of why that cannot be read.
+    pub(super) fn with_target(mut self, part: &Part, scenario: &Scenario) -> Self {
+        match target_of(part, scenario) {
+            Ok(target) => self.target = target,
+            Err(error) => self.notices.push(error.context("the target is left out").into_notice()),
+        }
+        self
+    }
+}
+
 /// What the `scenario` of `part` expects of survival, or else to be as near to its column `Target` as tuning comes.
-pub(super) fn target_of(part: &Part, scenario: &Scenario) -> Option<ExpectedRange> {
-    let of_the_column = || {
-        let chance = share(&part.target()?).ok().filter(|chance| (Rational::ZERO..=Rational::ONE).contains(chance))?;
-        let margin = Rational::parse(&ON_TARGET.to_string())?;
-        Some(ExpectedRange::around(&chance, &margin, format!("{}%", to_percent(&chance))))
-    };
-    scenario.expect().survival.clone().or_else(of_the_column)
+pub(super) fn target_of(part: &Part, scenario: &Scenario) -> Result<Option<ExpectedRange>> {
+    if let Some(expected) = &scenario.expect().survival {
+        return Ok(Some(expected.clone()));
+    }
+    let Some(text) = part.target().transpose()? else { return Ok(None) };
+    let chance = ExpectedRange::survival(&text.as_str().into())?.aim();
+    let margin = Rational::parse(&ON_TARGET.to_string()).unwrap_or(Rational::ZERO);
+    Ok(Some(ExpectedRange::around(&chance, &margin, format!("{}%", to_percent(&chance)))))
 }

@@ -2,7 +2,6 @@
 
 use serde::{Serialize, Serializer};
 
-use super::campaign::target_of;
 use super::groups::{Answered, Groups};
 use super::report::{LeastValueJson, ReportJson, WorthJson};
 use super::summary::{Precision, Summary};
@@ -70,7 +69,8 @@ impl Campaign {
             let scenario = part.draft()?.build()?;
             let run = scenario.run_with(control)?;
             let notices = [scenario.diagnostics(), run.diagnostics()].concat();
-            Ok(Answered { answer: GroupReport { run, least: None }, notices, target: target_of(part, &scenario) })
+            Ok(Answered { answer: GroupReport { run, least: None }, notices, target: None }
+                .with_target(part, &scenario))
         })?;
         let all_searched = add_least_levels(&mut groups, &control.quiet().share_of_time_left(SEARCH_SHARE));
         let worth = worth_for_each_hero(&groups, &control.quiet());

@@ -31,7 +31,7 @@ impl Version {
         let draft = part.draft()?;
         let columns = draft.columns.clone();
         let scenario = draft.build()?;
-        let target = target_of(part, &scenario).filter(|_| scenario.expect().survival.is_none());
+        let target = target_of(part, &scenario).ok().flatten().filter(|_| scenario.expect().survival.is_none());
         Ok(Self { scenario, columns, target: target.map(|target| target.text) })
     }
 
@@ -146,14 +146,28 @@ fn compare(old: &Json, new: &Json, path: &str, note: &mut dyn FnMut(&str, String
                 compare(&old[index], &new[index], &format!("{path}[{}]", index + 1), note);
             }
         }
-        _ => note(path, format!("{} → {}", shown(old), shown(new))),
+        _ => {
+            let [old, new] = from_near_the_change([old, new].map(text_of));
+            note(path, format!("{} → {}", brief(&old), brief(&new)));
+        }
     }
 }
 
-fn shown(value: &Json) -> String {
+fn text_of(value: &Json) -> String {
     match value {
         Json::Null => "none".to_owned(),
-        Json::String(text) => brief(text),
-        other => brief(&other.to_string()),
+        Json::String(text) => text.clone(),
+        other => other.to_string(),
     }
+}
+
+/// Long texts are cut short, so what they start with alike gives way to where they differ.
+fn from_near_the_change(texts: [String; 2]) -> [String; 2] {
+    /// Enough to find the place by.
+    const CHARS_BEFORE: usize = 25;
+    let alike = texts[0].chars().zip(texts[1].chars()).take_while(|(old, new)| old == new).count();
+    if alike <= CHARS_BEFORE {
+        return texts;
+    }
+    texts.map(|text| "…".chars().chain(text.chars().skip(alike - CHARS_BEFORE)).collect())
 }

@@ -77,6 +77,7 @@ impl Tabular for super::Tuning {
         ("survival", "/survival"),
         ("reached", "/reached"),
         ("factor", "/factor"),
+        ("cells", "/cells"),
     ];
 }
 
@@ -120,7 +121,12 @@ pub(super) fn cell(value: &Json) -> String {
     match value {
         Json::Null => String::new(),
         Json::String(text) => csv_field(&kept_from_formulas(&printable(text))),
-        Json::Array(texts) => cell(&json!(texts.iter().filter_map(Json::as_str).collect::<Vec<_>>().join("; "))),
+        Json::Array(entries) => cell(&json!(entries.iter().map(entry_of_a_list).collect::<Vec<_>>().join("; "))),
         number => number.to_string(),
     }
+}
+
+/// A text, or a tuned cell.
+fn entry_of_a_list(entry: &Json) -> String {
+    entry.as_str().map_or_else(|| format!("row {}: {} to {}", entry["row"], entry["old"], entry["new"]), str::to_owned)
 }

@@ -78,11 +78,14 @@ impl Tuning {
     }
 
     /// Whether that is within 1.5 points of the chance that was asked for, beside the margin of a sample. Certainty, and
-    /// its opposite, must be met exactly.
+    /// its opposite, must be met by an exact run.
     pub fn is_reached(&self) -> bool {
         let (after, chance) = (&self.result.after, Chance::of(&self.chance));
         let margin = after.sample.map_or(0.0, |sample| sample.margin(after.survival));
-        gap(after, chance).abs() <= if chance.yes == 0.0 || chance.no == 0.0 { 0.0 } else { ON_TARGET + margin }
+        if chance.yes == 0.0 || chance.no == 0.0 {
+            return after.sample.is_none() && gap(after, chance) == 0.0;
+        }
+        gap(after, chance).abs() <= ON_TARGET + margin
     }
 }
 

@@ -62,8 +62,8 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
         let status = report_missing_answers(report.groups(), output);
         destination.write(report.to_html(&sources, FLAGS)?.as_bytes())?;
         show(&report, &report.verdict(), report.is_complete(), &args.output, output)?;
-        // As for one scenario, the page is the answer however little time there was.
-        return Ok(if status == Status::Interrupted { Status::Answered } else { status });
+        // As for one scenario, the page is the answer however short the time limit was.
+        return Ok(if status == Status::Interrupted && !interrupted() { Status::Answered } else { status });
     }
     if args.chance.is_some() {
         return Err(invalid("--chance is the target of a campaign, and needs --by or several --hero").into());

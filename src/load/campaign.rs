@@ -135,12 +135,18 @@ impl Part {
     }
 
     /// The chance under `Target`, if the table has such a column.
-    pub fn target(&self) -> Option<String> {
+    pub fn target(&self) -> Option<Result<String>> {
         self.tables.target()
     }
 }
 
 impl Source {
+    /// Those that give a var, a hero key or a rule its value, and may read columns.
+    pub fn texts_of_values(&self) -> impl Iterator<Item = &String> {
+        let of_vars = self.column_values.iter().filter(|value| matches!(value.filled, Filled::Var(_)));
+        of_vars.map(|value| &value.text).chain(self.settings.iter().map(|(_, value)| value))
+    }
+
     /// `draft` with the rows of `tables`, and with all that reads their columns.
     pub fn completed(&self, mut draft: Draft, tables: &Tables) -> Result<Draft> {
         tables.add_to(&mut draft)?;

@@ -28,7 +28,7 @@ impl Tables {
         Ok(())
     }
 
-    pub fn target(&self) -> Option<String> {
+    pub fn target(&self) -> Option<Result<String>> {
         None
     }
 }

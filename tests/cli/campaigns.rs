@@ -103,9 +103,7 @@ fn a_broken_stage_has_its_error_in_its_row() {
     assert_eq!((ran.status, &first["hp"], &last["hp"]), (2, &json!(1), &json!(2)));
     assert!(disagreeing["error"].as_str().unwrap().contains("\"Level\" is \"2\" in row 3, and \"3\" in row 4"));
     assert!(without_level["error"].is_string() && mistyped["error"].is_string() && ran.err.contains("cell C6"));
-    assert!(
-        onehp("run - --by Stage --set 'max_hp=5 * {Level}'", sheet).out.starts_with("No answer for Stage 2 to 4.\n")
-    );
+    assert!(onehp("run - --by Stage --set 'max_hp=5 * {Level}'", sheet).out.starts_with("Broken: Stage 2 to 4.\n"));
 }
 
 #[test]
@@ -134,6 +132,37 @@ fn a_column_is_read_as_its_key_would_be() {
     }
     let lent = "run examples/monsters.csv --hero examples/campaign/knight.toml --set level=9 --json";
     assert!(onehp(lent, "").json()["survival"].is_number());
+}
+
+#[test]
+fn a_screen_claims_nothing_of_what_it_could_not_read() {
+    let sheet = "Stage,Target,Damage\n1,90%,4\n2,9O%,4\n";
+    let ran = onehp("run - --by Stage --set max_hp=9", sheet);
+    assert!(ran.status == 0 && ran.err.contains("Stage 2: the target is left out"), "{}", ran.err);
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.csv"), sheet).unwrap();
+    let ran = onehp_in(folder.path(), "diff old.csv - --by Stage --set max_hp=9", sheet.replace("O%,4", "O%,4d"));
+    assert!(ran.out.starts_with("Broken: Stage 2.\nThe others have not changed.\n"), "{}", ran.out);
+}
+
+#[test]
+fn a_long_script_is_shown_from_where_it_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario =
+        |last: u32| format!("hero.max_hp = 9\nstep = [{{ do = '{}hero.hp -= {last}' }}]", "hero.hp += 1; ".repeat(9));
+    fs::write(folder.path().join("old.toml"), scenario(2)).unwrap();
+    let ran = onehp_in(folder.path(), "diff old.toml -", scenario(3));
+    assert!(ran.answer().contains("hero.hp -= 2 → …") && ran.out.ends_with("hero.hp -= 3\n"), "{}", ran.out);
+}
+
+#[test]
+fn samples_find_a_greatest_value_past_the_first_ones_that_fail() {
+    let scenario = "vars.x = 1\nhero.max_hp = 20\nstep = [{ damage = '1d4 + max(30 - x, x - 10)' }]";
+    for method in ["--exact", "--runs 1000"] {
+        let json = onehp(&format!("max x - --chance 90% --json {method}"), scenario).json();
+        assert_eq!([&json["value"], &json["fails_below"]], [&json!(25), &json!([[0, 14]])], "{method}");
+    }
 }
 
 #[test]

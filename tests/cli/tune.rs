@@ -92,6 +92,22 @@ fn a_target_that_is_not_reached_is_said() {
 }
 
 #[test]
+fn no_sample_reaches_certainty() {
+    let json = onehp(
+        "tune Bonus - --column 'damage=1d6+{Bonus}' --set max_hp=20 --chance 100% --runs 100 --json",
+        "Bonus\n30\n",
+    )
+    .json();
+    assert_eq!([&json["survival"], &json["reached"]], [&json!(1.0), &json!(false)]);
+}
+
+#[test]
+fn one_percent_gets_its_sign() {
+    let (ran, written) = tuned("'Hit Rate' - --set max_hp=5 --chance 99%", "Damage,Hit Rate\n9,80\n");
+    assert_eq!(written, b"Damage,Hit Rate\n9,1%\n", "{}", ran.err);
+}
+
+#[test]
 fn a_total_that_is_now_stale_is_pointed_out() {
     let (ran, _) = tuned("Damage - --set max_hp=10 --chance 100%", "Name,Damage\nPit,20\nDart,30\nTotal,50\n");
     assert!(
@@ -117,6 +133,7 @@ fn a_broken_stage_keeps_its_numbers() {
 fn what_cannot_be_tuned_is_refused() {
     let stage = "examples/stage.toml --chance 50%";
     onehp(&format!("tune Gold {stage}"), "").refuses(&["no number is read from \"Gold\""]);
+    onehp("tune Target - --set max_hp=9 --chance {Target}", "Damage,Target\n5,90%\n").refuses(&["no number is read"]);
     onehp(&format!("tune AKT {stage}"), "").refuses(&["did you mean \"ATK\""]);
     onehp(&format!("tune ATK {stage} --write examples/monsters.csv"), "").refuses(&["it is an input"]);
     onehp(&format!("tune ATK {stage} --write new.xlsx"), "").refuses(&["not a .xlsx file"]);

@@ -125,7 +125,11 @@ fn check_file(
         print_with_name(checks.diagnostics());
         return Ok(Some(Checked::Campaign(checks)));
     }
-    let Some(scenario) = campaign.into_draft()?.build_for_check()? else { return expects_nothing() };
+    // A hero's file that reads columns is skipped in a folder. If it is named, building it says what it lacks.
+    let is_meant_to_be_checked = found.is_named && campaign.expects_anything();
+    let draft = campaign.into_draft()?;
+    let built = if is_meant_to_be_checked { Some(draft.build()?) } else { draft.build_for_check()? };
+    let Some(scenario) = built else { return expects_nothing() };
     print_with_name(scenario.diagnostics());
     let check = scenario.check(&args.method.applied_to(args.states.control()).stop_when(interrupted))?;
     print_with_name(check.diagnostics());

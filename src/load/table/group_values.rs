@@ -16,7 +16,6 @@ use super::source::KeySource;
 use super::template::Template;
 use super::words;
 use crate::diagnostic::{Error, Result};
-use crate::load::request::TableRequest;
 use crate::model::{CellSource, Key, Kind, TextForm};
 use crate::text::quoted;
 
@@ -106,9 +105,9 @@ impl Table {
     }
 }
 
-/// Whether something that is filled in after the steps reads `column`.
-pub fn is_read(column: &Column, request: &TableRequest) -> bool {
-    let mut templates = request.column_texts.iter().filter_map(|text| Template::parse(text, false));
+/// Whether any of `texts` reads `column`.
+pub fn is_read<'a>(column: &Column, texts: impl Iterator<Item = &'a String>) -> bool {
+    let mut templates = texts.filter_map(|text| Template::parse(text, false));
     templates.any(|template| template.headers().any(|header| column.likeness(header).is_some()))
 }
 
@@ -122,7 +121,8 @@ pub fn holds_targets(table: &Table, column: &Column) -> bool {
 }
 
 /// The value of such a column, if it has one.
-pub fn target(table: &Table) -> Option<String> {
+pub fn target(table: &Table) -> Option<Result<String>> {
     let column = table.columns.unused().find(|column| holds_targets(table, column))?;
-    table.fill(&format!("{{{}}}", column.name), TextForm::CHANCES).ok()
+    table.rows().find(|row| row.get(column.index).is_some_and(|cell| !words::is_blank(cell.text)))?;
+    Some(table.fill(&format!("{{{}}}", column.name), TextForm::CHANCES))
 }

@@ -209,7 +209,7 @@ impl Table {
     fn notify_of_unused_columns(&self, request: &TableRequest, notices: &mut TableNotices) {
         let is_used_otherwise = |column: &Column| {
             request.filters.iter().any(|filter| column.likeness(&filter.header).is_some())
-                || group_values::is_read(column, request)
+                || group_values::is_read(column, request.column_texts.iter())
                 || (request.is_campaign && group_values::holds_targets(self, column))
         };
         let titled =

@@ -135,7 +135,7 @@ impl Tables {
     }
 
     /// The chance that the steps have under `Target`.
-    pub fn target(&self) -> Option<String> {
+    pub fn target(&self) -> Option<Result<String>> {
         group_values::target(self.steps.as_ref()?)
     }
 }

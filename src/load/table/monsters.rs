@@ -55,6 +55,10 @@ impl MonsterTable {
         Ok(Self { table, by_name })
     }
 
+    pub fn has_column(&self, header: &str) -> bool {
+        self.table.column(header).is_ok()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.by_name.contains_key(&*composed(name))
     }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::cells::{ColumnReader, check_has_value};
 use super::grid::{Cell, CellEdit};
 use super::layout::Table;
+use super::remarks::Unit;
 use super::{Tables, group_values, rewrite, words};
 use crate::diagnostic::{Error, Result};
 use crate::load::campaign::{Part, Source};
 use crate::load::files::InputFile;
-use crate::load::request::TableRequest;
 use crate::math::Rational;
 use crate::model::{Draft, Key};
 use crate::text::quoted;
@@ -25,6 +25,8 @@ pub struct TunedColumn {
     tables: Tables,
     table: Table,
     column: u16,
+    /// Whether a plain number in it is a percentage.
+    is_in_percent: bool,
     pub header: String,
     /// Those that are filled, from the top.
     pub cells: Vec<TunedCell>,
@@ -45,7 +47,7 @@ impl TunedColumn {
         let Some(table) = &part.tables.steps else {
             return Err(Error::unsupported("tuning changes a column of a table of steps, and none is read"));
         };
-        let reader = reader_of(table, header, &part.source.request)?;
+        let reader = reader_of(table, header, part)?;
         let mut cells = Vec::new();
         for (index, row) in table.rows().enumerate() {
             let Some(cell) = row.get(reader.column.index).filter(|cell| !words::is_blank(cell.text)) else { continue };
@@ -54,7 +56,16 @@ impl TunedColumn {
             cells.push(TunedCell { index, row: row.number(), number });
         }
         let (source, tables, table) = (part.source.clone(), part.tables.clone(), table.clone());
-        Ok(Self { source, tables, table, column: reader.column.index, header: reader.column.name, cells })
+        let is_in_percent = reader.unit == Some(Unit::PERCENT);
+        Ok(Self {
+            source,
+            tables,
+            table,
+            is_in_percent,
+            column: reader.column.index,
+            header: reader.column.name,
+            cells,
+        })
     }
 
     /// The group's scenario with one of `numbers` in each cell.
@@ -73,6 +84,10 @@ impl TunedColumn {
         changed.filter_map(|(cell, new)| {
             let mut text = self.table.row(cell.index).get(self.column)?.text.to_owned();
             text.replace_range(span_of_digits(&text)?, &new.unsigned_abs().to_string());
+            // Alone, a 1 could be all of it.
+            if self.is_in_percent && *new == 1 && !text.ends_with(['%', '％']) {
+                text.push('%');
+            }
             Some((cell.index, text))
         })
     }
@@ -138,11 +153,16 @@ impl TunedColumn {
 }
 
 /// The reader of the column `header`, which something must read.
-fn reader_of(table: &Table, header: &str, request: &TableRequest) -> Result<ColumnReader> {
-    let column = table.column(header)?;
+fn reader_of(table: &Table, header: &str, part: &Part) -> Result<ColumnReader> {
+    let column = table.column(header).map_err(|error| match &part.tables.monsters {
+        Some(monsters) if monsters.has_column(header) => {
+            error.with_help("the table of monsters has one, but all groups share that, so it cannot be tuned")
+        }
+        _ => error,
+    })?;
     match table.columns.readers().find(|reader| reader.column.index == column.index) {
         Some(reader) if reader.is_numeric() => Ok(reader.clone()),
-        None if group_values::is_read(column, request) => {
+        None if group_values::is_read(column, part.source.texts_of_values()) => {
             let mut reader = ColumnReader::new(column.clone(), Key::Hp);
             reader.notation = table.columns.readers().next().map(|other| other.notation).unwrap_or_default();
             Ok(reader)
@@ -162,9 +182,10 @@ fn number_in(cell: Cell, reader: &ColumnReader) -> Result<Rational> {
             "give its number a column of its own, and join the two with a template such as {Dice} + {Bonus}",
         ));
     };
-    if reader.key.kind().is_share() && !found.has_percent_sign && reader.unit.is_none() && !found.number.is_zero() {
+    let is_share_of_one = reader.key.kind().is_share() && !found.has_percent_sign && reader.unit.is_none();
+    if !found.number.is_zero() && (is_share_of_one || found.number.abs() < Rational::ONE) {
         return Err(Error::unsupported(format!("{text} is a share of 1, and tuning gives whole numbers"))
-            .with_help("write that column in percent"));
+            .with_help("write that column in a smaller unit, such as percent"));
     }
     if found.number.to_f64().abs() > LARGEST_NUMBER {
         return Err(Error::limit(format!("{text} is past the limit of 1e12 for a number that is tuned")));

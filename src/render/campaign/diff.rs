@@ -32,7 +32,8 @@ impl Answer for Difference {
 impl Listed for Difference {
     fn findings(groups: &Groups<Self>) -> Vec<String> {
         let Some(changed) = mention(groups, |group| group.answer().is_ok_and(Self::is_shown)) else {
-            return vec![NO_CHANGE.to_owned()];
+            let all_are_known = groups.answered().count() == groups.total;
+            return vec![if all_are_known { NO_CHANGE } else { "The others have not changed." }.to_owned()];
         };
         let changes =
             groups.answered().filter_map(|(group, difference)| Some((group, difference, difference.change()?.abs())));

@@ -78,7 +78,7 @@ impl<A: Listed> Groups<A> {
         if !self.is_complete() {
             findings.push(format!("Stopped after {} of {}.", self.groups.len(), self.total));
         }
-        findings.extend(mention(self, |group| group.answer.is_err()).map(|broken| format!("No answer for {broken}.")));
+        findings.extend(mention(self, |group| group.answer.is_err()).map(|broken| format!("Broken: {broken}.")));
         if self.answered().next().is_some() {
             findings.extend(A::findings(self));
         }
@@ -136,9 +136,12 @@ pub fn side_by_side<A: Listed>(groups: &Groups<A>) -> Option<(Vec<String>, Vec<R
         let mut cells = vec![words::label(of_heroes[0].name().unwrap_or_default()), targets.join(", ")];
         for &hero in &heroes {
             let group = of_heroes.iter().find(|group| group.hero() == hero);
-            cells.push(group.and_then(|group| A::figure(group, group.answer().ok()?)).unwrap_or_default());
+            let figure =
+                |group: &Group<A>| group.answer().map_or(Some("broken".to_owned()), |answer| A::figure(group, answer));
+            cells.push(group.and_then(figure).unwrap_or_default());
         }
-        cells.extend(of_heroes.iter().find_map(error_remark));
+        let with_hero = |group: &Group<A>| Some(format!("{}, {}", words::label(group.hero()?), error_remark(group)?));
+        cells.extend(of_heroes.iter().find_map(with_hero));
         Row { cells, is_notable: of_heroes.iter().any(is_notable) }
     };
     Some((header, groups.by_group().map(row).collect()))
@@ -151,8 +154,11 @@ fn mention<A>(groups: &Groups<A>, wanted: impl Fn(&Group<A>) -> bool) -> Option<
         let names: Vec<_> = groups.iter().filter(|group| wanted(group)).map(|group| group.label().to_owned()).collect();
         return (!names.is_empty()).then(|| if names == [""] { "this scenario".to_owned() } else { joined(names) });
     };
-    let of_hero =
-        |hero| stretches(&by, &groups.iter().filter(|group| group.hero() == hero).collect::<Vec<_>>(), &wanted);
+    let of_hero = |hero| {
+        let own: Vec<_> = groups.iter().filter(|group| group.hero() == hero).collect();
+        let is_every_one = groups.is_complete() && own.len() > 1 && own.iter().all(|group| wanted(group));
+        if is_every_one { Some(format!("every {by}")) } else { stretches(&by, &own, &wanted) }
+    };
     let mentions: Vec<_> = heroes.iter().map(|&hero| of_hero(hero)).collect();
     if mentions.iter().all(|mention| *mention == mentions[0]) {
         return mentions.into_iter().next()?;
@@ -165,9 +171,6 @@ fn mention<A>(groups: &Groups<A>, wanted: impl Fn(&Group<A>) -> bool) -> Option<
 }
 
 fn stretches<A>(by: &str, groups: &[&Group<A>], wanted: impl Fn(&Group<A>) -> bool) -> Option<String> {
-    if groups.len() > 1 && groups.iter().all(|group| wanted(group)) {
-        return Some(format!("every {by}"));
-    }
     let name = |group: &&Group<A>| words::label(group.name().unwrap_or_default());
     let mut texts = Vec::new();
     let mut unnamed = 0;

@@ -101,8 +101,8 @@ fn findings<A>(groups: &Groups<A>, extreme: &str, found: fn(&A) -> &Least, is_en
     let unproved = which(&|answer| !found(answer).proved() && found(answer).is_exact());
     let findings = [
         span,
-        none.map(|none| format!("No {key} was found that {goal} for {none}.")),
-        endless.map(|endless| format!("The highest {key} that was tried still {goal} for {endless}.")),
+        none.map(|none| format!("No {key} was found that {goal}: {none}.")),
+        endless.map(|endless| format!("The highest {key} that was tried still {goal}: {endless}.")),
         largest_jump(groups, &values),
         unproved.map(|unproved| format!("Not proved: {unproved}.")),
     ];

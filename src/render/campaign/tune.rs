@@ -51,7 +51,7 @@ impl Listed for Tuning {
                 in_brackets(group),
             )
         });
-        missed.map(|missed| format!("The target is not reached for {missed}.")).into_iter().chain(on_target).collect()
+        missed.map(|missed| format!("Target not reached: {missed}.")).into_iter().chain(on_target).collect()
     }
 
     fn cells(_: &Group<Self>, tuning: &Self) -> Vec<(String, String)> {
@@ -94,6 +94,9 @@ fn changes(tuning: &Tuning) -> impl Iterator<Item = [String; 3]> {
 fn why_missed(tuning: &Tuning) -> Option<&'static str> {
     match tuning.result.is_within_reach {
         _ if tuning.is_reached() => None,
+        _ if tuning.result.after.sample.is_some() && tuning.survival() == tuning.chance.to_f64() => {
+            Some("no sample can show that")
+        }
         true => Some("whole numbers jump past it"),
         false if tuning.column.cells.iter().all(|cell| cell.number.is_zero()) => Some("there is no number to tune"),
         false => Some("no factor gets there"),

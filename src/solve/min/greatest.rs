@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::bisection::first_where;
 use super::evidence::Evidence;
-use super::probe::{Finding, ProbeVerdict, Prober};
+use super::probe::{Finding, ProbeVerdict, Prober, name_the_value};
 use super::query::Min;
 use super::relaxation::Relaxation;
 use super::result::MinResult;
@@ -56,6 +56,8 @@ fn answer(given: &Scenario, query: &Min, control: &Control) -> Result<(MaxResult
     // The end of a range is the greatest value of those in it only if some other fails.
     let end = *result.found.values.end();
     if query.range.is_some() && result.survives_to == Some(end) && !result.fails_below.is_empty() {
+        let parameter = &result.found.parameter;
+        given.with_parameter(parameter, end).map_err(|error| name_the_value(error, given, parameter, end))?;
         result.found.value = result.survives_to.take();
     }
     let evidence = Evidence::gather_for_max(given, query, &result.found, control);
@@ -102,7 +104,7 @@ fn by_edges(mut search: Search, query: &Min) -> Result<MaxResult> {
     let first_above = survivor.map_or(start, |survivor| survivor + 1);
     let failing_to = found.checked_to.filter(|&value| value >= first_above);
     let has_failure_above = failing_to.is_some() || found.value >= Some(first_above);
-    let fails_below = Vec::from_iter((found.start_is_accepted && survivor.is_some()).then_some(start..=start));
+    let fails_below = Vec::from_iter(found.first_values_fail_to.filter(|_| survivor.is_some()).map(|end| start..=end));
     found.fails_above = Vec::from_iter(failing_to.map(|end| first_above..=end));
     found.value = survivor.filter(|_| has_failure_above);
     found.plan = None;
@@ -111,7 +113,24 @@ fn by_edges(mut search: Search, query: &Min) -> Result<MaxResult> {
 
 fn search_by_samples(search: &mut Search, query: &Min, sampling: Sampling) -> Result<()> {
     let sampling = search.start_sampling(sampling)?;
-    find_an_edge(search, query, |prober, value, control| prober.sample(value, sampling, control, |_| false))
+    let probe = |prober: &Prober, value, control: &Control| prober.sample(value, sampling, control, |_| false);
+    find_an_edge(search, query, probe)?;
+    if search.result.first_values_fail_to.is_none() {
+        return Ok(());
+    }
+    // No scan follows, so the first survivor is sought as `min` would.
+    let mut for_the_least = search.afresh();
+    for_the_least.prober.seeks_failure = false;
+    for_the_least.result.sample = search.result.sample;
+    for_the_least.hint = search.result.highest_rejected.or(search.hint);
+    match for_the_least.bisect_without_proof(probe) {
+        Err(error) if error.kind() == ErrorKind::Stopped => return Err(error),
+        // It has only come to values at which the scenario is not valid, or too large.
+        Ok(()) | Err(_) => {}
+    }
+    let Some(least) = for_the_least.result.value else { return Ok(()) };
+    search.result.first_values_fail_to = Some(least - 1);
+    if search.result.highest_rejected.is_none() { find_edge_from(search, least, probe) } else { Ok(()) }
 }
 
 fn search_exactly(search: &mut Search, query: &Min) -> Result<()> {
@@ -144,7 +163,7 @@ fn find_an_edge(
 ) -> Result<()> {
     let (start, end) = search.result.values.clone().into_inner();
     find_edge_from(search, start, probe)?;
-    search.result.start_is_accepted = search.result.value == Some(start);
+    search.result.first_values_fail_to = search.result.value.filter(|&failing| failing == start);
     let own_value = search.hint.filter(|&hint| start < hint && hint < end);
     for value in own_value.into_iter().chain(query.range.is_some().then_some(end)) {
         if search.result.highest_rejected.is_none() {

@@ -26,8 +26,8 @@ pub struct MinResult {
     pub(crate) fails_below: i64,
     /// The highest value that was seen to fail: in a search for the greatest value, to survive.
     pub(super) highest_rejected: Option<i64>,
-    /// In such a search, whether the first value was seen to fail.
-    pub(super) start_is_accepted: bool,
+    /// In such a search, how far the first values were seen to fail.
+    pub(super) first_values_fail_to: Option<i64>,
     /// The value at which a scan ended, since it could not be told whether it survives.
     pub(crate) undecided: Option<i64>,
     /// Why a value below the answer could not be tried, if it is too large to work out.
@@ -56,7 +56,7 @@ impl MinResult {
             fails_below: *values.start(),
             values,
             highest_rejected: None,
-            start_is_accepted: false,
+            first_values_fail_to: None,
             undecided: None,
             refusal: None,
             checked_to: None,
