@@ -34,7 +34,8 @@ class Command:
     def cpu(self) -> float:
         """User and system seconds of the whole process."""
         with self.stdin.open() as stdin:
-            child = subprocess.Popen(list(map(str, self.words)), stdin=stdin, stdout=subprocess.DEVNULL)
+            words = list(map(str, self.words))
+            child = subprocess.Popen(words, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
@@ -234,7 +235,7 @@ def parties() -> Rows:
 
 def campaign() -> Rows:
     """The peer is the script that one would write around `--where`, with a call for each stage and class."""
-    yield ["question", "stages", "CPU", "a call for each ÷ onehp", "400 ÷ 40 stages"]
+    yield ["question", "CPU", "a call for each ÷ onehp", "400 ÷ 40 stages"]
     header, *rows = (CAMPAIGN / "stages.csv").read_text().splitlines()
     longer = INPUTS / "stages-400.csv"
     longer.write_text("\n".join([header, *(f"{copy}-{row}" for copy in range(10) for row in rows)]))
@@ -250,7 +251,7 @@ def campaign() -> Rows:
         a, b = medians(5, short.cpu, long.cpu)
         stages = [["--where", f"Stage={stage}"] for stage in range(1, 41)]
         calls = [onehp(*sheet, CAMPAIGN / "stages.csv", *stage, *hero) for stage in stages for hero in its_heroes]
-        yield [label, 40, ms(a), f"{sum(call.cpu() for call in calls) / a:.1f}×", f"{b / a:.1f}×"]
+        yield [label, ms(a), f"{sum(call.cpu() for call in calls) / a:.1f}×", f"{b / a:.1f}×"]
 
 
 def towers() -> Rows:

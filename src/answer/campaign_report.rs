@@ -140,6 +140,16 @@ impl CampaignReport {
         self.groups.is_complete() && !self.was_cut_short
     }
 
+    /// Whether any of its figures is sampled.
+    pub(crate) fn has_samples(&self) -> bool {
+        let is_sampled = |report: &GroupReport| {
+            let mut searches = report.least.iter().flat_map(|least| &least.result);
+            !report.run.is_exact() || searches.any(|result| result.sample.is_some())
+        };
+        let mut stats = self.worth.iter().flat_map(|(_, stats)| stats);
+        self.groups.answered().any(|(_, report)| is_sampled(report)) || stats.any(|stat| stat.sample.is_some())
+    }
+
     /// What it knows of each group and hero.
     pub fn groups(&self) -> &Groups<GroupReport> {
         &self.groups

@@ -84,6 +84,15 @@ ODD_SCENARIOS = {
 }
 SAMPLED = ("siege", "crowd")
 FILES = {path.stem: path for path in sorted((ROOT / "examples").glob("*.toml"))}
+GAME = ROOT / "tests/data/campaign"
+CLASSES = [word for name in ("warrior", "mage", "rogue") for word in ("--hero", GAME / f"{name}.toml")]
+CAMPAIGNS = {
+    "campaign": [GAME / "stages.csv", "--by", "Stage", "--set", "level={Level}", *CLASSES],
+    "campaign-markup": ["-", "--by", "zone", "--set", "max_hp=20"],
+}
+ODD_SCENARIOS["campaign-markup"] = [
+    {"zone": zone, "name": SCRIPT, "damage": f"{dice}d6"} for dice, zone in enumerate([SCRIPT, "W" * 300, "동굴"], 4)
+]
 
 # Names every label that leaves its panel, lies over another, or is too small to read.
 FAULTS = """() => {
@@ -116,7 +125,7 @@ def show_report(browser, tmp_path):
     page.on("request", lambda request: request.url == out.as_uri() or events.append(request.url))
 
     def open_report(name):
-        command = [ONEHP, "report", FILES.get(name, "-"), "-o", out, "--time-limit", "3"]
+        command = [ONEHP, "report", *CAMPAIGNS.get(name, [FILES.get(name, "-")]), "-o", out, "--time-limit", "3"]
         # The run itself must fit in that time, also in a debug build on a busy machine.
         command += ["--runs", "2000"] if name in SAMPLED else []
         ran = subprocess.run(
@@ -132,7 +141,7 @@ def show_report(browser, tmp_path):
     assert events == []
 
 
-@pytest.mark.parametrize("name", [*FILES, *ODD_SCENARIOS])
+@pytest.mark.parametrize("name", [*FILES, *ODD_SCENARIOS, "campaign"])
 def test_every_label_can_be_read(show_report, name):
     page = show_report(name)
     assert page.locator(".chart svg path.line").count() > 0
@@ -154,6 +163,24 @@ def test_every_chart_is_there_and_shows_details_on_hover(show_report):
     strip.hover()
     assert strip.locator("p").is_visible()
     assert "고블린" in strip.inner_text()
+
+
+def test_a_campaign_has_a_line_for_each_hero(show_report):
+    page = show_report("campaign")
+    assert page.locator("#survival .key").all_inner_texts() == ["target", "warrior", "mage", "rogue"]
+    colours = page.locator("#survival path.line").evaluate_all(
+        "lines => lines.map(line => getComputedStyle(line).stroke)"
+    )
+    assert len(set(colours)) == 3
+    strip = page.locator("#survival .tips > div").first
+    strip.hover()
+    assert "warrior 8.0%, mage 5.3%, rogue 9.9%" in strip.inner_text()
+
+
+def test_the_names_of_groups_are_text(show_report):
+    page = show_report("campaign-markup")
+    assert page.locator("script").count() == 0
+    assert SCRIPT in page.inner_text("#groups")
 
 
 def test_names_are_text(show_report):

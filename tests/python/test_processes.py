@@ -126,7 +126,9 @@ def test_the_waves_example_finds_least_levels(monkeypatch, tmp_path):
 
 def test_a_campaign_and_its_answers_pickle():
     game = EXAMPLES / "campaign"
-    campaign = onehp.load_campaign(game / "stages.csv", by="Stage", hero=game / "knight.toml", set={"level": "{Level}+1"})
+    campaign = onehp.load_campaign(
+        game / "stages.csv", by="Stage", hero=game / "knight.toml", set={"level": "{Level}+1"}
+    )
     runs = pickle.loads(pickle.dumps(campaign)).run()
     alone = onehp.load(game / "stages.csv", hero=game / "knight.toml", where={"Stage": 4}, set={"level": 8})
     assert runs.groups[3].survival == alone.run().survival and runs.groups[3].hero == "knight"

@@ -7,7 +7,17 @@ from typing import Any, Literal, TypeVar, overload
 from onehp import _native
 from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
 from onehp._errors import Error, InvalidError, warn
-from onehp._options import TIME_LIMIT, USUAL_METHOD, Limits, as_chance, flattened, limits_of, method_of, refuse_together, search_of
+from onehp._options import (
+    TIME_LIMIT,
+    USUAL_METHOD,
+    Limits,
+    as_chance,
+    flattened,
+    limits_of,
+    method_of,
+    refuse_together,
+    search_of,
+)
 from onehp._output import Destination, StrPath
 from onehp._source import Source
 from onehp._values import as_range, as_text

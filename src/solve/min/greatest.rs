@@ -91,11 +91,12 @@ fn by_edges(mut search: Search, query: &Min) -> Result<MaxResult> {
     let searched = super::search_by(method, &mut search, query, search_exactly, search_by_samples);
     let mut found = search.result;
     let survivor = found.highest_rejected;
+    let has_findings = survivor.is_some() || found.checked_to >= Some(*found.values.start());
     match searched {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::Stopped => found.was_stopped = true,
         // Nobody has asked for a value so high that the scenario is not valid with it.
-        Err(error) if survivor.is_some() && (error.is_too_large() || query.range.is_none()) => {
+        Err(error) if has_findings && (error.is_too_large() || query.range.is_none()) => {
             found.refusal = Some(search.prober.scenario.locate(error));
         }
         Err(error) => return Err(error),

@@ -18,6 +18,8 @@ use crate::render::words;
 const MAX_ROWS: usize = 2000;
 /// Characters of a group's name under an axis.
 const TICK_LENGTH: usize = 12;
+/// So many fit side by side under a wide chart.
+const MAX_NAMED_GROUPS: usize = 12;
 /// A line through at most so many groups has a dot for each.
 const MAX_DOTS: usize = 60;
 
@@ -54,7 +56,7 @@ impl CampaignReport {
             evidence: evidence.replace('\n', " "),
             campaign: Some(CampaignSections { charts, table: vec![table(groups)] }),
             worth_panels: worth.collect(),
-            is_sampled: groups.answered().any(|(_, report)| !report.run.is_exact()),
+            is_sampled: self.has_samples(),
             sources: excerpt(&sources.join(", "), PARAGRAPH_LENGTH),
             input_groups: inputs::of_campaign(groups),
             notices: self
@@ -135,6 +137,9 @@ impl<'a> Plot<'a> {
         let ticks = x_scale.x_ticks(|place| excerpt(names[place as usize - 1], TICK_LENGTH));
         let mut chart = Chart::new(ChartAxis::new(&by, ticks), ChartAxis::new(y_title, y_scale.y_ticks(label)));
         chart.description = format!("{y_title} for each {by}.");
+        if names.len() <= MAX_NAMED_GROUPS {
+            chart.categories = names.iter().map(|name| words::label(name)).collect();
+        }
         Some(Self { groups, chart, x_scale, y_scale })
     }
 
