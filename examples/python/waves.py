@@ -6,6 +6,7 @@ python waves.py [OUT.png]
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import onehp
 import pandas as pd
 
@@ -15,5 +16,5 @@ campaign = onehp.load_campaign(GAME / "stages.csv", by="Stage", hero=[GAME / "kn
 least = pd.DataFrame(campaign.min("level", chance="{Target}").groups)
 levels = least.pivot_table(index="group", columns="hero", values="value", sort=False)
 print(levels)
-chart = levels.plot(marker="o", xlabel="Stage", ylabel="Least level", figsize=(7, 3.6))
-chart.figure.savefig(sys.argv[1] if len(sys.argv) > 1 else "waves.png", bbox_inches="tight")
+levels.plot(marker="o", xlabel="Stage", ylabel="Least level", figsize=(7, 3.6))
+plt.savefig(sys.argv[1] if len(sys.argv) > 1 else "waves.png", bbox_inches="tight")

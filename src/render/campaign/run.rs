@@ -2,10 +2,12 @@
 
 use super::{Listed, column, in_brackets, mention};
 use crate::answer::{Group, GroupReport, Groups, Run};
+use crate::math::Chance;
 use crate::render::table::cell;
 use crate::render::{margins, words};
 use crate::solve::check::survival_is_in;
 use crate::solve::result::{RunResult, Sample};
+use crate::solve::tune::gap;
 
 /// A player would hardly notice less, from one group to the next or from one hero to another.
 const NOTABLE_DROP: f64 = 0.05;
@@ -37,8 +39,11 @@ impl<A: HasRun> Listed for A {
     fn cells(group: &Group<Self>, answer: &Self) -> Vec<(String, String)> {
         let Run { scenario, result, measured_amount, .. } = answer.run();
         let deadliest = result.deadliest().map(|row| words::step_name(scenario, result.steps[row].step));
-        let nobody_falls =
-            result.party.as_ref().map(|party| words::share(result, party.nobody_falls, 1.0 - party.nobody_falls));
+        let nobody_falls = result.party.as_ref().map(|party| {
+            // A rare fall is lost in the difference from 1.
+            let someone_falls = party.heroes.iter().map(|hero| hero.falls).fold(1.0 - party.nobody_falls, f64::max);
+            words::share(result, party.nobody_falls, someone_falls)
+        });
         vec![
             column("target", cell(group.target.as_ref().map(|target| words::label(&target.text)))),
             column("survival", words::survival_with_margin(result)),
@@ -46,27 +51,17 @@ impl<A: HasRun> Listed for A {
             column("HP left", cell(result.hp.map(|hp| hp.to_string()).or(result.last.map(words::mean_of)))),
             column(&words::label(measured_amount.as_deref().unwrap_or("measure")), cell(measure(result))),
             column("deadliest step", cell(deadliest)),
-            column("", cell(miss(group).map(|miss| if miss < 0.0 { "← too hard" } else { "← too easy" }))),
+            column("", cell(miss(group).map(|miss| if miss <= 0.0 { "← too hard" } else { "← too easy" }))),
         ]
     }
 
     fn figure(group: &Group<Self>, answer: &Self) -> Option<String> {
         let result = &answer.run().result;
         let mark = match miss(group) {
-            Some(miss) => {
-                if miss < 0.0 {
-                    " ↓"
-                } else {
-                    " ↑"
-                }
-            }
-            None => {
-                if group.target.is_some() {
-                    "  "
-                } else {
-                    ""
-                }
-            }
+            Some(..=0.0) => " ↓",
+            Some(_) => " ↑",
+            None if group.target.is_some() => "  ",
+            None => "",
         };
         // A measure needs a column of its own.
         result.measured.is_none().then(|| words::survival_with_margin(result) + mark)
@@ -92,7 +87,7 @@ fn result_of<A: HasRun>(group: &Group<A>) -> Option<&RunResult> {
 /// How far survival is above its target, if it misses that: for a sample, with all its interval.
 pub fn miss<A: HasRun>(group: &Group<A>) -> Option<f64> {
     let (target, run) = (group.target.as_ref()?, result_of(group)?);
-    (survival_is_in(target, run) == Some(false)).then(|| run.survival - target.aim().to_f64())
+    (survival_is_in(target, run) == Some(false)).then(|| gap(run, Chance::of(&target.aim())))
 }
 
 fn missed_targets<A: HasRun>(groups: &Groups<A>) -> Option<String> {
@@ -102,7 +97,7 @@ fn missed_targets<A: HasRun>(groups: &Groups<A>) -> Option<String> {
         return Some("No target is missed.".to_owned());
     };
     let too = |what: &str, is_hard: bool| {
-        let which = mention(groups, |group| miss(group).is_some_and(|miss| (miss < 0.0) == is_hard))?;
+        let which = mention(groups, |group| miss(group).is_some_and(|miss| (miss <= 0.0) == is_hard))?;
         Some(format!("Too {what}: {which}."))
     };
     let (found, wanted) = (words::survival(result_of(furthest)?), words::label(&furthest.target.as_ref()?.text));

@@ -225,6 +225,14 @@ fn written_in(work: &Work) -> Work {
 const HERO: &str = "[hero]\nmax_hp = 50\nattack = 9\n";
 
 #[test]
+fn a_table_is_not_written_in_while_a_var_reads_its_column() {
+    let text = "steps_file = 'cave.csv'\nvars.level = '{Level}'\nhero.max_hp = '9 * level'";
+    let work = with_tables(text, &[("cave.csv", "Level,Damage\n2,5")]);
+    let error = super::written_in::write_in_tables(&work).unwrap_err();
+    assert!(error.to_string().contains("\"level\" reads a column"), "{error}");
+}
+
+#[test]
 fn tables_that_are_written_in_give_the_same_scenario_and_nothing_unused() {
     let monsters = ("all.csv", "ID,Name,HP,ATK,Notes\n1,Rat,20,5,secret\n2,Wolf,40,9,\n3,secret,1,1,");
     let cases = [

@@ -6,7 +6,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, Table, Value};
 use super::outline::{Fields, fields_of};
 use super::setting::set;
 use super::tables::{named_in, named_table, remove_table, without_keys};
-use super::{Part, parse, typed};
+use super::{Part, entries, parse, typed};
+use crate::invalid;
 use crate::work::Work;
 
 /// The keys that are refused once there is no table.
@@ -41,8 +42,14 @@ pub fn write_in_tables(work: &Work) -> Result<String, Error> {
     with_steps(&document.to_string(), &proofread.steps)
 }
 
-/// Once the rows are written in, nothing would tell that they were read by a guess.
+/// Once the rows are written in, nothing would tell that they were read by a guess, or what a `{Header}` stood for.
 fn without_hidden_doubts(work: &Work) -> Result<Proofread, Error> {
+    let document = parse(&work.text)?;
+    let mut values = entries(document.get("vars")).chain(entries(document.get("expect")));
+    if let Some((key, _)) = values.find(|(_, value)| value.as_str().is_some_and(|text| text.contains('{'))) {
+        let error = invalid(format!("{key:?} reads a column, and so cannot do without the table"));
+        return Err(error.with_help("write its value in place of the header, or share the files"));
+    }
     let mut proofread = work.proofread()?;
     proofread.hidden_doubt.take().map_or(Ok(proofread), Err)
 }
