@@ -54,6 +54,12 @@ pub(crate) struct LeastLevel {
     pub result: Result<MinResult>,
 }
 
+impl LeastLevel {
+    fn was_stopped(&self) -> bool {
+        self.result.as_ref().is_ok_and(|result| result.was_stopped)
+    }
+}
+
 impl Campaign {
     /// Works out a [`CampaignReport`]. Unlike the other questions, its groups share one time limit, and the work that
     /// one run would get. So their samples are smaller.
@@ -92,7 +98,7 @@ fn add_least_levels(groups: &mut Groups<GroupReport>, control: &Control) -> bool
     });
     let mut is_complete = found.len() == count;
     for (index, least) in found {
-        is_complete &= !least.iter().flat_map(|least| &least.result).any(|result| result.was_stopped);
+        is_complete &= !least.as_ref().is_some_and(LeastLevel::was_stopped);
         if let Ok(report) = &mut groups.groups[index].answer {
             report.least = least;
         }
@@ -182,7 +188,7 @@ impl Serialize for GroupReport {
             summary: Some(Summary::of(&self.run.result)),
             precision: Some(Precision::of(self.run.result.sample)),
             least: least.collect(),
-            complete: !self.least.iter().flat_map(|least| &least.result).any(|result| result.was_stopped),
+            complete: !self.least.as_ref().is_some_and(LeastLevel::was_stopped),
             ..ReportJson::default()
         };
         json.serialize(serializer)

@@ -81,11 +81,10 @@ impl Tuning {
     /// its opposite, must be met by an exact run.
     pub fn is_reached(&self) -> bool {
         let (after, chance) = (&self.result.after, Chance::of(&self.chance));
-        let margin = after.sample.map_or(0.0, |sample| sample.margin(after.survival));
         if chance.yes == 0.0 || chance.no == 0.0 {
             return after.sample.is_none() && gap(after, chance) == 0.0;
         }
-        gap(after, chance).abs() <= ON_TARGET + margin
+        gap(after, chance).abs() <= ON_TARGET + after.margin()
     }
 }
 

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use onehp::answer::Groups;
 
 use super::files;
-use super::groups::{CsvArg, show_only};
-use super::limits::{MethodArgs, StatesArg};
-use super::load::GroupArgs;
+use super::groups::{RunArgs, show_only};
 use super::output::{Ending, Output, invalid};
 
 #[derive(clap::Args)]
@@ -17,27 +15,22 @@ pub struct Args {
     /// Its next version
     new: PathBuf,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    states: StatesArg,
-    #[command(flatten)]
-    table: CsvArg,
-    #[command(flatten)]
-    groups: GroupArgs,
+    runs: RunArgs,
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
-    args.table.refuse_beside_json(output)?;
-    let mut heroes = args.groups.load.given(&args.new).skip(1);
+    let RunArgs { table, groups, .. } = &args.runs;
+    table.refuse_beside_json(output)?;
+    let mut heroes = groups.load.given(&args.new).skip(1);
     if (files::is_stdin(&args.old) && files::is_stdin(&args.new)) || heroes.any(files::is_stdin) {
         return Err(invalid("only one of OLD and NEW can be standard input, which is read once").into());
     }
-    let loader = args.groups.loader()?;
-    let old = args.groups.campaign(&loader, &args.old, &mut Vec::new())?;
-    let new = args.groups.campaign(&loader, &args.new, &mut Vec::new())?;
-    let differences = old.diff(&new, &args.method.applied_to(args.states.control_of_rows()))?;
-    if new.has_groups() || args.table.csv {
-        args.table.show(differences, Groups::to_csv, output)
+    let loader = groups.loader()?;
+    let old = groups.campaign(&loader, &args.old, &mut Vec::new())?;
+    let new = groups.campaign(&loader, &args.new, &mut Vec::new())?;
+    let differences = old.diff(&new, &args.runs.control_of_rows())?;
+    if table.is_wanted_for(&new) {
+        table.show(differences, Groups::to_csv, output)
     } else {
         show_only(&differences, output)
     }

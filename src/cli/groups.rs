@@ -1,11 +1,39 @@
 //! Prints an answer for each group of a campaign, and ends as those answers call for.
 
 use onehp::answer::{Answer, Groups};
+use onehp::{Campaign, Control};
 
+use super::limits::{MethodArgs, StatesArg};
+use super::load::GroupArgs;
 use super::output::{Ending, FLAGS, Output, Status, invalid, print_aside};
 
 /// The rows tell of all errors. So many are also given in full, with their places.
 const MAX_ERRORS_IN_FULL: usize = 10;
+
+/// The flags of a command that runs a scenario or each group of a campaign, with no time limit.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    states: StatesArg,
+    #[command(flatten)]
+    pub table: CsvArg,
+    #[command(flatten)]
+    pub groups: GroupArgs,
+}
+
+impl RunArgs {
+    /// [`StatesArg::control`], with the method that is asked for.
+    pub fn control(&self) -> Control {
+        self.method.applied_to(self.states.control())
+    }
+
+    /// [`StatesArg::control_of_rows`], likewise.
+    pub fn control_of_rows(&self) -> Control {
+        self.method.applied_to(self.states.control_of_rows())
+    }
+}
 
 #[derive(clap::Args)]
 pub struct CsvArg {
@@ -17,6 +45,11 @@ pub struct CsvArg {
 impl CsvArg {
     pub fn refuse_beside_json(&self, output: &Output) -> Result<(), onehp::Error> {
         if self.csv && output.json { Err(invalid("--csv and --json cannot be used together")) } else { Ok(()) }
+    }
+
+    /// Whether the answer for `campaign` is a table with a row for each group, and not that of one scenario.
+    pub fn is_wanted_for(&self, campaign: &Campaign) -> bool {
+        campaign.has_groups() || self.csv
     }
 
     /// Prints `groups` after their notices and errors. `to_csv` is their method of that name.

@@ -56,7 +56,7 @@ pub fn main(args: &Args, extreme: Extreme, output: &mut Output) -> Ending {
     let campaign = args.groups.campaign(&loader, &args.file, &mut Vec::new())?;
     // Each control is dropped, and its progress bar cleared, before the answer is printed.
     let control = || args.method.applied_to(args.search.control(start));
-    if campaign.has_groups() || args.table.csv {
+    if args.table.is_wanted_for(&campaign) {
         return match extreme {
             Extreme::Least => {
                 let groups = campaign.min(&query, &control())?;

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use onehp::answer::Groups;
 
-use super::groups::CsvArg;
-use super::limits::{MethodArgs, StatesArg};
-use super::load::GroupArgs;
+use super::groups::RunArgs;
 use super::output::{Ending, Output};
 use super::watch::watch;
 
@@ -33,13 +31,7 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    states: StatesArg,
-    #[command(flatten)]
-    table: CsvArg,
-    #[command(flatten)]
-    groups: GroupArgs,
+    runs: RunArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,9 +41,9 @@ enum Traced {
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
-    args.table.refuse_beside_json(output)?;
+    args.runs.table.refuse_beside_json(output)?;
     if args.watch {
-        return watch(args.groups.load.given(&args.file), output, |read, output| answer(args, read, output));
+        return watch(args.runs.groups.load.given(&args.file), output, |read, output| answer(args, read, output));
     }
     answer(args, &mut Vec::new(), output)
 }
@@ -60,22 +52,21 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
 ///
 /// Each control is dropped, and its progress bar cleared, before the answer is printed.
 fn answer(args: &Args, read: &mut Vec<PathBuf>, output: &mut Output) -> Ending {
-    let campaign = args.groups.campaign(&args.groups.loader()?, &args.file, read)?;
+    let campaign = args.runs.groups.campaign(&args.runs.groups.loader()?, &args.file, read)?;
     let takes_one_scenario = args.each || args.trace.is_some() || args.explain.is_some();
-    if (campaign.has_groups() || args.table.csv) && !takes_one_scenario {
+    if args.runs.table.is_wanted_for(&campaign) && !takes_one_scenario {
         // Ctrl-C must still end a watch.
-        let control =
-            args.method.applied_to(if args.watch { args.states.control() } else { args.states.control_of_rows() });
+        let control = if args.watch { args.runs.control() } else { args.runs.control_of_rows() };
         let runs = match &args.measure {
             Some(amount) => campaign.measure(amount, args.all, &control)?,
             None => campaign.run(&control)?,
         };
         drop(control);
-        return args.table.show(runs, Groups::to_csv, output);
+        return args.runs.table.show(runs, Groups::to_csv, output);
     }
     let scenario = campaign.into_draft()?.build()?;
     output.notices(scenario.diagnostics());
-    let control = || args.method.applied_to(args.states.control());
+    let control = || args.runs.control();
     if args.each {
         let each = scenario.each(&control())?;
         output.show(&each)

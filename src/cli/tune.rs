@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use onehp::answer::Groups;
 
 use super::files::{self, Destination};
-use super::groups::{CsvArg, show_only};
-use super::limits::{MethodArgs, StatesArg};
-use super::load::GroupArgs;
+use super::groups::{RunArgs, show_only};
 use super::output::{Ending, Output, invalid};
 use crate::text::printable;
 
@@ -25,41 +23,38 @@ pub struct Args {
     #[arg(long, value_name = "OUT.csv")]
     write: Option<PathBuf>,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    states: StatesArg,
-    #[command(flatten)]
-    table: CsvArg,
-    #[command(flatten)]
-    groups: GroupArgs,
+    runs: RunArgs,
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
-    args.table.refuse_beside_json(output)?;
-    if args.write.is_some() && args.groups.has_several_heroes() {
+    let RunArgs { table, groups, .. } = &args.runs;
+    table.refuse_beside_json(output)?;
+    if args.write.is_some() && groups.has_several_heroes() {
         return Err(invalid("each hero gets other numbers, so --write takes one --hero").into());
     }
     let mut files_read = Vec::new();
-    let campaign =
-        args.groups.campaign(&args.groups.loader()?.expect_columns(&args.chance), &args.file, &mut files_read)?;
+    let campaign = groups.campaign(&groups.loader()?.expect_columns(&args.chance), &args.file, &mut files_read)?;
     let destination =
         args.write.as_ref().map(|path| Destination::new(path, &files_read)?.for_a_text_table()).transpose()?;
 
-    let tuned = campaign.tune(&args.header, &args.chance, &args.method.applied_to(args.states.control_of_rows()))?;
+    let tuned = campaign.tune(&args.header, &args.chance, &args.runs.control_of_rows())?;
     let mut is_written = false;
     if let Some(destination) = destination {
         if tuned.is_complete() && tuned.iter().any(|group| group.answer().is_ok()) {
-            let table = tuned.tuned_table()?;
-            destination.write(&table.bytes)?;
-            output.notices(&table.notices);
+            let written = tuned.tuned_table()?;
+            destination.write(&written.bytes)?;
+            output.notices(&written.notices);
             is_written = true;
         } else {
             output.notice("the table is not written, since it is not tuned");
         }
     }
-    let has_groups = campaign.has_groups() || args.table.csv;
-    let status = if has_groups { args.table.show(tuned, Groups::to_csv, output)? } else { show_only(&tuned, output)? };
-    if let Some(path) = args.write.as_ref().filter(|_| is_written && !output.json && !args.table.csv) {
+    let status = if table.is_wanted_for(&campaign) {
+        table.show(tuned, Groups::to_csv, output)?
+    } else {
+        show_only(&tuned, output)?
+    };
+    if let Some(path) = args.write.as_ref().filter(|_| is_written && !output.json && !table.csv) {
         writeln!(output.out, "\nWrote {}.", printable(&files::name(path)))?;
     }
     Ok(status)

@@ -139,6 +139,14 @@ pub fn mean_within(value: f64, margin: f64) -> String {
     margins::within(value, margin, decimals).unwrap_or_else(|| mean(value))
 }
 
+/// The final HP, or else its mean; nothing without survivors.
+pub fn final_hp(run: &RunResult) -> String {
+    match run.hp {
+        Some(hp) => hp.to_string(),
+        None => run.last.map(mean_of).unwrap_or_default(),
+    }
+}
+
 /// How often something happens in a run, on average. It has two decimals, since it is often below 1.
 pub fn frequency(run: &RunResult, mean: f64) -> String {
     /// Anything less would be rounded to 0.00.

@@ -163,9 +163,7 @@ impl Tuner<'_> {
 
     fn is_near_enough(&self) -> bool {
         let near = NEAR_ENOUGH.min(NEAR_ENOUGH_TO_AN_END * self.chance.yes.min(self.chance.no));
-        let luck =
-            |run: &RunResult| run.sample.map_or(0.0, |sample| NEAR_ENOUGH_IN_MARGINS * sample.margin(run.survival));
-        self.trials.iter().any(|trial| trial.gap.abs() <= near.max(luck(&trial.run)))
+        self.trials.iter().any(|trial| trial.gap.abs() <= near.max(NEAR_ENOUGH_IN_MARGINS * trial.run.margin()))
     }
 
     /// Of the trials within `slack` of the nearest, the one that changes least.

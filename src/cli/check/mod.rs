@@ -12,9 +12,8 @@ use results::Results;
 use search::Found;
 
 use super::files;
-use super::groups::{CsvArg, report_missing_answers};
-use super::limits::{MethodArgs, StatesArg, interrupted};
-use super::load::GroupArgs;
+use super::groups::{RunArgs, report_missing_answers};
+use super::limits::interrupted;
 use super::output::{Ending, FLAGS, Output, Status, invalid, notice_text, print_aside};
 use crate::text::printable;
 
@@ -29,13 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "P")]
     chance: Option<String>,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    states: StatesArg,
-    #[command(flatten)]
-    table: CsvArg,
-    #[command(flatten)]
-    groups: GroupArgs,
+    runs: RunArgs,
 }
 
 /// What one file holds.
@@ -45,13 +38,13 @@ enum Checked {
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
-    args.table.refuse_beside_json(output)?;
+    args.runs.table.refuse_beside_json(output)?;
     let files = search::files_in(&args.paths);
     let is_one_file = matches!(&files[..], [only] if only.is_named);
-    if args.table.csv && !is_one_file {
+    if args.runs.table.csv && !is_one_file {
         return Err(invalid("--csv prints the table of one file").into());
     }
-    let loader = args.chance.iter().fold(args.groups.loader()?, Loader::expect_survival);
+    let loader = args.chance.iter().fold(args.runs.groups.loader()?, Loader::expect_survival);
     let mut results = Results::default();
     for found in files {
         let name = files::name(&found.path);
@@ -79,9 +72,9 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     let printed = output.answer(
         || results.json(),
         || match results.first_campaign().filter(|_| is_one_file) {
-            Some(checks) if args.table.csv => checks.to_csv(),
+            Some(checks) if args.runs.table.csv => checks.to_csv(),
             Some(checks) => checks.to_text(FLAGS),
-            None if args.table.csv => String::new(),
+            None if args.runs.table.csv => String::new(),
             None => results.text(),
         },
     );
@@ -116,12 +109,12 @@ fn check_file(
             output.notice(&format!("{name}: {}", notice_text(notice)));
         }
     };
-    let campaign = args.groups.campaign(loader, &found.path, &mut Vec::new())?;
-    if campaign.has_groups() || args.table.csv {
+    let campaign = args.runs.groups.campaign(loader, &found.path, &mut Vec::new())?;
+    if args.runs.table.is_wanted_for(&campaign) {
         if !campaign.expects_anything() {
             return expects_nothing();
         }
-        let checks = campaign.check(&args.method.applied_to(args.states.control_of_rows()))?.named(FLAGS);
+        let checks = campaign.check(&args.runs.control_of_rows())?.named(FLAGS);
         print_with_name(checks.diagnostics());
         return Ok(Some(Checked::Campaign(checks)));
     }
@@ -131,7 +124,7 @@ fn check_file(
     let built = if is_meant_to_be_checked { Some(draft.build()?) } else { draft.build_for_check()? };
     let Some(scenario) = built else { return expects_nothing() };
     print_with_name(scenario.diagnostics());
-    let check = scenario.check(&args.method.applied_to(args.states.control()).stop_when(interrupted))?;
+    let check = scenario.check(&args.runs.control().stop_when(interrupted))?;
     print_with_name(check.diagnostics());
     Ok(Some(Checked::Scenario(check.into())))
 }

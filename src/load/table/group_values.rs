@@ -66,7 +66,7 @@ impl Table {
     }
 
     /// `source`, whose columns are read as those of keys are: by what all their cells and the table's numbers show.
-    pub fn with_conventions(&self, source: KeySource) -> Result<KeySource> {
+    fn with_conventions(&self, source: KeySource) -> Result<KeySource> {
         let mut columns = Columns { all: Vec::new(), sources: [&self.columns.sources[..], &[source]].concat() };
         conventions::infer_notation(&mut columns, &self.sheet.grid, self.all_rows[0] as usize);
         columns.sources.drain(..self.columns.sources.len());

@@ -37,14 +37,13 @@ impl Listed for Difference {
         };
         let changes =
             groups.answered().filter_map(|(group, difference)| Some((group, difference, difference.change()?.abs())));
-        let largest = match changes.filter(|&(.., size)| size > 0.0).max_by(|a, b| a.2.total_cmp(&b.2)) {
-            Some((group, difference, _)) => {
-                let [old, new] = survivals(difference);
-                Some(format!("Survival moves most from {old} to {new}{}.", in_brackets(group)))
-            }
-            None => None,
-        };
-        [format!("Changed: {changed}.")].into_iter().chain(largest).collect()
+        let largest = changes.filter(|&(.., size)| size > 0.0).max_by(|a, b| a.2.total_cmp(&b.2));
+        let mut findings = vec![format!("Changed: {changed}.")];
+        if let Some((group, difference, _)) = largest {
+            let [old, new] = survivals(difference);
+            findings.push(format!("Survival moves most from {old} to {new}{}.", in_brackets(group)));
+        }
+        findings
     }
 
     fn cells(_: &Group<Self>, difference: &Self) -> Vec<(String, String)> {
@@ -76,8 +75,7 @@ fn survivals(difference: &Difference) -> [String; 2] {
 }
 
 fn change(difference: &Difference) -> String {
-    let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
-    let margin = difference.old.iter().chain(&difference.new).map(margin).fold(0.0, f64::hypot);
+    let margin = difference.old.iter().chain(&difference.new).map(RunResult::margin).fold(0.0, f64::hypot);
     difference.change().map(|change| words::points(change, margin)).unwrap_or_default()
 }
 

@@ -48,7 +48,7 @@ impl<A: HasRun> Listed for A {
             column("target", cell(group.target.as_ref().map(|target| words::label(&target.text)))),
             column("survival", words::survival_with_margin(result)),
             column("nobody falls", cell(nobody_falls)),
-            column("HP left", cell(result.hp.map(|hp| hp.to_string()).or(result.last.map(words::mean_of)))),
+            column("HP left", words::final_hp(result)),
             column(&words::label(measured_amount.as_deref().unwrap_or("measure")), cell(measure(result))),
             column("deadliest step", cell(deadliest)),
             column("", cell(miss(group).map(|miss| if miss <= 0.0 { "← too hard" } else { "← too easy" }))),
@@ -122,10 +122,9 @@ fn span_of_survival<A: HasRun>(groups: &Groups<A>) -> String {
 
 /// The two neighbouring groups of one hero between which survival falls most, if that is notable.
 pub fn spike<A: HasRun>(groups: &Groups<A>) -> Option<[&Group<A>; 2]> {
-    let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
     let drop = |pair: &[&Group<A>]| {
         let (before, after) = (result_of(pair[0])?, result_of(pair[1])?);
-        Some(before.survival - after.survival - margin(before) - margin(after)).filter(|drop| *drop >= NOTABLE_DROP)
+        Some(before.survival - after.survival - before.margin() - after.margin()).filter(|drop| *drop >= NOTABLE_DROP)
     };
     let mut sharpest = None;
     for hero in groups.heroes() {

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use crate::render::table::cell;
 use crate::render::words;
-use crate::solve::result::RunResult;
 use crate::solve::sweep::{Grade, SweepAxis, SweepCell};
 
 /// Stretches of values that fit in a sentence.
@@ -64,12 +63,4 @@ pub fn stretches(axis: &SweepAxis, grades: &[Grade], is_wanted: impl Fn(Grade) -
 /// The mean of the amount that is measured; nothing without one.
 pub fn measure(run: &SweepCell) -> String {
     cell(run.measure.map(|(mean, margin)| words::mean_within(mean, margin)))
-}
-
-/// The final HP, or else its mean; nothing without survivors.
-pub fn final_hp(run: &RunResult) -> String {
-    match run.hp {
-        Some(hp) => hp.to_string(),
-        None => cell(run.last.map(words::mean_of)),
-    }
 }

@@ -1,6 +1,6 @@
 //! A sweep of two keys: a grid of shades, with a number beside each if there is room.
 
-use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, measure, shade, stretches};
+use super::grades::{BEST_TO_WORST, has_chance, meaning, measure, shade, stretches};
 use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::table;
@@ -119,7 +119,7 @@ impl<'a> SweepGrid<'a> {
         } else if self.has_chance && (run.survival > 0.0 || run.sample.is_some()) {
             words::survival(&run)
         } else {
-            final_hp(&run)
+            words::final_hp(&run)
         };
         format!("{number} {}", shade(self.grades[index]))
     }

@@ -1,6 +1,6 @@
 //! A sweep of one key: a sentence for each grade, and a line for each value.
 
-use super::grades::{BEST_TO_WORST, final_hp, has_chance, meaning, measure, stretches};
+use super::grades::{BEST_TO_WORST, has_chance, meaning, measure, stretches};
 use super::{MAX_ROWS, name};
 use crate::diagnostic::{Naming, Setting};
 use crate::render::table::{folded, table};
@@ -19,7 +19,7 @@ pub fn text(cells: &[SweepCell], grades: &[Grade], axis: &SweepAxis, measured: O
         } else {
             meaning(grades[index]).to_owned()
         };
-        vec![axis.text(index), outcome, final_hp(&run), measure(&cells[index]), change_of_grade(grades, index)]
+        vec![axis.text(index), outcome, words::final_hp(&run), measure(&cells[index]), change_of_grade(grades, index)]
     };
     let every_hp_is_certain = cells.iter().map(SweepCell::run).all(|run| run.hp.is_some() || run.survival == 0.0);
     let header = [
@@ -45,7 +45,7 @@ pub fn unfinished(sweep: &SweepResult) -> String {
     let line = |row: usize| {
         let (index, cell) = done[row];
         let values = position(&sweep.axes, index).map(|(axis, index)| axis.text(index));
-        values.chain([words::survival_with_margin(&cell.run()), final_hp(&cell.run()), measure(cell)]).collect()
+        values.chain([words::survival_with_margin(&cell.run()), words::final_hp(&cell.run()), measure(cell)]).collect()
     };
     let keys: Vec<_> = sweep.axes.iter().map(name).collect();
     let header: Vec<_> = keys.iter().map(String::as_str).chain(["survival", "mean HP", "measure"]).collect();

@@ -77,9 +77,8 @@ impl CurvePoint {
     }
 
     fn may_differ_by_luck(&self, other: &Self) -> bool {
-        let margin = |run: &RunResult| run.sample.map_or(0.0, |sample| sample.margin(run.survival));
         let runs = self.run().zip(other.run());
-        runs.is_some_and(|(one, other)| (one.survival - other.survival).abs() < margin(&one) + margin(&other))
+        runs.is_some_and(|(one, other)| (one.survival - other.survival).abs() < one.margin() + other.margin())
     }
 
     pub fn has_answer(&self) -> bool {

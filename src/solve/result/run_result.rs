@@ -101,6 +101,11 @@ impl RunResult {
         self.sample.map_or([self.survival; 2], |sample| sample.interval(self.survival))
     }
 
+    /// The margin of survival. That of an exact run is 0.
+    pub fn margin(&self) -> f64 {
+        self.sample.map_or(0.0, |sample| sample.margin(self.survival))
+    }
+
     /// The probability of not getting through. It is accurate where `1 - survival` is not.
     pub fn failure(&self) -> f64 {
         self.death + self.stuck

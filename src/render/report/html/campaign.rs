@@ -6,7 +6,7 @@ use super::chart::{
 use super::labels::{excerpt, parameter_title};
 use super::story::StoryPanel;
 use super::worth::WorthPanel;
-use super::{PARAGRAPH_LENGTH, Page, TITLE_LENGTH, inputs};
+use super::{PARAGRAPH_LENGTH, Page, TITLE_LENGTH, inputs, notices};
 use crate::answer::{CampaignReport, Group, GroupReport, Groups};
 use crate::diagnostic::{Naming, Result};
 use crate::render::campaign::run::spike;
@@ -40,7 +40,7 @@ impl CampaignReport {
     /// The report as one HTML page, as [`Report::to_html`](crate::answer::Report::to_html) gives that of a scenario.
     pub fn to_html(&self, sources: &[String], naming: Naming) -> Result<String> {
         let groups = &self.groups;
-        let findings = groups.findings().join("\n");
+        let findings = self.verdict();
         let (verdict, evidence) = findings.split_once('\n').unwrap_or((&findings, ""));
         let first = groups.answered().next().map(|(_, report)| &report.run.scenario);
         let title = first.and_then(|scenario| scenario.name()).or(sources.first().map(String::as_str));
@@ -59,11 +59,7 @@ impl CampaignReport {
             is_sampled: self.has_samples(),
             sources: excerpt(&sources.join(", "), PARAGRAPH_LENGTH),
             input_groups: inputs::of_campaign(groups),
-            notices: self
-                .diagnostics()
-                .iter()
-                .map(|notice| excerpt(&notice.clone().named(naming).summary(), PARAGRAPH_LENGTH))
-                .collect(),
+            notices: notices(self.diagnostics().iter(), naming),
             ..Page::default()
         };
         page.to_html()

@@ -41,7 +41,7 @@ use self::step_table::{StepLine, StepTable};
 use self::story::StoryPanel;
 use self::worth::WorthPanel;
 use crate::answer::Report;
-use crate::diagnostic::{Error, Naming, Result, advice};
+use crate::diagnostic::{Diagnostic, Error, Naming, Result, advice};
 use crate::model::Scenario;
 use crate::render::margins;
 use crate::render::run::dies_here;
@@ -119,7 +119,7 @@ impl Page {
         page.verdict = report.verdict();
         page.sources = excerpt(&sources.join(", "), PARAGRAPH_LENGTH);
         page.input_groups = inputs::groups(scenario);
-        page.notices = notices(report, naming);
+        page.notices = notices(scenario.diagnostics().iter().chain(report.diagnostics()), naming);
         if let (Some(listed), Some(best)) = (&result.listed, &result.best_order)
             && plan.is_none_or(|plan| plan.listed_run.is_some() && plan.hp().is_some())
         {
@@ -232,7 +232,6 @@ fn survival_percent(run: &RunResult) -> Option<f64> {
 }
 
 /// Those of the scenario, and then those of its run.
-fn notices(report: &Report, naming: Naming) -> Vec<String> {
-    let all = report.scenario().diagnostics().iter().chain(report.diagnostics());
+fn notices<'a>(all: impl Iterator<Item = &'a Diagnostic>, naming: Naming) -> Vec<String> {
     all.map(|notice| excerpt(&notice.clone().named(naming).summary(), PARAGRAPH_LENGTH)).collect()
 }
