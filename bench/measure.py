@@ -22,6 +22,7 @@ ENCOUNTERS = ROOT / "tests/data/encounters"
 ORDINARY = ROOT / "tests/data/ordinary"
 PARTIES = ROOT / "tests/data/parties"
 CAMPAIGN = ROOT / "tests/data/campaign"
+TACTICS = ROOT / "tests/data/tactics"
 SLOW = ROOT / "tests/data/slow"
 Rows = Iterator[list[object]]
 
@@ -157,6 +158,34 @@ def timed(command: Command) -> tuple[Any, list[object]]:
     output, memory = command.once()
     wall = time.perf_counter() - start
     return json.loads(output), [ms(command.cpu()), ms(wall), f"{memory:.0f} MB"]
+
+
+def tactics() -> Rows:
+    yield ["scenario", "as written", "best play", "advice", "CPU", "wall time", "memory"]
+    for file, *flags in [
+        (TACTICS / "deck.toml", "--maximize", "hero.hp"),
+        (ORDINARY / "jrpg-small.toml",),
+        (TACTICS / "pig.toml",),
+        (ORDINARY / "jrpg-boss.toml",),
+        (TACTICS / "raid.toml",),
+    ]:
+        found, costs = timed(onehp("best", file, *flags))
+        optimum = f"{found['value']:.6f}" if found["proved"] else "not proved"
+        yield [Path(str(file)).stem, f"{found['as_written']:.4f}", optimum, f"{found['advised']:.4f}", *costs]
+
+
+def reports() -> Rows:
+    yield ["reports of", "complete", "median CPU", "most CPU", "longest wall time"]
+    for folder in [ROOT / "examples", ORDINARY]:
+        complete, cpus, walls = [], [], []
+        for file in sorted(folder.glob("*.toml")):
+            command = onehp("report", file, "-o", INPUTS / "report.html")
+            complete.append(command.json()["complete"])
+            start = time.perf_counter()
+            cpus.append(command.cpu())
+            walls.append(time.perf_counter() - start)
+        times = [statistics.median(cpus), max(cpus), max(walls)]
+        yield [folder.name, f"{sum(complete)} of {len(complete)}", *map(ms, times)]
 
 
 def cliffs() -> Rows:
@@ -304,7 +333,7 @@ def python() -> Rows:
 
 def main() -> None:
     of_runs = (contest, scaling, odds, scripts, best, cliffs, sampling, crowds, ordinary, parties)
-    all_tables = (*of_runs, campaign, towers, searches, maps, python)
+    all_tables = (*of_runs, tactics, reports, campaign, towers, searches, maps, python)
     tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")

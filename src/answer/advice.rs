@@ -26,8 +26,8 @@ struct MoveRule<'a> {
 }
 
 impl Rules {
-    /// Those of `tactic`, or without one the scenario's own: for each hero who has moves, and then for the steps.
-    pub fn all_of(scenario: &Scenario, tactic: Option<&Tactic>) -> Vec<Self> {
+    /// Those of `tactic`, and where it has none the scenario's own: for each hero who has moves, and then for the steps.
+    pub fn all_of(scenario: &Scenario, tactic: &Tactic) -> Vec<Self> {
         let heroes = scenario.heroes();
         let choosers = (0..heroes.len()).filter(|&entry| heroes.copies(entry) > 0 && !heroes[entry].moves().is_empty());
         choosers
@@ -36,15 +36,21 @@ impl Rules {
             .collect()
     }
 
-    fn for_moves(scenario: &Scenario, entry: usize, tactic: Option<&Tactic>) -> Self {
+    fn for_moves(scenario: &Scenario, entry: usize, tactic: &Tactic) -> Self {
         let hero = &scenario.heroes()[entry];
         let moves = hero.moves();
-        let rules: Vec<_> = match tactic {
-            Some(tactic) => {
-                tactic.moves_of(entry).map(|(index, when)| MoveRule::advised(moves, index, when.to_string())).collect()
+        let mut rules: Vec<_> = match tactic.heroes.get(&entry) {
+            Some(rules) => {
+                rules.iter().map(|rule| MoveRule::advised(moves, rule.index, rule.when.to_string())).collect()
             }
             None => (0..moves.len()).filter_map(|index| MoveRule::own(moves, index)).collect(),
         };
+        // After one that always applies, only those can that may be drawn beside an earlier one.
+        if let Some(first) = rules.iter().position(MoveRule::always_applies) {
+            let may_draw = rules[..=first].iter().any(|rule| rule.is_drawn);
+            let later = rules.split_off(first + 1);
+            rules.extend(later.into_iter().filter(|rule| rule.is_drawn && may_draw));
+        }
         let opening = if rules.is_empty() { "Always" } else { "Otherwise" };
         let fallback = if attacks_by_default(hero) { "make the usual attack" } else { "wait" };
         let addressed = |rule: String| for_hero(scenario, entry, rule);
@@ -55,11 +61,10 @@ impl Rules {
         }
     }
 
-    /// Without a tactic, all are taken.
-    fn for_steps(scenario: &Scenario, tactic: Option<&Tactic>) -> Self {
-        let listed = tactic.map(|tactic| step_rules(scenario, tactic)).unwrap_or_default();
+    fn for_steps(scenario: &Scenario, tactic: &Tactic) -> Self {
+        let listed = step_rules(scenario, tactic);
         let optional = scenario.listed_steps().filter(|&step| scenario.is_optional(step)).count();
-        let with_advice = tactic.map_or(0, |tactic| tactic.steps.len());
+        let with_advice = tactic.steps.len();
         let which = if with_advice == 0 { "every optional step" } else { "all other optional steps" };
         Self { listed, otherwise: (optional > with_advice).then(|| format!("Take {which}")) }
     }

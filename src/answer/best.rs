@@ -3,11 +3,12 @@
 use serde::{Serialize, Serializer};
 
 use super::advice::{Rules, for_hero};
-use super::names;
+use super::summary::Precision;
+use super::{names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Result, Setting};
-use crate::model::{Owner, Scenario};
-use crate::solve::best::{BestQuery, BestResult, HeroMove, best};
+use crate::model::{Owner, Scenario, seconds};
+use crate::solve::best::{BestQuery, BestResult, HeroMove, Press, best};
 
 impl Scenario {
     /// Finds the highest chance of survival that any way of playing gives, and a few rules that come close to it.
@@ -15,6 +16,9 @@ impl Scenario {
     /// The hero sees the whole state but no roll ahead, and chooses each move and whether to take each
     /// optional step. So does every hero of a party. The order of the steps stays as listed, and each `target` as
     /// it is written.
+    ///
+    /// Where the states are too many, it searches for good advice instead, until that stops improving or the time is up.
+    /// The answer is then not [proved](Best::proved).
     ///
     /// ```
     /// # use onehp::{Control, Scenario};
@@ -27,11 +31,11 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// If a step must come after an optional one, if the states are too many or have no end, and as for
-    /// [`run_with`](Self::run_with) in any state that some way of playing comes to. When it is stopped after the
-    /// highest chance is known, that is no error, but the advice may be poorer.
+    /// If a step must come after an optional one, if the states are too many for a control that is
+    /// [exact](Control::exact), and as for [`run_with`](Self::run_with) in any state that some way of playing comes to.
+    /// When it is stopped after there is a figure, that is no error, but the advice may be poorer.
     pub fn best(&self, control: &Control) -> Result<Best, Error> {
-        let result = best(BestQuery { scenario: self, goal: None, control })?;
+        let result = best(BestQuery::new(self, None, control))?;
         Ok(Best::new(self, None, result))
     }
 
@@ -43,7 +47,7 @@ impl Scenario {
     /// As for `best` and `measure`, and if `amount` can come to less than 0.
     pub fn maximize(&self, amount: &str, control: &Control) -> Result<Best, Error> {
         let goal = self.final_amount(amount).map_err(|error| error.context(Setting::Maximize))?;
-        let result = best(BestQuery { scenario: self, goal: Some(&goal), control })?;
+        let result = best(BestQuery::new(self, Some(&goal), control))?;
         Ok(Best::new(self, Some(amount.trim().to_owned()), result))
     }
 }
@@ -51,7 +55,7 @@ impl Scenario {
 /// What the best way of playing gives, and advice that a person can follow.
 ///
 /// Its three figures are chances of survival, or means of the amount that is [maximized](Scenario::maximize).
-/// Each is within a relative error of 1e-9.
+/// Each is within a relative error of 1e-9, unless it is sampled.
 #[derive(Clone, Debug)]
 pub struct Best {
     pub(crate) scenario: Scenario,
@@ -65,19 +69,29 @@ pub struct Best {
 
 impl Best {
     pub(crate) fn new(scenario: &Scenario, goal: Option<String>, result: BestResult) -> Self {
-        let rules = Rules::all_of(scenario, result.tactic.as_ref());
+        let rules = Rules::all_of(scenario, &result.tactic);
         let advice = rules.iter().flat_map(|rules| rules.listed.clone()).collect();
         Self { scenario: scenario.clone(), goal, result, rules, advice }
     }
 
-    /// The figure under the best way of playing.
+    /// The figure under the best way of playing, or if that is not [proved](Self::proved) under the advice.
     pub fn value(&self) -> f64 {
-        self.result.value
+        self.result.value()
+    }
+
+    /// Whether no way of playing does better than [`value`](Self::value). False if the states were too many to weigh.
+    pub fn proved(&self) -> bool {
+        self.result.optimum.is_some()
+    }
+
+    /// The 95% interval of [`advised`](Self::advised), if that is sampled.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        self.result.advised.sample.map(|(_, interval)| interval)
     }
 
     /// The figure when the scenario is played as it is written.
     pub fn as_written(&self) -> f64 {
-        self.result.as_written
+        self.result.as_written.value
     }
 
     /// Rules in words, such as `Drink when hero.hp <= 17`. Of those for a hero's moves the first that applies counts,
@@ -89,7 +103,7 @@ impl Best {
 
     /// The figure that following just that advice gives.
     pub fn advised(&self) -> f64 {
-        self.result.advised
+        self.result.advised.value
     }
 
     /// The scenario with that advice written in, so that a run of it gives that figure.
@@ -102,10 +116,36 @@ impl Best {
 struct BestJson<'a> {
     maximize: Option<&'a str>,
     value: f64,
+    proved: bool,
     as_written: f64,
     advice: &'a [String],
     advised: f64,
     never_worth_taking: Vec<String>,
+    #[serde(flatten)]
+    precision: Precision,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<IntervalsJson>,
+    timetable: Vec<PressJson>,
+}
+
+#[derive(Serialize)]
+struct IntervalsJson {
+    as_written: Option<[f64; 2]>,
+    advised: Option<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+struct PressJson {
+    #[serde(flatten)]
+    occurrence: OccurrenceJson,
+    blows: Vec<OccurrenceJson>,
+}
+
+#[derive(Serialize)]
+struct OccurrenceJson {
+    at: f64,
+    step: usize,
+    name: String,
 }
 
 impl Serialize for Best {
@@ -113,13 +153,30 @@ impl Serialize for Best {
         let name_of = |&HeroMove { entry, index }: &HeroMove| {
             for_hero(&self.scenario, entry, names::of_move(&self.scenario, Owner::Hero(entry), Some(index)))
         };
+        let occurrence = |step, at| OccurrenceJson {
+            at: seconds(at).to_f64(),
+            step: step_number(step),
+            name: names::fighter(&self.scenario, Owner::Step(step)),
+        };
+        let press = |press: &Press| PressJson {
+            occurrence: occurrence(press.step, press.at),
+            blows: press.blows.iter().map(|blow| occurrence(blow.step, blow.at)).collect(),
+        };
+        let intervals = IntervalsJson {
+            as_written: self.result.as_written.sample.map(|(_, interval)| interval),
+            advised: self.interval(),
+        };
         let json = BestJson {
             maximize: self.goal.as_deref(),
             value: self.value(),
+            proved: self.proved(),
             as_written: self.as_written(),
             advice: self.advice(),
             advised: self.advised(),
             never_worth_taking: self.result.needless_moves.iter().map(name_of).collect(),
+            precision: Precision::of(self.result.sample()),
+            interval: self.result.sample().map(|_| intervals),
+            timetable: self.result.timetable.iter().flat_map(|timetable| &timetable.presses).map(press).collect(),
         };
         json.serialize(serializer)
     }

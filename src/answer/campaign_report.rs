@@ -133,8 +133,9 @@ fn worth_for_each_hero(groups: &Groups<GroupReport>, control: &Control) -> Resul
         let runs: Vec<_> =
             groups.answered().filter(|(group, _)| group.hero() == hero).map(|(_, report)| &report.run).collect();
         let chosen = runs.iter().step_by(runs.len().div_ceil(GROUPS_FOR_WORTH).max(1));
-        let worths =
-            chosen.map(|run| worth::of_stats(&run.scenario, &run.result, control)).collect::<Result<Vec<_>>>()?;
+        let worths = chosen
+            .map(|run| worth::of_stats(&run.scenario, &run.result, u64::MAX, control))
+            .collect::<Result<Vec<_>>>()?;
         all.push((hero.map(str::to_owned), worth::on_average(&worths)));
     }
     Ok(all)

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::plan::Plan;
 use super::step_number;
 use super::summary::{Intervals, Precision};
-use crate::control::Control;
+use crate::control::{Control, Method};
 use crate::diagnostic::{Diagnostic, Error, Result, Setting};
 use crate::limits;
 use crate::math::Rational;
@@ -153,6 +153,8 @@ pub struct Least {
     pub(crate) evidence: Evidence,
     plan: Option<Plan>,
     pub(crate) notices: Vec<Diagnostic>,
+    /// Whether it would help to ask for an estimate.
+    pub(crate) may_estimate: bool,
 }
 
 impl Least {
@@ -171,7 +173,9 @@ impl Least {
             _ => None,
         };
         let notices = cut_off_notice(result.cut_off_at + result.cut_off_below).into_iter().collect();
-        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan, notices })
+        let may_estimate =
+            query.suits_samples() && matches!(control.method()?, Method::Either(..)) && !control.is_in_a_hurry();
+        Ok(Self { scenario: scenario.clone(), query: query.clone(), result, evidence, plan, notices, may_estimate })
     }
 
     /// The least value found to survive; `None` if none was.

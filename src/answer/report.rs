@@ -43,7 +43,7 @@ impl Scenario {
     /// Works out a [`Report`], which takes some hundreds of runs.
     ///
     /// Give `control` a [`time_limit`](Control::time_limit), and the report shares that time among its parts.
-    /// Without one, every part runs to its end, and the search for the best order of a long route may take
+    /// A longer one also buys finer curves, larger samples and more proofs. Without one, the search for the best order of a long route may take
     /// very long. It fails only if the run itself fails or is stopped. If a later part is stopped, the report
     /// holds what was known by then, and is not [complete](Report::is_complete).
     pub fn report(&self, control: &Control) -> Result<Report> {
@@ -61,7 +61,7 @@ impl Scenario {
 }
 
 impl Report {
-    /// False if more time might have added something: a least value or the best order is not proved, best
+    /// False if the time limit or a stop has cut a part short: a least value or the best order is not proved, best
     /// play was stopped, or a curve is coarse.
     pub fn is_complete(&self) -> bool {
         !self.result.was_cut_short()

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::files::Destination;
-use super::limits::SearchArgs;
+use super::limits::{MethodArgs, SearchArgs};
 use super::load::LoadArgs;
 use super::output::{Ending, Output, scenario_text};
 
@@ -19,6 +19,8 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     write: Option<PathBuf>,
     #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     load: LoadArgs,
@@ -32,9 +34,11 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
         Some(path) => Some((path, Destination::new(path, &read)?.unlike_data(&[])?)),
         None => None,
     };
+    // The control is dropped, and its progress bar cleared, before the answer is printed.
+    let control = || args.method.applied_to(args.search.control(start));
     let best = match &args.maximize {
-        Some(amount) => scenario.maximize(amount, &args.search.control(start))?,
-        None => scenario.best(&args.search.control(start))?,
+        Some(amount) => scenario.maximize(amount, &control())?,
+        None => scenario.best(&control())?,
     };
     if let Some((path, destination)) = destination {
         destination.write(scenario_text(best.advised_scenario(), path)?.as_bytes())?;

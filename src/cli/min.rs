@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["estimate", "runs", "seed"])]
     any_order: bool,
     /// Every hero plays as well as can be, rather than as written
-    #[arg(long, conflicts_with_all = ["any_order", "estimate", "runs", "seed"])]
+    #[arg(long, conflicts_with = "any_order")]
     best: bool,
     #[command(flatten)]
     method: MethodArgs,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Control;
+use super::{Control, WorkMeter};
 
 /// A tenth of a second at most: too short to notice after a stop, and enough for all but the longest runs.
 const POLLS_OF_GRACE: u64 = 60;
@@ -26,7 +26,36 @@ impl Effort {
     }
 }
 
+/// The work that all meters under one control have counted, on all cores. It grows in steps of half a millisecond, and
+/// leaves out what is less.
+#[derive(Clone, Default)]
+pub struct Spending(Arc<AtomicU64>);
+
+impl Spending {
+    pub fn work(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn add(&self, work: u64) {
+        self.0.fetch_add(work, Ordering::Relaxed);
+    }
+}
+
 impl Control {
+    /// The same, with a count of all work from now on.
+    pub(crate) fn with_spending(&self) -> (Self, Spending) {
+        let mut control = self.clone();
+        control.spendings.push(Spending::default());
+        let spending = control.spendings[control.spendings.len() - 1].clone();
+        (control, spending)
+    }
+
+    /// The same, but its time also runs out with so much counted `work`, and can be shared out like any.
+    pub(crate) fn with_work_as_time(&self, work: u64) -> Self {
+        let (control, spending) = self.with_spending();
+        control.time_limit(WorkMeter::time_of(work), move || WorkMeter::time_of(spending.work()))
+    }
+
     /// The same, but it also stops after `most_polls` polls. The effort counts them.
     pub(crate) fn within_effort(&self, most_polls: u64) -> (Self, Effort) {
         let effort = Effort { polls: Arc::default(), most_polls };

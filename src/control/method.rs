@@ -24,12 +24,20 @@ pub(super) struct Wishes {
     seed: Option<u64>,
     /// The runs among which the usual work is shared.
     sharers: u64,
+    most_for_a_sample: u64,
     is_on_one_core: bool,
 }
 
 impl Wishes {
-    pub const NONE: Self =
-        Self { is_exact: false, is_estimate: false, runs: None, seed: None, sharers: 1, is_on_one_core: false };
+    pub const NONE: Self = Self {
+        is_exact: false,
+        is_estimate: false,
+        runs: None,
+        seed: None,
+        sharers: 1,
+        most_for_a_sample: u64::MAX,
+        is_on_one_core: false,
+    };
 }
 
 /// How to answer one run.
@@ -96,10 +104,20 @@ impl Control {
         self
     }
 
+    /// For runs of which a sample may take about `work`, but no more than usual.
+    pub(crate) fn sampling_within(mut self, work: u64) -> Self {
+        self.wishes.most_for_a_sample = self.wishes.most_for_a_sample.min(work);
+        self
+    }
+
     /// For runs that are exact only if that takes a moment, unless the caller has ruled out samples.
     pub(crate) fn in_a_hurry(mut self) -> Self {
         self.wishes.is_estimate |= !self.wishes.is_exact;
         self
+    }
+
+    pub(crate) fn is_in_a_hurry(&self) -> bool {
+        self.wishes.is_estimate
     }
 
     /// For runs like one that was sampled, on which the exact method need not be tried again.
@@ -120,12 +138,13 @@ impl Control {
 
     /// An error if the wishes contradict each other.
     pub(crate) fn method(&self) -> Result<Method> {
-        let Wishes { is_exact, is_estimate, runs, seed, sharers, .. } = self.wishes;
+        let Wishes { is_exact, is_estimate, runs, seed, sharers, most_for_a_sample, .. } = self.wishes;
         if runs.is_some_and(|runs| !(1..=limits::SAMPLED_RUNS).contains(&runs)) {
             return Err(Error::invalid(Setting::Runs + " must be from 1 to 1e9"));
         }
         let asks_for_sample = runs.is_some() || seed.is_some();
-        let sampling = Sampling { seed: seed.unwrap_or(0), runs, work: WORK_FOR_SAMPLE / sharers };
+        let sampling =
+            Sampling { seed: seed.unwrap_or(0), runs, work: most_for_a_sample.min(WORK_FOR_SAMPLE / sharers) };
         let exact_work = (PATIENCE_WITH_MANY * WORK_FOR_EXACT / sharers).clamp(MOMENT, WORK_FOR_EXACT);
         match is_exact {
             true if asks_for_sample || is_estimate => {

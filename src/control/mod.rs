@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use effort::Effort;
+pub(crate) use effort::{Effort, Spending};
 use method::Wishes;
 pub(crate) use method::{Method, Sampling};
 pub use progress::Progress;
@@ -46,7 +46,7 @@ pub struct Control {
     order_listener: Option<Arc<OrderListener>>,
     max_states: usize,
     max_work: u64,
-
+    spendings: Vec<Spending>,
     wishes: Wishes,
 }
 
@@ -63,7 +63,7 @@ impl Control {
             order_listener: None,
             max_states: limits::STATES,
             max_work: u64::MAX,
-
+            spendings: Vec::new(),
             wishes: Wishes::NONE,
         }
     }
@@ -162,6 +162,16 @@ impl Control {
         let Some((limit, elapsed)) = self.clock.clone() else { return self.clone() };
         let start = elapsed();
         Self { time_left: None, ..self.clone() }.time_limit(limit, move || elapsed().saturating_sub(start))
+    }
+
+    /// The work that one core does within the caller's time limit, or within the share of it that is left.
+    pub(crate) fn work_allowed(&self) -> Option<u64> {
+        self.clock.as_ref().map(|(limit, _)| WorkMeter::work_in(*limit)).or_else(|| self.work_left())
+    }
+
+    /// The same for the time that is left. `None` without a limit.
+    pub(crate) fn work_left(&self) -> Option<u64> {
+        self.time_left.as_ref().map(|time_left| WorkMeter::work_in(time_left()))
     }
 
     /// An error if it is time to stop.

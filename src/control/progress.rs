@@ -56,6 +56,12 @@ pub enum Progress {
         /// Groups in the scenario.
         total: u64,
     },
+    /// A search for advice, where best play has too many states, has come to about this `figure`.
+    #[non_exhaustive]
+    Advice {
+        /// A rough chance of survival, or mean of the amount that is maximized.
+        figure: f64,
+    },
     /// A sweep has made `done` of its `total` runs.
     #[non_exhaustive]
     Sweep {
@@ -89,7 +95,11 @@ impl Progress {
             | Self::Sweep { done, total }
             | Self::Groups { done, total }
             | Self::Sample { done, total } => Some(done as f64 / total.max(1) as f64),
-            Self::FirstFigure { .. } | Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
+            Self::FirstFigure { .. }
+            | Self::Advice { .. }
+            | Self::Min { .. }
+            | Self::Plan { .. }
+            | Self::Report { .. } => None,
         }
     }
 }
@@ -106,6 +116,7 @@ impl fmt::Display for Progress {
             Self::Sweep { done, total } | Self::Sample { done, total } => write!(f, "run {done} of {total}"),
             Self::Groups { done, total } => write!(f, "{done} of {total} done"),
             Self::Best { .. } => f.write_str("weighing choices"),
+            Self::Advice { .. } => f.write_str("searching for advice"),
             Self::Min { value } => write!(f, "trying {value}"),
             // A search without a bound gives the largest amount there is.
             Self::Plan { best: Some(best), bound: limits::AMOUNT.. } => write!(f, "best {best} HP"),

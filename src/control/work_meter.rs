@@ -1,5 +1,7 @@
 //! Keeps one calculation within the limits on work and memory, and lets the caller stop it.
 
+use std::time::Duration;
+
 use super::Control;
 use crate::diagnostic::{Error, Result, advice};
 use crate::limits;
@@ -47,8 +49,22 @@ impl WorkMeter {
         }
     }
 
+    /// About how long `work` takes.
+    pub fn time_of(work: u64) -> Duration {
+        Duration::from_secs_f64(work as f64 / Self::SECOND as f64)
+    }
+
+    pub fn work_in(time: Duration) -> u64 {
+        (time.as_secs_f64() * Self::SECOND as f64) as u64
+    }
+
     pub fn control(&self) -> &Control {
         &self.control
+    }
+
+    /// The count goes on.
+    pub fn go_on_under(&mut self, control: &Control) {
+        self.control = control.clone();
     }
 
     pub fn work_done(&self) -> u64 {
@@ -73,6 +89,8 @@ impl WorkMeter {
     fn poll(&mut self) -> Result<()> {
         // Efforts are counted in polls, so one large piece of work is worth several.
         let overdue = (self.work_done - self.next_poll) / Self::WORK_BETWEEN_POLLS;
+        let since_the_last = (overdue.min(Self::MOST_POLLS_AT_ONCE) + 1) * Self::WORK_BETWEEN_POLLS;
+        self.control.spendings.iter().for_each(|spending| spending.add(since_the_last));
         for _ in 0..=overdue.min(Self::MOST_POLLS_AT_ONCE) {
             self.control.check()?;
         }

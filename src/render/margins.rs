@@ -67,11 +67,14 @@ pub fn within(value: f64, margin: f64, most_decimals: i32) -> Option<String> {
 
 /// `412.3 ± 0.6`.
 pub fn mean_with_margin(summary: HpSummary) -> String {
-    let with_margin = || {
-        let mean = within(summary.mean, summary.margin, i32::MAX)?;
-        Some(format!("{mean} ± {}", within(one_digit(summary.margin).0, summary.margin, i32::MAX)?))
-    };
-    with_margin().unwrap_or_else(|| words::mean(summary.mean))
+    with_margin(summary.mean, summary.margin)
+}
+
+/// The same for any mean.
+pub fn with_margin(mean: f64, margin: f64) -> String {
+    let rounded =
+        || Some(format!("{} ± {}", within(mean, margin, i32::MAX)?, within(one_digit(margin).0, margin, i32::MAX)?));
+    rounded().unwrap_or_else(|| words::mean(mean))
 }
 
 /// About the margin of a mean count whose spread was not kept. It takes that to be as large as the mean, or for

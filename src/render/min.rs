@@ -75,8 +75,11 @@ pub(super) fn key(least: &Least) -> String {
     printable(least.result.parameter.name())
 }
 
-/// How to give the range `example`.
+/// How to give the range `example`, unless there is one.
 pub(super) fn a_range(least: &Least, example: &str, naming: Naming) -> String {
+    if least.query.range.is_some() {
+        return "a narrower range".to_owned();
+    }
     let in_a_form = Message::from(format!("{example} under ")) + Setting::Range;
     format!(
         "a range, as in {}",
@@ -155,6 +158,9 @@ fn survives(least: &Least) -> String {
 pub(super) fn own_value(least: &Least) -> String {
     let Some(value) = least.evidence.own_value else { return String::new() };
     match &least.evidence.at_own_value {
+        Some(run) if run.sample.is_some() && least.is_exact() => {
+            format!(" (now {value}: {})", words::survival_with_margin(run))
+        }
         Some(run) if run.sample.is_some() => format!(" (now {value}: {})", words::survival(run)),
         Some(run) if run.rolled => {
             format!(" (now {value}: {})", apart::chance_beside(Odds::of(run), least.query.chance.as_slice()))
@@ -175,9 +181,15 @@ fn how_far_it_got(least: &Least, naming: Naming) -> String {
         return format!("The search stopped {when}: it could not be decided whether {value} {}.", goal(least));
     }
     let time_limit = naming.of(Setting::TimeLimit);
-    let estimate =
-        if least.query.suits_samples() { format!(" {},", naming.of(Setting::Estimate)) } else { String::new() };
-    format!("The search stopped {when}. Try {},{estimate} or a longer {time_limit}.", a_range(least, "A..B", naming))
+    let range = a_range(least, "A..B", naming);
+    if let Some(value) =
+        least.value().filter(|_| least.result.is_at_an_edge()).filter(|&value| least.result.fails_below < value - 1)
+    {
+        let left = list_of_ranges(&[least.result.fails_below..=value - 2]);
+        return format!("There was no time to rule out {left}. For a proof, try {range}, or a longer {time_limit}.");
+    }
+    let estimate = if least.may_estimate { format!(" {},", naming.of(Setting::Estimate)) } else { String::new() };
+    format!("The search stopped {when}. Try {range},{estimate} or a longer {time_limit}.")
 }
 
 /// With scripts it is not looked into whether bad luck can beat any value, which is the likely reason for finding none.

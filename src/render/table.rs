@@ -10,7 +10,7 @@ const NEIGHBOUR_ROWS: usize = 2;
 /// Spaces between two columns.
 pub const COLUMN_GAP: u16 = 3;
 
-/// Lays out `rows` under `header`. The first column, `hero`, those of steps and any without a heading are aligned left,
+/// Lays out `rows` under `header`. The first column, those that hold names and any without a heading are aligned left,
 /// the others right; a column with nothing in it is left out. Cells must already be printable.
 pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     let is_filled = |column: &usize| rows.iter().any(|row| row.get(*column).is_some_and(|cell| !cell.is_empty()));
@@ -25,8 +25,9 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
         table.add_row(filled.iter().map(|&column| std::mem::take(&mut row[column])));
     }
     for (column, &index) in table.column_iter_mut().zip(&filled) {
-        let holds_words =
-            index == filled[0] || ["", "hero"].contains(&header[index]) || header[index].ends_with("step");
+        let holds_words = index == filled[0]
+            || ["", "hero", "press", "for"].contains(&header[index])
+            || header[index].ends_with("step");
         column.set_padding((0, COLUMN_GAP));
         column.set_cell_alignment(if holds_words { CellAlignment::Left } else { CellAlignment::Right });
     }

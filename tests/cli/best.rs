@@ -197,7 +197,7 @@ fn a_step_after_an_optional_one_is_refused() {
 #[test]
 fn a_counter_without_bound_is_named_in_the_refusal() {
     let scenario = "hero.max_hp = 9\nstep = [{ optional = true, while = true, gives = 'gold' }]";
-    let command = "best - --maximize hero.gold --max-states 1e5 --time-limit 600";
+    let command = "best - --maximize hero.gold --exact --max-states 1e5 --time-limit 600";
     onehp(command, scenario).refuses(&["more states than the limit", "hero.gold"]);
 }
 

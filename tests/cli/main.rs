@@ -34,6 +34,7 @@ mod slips;
 mod support;
 mod sweep;
 mod tables;
+mod tactics;
 mod tester;
 mod tune;
 mod watch;

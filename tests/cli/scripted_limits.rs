@@ -53,9 +53,9 @@ fn blocks_are_nested_only_so_deep() {
 }
 
 #[test]
-fn best_play_that_goes_round_for_millions_of_turns_is_refused() {
+fn best_play_that_goes_round_for_millions_of_turns_has_no_exact_value() {
     let stalemate =
         "hero = { max_hp = 12, attack = 'pick(0: 99, 1: 1)', move = [{ when = false, do = 'hero.hp += 4' }] }
         step = [{ hp = 8, damage = 'pick(0: 99999999, 20: 1)', on_turn = 'monster.hp += 1 - (d2 == 1)' }]";
-    onehp("best - --time-limit 600", stalemate).refuses(&["does not settle", "`end`"]);
+    onehp("best - --exact --time-limit 600", stalemate).refuses(&["does not settle", "`end`"]);
 }

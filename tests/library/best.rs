@@ -50,7 +50,7 @@ fn each_refusal_has_its_kind() {
     assert_eq!(scenario(door).best(&control).unwrap_err().kind(), ErrorKind::Unsupported);
 
     let mine = scenario("hero.max_hp = 9\nstep = [{ optional = true, while = true, gives = 'gold' }]");
-    let small = Control::new().max_states(100_000);
+    let small = Control::new().max_states(100_000).exact(true);
     assert_eq!(mine.maximize("hero.gold", &small).unwrap_err().kind(), ErrorKind::Limit);
 
     let stopped = Control::new().stop_when(|| true);

@@ -161,3 +161,28 @@ fn the_page_has_the_verdict_and_is_titled_after_its_first_source() {
     assert!(page.contains("<title>&#60;dice&#62;.toml · onehp report</title>"));
     assert!(page.contains("From &#60;dice&#62;.toml, hero.toml"));
 }
+
+/// The report under the usual time limit, on a machine so fast that no time passes.
+fn in_no_time(toml: &str) -> onehp::answer::Report {
+    let control = Control::new().time_limit(Duration::from_secs(10), || Duration::ZERO);
+    Scenario::from_toml(toml).unwrap().report(&control).unwrap()
+}
+
+#[test]
+fn a_large_scenario_gets_every_figure_within_its_budget() {
+    let report = in_no_time(include_str!("../data/ordinary/jrpg-boss.toml"));
+    let answer = serde_json::to_value(&report).unwrap();
+    assert!(report.is_complete() && answer["best"]["advised"].as_f64() > Some(0.9), "{answer}");
+    let found = answer["least"].as_array().unwrap().iter().filter(|least| least["value"].is_i64());
+    assert_eq!(found.count(), 6, "{answer}");
+}
+
+#[cfg(feature = "report")]
+#[test]
+fn a_schedule_is_drawn_with_its_names_as_text() {
+    let report = in_no_time(&include_str!("../../examples/raid.toml").replace("Brace", "<i>Brace"));
+    let page = report.to_html(&[], onehp::Naming::default()).unwrap();
+    let section = &page[page.find("id=\"timetable\"").unwrap()..];
+    assert!(section.contains("<td>Shield Wall</td><td>Crush at ") && !page.contains("<i>Brace"));
+    assert!(report.is_complete() && !page.contains("Coarse"));
+}

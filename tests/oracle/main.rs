@@ -21,6 +21,7 @@ mod plan;
 mod play;
 mod run;
 mod sampled;
+mod schedules;
 mod scripted;
 mod sheet;
 mod tiles;

@@ -225,17 +225,19 @@ class Plan(Answer):
         return self._rewritten()
 
 
-class Best(Answer):
+class Best(_Graded):
     """What does the best way of playing give?"""
 
     __slots__ = ()
 
     maximize = Field[str | None]("The amount whose means the figures are. Without one they are chances of survival.")
-    value = Field[float]("The figure under best play.")
+    value = Field[float]("The figure under best play, or if that is not proved under the advice.")
+    proved = Field[bool]("False if the states were too many to weigh, so that the advice comes from a search.")
     as_written = Field[float]("The figure under `run`.")
     advice = Field[list[str]]("A few rules that come close to best play. Their wording may change.")
     advised = Field[float]("The figure that following just those rules gives.")
     never_worth_taking = Field[list[str]]("The names of such moves of the hero.")
+    timetable = Field[list[dict[str, Any]]]("On a timeline, each use of an optional step, and the blows it is for.")
 
     @property
     def scenario(self) -> "Scenario":

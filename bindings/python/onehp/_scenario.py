@@ -264,6 +264,10 @@ class Scenario:
         *,
         maximize: str | None = None,
         write: StrPath | None = None,
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
         time_limit: float | None = TIME_LIMIT,
         max_states: float | None = None,
     ) -> Best:
@@ -272,11 +276,13 @@ class Scenario:
         Args:
             maximize: Asks for the highest mean of this amount at the end instead. Not to survive counts as 0.
             write: Saves the scenario with the advice written in, as for `plan`.
+            exact: Refuses where the states are too many, in place of searching for good advice.
+            estimate, runs, seed: As for `run`. With `runs` or `seed` it searches at once.
             time_limit: In seconds, or None. If it passes before there is a figure, that is a `StoppedError`.
             max_states: As for `run`.
         """
         destination = self._destination(write)
-        limits = limits_of(USUAL_METHOD, max_states, time_limit)
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
         best = self._answer(Best, self._checked().best(maximize, limits), limits)
         if destination:
             best.scenario._save(destination)

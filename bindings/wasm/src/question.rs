@@ -194,7 +194,7 @@ impl Asked<'_> {
         Ok(Reply {
             html: Some(best.to_html(LABELS, &Control::new())?),
             rewritten: (best.advised() > best.as_written()).then(|| best.advised_scenario().to_toml()),
-            is_complete: !deadline.has_passed(),
+            is_complete: best.proved() && !deadline.has_passed(),
             ..self.reply(&best)?
         })
     }

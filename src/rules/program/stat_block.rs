@@ -74,6 +74,8 @@ pub struct StatBlock {
     pub moves: Box<[CompiledMove]>,
     /// Whether it makes its usual attack when no move is open. Otherwise it waits.
     pub attacks_by_default: bool,
+    /// Whether a move named `attack` replaces that.
+    pub attacks_by_a_move: bool,
     /// The index of its first move in [`Program::moves_in_row`]. What it falls back on follows its last.
     pub first_move: u32,
     triggers: [Box<[CompiledScript]>; Key::TRIGGERS.len()],
@@ -85,6 +87,8 @@ pub struct CompiledMove {
     /// The tests of `needs`, which are so many, and then those of `when`.
     pub is_open: Condition,
     needs: usize,
+    /// Whether it has neither `when` nor `weight`.
+    pub is_always_wanted: bool,
     pub weight: Option<Folded<f64>>,
     /// In ticks, if it is a constant.
     pub time: Option<Folded<Rational>>,
@@ -96,6 +100,10 @@ pub struct CompiledMove {
 impl CompiledMove {
     pub fn needs(&self) -> &[Test] {
         &self.is_open.0[..self.needs]
+    }
+
+    pub fn when(&self) -> &[Test] {
+        &self.is_open.0[self.needs..]
     }
 }
 
@@ -203,6 +211,7 @@ impl<'s> Program<'s> {
             stat_terms: OnceLock::new(),
             moves: (0..fields.moves().len()).map(|index| self.compile_move(owner, index)).collect(),
             attacks_by_default: attacks_by_default(fields),
+            attacks_by_a_move: fields.moves().iter().any(Fields::is_named_attack),
             first_move: moves.len() as u32,
             triggers: std::array::from_fn(|index| {
                 let shared = self.shared.triggers[index].filter(|_| is_fighter);
@@ -225,6 +234,7 @@ impl<'s> Program<'s> {
         CompiledMove {
             is_open,
             needs,
+            is_always_wanted: [Key::When, Key::Weight].into_iter().all(|key| self.source(site(key)).is_none()),
             weight: self.source(site(Key::Weight)).map(|weight| self.fold(Formula::Exact(weight), as_weight)),
             time: self.source(site(Key::Time)).map(|time| self.time(time)),
             cooldown: self.source(site(Key::Cooldown)).map(|cooldown| self.time(cooldown)),

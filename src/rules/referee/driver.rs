@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Referee;
 use super::fighter::Hp;
 use super::game::Game;
-use super::halt::{Flow, Mark};
+use super::halt::{Choice, Flow, Mark};
 use crate::diagnostic::Result;
 use crate::math::{Chance, Exactly, Interval, Rational};
 use crate::model::Assignment;
@@ -73,6 +73,15 @@ pub trait Driver {
 
     /// Plays the step's fight by a fast path and says so, if it `may`; or leaves it to be played turn by turn.
     fn fight_in_one_go(&mut self, game: &mut Game, may: bool) -> Flow<bool>;
+
+    /// Whether the heroes' moves and optional steps are left to it.
+    fn chooses(&self) -> bool;
+
+    /// The index of one of `choices`, or `None` for what the scenario says. A step has no `chooser`.
+    fn choose(&mut self, game: &Game, chooser: Option<FighterId>, choices: &[Choice]) -> Flow<Option<usize>>;
+
+    /// A turn of `who` begins, or else an occurrence.
+    fn begin(&mut self, _: &Game, _who: Option<FighterId>) {}
 
     /// Fighters have come, or one has fallen or risen.
     fn regroup(&mut self, _: &mut Game) -> Flow<()> {

@@ -20,7 +20,7 @@ pub enum Halt {
     Change(HpAssignment),
     /// The reply is what [`Referee::look`](super::Referee::look) gives for the HP of that side.
     Look(Side, Probe),
-    /// The reply is the index of the choice that the hero makes. The first is to take no move, or no step.
+    /// The reply is the index of the choice that the hero makes. To take no move, or no step, comes first.
     Choose(Vec<Choice>),
     /// A whole fight without scripts. For survivors, the reply is
     /// [`Referee::reply_after_fight`](super::Referee::reply_after_fight).

@@ -27,6 +27,7 @@
 //! | [`scripts`] | What each statement does. |
 //! | [`blows`] | What follows from a blow or a loss of HP: the shield, triggers, death and potions. |
 //! | [`time`], [`timers`] | Waits, whole seconds and regeneration; changes that run out. |
+//! | [`visible`] | What a player can see. |
 
 mod blows;
 mod driver;
@@ -47,18 +48,20 @@ mod time;
 mod timers;
 mod triggers;
 mod turns;
+mod visible;
 
 use std::rc::Rc;
 
 pub use driver::Driver;
-pub use exact::{Carryover, Exact, OpeningBlows, RoundFinder, Visible};
+pub use exact::{Carryover, Exact, OpeningBlows, RoundFinder};
 use fighter::{Fighter, Hp};
 pub use game::Game;
 pub use halt::{Choice, Halt, HpAssignment, Mark, Probe, TURN_BY_TURN};
 use halt::{Flow, Interrupt};
 use rustc_hash::FxHashMap;
-pub use sampler::{Failure, MarkCounts, Rollers, Sampler};
+pub use sampler::{Failure, MarkCounts, Piece, Rollers, Sampler};
 use turns::TurnQueue;
+pub use visible::Visible;
 
 use super::fight::Fight;
 use super::healing_rules::HealingRules;

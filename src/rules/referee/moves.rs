@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
+use super::Referee;
 use super::driver::Driver;
 use super::fighter::{Timed, Timer};
 use super::game::Game;
-use super::halt::{Choice, Flow, Halt, Mark};
+use super::halt::{Choice, Flow, Mark};
 use super::task::Task;
-use super::{Referee, Style};
 use crate::diagnostic::{Error, Result};
 use crate::math::Rational;
 use crate::model::{Assignment, TimeUnit};
@@ -24,10 +24,12 @@ where
         while game[who].next.is_zero() && game[who].stands && !game.fight_is_over() {
             let moves = &self.keys_of(game, who).moves;
             self.count(game, 1 + moves.len() as u64 / 2)?;
-            let index = match self.style {
-                _ if moves.is_empty() => None,
-                Style::Chosen if who.index() < self.program.heroes => self.chosen_move(game, who, moves)?,
-                _ => self.move_as_written(game, who, moves)?,
+            let index = if moves.is_empty() {
+                None
+            } else if self.chooses() && who.index() < self.program.heroes {
+                self.chosen_move(game, who, moves)?
+            } else {
+                self.move_as_written(game, who, moves)?
             };
             self.then(game, Task::Move(who, index))?;
             self.resume_at(game, Task::Moves(who))?;
@@ -104,17 +106,29 @@ where
         }
     }
 
-    /// Any move that is open but for its `when`, or what the hero falls back on.
+    /// Any move that is open but for its `when`, or what the hero falls back on. A hero with a usual attack cannot wait.
+    /// Nor can one who has a move in its place, where the scenario as written never would.
     #[inline(never)]
     fn chosen_move(&mut self, game: &mut Game, who: FighterId, moves: &[CompiledMove]) -> Flow<Option<u32>> {
-        let (scope, mut choices) = (game.scope_of(who), vec![Choice::FallBack]);
+        let scope = game.scope_of(who);
+        let mut choices = SmallVec::<[Choice; 8]>::from_elem(Choice::FallBack, 1);
+        let mut must_move = false;
         for (index, listed) in moves.iter().enumerate() {
             if self.is_open(game, who, scope, index, listed, listed.needs())? {
                 choices.push(Choice::Move(index));
+                must_move |= listed.is_always_wanted;
             }
         }
-        let chosen = if choices.len() == 1 { 0 } else { self.ask(game, || Halt::Choose(choices.clone()))? };
-        Ok(if let Choice::Move(index) = choices[chosen as usize] { Some(index as u32) } else { None })
+        if choices.len() == 1 {
+            return Ok(None);
+        }
+        let may_fall_back = !must_move || !self.keys_of(game, who).attacks_by_a_move;
+        let choices = if may_fall_back { &choices[..] } else { &choices[1..] };
+        match self.choose(game, Some(who), choices)?.map(|chosen| choices[chosen]) {
+            Some(Choice::Move(index)) => Ok(Some(index as u32)),
+            Some(_) => Ok(None),
+            None => self.move_as_written(game, who, moves),
+        }
     }
 
     /// Works out the move's times, and picks its target. Then it adds its time to `next`, and does it.

@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
+use super::Referee;
 use super::driver::Driver;
 use super::fighter::Timed;
 use super::game::Game;
 use super::halt::{Choice, Flow, Halt, Interrupt, Mark};
 use super::task::Task;
-use super::{Referee, Style};
 use crate::model::{Assignment, Key, Millis, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
@@ -45,6 +45,7 @@ where
         let appointment = &self.program.agenda[position];
         while self.is_admitted(game, self.program.step_at(position))? {
             self.count(game, 1)?;
+            self.begin(game, None);
             self.mark(Mark::Occurrence);
             self.then(game, Task::Actions(0))?;
             if !appointment.is_open_ended {
@@ -65,8 +66,8 @@ where
         {
             return Ok(false);
         }
-        if self.style == Style::Chosen && self.program.scenario.is_optional(step.index) {
-            return Ok(self.ask(game, || Halt::Choose(vec![Choice::SkipStep, Choice::TakeStep]))? == 1);
+        if self.chooses() && self.program.scenario.is_optional(step.index) {
+            return Ok(self.choose(game, None, &[Choice::SkipStep, Choice::TakeStep])? != Some(0));
         }
         Ok(true)
     }

@@ -147,6 +147,7 @@ where
     /// The order of a turn.
     #[inline(always)]
     fn take_turn(&mut self, game: &mut Game, who: FighterId) -> Flow<()> {
+        self.begin(game, Some(who));
         if !game[who].stands {
             return self.then(game, Task::FallenTurn(who));
         }

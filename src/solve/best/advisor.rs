@@ -1,216 +1,250 @@
-//! From the values of all states to a few rules.
+//! From what the choices are worth in many states to a few rules.
 //!
-//! What a tactic loses against best play is the sum, over the states that it comes to, of how often it comes there
-//! times what its choice there loses. So the rules are fitted to the states that best play comes to. Rules lead to
-//! other states than best play does, so those are then added, and the rules are fitted again.
+//! What a tactic gains or loses is the sum, over the states that it comes to, of how often it comes there times what its
+//! choice there is worth. Rules lead to other states than those that they were fitted to. So the states come in
+//! *lessons*, each from playing the rules before, and the rules are fitted to them all.
 
 use std::collections::BTreeMap;
 
 use super::learn::{self, AdvicePrices, Example, UNBOUNDED};
-use super::options::Options;
-use super::space::{Space, State};
-use super::tactic::{HeroMove, StepAdvice, Tactic, TacticCondition, TacticTest, repeat_at};
-use super::traffic::Traffic;
+use super::tactic::{MoveRule, Occasion, StepAdvice, Tactic, TacticCondition, TacticTest, Topic};
 use crate::control::WorkMeter;
-use crate::diagnostic::Result;
-use crate::model::{Key, Millis};
+use crate::rules::program::Program;
 use crate::rules::referee::{Choice, Visible};
 
 /// A person can keep about so many rules for one hero's moves in mind, and so many for one step.
-const MAX_RULES_FOR_MOVES: usize = 8;
+pub const MAX_RULES_FOR_MOVES: usize = 8;
 const MAX_RULES_FOR_STEP: usize = 2;
-/// A comparison or a rule for a move is given only if it gains this share of what is at stake.
-const PRICE: f64 = 0.001;
-/// To leave out a step altogether is easy to follow, so any gain that is not rounding is worth it.
-const PRICE_OF_SKIPPING: f64 = 1e-9;
-/// Each lesson adds about so many examples for each hero's moves, and for each step. More hardly move a bound.
-const EXAMPLES_PER_LESSON: usize = 1500;
-/// The work of one feature of one example, and that of weighing one state.
+/// To leave out a step altogether is easy to follow, so any gain that is not rounding is worth it. This is its price,
+/// beside that of a comparison.
+const PRICE_OF_SKIPPING: f64 = 1e-6;
+/// Where the hero must take a move, to have no rule counts as this share of the worst, so that one is made.
+const WORTH_WITHOUT_A_RULE: f64 = 0.98;
+/// The work of one feature of one example.
 const WORK_PER_FEATURE: u64 = WorkMeter::SCALAR;
-const WORK_PER_STATE: u64 = 2 * WorkMeter::SCALAR;
 
-/// What a choice is about.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Topic {
-    /// Those of the hero at this entry.
-    Moves(usize),
-    Step(usize),
+/// One choice in one state.
+pub struct Observation {
+    pub occasion: Occasion,
+    /// The value of each of the topic's [parts](Advisor::parts), if the state has one.
+    pub seen: Vec<Option<i64>>,
+    /// What each choice is worth there, times how often that state comes up.
+    pub worths: Vec<(Choice, f64)>,
 }
 
-pub struct Advisor {
-    /// The states that stand for all the visited ones, each with its weight.
-    examples: BTreeMap<Topic, Vec<(State, f64)>>,
-    lessons: usize,
-    /// The value that advice is to save.
-    stake: f64,
+impl Observation {
+    /// What the worst and the best choice are worth.
+    fn extremes(&self) -> (f64, f64) {
+        self.worths.iter().fold((f64::INFINITY, 0.0), |(worst, best), &(_, worth)| (worst.min(worth), best.max(worth)))
+    }
+
+    pub fn stake(&self) -> f64 {
+        stake(self.worths[0].0, self.extremes())
+    }
 }
 
-impl Advisor {
-    pub fn new(stake: f64) -> Self {
-        Self { examples: BTreeMap::new(), lessons: 0, stake }
-    }
+pub struct Advisor<'p> {
+    program: &'p Program<'p>,
+    observations: BTreeMap<Topic, Vec<Observation>>,
+    /// The lessons that those add up to.
+    lessons: f64,
+    /// That of fitting rules, since the caller last took it.
+    pub work: u64,
+}
 
-    /// Adds the states of `traffic` to those that it knows, and gives the tactic that does best on them all.
-    pub fn learn(&mut self, space: &mut Space, options: &Options, traffic: &Traffic) -> Result<Tactic> {
-        self.add_examples(space, options, traffic)?;
-        let mut tactic = Tactic { moves: Vec::new(), steps: times_taken(space, traffic) };
-        let price = PRICE * self.stake * self.lessons as f64;
-        for (&topic, states) in &self.examples {
-            let parts = telling_parts(space, topic, states);
-            let see = |space: &Space, state| parts.iter().filter_map(|&part| space.see(state, part)).collect();
-            let examples = examples_of(space, options, topic, states, see);
-            let fit = match topic {
-                Topic::Moves(_) => {
-                    learn::fit(&examples, MAX_RULES_FOR_MOVES, AdvicePrices { rule: price, bound: price })
-                }
-                Topic::Step(_) => learn::fit(&examples, MAX_RULES_FOR_STEP, self.prices_for_steps(price)),
-            };
-            space.charge(fit.effort * WORK_PER_FEATURE)?;
-            let rules = fit.rules.iter().map(|rule| (rule.option, condition_of(space, &parts, rule)));
-            let step = match topic {
-                Topic::Step(step) => step,
-                Topic::Moves(entry) => {
-                    tactic.moves.extend(rules.map(|(index, when)| (HeroMove { entry, index }, when)));
-                    continue;
-                }
-            };
+/// How much can be lost among choices with this `first`, of which the worst and the best are worth so much.
+pub fn stake(first: Choice, (worst, best): (f64, f64)) -> f64 {
+    best - if matches!(first, Choice::Move(_)) { worst * WORTH_WITHOUT_A_RULE } else { worst }
+}
 
-            let conditions: Vec<_> = rules.map(|(_, condition)| condition).collect();
-            let repeats = examples_of(space, options, topic, states, |space, (slice, _)| vec![repeat_at(space, slice)]);
-            let by_count = learn::fit(&repeats, 1, self.prices_for_steps(price));
-            let advice = match by_count.rules.first().map(|rule| rule.bounds[0].low) {
-                Some(first_skipped @ 2..) if by_count.profit >= fit.profit => {
-                    StepAdvice::AtMost(first_skipped as u64 - 1)
-                }
-                _ if conditions.is_empty() => continue,
-                _ if conditions.iter().any(|condition| condition.0.is_empty()) => StepAdvice::Never,
-                _ => StepAdvice::SkipWhen(conditions),
-            };
-            tactic.steps.insert(step, advice);
+/// About `count` of some items, each given with its stake: evenly spaced ones stand for their neighbours, and more where
+/// more is at stake. Each comes with the number of items that it stands for.
+pub fn thinned<Item>(items: impl Iterator<Item = (Item, f64)> + Clone, count: usize) -> Vec<(Item, f64)> {
+    let stakes = items.clone().map(|(_, stake)| stake);
+    let are_few = stakes.clone().filter(|&stake| stake > 0.0).nth(count).is_none();
+    let spacing = if are_few { 0.0 } else { stakes.sum::<f64>() / count as f64 };
+    let mut kept = Vec::new();
+    let mut passed = spacing / 2.0;
+    for (item, stake) in items {
+        if stake > spacing {
+            kept.push((item, 1.0));
+        } else if passed + stake > spacing {
+            kept.push((item, spacing / stake));
+            passed += stake - spacing;
+        } else {
+            passed += stake;
         }
-        Ok(tactic)
+    }
+    kept
+}
+
+impl<'p> Advisor<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        Self { program, observations: BTreeMap::new(), lessons: 0.0, work: 0 }
     }
 
-    fn prices_for_steps(&self, bound: f64) -> AdvicePrices {
-        AdvicePrices { rule: PRICE_OF_SKIPPING * self.stake, bound }
+    /// What a rule on `topic` may read.
+    pub fn parts(program: &Program, topic: Topic) -> Vec<Visible> {
+        program.visible_parts(if let Topic::Moves(entry) = topic { Some(entry) } else { None })
     }
 
-    /// Where the states are many, evenly spaced ones stand for their neighbours, and more where more is at stake.
-    fn add_examples(&mut self, space: &mut Space, options: &Options, traffic: &Traffic) -> Result<()> {
-        self.lessons += 1;
-        let mut slices_by_topic: BTreeMap<Topic, Vec<_>> = BTreeMap::new();
-        for (slice, visits) in &traffic.visits {
-            let topic = space.chooser(*slice).map_or(Topic::Step(space.step(*slice)), Topic::Moves);
-            slices_by_topic.entry(topic).or_default().push((*slice, visits, options.worths(space, *slice).spreads()));
-            space.charge(visits.len() as u64 * WORK_PER_STATE)?;
+    pub fn add_lesson(&mut self, observations: impl IntoIterator<Item = Observation>) {
+        self.lessons += 1.0;
+        for observation in observations {
+            self.observations.entry(observation.occasion.topic).or_default().push(observation);
         }
+    }
 
-        for (topic, slices) in slices_by_topic {
-            let stakes = || {
-                slices
-                    .iter()
-                    .flat_map(|(_, visits, spreads)| visits.iter().zip(spreads).map(|(visits, spread)| visits * spread))
-            };
-            let are_few = stakes().filter(|&stake| stake > 0.0).nth(EXAMPLES_PER_LESSON).is_none();
-            let spacing = if are_few { 0.0 } else { stakes().sum::<f64>() / EXAMPLES_PER_LESSON as f64 };
-            let examples = self.examples.entry(topic).or_default();
-            let mut passed = spacing / 2.0;
-            for (slice, visits, spreads) in &slices {
-                for ((hp, &visits), &spread) in space.hps(*slice).values().zip(*visits).zip(spreads) {
-                    let stake = visits * spread;
-                    if stake > spacing {
-                        examples.push(((*slice, hp), visits));
-                    } else if passed + stake > spacing {
-                        examples.push(((*slice, hp), spacing / spread));
-                        passed += stake - spacing;
-                    } else {
-                        passed += stake;
-                    }
+    /// Lets the lessons so far count half, by keeping every second observation.
+    pub fn forget_half(&mut self) {
+        self.lessons /= 2.0;
+        for observations in self.observations.values_mut() {
+            let mut indices = 0..;
+            observations.retain(|_| indices.next().is_some_and(|index| index % 2 == 0));
+        }
+    }
+
+    /// The tactic that does best on all lessons, if each rule and each comparison has this `price`. Where the worths are
+    /// sampled it is at least so many times their `noise`, or luck alone would make rules.
+    pub fn tactic(&mut self, price: f64, noise: f64) -> Tactic {
+        let mut tactic = Tactic::default();
+        for topic in Vec::from_iter(self.observations.keys().copied()) {
+            let price = self.price_on(topic, price, noise);
+            match topic {
+                Topic::Moves(entry) => _ = tactic.heroes.insert(entry, self.rules_for_moves(entry, price)),
+                Topic::Step(step) => {
+                    tactic.steps.extend(self.advice_for_step(step, price).map(|advice| (step, advice)))
                 }
             }
         }
-        Ok(())
+        tactic
     }
-}
 
-/// The parts of the state that are known at all of `states`, and are not the same at all.
-fn telling_parts(space: &Space, topic: Topic, states: &[(State, f64)]) -> Vec<Visible> {
-    let chooser = if let Topic::Moves(entry) = topic { Some(entry) } else { None };
-    let mut parts = space.graph.referee.visible_parts(chooser);
-    parts.retain(|&part| {
-        let see = |&(state, _): &(State, f64)| space.see(state, part);
-        let first = states.first().and_then(see);
-        states.iter().all(|state| see(state).is_some()) && states.iter().any(|state| see(state) != first)
-    });
-    parts
-}
+    /// Changes to the `rules` of the hero at `entry` that each seem to gain: a rule to take out, and one to put in.
+    pub fn amendments(
+        &mut self,
+        entry: usize,
+        rules: &[MoveRule],
+        price: f64,
+        noise: f64,
+    ) -> Vec<(Option<MoveRule>, MoveRule)> {
+        let topic = Topic::Moves(entry);
+        if !self.observations.contains_key(&topic) {
+            return Vec::new();
+        }
+        let price = self.price_on(topic, price, noise);
+        let is_unused = |&index: &usize| rules.iter().all(|rule| rule.index != index);
+        let mut order: Vec<_> =
+            (0..self.moves_of(entry)).filter(is_unused).chain(rules.iter().map(|rule| rule.index)).collect();
+        order.dedup();
+        let parts = self.telling_parts(topic);
+        let for_the_learner = |rule: &MoveRule| {
+            let bounds_of = |&(_, part): &(usize, Visible)| {
+                rule.when.0.iter().filter(|test| test.part == part).fold(UNBOUNDED, |all, test| all.meet(test.bounds))
+            };
+            let option = order.iter().position(|&index| index == rule.index).expect("the order has all moves");
+            learn::Rule { option, bounds: parts.iter().map(bounds_of).collect() }
+        };
+        let examples = self.examples(topic, &order, |observed| features(observed, &parts));
+        let present: Vec<_> = rules.iter().map(for_the_learner).collect();
+        let (amendments, effort) = learn::amendments(&examples, &present, AdvicePrices { rule: price, bound: price });
+        self.work += effort * WORK_PER_FEATURE;
+        let in_moves = |learn::Amendment { replaced, rule }| {
+            let new = MoveRule { index: order[rule.option], when: self.condition(&parts, &rule) };
+            (replaced.map(|index| rules[index].clone()), new)
+        };
+        amendments.into_iter().map(in_moves).collect()
+    }
 
-/// The options are the hero's moves, or for a step just to skip it.
-fn examples_of(
-    space: &Space,
-    options: &Options,
-    topic: Topic,
-    states: &[(State, f64)],
-    features_of: impl Fn(&Space, State) -> Vec<i64>,
-) -> Vec<Example> {
-    let option_count = match topic {
-        Topic::Moves(entry) => space.graph.referee.program.scenario.heroes()[entry].moves().len(),
-        Topic::Step(_) => 1,
-    };
-    let mut examples = Vec::with_capacity(states.len());
-    for of_slice in states.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
-        let ((slice, _), _) = of_slice[0];
-        let slice_worths = options.worths(space, slice);
-        for &(state, weight) in of_slice {
-            let worth_of = |choice: usize| weight * slice_worths.of(choice)[space.index(state)];
-            let mut worths = vec![None; option_count];
-            for (index, choice) in space.choices(slice).unwrap_or_default().iter().enumerate() {
-                match *choice {
-                    Choice::Move(option) => worths[option] = Some(worth_of(index)),
-                    Choice::SkipStep => worths[0] = Some(worth_of(index)),
-                    Choice::FallBack | Choice::TakeStep => {}
-                }
+    fn price_on(&self, topic: Topic, price: f64, noise: f64) -> f64 {
+        let extremes = self.observations[&topic].iter().map(Observation::extremes);
+        (price * self.lessons).max(noise * extremes.map(|(worst, best)| (best - worst).powi(2)).sum::<f64>().sqrt())
+    }
+
+    fn moves_of(&self, entry: usize) -> usize {
+        self.program.scenario.heroes()[entry].moves().len()
+    }
+
+    /// An earlier rule hides a later one, so the moves are also tried with those first that are least often the best.
+    fn rules_for_moves(&mut self, entry: usize, price: f64) -> Vec<MoveRule> {
+        let topic = Topic::Moves(entry);
+        let parts = self.telling_parts(topic);
+        let listed: Vec<_> = (0..self.moves_of(entry)).collect();
+        let mut by_rarity = listed.clone();
+        by_rarity.sort_by_cached_key(|&index| {
+            let is_best =
+                |observed: &&Observation| observed.worths.contains(&(Choice::Move(index), observed.extremes().1));
+            self.observations[&topic].iter().filter(is_best).count()
+        });
+        let mut orders = vec![listed, by_rarity];
+        orders.dedup();
+
+        let mut best = (f64::NEG_INFINITY, Vec::new());
+        for order in orders {
+            let examples = self.examples(topic, &order, |observed| features(observed, &parts));
+            let fit = learn::fit(&examples, MAX_RULES_FOR_MOVES, AdvicePrices { rule: price, bound: price });
+            self.work += fit.effort * WORK_PER_FEATURE;
+            if fit.profit > best.0 + price {
+                let in_moves =
+                    |rule: &learn::Rule| MoveRule { index: order[rule.option], when: self.condition(&parts, rule) };
+                best = (fit.profit, fit.rules.iter().map(in_moves).collect());
             }
-            examples.push(Example {
-                features: features_of(space, state),
-                worths,
-                usual_worth: worth_of(slice_worths.usual),
-            });
+        }
+        best.1
+    }
+
+    fn advice_for_step(&mut self, step: usize, price: f64) -> Option<StepAdvice> {
+        let topic = Topic::Step(step);
+        let parts = self.telling_parts(topic);
+        let prices = AdvicePrices { rule: PRICE_OF_SKIPPING * price, bound: price };
+        let fit =
+            learn::fit(&self.examples(topic, &[0], |observed| features(observed, &parts)), MAX_RULES_FOR_STEP, prices);
+        let by_count = learn::fit(&self.examples(topic, &[0], |observed| vec![observed.occasion.repeat]), 1, prices);
+        self.work += (fit.effort + by_count.effort) * WORK_PER_FEATURE;
+        let conditions: Vec<_> = fit.rules.iter().map(|rule| self.condition(&parts, rule)).collect();
+        match by_count.rules.first().map(|rule| rule.bounds[0].low) {
+            Some(first_skipped @ 2..) if by_count.profit >= fit.profit => {
+                Some(StepAdvice::AtMost(first_skipped as u64 - 1))
+            }
+            _ if conditions.is_empty() => None,
+            _ if conditions.contains(&TacticCondition::ALWAYS) => Some(StepAdvice::Never),
+            _ => Some(StepAdvice::SkipWhen(conditions)),
         }
     }
-    examples
-}
 
-fn condition_of(space: &Space, parts: &[Visible], rule: &learn::Rule) -> TacticCondition {
-    let bounded = parts.iter().zip(&rule.bounds).filter(|&(_, &bounds)| bounds != UNBOUNDED);
-    TacticCondition(
-        bounded.map(|(&part, &bounds)| TacticTest { part, name: space.graph.referee.name_of(part), bounds }).collect(),
-    )
-}
-
-/// The advice for those steps of a timeline of which some occurrence is skipped that is taken as written.
-fn times_taken(space: &Space, traffic: &Traffic) -> BTreeMap<usize, StepAdvice> {
-    let program = space.graph.referee.program;
-    let mut positions: BTreeMap<_, _> =
-        traffic.skipped.iter().map(|&at| (program.agenda[at].step, Vec::new())).collect();
-    for (position, appointment) in program.agenda.iter().enumerate() {
-        if let Some(of_step) = positions.get_mut(&appointment.step) {
-            of_step.push(position);
-        }
+    /// The parts that are known in all observations, and are not the same in all. Each comes with its index there.
+    fn telling_parts(&self, topic: Topic) -> Vec<(usize, Visible)> {
+        let observations = &self.observations[&topic];
+        let is_telling = |&(index, _): &(usize, Visible)| {
+            let mut values = observations.iter().map(|observed| observed.seen[index]);
+            values.clone().all(|value| value.is_some()) && values.any(|value| value != observations[0].seen[index])
+        };
+        Self::parts(self.program, topic).into_iter().enumerate().filter(is_telling).collect()
     }
-    let advice = |(step, positions): (usize, Vec<usize>)| {
-        let cooldown = program.scenario.steps()[step].time(Key::StepCooldown).unwrap_or(0);
-        let time = |&position: &usize| program.agenda[position].at;
-        let taken = off_cooldown(positions.iter().filter(|at| !traffic.skipped.contains(at)).map(time), cooldown);
-        let is_as_written = taken == off_cooldown(positions.iter().map(time), cooldown);
-        (!is_as_written).then_some((step, if taken.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(taken) }))
-    };
-    positions.into_iter().filter_map(advice).collect()
+
+    /// The options are the hero's moves in this `order`, or for a step just to skip it.
+    fn examples(&self, topic: Topic, order: &[usize], features_of: impl Fn(&Observation) -> Vec<i64>) -> Vec<Example> {
+        let example = |observed: &Observation| {
+            let worth_of = |choices: [Choice; 2]| {
+                observed.worths.iter().find(|(choice, _)| choices.contains(choice)).map(|&(_, worth)| worth)
+            };
+            Example {
+                features: features_of(observed),
+                worths: order.iter().map(|&index| worth_of([Choice::Move(index), Choice::SkipStep])).collect(),
+                usual_worth: worth_of([Choice::FallBack, Choice::TakeStep])
+                    .unwrap_or_else(|| observed.extremes().0 * WORTH_WITHOUT_A_RULE),
+            }
+        };
+        self.observations[&topic].iter().map(example).collect()
+    }
+
+    fn condition(&self, parts: &[(usize, Visible)], rule: &learn::Rule) -> TacticCondition {
+        let bounded = parts.iter().zip(&rule.bounds).filter(|&(_, &bounds)| bounds != UNBOUNDED);
+        let test = |(&(_, part), &bounds)| TacticTest { part, name: self.program.name_of(part), bounds };
+        TacticCondition(bounded.map(test).collect())
+    }
 }
 
-/// Those of the ascending `times` at which a step is taken that is wanted at them all.
-fn off_cooldown(times: impl Iterator<Item = Millis>, cooldown: Millis) -> Vec<Millis> {
-    let mut times: Vec<_> = times.collect();
-    times.dedup_by(|later, taken| *later - *taken < cooldown);
-    times
+fn features(observed: &Observation, parts: &[(usize, Visible)]) -> Vec<i64> {
+    parts.iter().filter_map(|&(index, _)| observed.seen[index]).collect()
 }

@@ -51,12 +51,42 @@ pub fn fit(examples: &[Example], max_rules: usize, prices: AdvicePrices) -> Fit 
         if learner.rules.len() == max_rules {
             break;
         }
-        let Some(gained) = learner.add_best_rule() else { break };
+        let best = learner.best_new_rules().into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best });
+        let Some((gained, rule)) = best else { break };
+        learner.push_rule(rule);
         profit += gained + learner.fit_all_again();
     }
     let mut rules: Vec<Rule> = learner.rules.iter().map(|rule| learner.in_values(rule)).collect();
     rules.sort_by(|first, second| (first.option, &first.bounds).cmp(&(second.option, &second.bounds)));
     Fit { rules, profit, effort: learner.effort }
+}
+
+/// A new rule, beside the others or in place of that with an index.
+pub struct Amendment {
+    pub replaced: Option<usize>,
+    pub rule: Rule,
+}
+
+/// Changes to `rules` that each profit alone, the best first; and the effort.
+pub fn amendments(examples: &[Example], rules: &[Rule], prices: AdvicePrices) -> (Vec<Amendment>, u64) {
+    let mut learner = Learner::new(examples, prices);
+    for rule in rules {
+        learner.push_rule(learner.in_ranks(rule));
+    }
+    let mut all: Vec<_> = learner.best_new_rules().into_iter().map(|(profit, rule)| (None, rule, profit)).collect();
+    for index in 0..rules.len() {
+        let (old, gains) = learner.take_first_rule();
+        let mut rule = old.clone();
+        if rule.bounds.iter().all(|ranks| !ranks.is_empty()) {
+            learner.move_bounds(&mut rule.bounds, &gains);
+        }
+        let profit = learner.profit_of(&rule.bounds, &gains) - learner.profit_of(&old.bounds, &gains);
+        all.extend((profit > 0.0).then_some((Some(index), rule, profit)));
+        learner.push_rule(old);
+    }
+    all.sort_by(|first, second| second.2.total_cmp(&first.2));
+    let in_values = |(replaced, rule, _)| Amendment { replaced, rule: learner.in_values(&rule) };
+    (all.into_iter().map(in_values).collect(), learner.effort)
 }
 
 /// Within the learner a feature is known by its *rank* among the values that it takes, and so are bounds.
@@ -90,6 +120,10 @@ impl<'a> Learner<'a> {
         Self { examples, prices, values, ranks, rules: Vec::new(), applies: Vec::new(), effort: 0 }
     }
 
+    fn everywhere(&self) -> Vec<Interval> {
+        (0..self.values.len()).map(|feature| self.all_ranks(feature)).collect()
+    }
+
     fn ranks_of(&self, example: usize) -> &[i64] {
         &self.ranks[example * self.values.len()..][..self.values.len()]
     }
@@ -106,6 +140,14 @@ impl<'a> Learner<'a> {
             Interval::new(low, if ranks.high == all.high { UNBOUNDED.high } else { value(ranks.high) })
         };
         Rule { option: rule.option, bounds: rule.bounds.iter().enumerate().map(in_values).collect() }
+    }
+
+    fn in_ranks(&self, rule: &Rule) -> Rule {
+        let in_ranks = |(bounds, values): (&Interval, &Vec<i64>)| {
+            let below = values.partition_point(|&value| value < bounds.low);
+            Interval::new(below as i64, values.partition_point(|&value| value <= bounds.high) as i64 - 1)
+        };
+        Rule { option: rule.option, bounds: rule.bounds.iter().zip(&self.values).map(in_ranks).collect() }
     }
 
     fn price_of(&self, feature: usize, ranks: Interval) -> f64 {
@@ -146,37 +188,42 @@ impl<'a> Learner<'a> {
         self.examples.iter().zip(chosen).enumerate().filter_map(gain).collect()
     }
 
-    /// Gives its profit, unless no rule has any. For each option, the search starts once from no bounds at all,
-    /// and once from the one example that gains most.
-    fn add_best_rule(&mut self) -> Option<f64> {
-        let mut best: Option<(f64, Rule)> = None;
-        for option in 0..self.examples.first()?.worths.len() {
+    /// For each option, the one more rule that profits most, if any does. The search for it starts once from no bounds
+    /// at all, and once from the one example that gains most.
+    fn best_new_rules(&mut self) -> Vec<(f64, Rule)> {
+        let mut all = Vec::new();
+        for option in 0..self.examples.first().map_or(0, |first| first.worths.len()) {
             let gains = self.gains(option);
             let Some(&(richest, _)) = gains.iter().max_by(|first, second| first.1.total_cmp(&second.1)) else {
                 continue;
             };
-            let everywhere: Vec<_> = (0..self.values.len()).map(|feature| self.all_ranks(feature)).collect();
             let only_there = self.ranks_of(richest).iter().map(|&rank| Interval::new(rank, rank)).collect();
-            for mut bounds in [everywhere, only_there] {
+            let mut best: Option<(f64, Rule)> = None;
+            for mut bounds in [self.everywhere(), only_there] {
                 self.move_bounds(&mut bounds, &gains);
                 let profit = self.profit_of(&bounds, &gains);
                 if profit > best.as_ref().map_or(0.0, |(best, _)| *best) {
                     best = Some((profit, Rule { option, bounds }));
                 }
             }
+            all.extend(best);
         }
-        let (profit, rule) = best?;
-        self.push_rule(rule);
-        Some(profit)
+        all
+    }
+
+    /// With what the others leave to it.
+    fn take_first_rule(&mut self) -> (Rule, Vec<Gain>) {
+        let rule = self.rules.remove(0);
+        self.applies.remove(0);
+        let gains = self.gains(rule.option);
+        (rule, gains)
     }
 
     /// Fits each rule to what the others leave to it, and drops it if that is not worth its price. Gives the profit.
     fn fit_all_again(&mut self) -> f64 {
         let mut profit = 0.0;
         for _ in 0..self.rules.len() {
-            let mut rule = self.rules.remove(0);
-            self.applies.remove(0);
-            let gains = self.gains(rule.option);
+            let (mut rule, gains) = self.take_first_rule();
             profit -= self.profit_of(&rule.bounds, &gains);
             self.move_bounds(&mut rule.bounds, &gains);
             let own_profit = self.profit_of(&rule.bounds, &gains);

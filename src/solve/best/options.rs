@@ -91,8 +91,8 @@ impl Worths {
         picks
     }
 
-    /// How much more the best choice is worth than the worst, at each state.
-    pub fn spreads(&self) -> Vec<f64> {
+    /// What the worst and the best choice are worth, at each state.
+    pub fn extremes(&self) -> impl Iterator<Item = (f64, f64)> + use<> {
         let mut lowest = self.of(0).to_vec();
         let mut highest = lowest.clone();
         for row in self.table.chunks_exact(self.states).skip(1) {
@@ -101,11 +101,11 @@ impl Worths {
                 *highest = worth.max(*highest);
             }
         }
-        highest.iter().zip(lowest).map(|(highest, lowest)| highest - lowest).collect()
+        lowest.into_iter().zip(highest)
     }
 }
 
-/// The index of the choice that a hero without advice makes: to take the step, or no move.
+/// The index of the choice that a hero without advice makes: to take the step, or no move where that is allowed.
 pub fn usual(choices: &[Choice]) -> usize {
     choices.iter().position(|&choice| choice == Choice::TakeStep).unwrap_or(0)
 }

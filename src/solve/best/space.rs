@@ -3,15 +3,15 @@
 //! A *state* is a [slice](crate::solve::scripted::slices) and one of the hero's HPs there. Whatever is kept for the
 //! states of a slice is a vector, in the order of their HPs. In a party that is the first hero's HP, which may be 0.
 
+use super::tactic::Occasion;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::math::{Components, Interval, RangeSet, Workspace};
-
 use crate::rules::program::{Program, Tallies};
 use crate::rules::referee::{Choice, Game, Referee, Style, Visible};
 use crate::solve::scripted::endings::{Backtracker, Region};
-use crate::solve::scripted::graph::{Graph, HpChange, Op};
-use crate::solve::scripted::slices::{HpPassage, SearchExtent, SliceId, Slices};
+use crate::solve::scripted::graph::{Graph, Landing, Op};
+use crate::solve::scripted::slices::{HpPassage, SearchExtent, SliceId, Slices, WORK_PER_EFFORT};
 
 /// The values of this many states take as much time as one state of the limit on memory allows. Only a few of them
 /// are held at once.
@@ -68,9 +68,16 @@ pub struct Space<'s> {
     at_risk: Option<Region>,
 }
 
-impl<'s> Space<'s> {
+/// A space whose slices are not all known yet.
+pub struct Exploration<'s> {
+    graph: Graph<'s>,
+    slices: Slices,
+    start: State,
+}
+
+impl<'s> Exploration<'s> {
     /// `None` if no hero starts with HP.
-    pub fn explore(program: &'s Program, style: Style, control: &Control) -> Result<Option<Self>> {
+    pub fn start(program: &'s Program, style: Style, control: &Control) -> Result<Option<Self>> {
         let mut graph = Graph::new(Referee::exact(program, style, Tallies::MEASURE, control)?);
         let (game, hp) = graph.referee.start()?;
         if !game.a_hero_stands() {
@@ -78,6 +85,17 @@ impl<'s> Space<'s> {
         }
         let mut slices = Slices::new(SearchExtent::WholeRun);
         let start = (slices.add(graph.enter(game)?.to, 0, &RangeSet::point(hp)), hp);
+        Ok(Some(Self { graph, slices, start }))
+    }
+
+    /// Explores for about so much `work`. If that is not enough, gives the mean number of slices for each node so far.
+    pub fn go_on(&mut self, work: u64) -> Result<Option<usize>> {
+        self.slices.explore(&mut self.graph, work / WORK_PER_EFFORT)?;
+        Ok((!self.slices.is_complete()).then(|| self.slices.slices.len() / self.graph.node_count()))
+    }
+
+    pub fn finish(self) -> Result<Space<'s>> {
+        let Self { mut graph, mut slices, start } = self;
         slices.explore(&mut graph, u64::MAX)?;
         let states: u128 = slices.slices.iter().map(|slice| slice.hero_hp.len() as u128).sum();
         graph.admit((states / STATES_PER_ALLOWED_STATE).min(isize::MAX as u128) as usize)?;
@@ -105,7 +123,18 @@ impl<'s> Space<'s> {
             }
         }
         first_intervals.push(intervals.len());
-        Ok(Some(Self { graph, slices, start, components, places, intervals, first_intervals, at_risk: None }))
+        Ok(Space { graph, slices, start, components, places, intervals, first_intervals, at_risk: None })
+    }
+}
+
+impl<'s> Space<'s> {
+    pub fn program(&self) -> &'s Program<'s> {
+        self.graph.referee.program
+    }
+
+    /// Puts all further work on it under another control.
+    pub fn go_on_under(&mut self, control: &Control) {
+        self.graph.referee.workspace.meter.go_on_under(control);
     }
 
     pub fn slice_count(&self) -> usize {
@@ -126,7 +155,8 @@ impl<'s> Space<'s> {
 
     /// The value of `part` in a state, if its game holds it.
     pub fn see(&self, (slice, hp): State, part: Visible) -> Option<i64> {
-        self.game(slice).see(part, [hp, self.slices.slices[slice].monster_hp], self.graph.referee.program)
+        let game = self.game(slice);
+        game.see(part, game.chooser(), [hp, self.slices.slices[slice].monster_hp], self.program())
     }
 
     /// What the hero may do at a slice, if the hero chooses there. They are in the order of its transitions.
@@ -134,14 +164,9 @@ impl<'s> Space<'s> {
         if let Op::Choose(choices) = self.op(slice) { Some(choices) } else { None }
     }
 
-    /// The entry of the hero whose moves those choices are. `None` if they are about a step.
-    pub fn chooser(&self, slice: SliceId) -> Option<usize> {
-        self.game(slice).entry_of_chooser(self.graph.referee.program)
-    }
-
-    /// The index of the step in which a slice lies. The slice must not be past the last.
-    pub fn step(&self, slice: SliceId) -> usize {
-        self.graph.referee.program.agenda[self.game(slice).position].step
+    /// What the choices of a slice are about.
+    pub fn occasion(&self, slice: SliceId) -> Occasion {
+        Occasion::of(self.program(), self.game(slice), self.game(slice).chooser())
     }
 
     /// The index of a slice among the members of `component`, if it is one.
@@ -205,10 +230,7 @@ impl<'s> Space<'s> {
                     if hps.is_empty() {
                         return;
                     }
-                    let (to_hp, gathers) = match landing {
-                        Landing::MovedBy(shift) => (hps.low + shift, false),
-                        Landing::At(hp) => (hp, true),
-                    };
+                    let (to_hp, gathers) = (landing.of(hps.low), matches!(landing, Landing::At(_)));
                     let index = first_index + (hps.low - interval.low) as usize;
                     let to_index = index_in(targets, to_hp);
                     links.push(Link {
@@ -224,7 +246,7 @@ impl<'s> Space<'s> {
                 };
                 match (transition.passage, op) {
                     (HpPassage::Within(part), _) => add(part, transition.weight, Landing::MovedBy(0)),
-                    (HpPassage::Changed { stands }, Op::Change(change)) => for_each_landing(change, stands, add),
+                    (HpPassage::Changed { stands }, Op::Change(change)) => change.for_each_landing(stands, add),
                     (HpPassage::Changed { .. }, _) => {}
                 }
             }
@@ -239,30 +261,4 @@ fn index_in(intervals: &[(Interval, usize)], hp: i64) -> usize {
         _ => intervals[intervals.partition_point(|(interval, _)| interval.high < hp)],
     };
     first_index + (hp - interval.low) as usize
-}
-
-/// What a branch makes of the hero's HP.
-enum Landing {
-    MovedBy(i64),
-    At(i64),
-}
-
-/// Visits the branches of `change` after which the hero `stands`, or does not: the HPs before, the chance and the
-/// HP after.
-#[inline(always)]
-fn for_each_landing(change: &HpChange, stands: bool, mut visit: impl FnMut(Interval, f64, Landing)) {
-    let cap = change.bounds.high;
-    for &(shift, weight) in &change.shifts.weighted {
-        if change.clears {
-            let after = change.apply(0, shift);
-            if (after > 0) == stands {
-                visit(Interval::new(0, i64::MAX), weight, Landing::At(after));
-            }
-        } else if stands {
-            visit(Interval::new(1 - shift, cap - shift), weight, Landing::MovedBy(shift));
-            visit(Interval::new(cap - shift + 1, i64::MAX), weight, Landing::At(cap));
-        } else {
-            visit(Interval::new(0, -shift), weight, Landing::At(0));
-        }
-    }
 }

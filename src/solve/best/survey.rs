@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::options::Options;
 use super::space::Space;
-use super::tactic::HeroMove;
+use super::tactic::Topic;
 use super::traffic::Traffic;
 use crate::math::Interval;
 use crate::rules::referee::{Choice, Visible};
@@ -14,15 +14,29 @@ use crate::solve::scripted::slices::SliceId;
 /// A map has at most so many cells along each side, so that each is a few pixels wide.
 const MAX_CELLS_A_SIDE: i64 = 80;
 
+/// A map with fewer rows or columns says no more than a rule does.
+const FEWEST_CELLS_A_SIDE: usize = 6;
+/// It must have a second choice in at least one cell of so many.
+const CELLS_PER_OTHER_CHOICE: usize = 30;
+/// So many situations are tried for it.
+const SITUATIONS_TRIED: usize = 12;
+
+/// The move at `index` of the hero at `entry`, and so of all its copies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeroMove {
+    pub entry: usize,
+    pub index: usize,
+}
+
 /// The heroes' moves that are the best choice in no state. Of moves that are equally good the first is
 /// the best, but not if to take no move is as good.
 pub fn needless_moves(space: &Space, options: &Options) -> Vec<HeroMove> {
-    let heroes = space.graph.referee.program.scenario.heroes();
+    let heroes = space.program().scenario.heroes();
     let moves_of = |entry: usize| (0..heroes[entry].moves().len()).map(move |index| HeroMove { entry, index });
     let mut needless: Vec<_> = (0..heroes.len()).filter(|&entry| heroes.copies(entry) > 0).flat_map(moves_of).collect();
     for slice in 0..space.slice_count() {
         let Some(choices) = space.choices(slice) else { continue };
-        let Some(chooser) = space.chooser(slice) else { continue };
+        let Topic::Moves(chooser) = space.occasion(slice).topic else { continue };
         let is = |choice: Choice, listed: &HeroMove| listed.entry == chooser && choice == Choice::Move(listed.index);
         if needless.iter().any(|listed| choices.iter().any(|&choice| is(choice, listed))) {
             let picks = options.worths(space, slice).best_picks();
@@ -46,32 +60,52 @@ pub struct MoveMap {
 }
 
 impl MoveMap {
-    /// For the fight in which the best moves gain most over taking none. `None` if they gain nothing in any, or if
-    /// two HPs and a caption cannot tell the state, as in a party.
+    /// For the situation in which the best moves gain most over the usual one, of those whose map tells anything. `None`
+    /// also if two HPs and a caption cannot tell the state, as in a party.
     pub fn of(space: &Space, options: &Options, traffic: &Traffic) -> Option<Self> {
-        let party_rules = space.graph.referee.program.party_rules;
+        let party_rules = space.program().party_rules;
         if party_rules.has_allies {
             return None;
         }
-        let mut by_step: BTreeMap<usize, BTreeMap<NodeId, f64>> = BTreeMap::new();
+        let mut gains: BTreeMap<(usize, NodeId), f64> = BTreeMap::new();
         for (slice, visits) in &traffic.visits {
-            let Some([Choice::FallBack, ..]) = space.choices(*slice) else { continue };
+            let occasion = space.occasion(*slice);
+            let Topic::Moves(_) = occasion.topic else { continue };
             let worths = options.worths(space, *slice);
             let gain = |(state, pick): (usize, usize)| {
                 visits[state] * (worths.of(pick)[state] - worths.of(worths.usual)[state])
             };
             let gained: f64 = worths.best_picks().into_iter().enumerate().map(gain).sum();
-            let nodes = by_step.entry(space.step(*slice)).or_default();
-            *nodes.entry(space.slices.slices[*slice].node).or_default() += gained;
+            *gains.entry((occasion.step, space.slices.slices[*slice].node)).or_default() += gained;
         }
-        let total = |nodes: &BTreeMap<NodeId, f64>| nodes.values().sum::<f64>();
-        let (&step, nodes) = by_step.iter().max_by(|first, second| total(first.1).total_cmp(&total(second.1)))?;
-        let (&node, _) =
-            nodes.iter().max_by(|first, second| first.1.total_cmp(second.1)).filter(|best| *best.1 > 0.0)?;
-        if party_rules.are_used() && !is_told_by_what_is_visible(space, node, nodes.keys()) {
-            return None;
-        }
+        let mut ranked: Vec<_> = gains.iter().filter(|(_, gained)| **gained > 0.0).collect();
+        ranked.sort_by(|first, second| second.1.total_cmp(first.1));
+        ranked.into_iter().take(SITUATIONS_TRIED).find_map(|(&(step, node), _)| {
+            let in_the_step = gains.range((step, 0)..(step + 1, 0)).map(|((_, node), _)| node);
+            if party_rules.are_used() && !is_told_by_what_is_visible(space, node, in_the_step.clone()) {
+                return None;
+            }
+            Self::at(space, options, (step, node), situation(space, node, in_the_step)).filter(Self::tells_something)
+        })
+    }
 
+    fn tells_something(&self) -> bool {
+        let rows = self.cells.iter().filter(|row| row.iter().any(Option::is_some)).count();
+        let is_filled = |&column: &usize| self.cells.iter().any(|row| row[column].is_some());
+        let columns = (0..self.monster_hps.len()).filter(is_filled).count();
+        let mut counts: BTreeMap<Choice, usize> = BTreeMap::new();
+        self.cells.iter().flatten().flatten().for_each(|&choice| *counts.entry(choice).or_default() += 1);
+        let all: usize = counts.values().sum();
+        let others = all - counts.values().max().unwrap_or(&0);
+        rows.min(columns) >= FEWEST_CELLS_A_SIDE && others * CELLS_PER_OTHER_CHOICE >= all
+    }
+
+    fn at(
+        space: &Space,
+        options: &Options,
+        (step, node): (usize, NodeId),
+        situation: Vec<(String, i64)>,
+    ) -> Option<Self> {
         let mut slices: Vec<SliceId> =
             (0..space.slice_count()).filter(|&id| space.slices.slices[id].node == node).collect();
         slices.sort_by_key(|&slice| space.slices.slices[slice].monster_hp);
@@ -93,7 +127,7 @@ impl MoveMap {
                 row[column] = row[column].or((worths.of(pick)[state] > 0.0).then_some(choices[pick]));
             }
         }
-        Some(Self { step, situation: situation(space, node, nodes.keys()), hero_hps, monster_hps, cells })
+        Some(Self { step, situation, hero_hps, monster_hps, cells })
     }
 }
 
@@ -106,23 +140,25 @@ fn bands(highest: i64) -> Vec<Interval> {
 
 /// The value of `part` at `node`, where the two HPs that differ along it count as 0.
 fn see(space: &Space, node: NodeId, part: Visible) -> Option<i64> {
-    space.graph.game(node).see(part, [0, 0], space.graph.referee.program)
+    space.graph.game(node).see(part, None, [0, 0], space.program())
 }
 
 /// Whether `node` is about the monster in front, and differs from all `others` in more than what has no name, such
 /// as a cooldown or the order of turns.
 fn is_told_by_what_is_visible<'a>(space: &Space, node: NodeId, mut others: impl Iterator<Item = &'a NodeId>) -> bool {
-    let parts = space.graph.referee.visible_parts(Some(0));
+    let parts = space.program().visible_parts(Some(0));
     let looks_alike = |other: NodeId| parts.iter().all(|&part| see(space, other, part) == see(space, node, part));
     see(space, node, Visible::MONSTER_HP) == Some(0) && others.all(|&other| other == node || !looks_alike(other))
 }
 
 /// The parts of the state at `node`, beside the two HPs, in which any of `others` differs from it.
 fn situation<'a>(space: &Space, node: NodeId, others: impl Iterator<Item = &'a NodeId> + Clone) -> Vec<(String, i64)> {
-    let referee = &space.graph.referee;
     let described = |part: Visible| {
         let value = see(space, node, part)?;
-        others.clone().any(|&other| see(space, other, part) != Some(value)).then(|| (referee.name_of(part), value))
+        others
+            .clone()
+            .any(|&other| see(space, other, part) != Some(value))
+            .then(|| (space.program().name_of(part), value))
     };
-    referee.visible_parts(Some(0)).into_iter().filter_map(described).collect()
+    space.program().visible_parts(Some(0)).into_iter().filter_map(described).collect()
 }

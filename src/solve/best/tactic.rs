@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::learn::UNBOUNDED;
-use super::options::usual;
-use super::space::Space;
-use crate::diagnostic::Result;
+use crate::limits;
 use crate::math::Interval;
-use crate::model::{Fields, Key, Millis, Scenario, Value};
-use crate::rules::referee::{Choice, Visible};
-use crate::solve::scripted::slices::SliceId;
+use crate::model::{Key, Millis, Owner};
+use crate::rules::Appointment;
+use crate::rules::program::{FighterId, OtherTest, Program, Test};
+use crate::rules::referee::{Choice, Game, Visible};
 
 /// One part of the state lies within bounds.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,175 +48,151 @@ pub enum StepAdvice {
     OnlyAt(Vec<Millis>),
 }
 
-/// The move at `index` of the hero at `entry`, and so of all its copies.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HeroMove {
-    pub entry: usize,
+/// When a hero takes the move with this index.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MoveRule {
     pub index: usize,
+    pub when: TacticCondition,
 }
 
+/// Whatever it leaves out is played as written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tactic {
-    /// A move, and when to take it; ascending. Of a hero's, the first that applies counts.
-    pub moves: Vec<(HeroMove, TacticCondition)>,
+    /// By the entry of a hero, and so for all its copies: its rules, of which the first that applies counts. Those of one
+    /// move stand together.
+    pub heroes: BTreeMap<usize, Vec<MoveRule>>,
     /// By the index of the step.
     pub steps: BTreeMap<usize, StepAdvice>,
 }
 
-/// Which occurrence of its step a slice of a route lies in, from 1.
-pub fn repeat_at(space: &Space, slice: SliceId) -> i64 {
-    let position = space.game(slice).position;
-    let appointment = space.graph.referee.program.agenda[position];
-    let later = appointment.row_end - position - 1;
-    (space.graph.referee.program.scenario.steps()[appointment.step].occurrences() - later as u64) as i64
+/// What a choice is about.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    /// Those of the hero at this entry.
+    Moves(usize),
+    Step(usize),
 }
 
-/// What becomes of the conditions and steps that a tactic overrules, when it is written into a scenario.
-#[derive(Clone, Copy, PartialEq)]
-enum Overruled {
-    Dropped,
-    /// They stay without effect, since a counter or a stat that nothing else reads would be refused as a slip.
-    Kept,
+/// Where in a scenario a choice comes up.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    pub topic: Topic,
+    pub step: usize,
+    /// Which occurrence of that step it lies in, from 1. Only on a route.
+    pub repeat: i64,
+}
+
+impl Occasion {
+    pub fn of(program: &Program, game: &Game, chooser: Option<FighterId>) -> Self {
+        let Appointment { step, row_end, .. } = program.agenda[game.position];
+        let later = (row_end - game.position - 1) as u64;
+        let entry = chooser.and_then(|who| program.entry_of(game, who));
+        let repeat = (program.scenario.steps()[step].occurrences() - later) as i64;
+        Self { topic: entry.map_or(Topic::Step(step), Topic::Moves), step, repeat }
+    }
+}
+
+impl TacticCondition {
+    pub const ALWAYS: Self = Self(Vec::new());
+
+    pub fn holds(&self, see: impl Fn(Visible) -> Option<i64>) -> bool {
+        self.0.iter().all(|test| see(test.part).is_some_and(|value| test.bounds.contains(value)))
+    }
+}
+
+impl MoveRule {
+    /// The own rules of the hero at `entry`, without their weights and all that is no bound on a part of the state.
+    pub fn like_those_of(program: &Program, entry: usize) -> Vec<Self> {
+        let restated = |test: &Test| {
+            let (part, bounds) = program.bounds_in(test, entry)?;
+            // No part is below 0, or above the greatest amount.
+            let low = if bounds.low > 0 { bounds.low } else { UNBOUNDED.low };
+            let high = if bounds.high < limits::AMOUNT { bounds.high } else { UNBOUNDED.high };
+            let bounds = Some(Interval::new(low, high)).filter(|&bounds| bounds != UNBOUNDED)?;
+            Some(TacticTest { part, name: program.name_of(part), bounds })
+        };
+        let mut rules = Vec::new();
+        for (index, own) in program.stat_block(program.stat_block_of_ally(Owner::Hero(entry))).moves.iter().enumerate()
+        {
+            let alternatives = match own.when() {
+                tests @ [Test::Other(other)] => match &**other {
+                    OtherTest::Any(parts) => parts.iter().map(|part| &part.0[..]).collect(),
+                    _ => vec![tests],
+                },
+                tests => vec![tests],
+            };
+            let rule =
+                |tests: &[Test]| Self { index, when: TacticCondition(tests.iter().filter_map(restated).collect()) };
+            rules.extend(alternatives.into_iter().map(rule));
+        }
+        rules
+    }
 }
 
 impl Tactic {
-    /// Those rules for moves that are for the hero at `entry`, each with the index of its move.
-    pub fn moves_of(&self, entry: usize) -> impl Iterator<Item = (usize, &TacticCondition)> {
-        self.moves.iter().filter(move |(taken, _)| taken.entry == entry).map(|(taken, when)| (taken.index, when))
-    }
-
-    /// The index of the choice that it makes at each state of a slice, on a route or in a fight.
-    pub fn picks_at(&self, space: &Space, slice: SliceId) -> Vec<usize> {
-        let choices = space.choices(slice).unwrap_or_default();
-        let index_of = |choice| choices.iter().position(|&offered| offered == choice);
-        let mut rules: Vec<(usize, &TacticCondition)> = Vec::new();
-        let for_moves = space.chooser(slice).into_iter().flat_map(|entry| self.moves_of(entry));
-        rules.extend(for_moves.filter_map(|(index, when)| Some((index_of(Choice::Move(index))?, when))));
-        let mut otherwise = usual(choices);
-        if let Some(skip) = index_of(Choice::SkipStep) {
-            match self.steps.get(&space.step(slice)) {
-                Some(StepAdvice::Never) => otherwise = skip,
-                Some(&StepAdvice::AtMost(times)) if repeat_at(space, slice) as u64 > times => otherwise = skip,
-                Some(StepAdvice::SkipWhen(conditions)) => rules.extend(conditions.iter().map(|when| (skip, when))),
-                _ => {}
-            }
-        }
-
-        // Only one HP differs along a slice, and a part is fixed or rises with it. So each rule comes down to bounds on that.
-        let hero_hps = |when: &TacticCondition| {
-            when.0.iter().try_fold(UNBOUNDED, |hps, &TacticTest { part, bounds, .. }| {
-                let rest = space.see((slice, 0), part)?;
-                if space.see((slice, 1), part)? == rest {
-                    return bounds.contains(rest).then_some(hps);
-                }
-                Some(hps.meet(Interval::new(bounds.low.saturating_sub(rest), bounds.high.saturating_sub(rest))))
-            })
+    /// Those of its rules on an `occasion` whose choice is among `choices`, each with the index of that, in the order in
+    /// which they count.
+    pub fn rules_on(&self, occasion: Occasion, choices: &[Choice]) -> impl Iterator<Item = (usize, &TacticCondition)> {
+        const ALWAYS: &[TacticCondition] = &[TacticCondition::ALWAYS];
+        let (for_moves, for_skipping): (&[MoveRule], &[TacticCondition]) = match occasion.topic {
+            Topic::Moves(entry) => (self.heroes.get(&entry).map_or(&[], Vec::as_slice), &[]),
+            Topic::Step(step) => match self.steps.get(&step) {
+                Some(StepAdvice::Never) => (&[], ALWAYS),
+                Some(&StepAdvice::AtMost(times)) if occasion.repeat as u64 > times => (&[], ALWAYS),
+                Some(StepAdvice::SkipWhen(conditions)) => (&[], conditions),
+                _ => (&[], &[]),
+            },
         };
-        let rules: Vec<_> = rules.into_iter().filter_map(|(pick, when)| Some((pick, hero_hps(when)?))).collect();
-        let pick_at = |hp| rules.iter().find(|(_, hps)| hps.contains(hp)).map_or(otherwise, |&(pick, _)| pick);
-        space.hps(slice).values().map(pick_at).collect()
+        let moves = for_moves.iter().map(|rule| (Choice::Move(rule.index), &rule.when));
+        let rules = moves.chain(for_skipping.iter().map(|when| (Choice::SkipStep, when)));
+        rules.filter_map(move |(choice, when)| Some((choices.iter().position(|&offered| offered == choice)?, when)))
     }
 
-    /// The scenario in which the heroes play in this way.
-    pub fn written_into(&self, scenario: &Scenario) -> Result<Scenario> {
-        let advised = self.write(scenario, Overruled::Dropped)?;
-        if advised.slips().is_empty() { Ok(advised) } else { self.write(scenario, Overruled::Kept) }
-    }
-
-    fn write_moves(&self, entry: usize, hero: &mut Fields, overruled: Overruled) -> Result<()> {
-        let mut moves = hero.moves().to_vec();
-        for (index, fields) in moves.iter_mut().enumerate() {
-            let conditions = self.moves_of(entry).filter(|&(of_move, _)| of_move == index).map(|(_, when)| when);
-            let mut when = any_of(conditions.collect());
-            if overruled == Overruled::Kept {
-                for old in [Key::When, Key::Weight].into_iter().filter_map(|key| fields.amount(key)) {
-                    // Inside an amount, truth is a number.
-                    let new = when.parse::<bool>().map_or(when, |holds| u8::from(holds).to_string());
-                    when = format!("if(0, ({old}) > 0, {new})");
-                }
+    /// The same with the advice of `other` on `topic`.
+    pub fn with(&self, topic: Topic, other: &Self) -> Self {
+        let mut mixed = self.clone();
+        match topic {
+            Topic::Moves(entry) => {
+                mixed.heroes.remove(&entry);
+                mixed.heroes.extend(other.heroes.get(&entry).map(|rules| (entry, rules.clone())));
             }
-            fields.remove(Key::Weight);
-            fields.set(Key::When, &when.as_str().into())?;
-        }
-        hero.set_moves(moves);
-        Ok(())
-    }
-
-    fn write(&self, scenario: &Scenario, overruled: Overruled) -> Result<Scenario> {
-        let mut heroes = scenario.heroes().clone();
-        for (entry, hero) in heroes.iter_mut().enumerate().filter(|&(entry, _)| scenario.heroes().copies(entry) > 0) {
-            self.write_moves(entry, hero, overruled)?;
-        }
-
-        let mut steps = Vec::new();
-        for (index, step) in scenario.steps().iter().enumerate() {
-            match self.steps.get(&index) {
-                None => steps.push(step.clone()),
-                Some(StepAdvice::OnlyAt(times)) => steps.extend(times.iter().map(|&at| once_at(step, at))),
-                Some(StepAdvice::Never) if scenario.is_timeline() && overruled == Overruled::Dropped => {}
-                Some(StepAdvice::Never) if scenario.is_timeline() => {
-                    let mut absent = once_at(step, 0);
-                    absent.put(Key::Times, Value::Count(0));
-                    steps.push(absent);
-                }
-                Some(StepAdvice::Never) => steps.push(only_while(step, "false")?),
-                Some(StepAdvice::SkipWhen(conditions)) => {
-                    let wanted = format!("not ({})", any_of(conditions.iter().collect()));
-                    let allowed = step.amount(Key::While).map(|allowed| format!("({allowed}) and {wanted}"));
-                    steps.push(only_while(step, &allowed.unwrap_or(wanted))?);
-                }
-                Some(&StepAdvice::AtMost(times)) => {
-                    let mut step = step.clone();
-                    step.put(Key::Times, Value::Count(times as i64));
-                    steps.push(step);
-                }
+            Topic::Step(step) => {
+                mixed.steps.remove(&step);
+                mixed.steps.extend(other.steps.get(&step).map(|advice| (step, advice.clone())));
             }
         }
-        // A timeline lasts until its last occurrence, whether that is taken or not.
-        if let Some(end) = end_of(scenario.steps()).filter(|&end| Some(end) > end_of(&steps)) {
-            let mut last = once_at(&Fields::default(), end);
-            last.put(Key::Name, Value::Text("End".into()));
-            steps.push(last);
+        mixed
+    }
+
+    pub fn topics(&self) -> impl Iterator<Item = Topic> {
+        self.heroes.keys().copied().map(Topic::Moves).chain(self.steps.keys().copied().map(Topic::Step))
+    }
+
+    /// For a timeline, on which the optional occurrences are taken whose positions `are_wanted`, as far as their
+    /// cooldowns allow.
+    pub fn of_occurrences(program: &Program, are_wanted: impl Fn(usize) -> bool) -> Self {
+        let mut offers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (position, appointment) in program.agenda.iter().enumerate() {
+            if program.scenario.is_optional(appointment.step) {
+                offers.entry(appointment.step).or_default().push(position);
+            }
         }
-        scenario.with_fields(heroes, steps)
+        let advice = |(step, positions): (usize, Vec<usize>)| {
+            let taken = off_cooldown(program, positions.iter().copied().filter(|&position| are_wanted(position)));
+            let times: Vec<_> = taken.iter().map(|&position| program.agenda[position].at).collect();
+            let advice = if times.is_empty() { StepAdvice::Never } else { StepAdvice::OnlyAt(times) };
+            (taken != off_cooldown(program, positions.into_iter())).then_some((step, advice))
+        };
+        Self { heroes: BTreeMap::new(), steps: offers.into_iter().filter_map(advice).collect() }
     }
 }
 
-/// The amount that holds if any of `conditions` does.
-fn any_of(conditions: Vec<&TacticCondition>) -> String {
-    match conditions[..] {
-        [] => "false".to_owned(),
-        _ if conditions.iter().any(|condition| condition.0.is_empty()) => "true".to_owned(),
-        [only] => only.to_string(),
-        _ => conditions.iter().map(|condition| format!("({condition})")).collect::<Vec<_>>().join(" or "),
-    }
-}
-
-/// A step of a route, with `condition` as its `while`. It repeats no more often than before.
-fn only_while(step: &Fields, condition: &str) -> Result<Fields> {
-    let mut step = step.clone();
-    if !step.has(Key::While) && !step.has(Key::Times) {
-        step.put(Key::Times, Value::Count(1));
-    }
-    step.set(Key::While, &condition.into())?;
-    Ok(step)
-}
-
-/// One occurrence of a step of a timeline.
-fn once_at(step: &Fields, at: Millis) -> Fields {
-    let mut step = step.clone();
-    for key in [Key::Every, Key::Until, Key::Times, Key::StepCooldown] {
-        step.remove(key);
-    }
-    step.put(Key::At, Value::Time(at));
-    step
-}
-
-/// The time of a timeline's last occurrence.
-fn end_of(steps: &[Fields]) -> Option<Millis> {
-    let last_time = |step: &Fields| {
-        let repeats = step.occurrences().checked_sub(1)? as Millis;
-        Some(step.time(Key::At)? + repeats * step.time(Key::Every).unwrap_or(0))
-    };
-    steps.iter().filter_map(last_time).max()
+/// Those of the ascending `positions` of one step at which it is taken, if it is wanted at them all.
+pub fn off_cooldown(program: &Program, positions: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut positions: Vec<_> = positions.collect();
+    positions.dedup_by(|later, taken| {
+        let (later, taken) = (program.agenda[*later], program.agenda[*taken]);
+        later.at - taken.at < program.scenario.steps()[taken.step].time(Key::StepCooldown).unwrap_or(0)
+    });
+    positions
 }

@@ -60,8 +60,7 @@ impl Traffic {
 }
 
 fn is_offer_of_timeline(space: &Space, slice: SliceId) -> bool {
-    space.graph.referee.program.scenario.is_timeline()
-        && space.choices(slice).is_some_and(|all| all.contains(&Choice::TakeStep))
+    space.program().scenario.is_timeline() && space.choices(slice).is_some_and(|all| all.contains(&Choice::TakeStep))
 }
 
 /// The pass from the start of the run to its end, while it is under way.

@@ -4,6 +4,7 @@
 //! back to is a few vector operations on the slices that it leads to. The others are left to [`Circuit`].
 
 use super::circuit::Circuit;
+use super::lingering::may_hide_a_rare_gain;
 use super::space::{Link, Space, State};
 use crate::control::{Progress, WorkMeter};
 use crate::diagnostic::{Error, Result};
@@ -197,9 +198,13 @@ impl Pull<'_, '_> {
             if sweep == SWEEPS_BEFORE_SAFE_STATES && self.goal.is_none() {
                 self.settle_the_safe(component, circuit)?;
             }
-            if !circuit.sweep_raises_by(SETTLED) {
-                return Ok(());
+            if circuit.sweep_raises_by(SETTLED) {
+                continue;
             }
+            if may_hide_a_rare_gain(self.space, component, circuit, &self.values, self.goal.is_none())? {
+                break;
+            }
+            return Ok(());
         }
         Err(Error::limit("best play does not settle, since this step can go round very many times before it ends")
             .with_help("limit what heals for free, or end the fight after some rounds with `end`"))

@@ -51,6 +51,8 @@ pub struct Bisection {
     earlier_margin: Option<Margin>,
     latest_margin: Option<Margin>,
     guesses: usize,
+    /// Whether it gallops down, since it has held at every value so far.
+    descends: bool,
 }
 
 impl Bisection {
@@ -66,7 +68,13 @@ impl Bisection {
             earlier_margin: None,
             latest_margin: None,
             guesses: 0,
+            descends: false,
         }
+    }
+
+    /// For an answer that is likely to be at `value` or next to it. It gallops from there, up or down.
+    pub fn around(values: RangeInclusive<i64>, value: i64) -> Self {
+        Self { next: Some(value), descends: true, ..Self::new(values, None) }
     }
 
     /// `None` once the search is over.
@@ -106,6 +114,7 @@ impl Bisection {
             self.lowest_that_holds = Some(value);
         } else {
             self.low = value + 1;
+            self.descends = false;
         }
         let mut guess = None;
         if let Some(size) = margin.filter(|size| size.is_finite()) {
@@ -130,7 +139,12 @@ impl Bisection {
     /// A step of the bisection.
     fn value_below(&mut self, high: i64, guess: Option<i64>) -> i64 {
         let Some(guess) = guess.filter(|guess| (self.low..=high).contains(guess)) else {
-            return self.low + (high - self.low) / 2;
+            let middle = self.low + (high - self.low) / 2;
+            if !self.descends {
+                return middle;
+            }
+            self.stride = self.stride.saturating_mul(2);
+            return middle.max(high.saturating_sub(self.stride / 2));
         };
         self.guesses += 1;
         guess.min(high - 1)
@@ -175,6 +189,7 @@ mod tests {
             for (hint, margin) in (-8..50).zip(margins.into_iter().cycle()) {
                 let (found, _) = search(Bisection::new(-5..=40, Some(hint)), answer, margin);
                 assert_eq!(found, (answer <= 40).then_some(answer.max(-5)), "{hint}");
+                assert_eq!(search(Bisection::around(-5..=40, hint.clamp(-5, 40)), answer, margin).0, found, "{hint}");
             }
         }
     }

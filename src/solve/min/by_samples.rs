@@ -11,6 +11,7 @@ use crate::math::Chance;
 use crate::model::Key;
 use crate::rules::Order;
 use crate::rules::program::Program;
+use crate::solve::best::{BestQuery, best};
 use crate::solve::result::{Detail, Sample};
 use crate::solve::run::trying_exactly;
 use crate::solve::sampled::{MOST_RUNS, Sampled};
@@ -31,6 +32,10 @@ const CLEAR_DEVIATIONS: f64 = 4.5;
 /// A sample must be large enough to expect so many runs on the rarer side of the target.
 const FEWEST_RARE_RUNS: f64 = 10.0;
 
+/// Under best play about so many values share the time. Without a limit, each gets this work.
+const SEARCHES_FOR_ADVICE: u64 = 12;
+const WORK_FOR_ADVICE: u64 = WorkMeter::SECOND;
+
 /// A search that is only to show where the answer lies gives each value about this much.
 const WORK_FOR_A_GUESS: u64 = WorkMeter::SECOND / 10_000;
 
@@ -43,9 +48,11 @@ impl Search<'_> {
         let is_count = matches!(self.result.parameter.hero_key(), Some((_, Key::HeroCount)));
         self.hint = own_value.filter(|_| !is_count).or_else(|| self.guess(seed)).or(own_value);
         let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
-        let control = &trying_exactly(self.prober.scenario, None, work / PARTS_FOR_AN_EXACT_RUN, &self.control.quiet());
+        // A sample says far less of best play than of a run.
+        let work = if self.prober.best_play { work } else { work / PARTS_FOR_AN_EXACT_RUN };
+        let control = &trying_exactly(self.prober.scenario, None, work, &self.control.quiet());
         match self.prober.probe(value, FULL, control) {
-            Ok(finding) => self.prober.first_finding = Some((value, finding)),
+            Ok(finding) => _ = self.prober.known.insert(value, finding),
             Err(error) => return !error.is_too_large(),
         }
         true
@@ -55,6 +62,7 @@ impl Search<'_> {
     fn guess(&self, seed: u64) -> Option<i64> {
         let mut rough = self.afresh();
         rough.control = self.control.quiet();
+        rough.prober.best_play = false;
         let probe = |prober: &Prober, value, control: &Control| {
             prober.sample(value, Sampling { seed, runs: None, work: WORK_FOR_A_GUESS }, control, |sample| {
                 sample.work() > WORK_FOR_A_GUESS
@@ -69,12 +77,13 @@ impl Search<'_> {
         self.bisect_without_proof(|prober, value, control| prober.sample(value, sampling, control, |_| false))
     }
 
-    /// Forgets what has been found, and says how each value is to be sampled.
+    /// Forgets what has been found, and says how each value is to be sampled. The work is that of a search for advice.
     pub fn start_sampling(&mut self, sampling: Sampling) -> Result<Sampling> {
         let runs = self.runs_for_each_value(sampling)?;
+        let work = self.control.work_allowed().map_or(WORK_FOR_ADVICE, |allowed| allowed / SEARCHES_FOR_ADVICE);
         *self = self.afresh();
         self.result.sample = Some(Sample { runs, seed: sampling.seed, cut_off: 0, first_death: None });
-        Ok(Sampling { runs: Some(runs), ..sampling })
+        Ok(Sampling { runs: Some(runs), work, ..sampling })
     }
 
     fn runs_for_each_value(&self, sampling: Sampling) -> Result<u64> {
@@ -83,16 +92,17 @@ impl Search<'_> {
         let (start, end) = self.result.values.clone().into_inner();
         let likely = self.hint.map_or(start, |hint| hint.clamp(start, end));
         // Each binary digit of the answer is one more value that is too near to settle early.
-        let values_near_the_answer = u64::from(likely.abs_diff(start).clamp(2, PARTS_THAT_SAMPLES_TELL as u64).ilog2());
+        let span = likely.abs_diff(start).max(likely.unsigned_abs()).min(end.abs_diff(start));
+        let values_near_the_answer = u64::from(span.clamp(2, PARTS_THAT_SAMPLES_TELL as u64).ilog2());
         let affordable = || {
             self.prober.at(likely, &self.control, |scenario| {
                 let program = &Program::compile(scenario, Order::Listed, None, &self.control)?;
                 let quiet = &self.control.quiet();
                 let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
                 sample.play_up_to(FIRST_RUNS, FIRST_RUNS)?;
-                Ok(sample
-                    .affordable_runs(SAMPLES_PER_SEARCH * sampling.work / values_near_the_answer)?
-                    .max(needed.min(MOST_RUNS)))
+                // Under best play no value is settled early, and each has two samples.
+                let sharers = if self.prober.best_play { 4 * SEARCHES_FOR_ADVICE } else { values_near_the_answer };
+                Ok(sample.affordable_runs(SAMPLES_PER_SEARCH * sampling.work / sharers)?.max(needed.min(MOST_RUNS)))
             })
         };
         let runs = sampling.runs.map_or_else(affordable, Ok)?;
@@ -112,6 +122,17 @@ impl Prober<'_> {
         self.target.map_or(Chance::ALWAYS, |target| target.chance())
     }
 
+    /// Tries `value` with the best advice that a short search finds for it.
+    pub(super) fn search_for_advice(&self, value: i64, sampling: Sampling, control: &Control) -> Result<Finding> {
+        self.at(value, control, |scenario| {
+            let control = &control.quiet().repeating(sampling.runs.map(|runs| (runs, sampling.seed)));
+            let advised = best(BestQuery { work: sampling.work, ..BestQuery::new(scenario, None, control) })?.advised;
+            // A search that is cut short says too little of the value.
+            control.check()?;
+            Ok(self.finding_in(advised.as_run(), true))
+        })
+    }
+
     /// Tries `value` on a sample, which ends early if the verdict is clear, or if it `is_enough`.
     pub(super) fn sample(
         &self,
@@ -120,6 +141,9 @@ impl Prober<'_> {
         control: &Control,
         is_enough: fn(&Sampled) -> bool,
     ) -> Result<Finding> {
+        if self.best_play {
+            return self.search_for_advice(value, sampling, control);
+        }
         let target = self.wanted_chance();
         let surplus = |sample: &Sampled| sample.survivors() as f64 - target.yes * sample.runs() as f64;
         let is_clear = |sample: &Sampled| {
@@ -134,9 +158,9 @@ impl Prober<'_> {
             let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
             sample.complete(sampling, |sample| is_clear(sample) || is_enough(sample))?;
             let run = sample.result()?;
-            let is_met = run.start_hp > 0 && self.target.is_some_and(|target| target.met_by(&run));
-            let cut_off = run.sample.map_or(0, |sample| sample.cut_off);
-            Ok(self.as_sought(Finding { cut_off, ..Finding::of(Some(is_met)) }))
+            let has_hp = run.start_hp > 0;
+            // It may have ended early.
+            Ok(Finding { run: None, ..self.finding_in(run, has_hp) })
         })
     }
 }

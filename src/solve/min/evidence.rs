@@ -2,18 +2,20 @@
 
 use super::query::Min;
 use super::result::MinResult;
-use crate::control::Control;
+use crate::control::{Control, Method, WorkMeter};
 use crate::math::Rational;
-use crate::model::{Parameter, Scenario};
+use crate::model::Scenario;
 use crate::rules::Order;
-use crate::solve::best;
-
+use crate::solve::best::{self, Figure};
 use crate::solve::fixed::run_if_fixed;
 use crate::solve::odds;
 use crate::solve::result::{Detail, RunResult, Sample};
 use crate::solve::run::RunQuery;
 use crate::solve::target::SurvivalTarget;
 use crate::solve::unwinnable::play_out;
+
+/// The most for a sample at the scenario's own value, where the answer itself is exact.
+const WORK_FOR_COMPARISON: u64 = WorkMeter::SECOND / 5;
 
 /// The runs that explain an answer of `min`. One that cannot be worked out, or not in time, is left out.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +48,7 @@ impl Evidence {
             return Self { own_value, ..Self::default() };
         }
         // With grace, a search that is stopped still gets the evidence that takes only a moment.
-        let control = &control.with_grace();
-        let runner = Runner { scenario, parameter: &found.parameter, query, sample: found.sample, control };
+        let runner = Runner { scenario, found, query, control: &control.with_grace() };
         let mut evidence = Self { own_value, ..Self::default() };
         if let Some(value) = found.value {
             let run_within_range = |value| found.values.contains(&value).then(|| runner.run_at(value)).flatten();
@@ -64,7 +65,10 @@ impl Evidence {
                 None => None,
             };
         }
-        evidence.at_own_value = own_value.and_then(|value| runner.run_at(value));
+        // Where exact runs are slow, it is not worth one just for comparison.
+        let is_slow = |value: &i64| found.sample.is_none() && !found.runs.is_empty() && !found.runs.contains_key(value);
+        let exactly = own_value.filter(|value| !is_slow(value)).and_then(|value| runner.run_at(value));
+        evidence.at_own_value = exactly.or_else(|| runner.quick_sample_at(own_value?, control));
         evidence
     }
 }
@@ -80,10 +84,9 @@ fn hardest_step(run: &RunResult) -> Option<usize> {
 /// Runs the listed order at values of one parameter.
 struct Runner<'a> {
     scenario: &'a Scenario,
-    parameter: &'a Parameter,
+    /// If it went by samples, these runs repeat them.
+    found: &'a MinResult,
     query: &'a Min,
-    /// Present if the search went by samples, which these runs then repeat.
-    sample: Option<Sample>,
     control: &'a Control,
 }
 
@@ -98,23 +101,37 @@ impl Runner<'_> {
     }
 
     fn run_at(&self, value: i64) -> Option<RunResult> {
-        let scenario = self.scenario.with_parameter(self.parameter, value).ok()?;
+        if let Some(run) = self.found.runs.get(&value) {
+            return Some(run.clone());
+        }
+        let scenario = self.scenario.with_parameter(&self.found.parameter, value).ok()?;
         if self.query.chooses_in(&scenario) {
-            let survival = best::survival(&scenario, self.control).ok()?;
-            Some(RunResult { survival, death: 1.0 - survival, rolled: true, ..RunResult::default() })
+            let exactly = || best::survival(&scenario, self.control).ok();
+            Some(Figure::exact(self.found.sample.is_none().then(exactly)??).as_run())
         } else if self.goes_by_what_can_happen(&scenario) {
             // Certainty needs no probabilities, and they may cost far more than the search did.
             let run = run_if_fixed(&scenario, Order::Listed, Detail::STEPS, self.control).ok()??;
             play_out(run, &scenario, Order::Listed, Detail::STEPS, self.control).ok()
-        } else if let Some(Sample { runs, seed, .. }) = self.sample {
+        } else if let Some(Sample { runs, seed, .. }) = self.found.sample {
             RunQuery::listed(&scenario, Detail::STEPS).answer(&self.control.clone().runs(runs).seed(seed)).ok()
         } else {
             RunQuery::listed(&scenario, Detail::STEPS).exact(self.control).ok()
         }
     }
 
+    /// `control` is the caller's own.
+    fn quick_sample_at(&self, value: i64, control: &Control) -> Option<RunResult> {
+        if !self.query.suits_samples() || self.query.best_play || matches!(control.method(), Ok(Method::Exact)) {
+            return None;
+        }
+        let scenario = self.scenario.with_parameter(&self.found.parameter, value).ok()?;
+        let work = control.work_left().map_or(WORK_FOR_COMPARISON, |left| WORK_FOR_COMPARISON.min(left / 2));
+        let control = &control.with_grace().sampling_at_once().sampling_within(work);
+        RunQuery::listed(&scenario, Detail::default()).answer(control).ok().filter(|run| run.rolled)
+    }
+
     fn step_that_can_fail_at(&self, value: i64) -> Option<usize> {
-        let scenario = self.scenario.with_parameter(self.parameter, value).ok()?;
+        let scenario = self.scenario.with_parameter(&self.found.parameter, value).ok()?;
         let failure = odds::possible_failure(&scenario, self.control).ok()??;
         failure.step
     }

@@ -7,6 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::bisection::first_where;
+use super::confirmation::Confirmed;
 use super::evidence::Evidence;
 use super::probe::{Finding, ProbeVerdict, Prober, name_the_value};
 use super::query::Min;
@@ -50,7 +51,7 @@ fn answer(given: &Scenario, query: &Min, control: &Control) -> Result<(MaxResult
         search.prober.seeks_failure = true;
         by_edges(search, query)?
     };
-    if trend == Trend::Unknown && result.found.sample.is_none() {
+    if trend == Trend::Unknown && result.found.sample.is_none() && result.found.runs.is_empty() {
         look_for_failures_below(&mut result, question.search(search_control), query);
     }
     // The end of a range is the greatest value of those in it only if some other fails.
@@ -88,7 +89,7 @@ fn by_the_least_value(mut found: MinResult, values: RangeInclusive<i64>) -> MaxR
 
 fn by_edges(mut search: Search, query: &Min) -> Result<MaxResult> {
     let method = search.control.method()?;
-    let searched = super::search_by(method, &mut search, query, search_exactly, search_by_samples);
+    let searched = super::search_by(method, &mut search, query, search_exactly, search_by_samples, prove);
     let mut found = search.result;
     let survivor = found.highest_rejected;
     let has_findings = survivor.is_some() || found.checked_to >= Some(*found.values.start());
@@ -150,6 +151,18 @@ fn search_exactly(search: &mut Search, query: &Min) -> Result<()> {
         }
         scanned => scanned,
     }
+}
+
+/// Settles the values above an edge, if they have an end and there is time.
+fn prove(confirmed: &mut Confirmed, query: &Min) -> Result<()> {
+    let (end, edge) = (*confirmed.search.result.values.end(), confirmed.search.result.value);
+    if confirmed.is_the_only_edge() {
+        confirmed.search.result.checked_to = Some(end);
+        confirmed.search.result.proved = true;
+    } else if query.range.is_some() && edge.is_some_and(|edge| confirmed.has_time_for(end.abs_diff(edge))) {
+        scan_past_the_edge(&mut confirmed.search, query)?;
+    }
+    Ok(())
 }
 
 fn probe_exactly(prober: &Prober, value: i64, control: &Control) -> Result<Finding> {

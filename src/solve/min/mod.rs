@@ -12,7 +12,8 @@
 //! Next to nothing is known to hold for a scenario that is not plain, or for best play, so those are scanned. No
 //! party is plain: one more hero, or more HP for one, can draw blows to another and lose the fight.
 //!
-//! For a chance, a scenario whose exact runs are slow is searched `by_samples` instead.
+//! For a chance, a scenario whose exact runs are slow is searched `by_samples` first, and then gets what `confirmation`
+//! there is time for.
 //!
 //! The searches try single values through `probe`. `evidence` then shows what happens around the answer, and
 //! last of all higher values are tried, to warn of those that fail.
@@ -22,6 +23,7 @@
 mod batch;
 mod bisection;
 mod by_samples;
+mod confirmation;
 mod evidence;
 mod greatest;
 mod obstacle;
@@ -42,6 +44,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 pub(crate) use bisection::first_where;
+use confirmation::Confirmed;
 pub(crate) use evidence::Evidence;
 pub use greatest::{MaxResult, max};
 pub(crate) use obstacle::Obstacle;
@@ -102,7 +105,7 @@ pub fn min_with_evidence(scenario: &Scenario, query: &Min, control: &Control) ->
 
 fn refusal(error: Error, scenario: &Scenario, query: &Min, control: &Control) -> Error {
     let advised = match control.method() {
-        _ if !error.is_too_large() || query.any_order || query.best_play => error,
+        _ if !error.is_too_large() || query.any_order => error,
         _ if !query.suits_samples() => error.with_advice_first(Setting::Chance + " 99% can be answered from samples"),
         Ok(Method::Exact) => advise_sampling(error),
         _ => error,
@@ -124,7 +127,7 @@ fn answer(
         search.result.values = up_to_max_hp(question.values.clone(), &question.at_lowest, control)?;
     }
     let by_samples = |search: &mut Search, _: &Min, sampling| search.bisect_by_samples(sampling);
-    match search_by(control.method()?, &mut search, query, search_exactly, by_samples) {
+    match search_by(control.method()?, &mut search, query, search_exactly, by_samples, prove) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::Stopped => search.result.was_stopped = true,
         Err(error) if error.is_too_large() && search.result.value.is_some() => {
@@ -133,7 +136,7 @@ fn answer(
         Err(error) => return Err(error),
     }
     on_found(&search.result);
-    if search.result.sample.is_some() {
+    if search.result.sample.is_some() || !search.result.runs.is_empty() {
         return Ok(search.result);
     }
 
@@ -158,6 +161,18 @@ fn search_exactly(search: &mut Search, query: &Min) -> Result<()> {
     }
 }
 
+/// Settles the values below an edge, if there is time.
+fn prove(confirmed: &mut Confirmed, query: &Min) -> Result<()> {
+    let candidates = confirmed.search.candidates();
+    if confirmed.is_the_only_edge() || candidates.is_empty() {
+        confirmed.search.result.fails_below = candidates.end() + 1;
+        confirmed.search.result.proved = true;
+    } else if confirmed.has_time_for(candidates.end().abs_diff(*candidates.start())) {
+        search_exactly(&mut confirmed.search, query)?;
+    }
+    Ok(())
+}
+
 /// Whether it is a route with scripts on which more cannot hurt. Each value takes a search, so a scan would be slow.
 fn is_hp_in_any_order(search: &Search, query: &Min) -> bool {
     query.any_order && ScriptShortcuts::more_cannot_hurt(search.prober.scenario, &search.result.parameter)
@@ -170,18 +185,18 @@ fn search_by(
     query: &Min,
     search_exactly: fn(&mut Search, &Min) -> Result<()>,
     search_by_samples: fn(&mut Search, &Min, Sampling) -> Result<()>,
+    prove: fn(&mut Confirmed, &Min) -> Result<()>,
 ) -> Result<()> {
     match method {
         Method::Sampled(sampling) if query.suits_samples() => search_by_samples(search, query, sampling),
-        Method::Sampled(_) => Err(Error::unsupported("no sample can show certain survival, an order or best play")
-            .with_advice(
-                Message::from("ask for a ")
-                    + Setting::Chance
-                    + " below 100%, or leave out "
-                    + Setting::Runs
-                    + " and "
-                    + Setting::Seed,
-            )),
+        Method::Sampled(_) => Err(Error::unsupported("no sample can show certain survival, or an order").with_advice(
+            Message::from("ask for a ")
+                + Setting::Chance
+                + " below 100%, or leave out "
+                + Setting::Runs
+                + " and "
+                + Setting::Seed,
+        )),
         Method::Either(work, sampling) if query.suits_samples() => {
             if search.exact_runs_are_quick(work, sampling.seed) {
                 match search_exactly(search, query) {
@@ -193,6 +208,12 @@ fn search_by(
                 // What is too long for samples may yet be exact in the time that there is.
                 Err(error) if error.is_too_large() && search.result.sample.is_none() => {
                     search_exactly(search, query).map_err(|exact| if exact.is_too_large() { error } else { exact })
+                }
+                Ok(()) if !search.control.is_in_a_hurry() && !search.prober.best_play => {
+                    let Some(mut confirmed) = search.confirmed(work) else { return Ok(()) };
+                    let proof = prove(&mut confirmed, query);
+                    *search = confirmed.search;
+                    proof
                 }
                 searched => searched,
             }

@@ -1,5 +1,6 @@
 //! Trying one value of the parameter, by a run, by the odds or by a search for an order.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::plateau;
@@ -12,11 +13,10 @@ use crate::math::Rational;
 use crate::model::{Parameter, Scenario};
 use crate::rules::Order;
 use crate::solve::best;
-
 use crate::solve::fixed::run_if_fixed;
 use crate::solve::odds;
 use crate::solve::plan::{self, Goal, PlanResult};
-use crate::solve::result::Detail;
+use crate::solve::result::{Detail, RunResult};
 use crate::solve::scripted;
 use crate::solve::shortcuts::MinShortcuts;
 use crate::solve::target::SurvivalTarget;
@@ -52,6 +52,8 @@ pub struct Finding {
     pub margin: Option<f64>,
     /// The runs of a sample that were cut off.
     pub cut_off: u64,
+    /// Present if it took long, and so is kept for the evidence.
+    pub run: Option<Box<RunResult>>,
 }
 
 impl Finding {
@@ -62,7 +64,7 @@ impl Finding {
             Some(false) => ProbeVerdict::Fails,
             None => ProbeVerdict::Undecided,
         };
-        Self { verdict, plan: None, margin: None, cut_off: 0 }
+        Self { verdict, plan: None, margin: None, cut_off: 0, run: None }
     }
 }
 
@@ -72,13 +74,13 @@ pub struct Prober<'a> {
     pub scenario: &'a Scenario,
     parameter: &'a Parameter,
     pub any_order: bool,
-    best_play: bool,
+    pub best_play: bool,
     /// `None` for certain survival.
     pub target: Option<SurvivalTarget>,
     /// Whether its verdicts and claims are reversed, so that a search finds the least value that fails.
     pub seeks_failure: bool,
-    /// A value that has been tried before the search, and what that showed.
-    pub first_finding: Option<(i64, Finding)>,
+    /// Values that have been tried before the search, and what that showed.
+    pub known: BTreeMap<i64, Finding>,
 }
 
 impl<'a> Prober<'a> {
@@ -91,7 +93,7 @@ impl<'a> Prober<'a> {
             best_play: query.chooses_in(scenario),
             target,
             seeks_failure: false,
-            first_finding: None,
+            known: BTreeMap::new(),
         }
     }
 
@@ -105,9 +107,9 @@ impl<'a> Prober<'a> {
 
     /// Tries `value`. A search for an order keeps at most `width` partial orders at a time.
     pub fn probe(&self, value: i64, width: usize, control: &Control) -> Result<Finding> {
-        match &self.first_finding {
-            Some((tried, finding)) if *tried == value => Ok(finding.clone()),
-            _ => self.at(value, control, |scenario| self.examine(scenario, width, control)),
+        match self.known.get(&value) {
+            Some(finding) => Ok(finding.clone()),
+            None => self.at(value, control, |scenario| self.examine(scenario, width, control)),
         }
     }
 
@@ -178,6 +180,13 @@ impl<'a> Prober<'a> {
             control.check()?;
         }
         Ok(self.as_sought(finding))
+    }
+
+    /// What `run` shows of a chance of survival.
+    pub(super) fn finding_in(&self, run: RunResult, has_hp: bool) -> Finding {
+        let is_met = has_hp && self.target.is_some_and(|target| target.met_by(&run));
+        let cut_off = run.sample.map_or(0, |sample| sample.cut_off);
+        self.as_sought(Finding { cut_off, run: Some(run.into()), ..Finding::of(Some(is_met)) })
     }
 
     /// `finding`, reversed if failure is sought.

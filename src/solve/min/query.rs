@@ -83,9 +83,9 @@ impl Min {
         self.best_play && has_choices(scenario)
     }
 
-    /// Whether samples can answer it. None can tell certainty, an order or best play.
+    /// Whether samples can answer it. None can tell certainty or an order.
     pub(crate) fn suits_samples(&self) -> bool {
-        self.chance != Some(Rational::ONE) && !self.any_order && !self.best_play
+        self.chance != Some(Rational::ONE) && !self.any_order
     }
 
     /// The chance that is asked for, checked.

@@ -1,12 +1,13 @@
 //! What a search for a least value has found so far.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::obstacle::Obstacle;
 use crate::diagnostic::Error;
 use crate::model::Parameter;
 use crate::solve::plan::PlanResult;
-use crate::solve::result::Sample;
+use crate::solve::result::{RunResult, Sample};
 
 /// The least value that survives.
 ///
@@ -42,6 +43,8 @@ pub struct MinResult {
     pub(crate) cut_off_at: u64,
     pub(crate) cut_off_below: u64,
     pub(crate) was_stopped: bool,
+    /// Those runs that took long, by their value.
+    pub(super) runs: BTreeMap<i64, RunResult>,
 }
 
 impl MinResult {
@@ -65,6 +68,7 @@ impl MinResult {
             cut_off_at: 0,
             cut_off_below: 0,
             was_stopped: false,
+            runs: BTreeMap::new(),
         }
     }
 
@@ -83,6 +87,11 @@ impl MinResult {
     /// Whether the search ended before its two sides met, so that the least may be far below the value.
     pub(crate) fn is_unfinished(&self) -> bool {
         self.was_stopped || self.refusal.is_some() || self.undecided.is_some()
+    }
+
+    /// Whether the value below the answer has been seen to fail.
+    pub(crate) fn is_at_an_edge(&self) -> bool {
+        self.value.is_some_and(|value| self.highest_rejected == Some(value - 1))
     }
 
     /// Higher values that were seen to fail, since more is not always better. There may be others.

@@ -39,8 +39,10 @@ impl Search<'_> {
         let mut tried = 0;
         let mut has_looked_ahead = false;
         while !self.candidates().is_empty() {
-            // The answer is often among the first few values. But ranges are laid out by their distance from it.
-            if !has_looked_ahead && (tried > 0 || self.may_bound_ranges()) {
+            // The answer may be among the first few values. But ranges are laid out by their distance from it.
+            let is_far_off =
+                self.hint.is_some_and(|hint| hint.saturating_sub(self.result.fails_below) > LEAST_BATCH as i64);
+            if !has_looked_ahead && (tried > 0 || is_far_off || self.may_bound_ranges()) {
                 self.look_ahead()?;
                 has_looked_ahead = true;
             }

@@ -26,6 +26,8 @@ const PATIENCE_PER_POLL: u64 = 8;
 const LEAST_PATIENCE: u64 = 1000;
 /// No sample tells a value more closely than to one part in so many.
 pub const PARTS_THAT_SAMPLES_TELL: i64 = 100_000;
+/// Nor does one tell it to more parts than it has runs, or to so many if they are fewer.
+const PARTS_THAT_FEW_RUNS_TELL: i64 = 1000;
 
 /// A search whose findings are in `result` at every moment, so that it can be stopped.
 pub struct Search<'a> {
@@ -82,13 +84,13 @@ impl<'a> Search<'a> {
 
     /// Takes in what trying `value` gave, and keeps the value if it is the best so far.
     pub fn take_in(&mut self, value: i64, finding: Result<Finding>) -> Result<ProbeVerdict> {
-        let Finding { verdict, plan, cut_off, .. } = match finding {
+        let Finding { verdict, plan, cut_off, run, .. } = match finding {
             Err(error) if error.is_overflow() && self.overflow_ends_the_range_at(value) => {
                 return Ok(ProbeVerdict::PastTheLimit);
             }
             finding => finding?,
         };
-
+        self.result.runs.extend(run.map(|run| (value, *run)));
         if verdict == ProbeVerdict::Survives && self.result.value.is_none_or(|best| value < best) {
             self.result.value = Some(value);
             self.result.plan = plan;
@@ -151,8 +153,8 @@ impl<'a> Search<'a> {
             }
             let margin = finding.as_ref().ok().and_then(|finding| finding.margin);
             bisection.note(is_high_enough(self, value, finding)?, margin);
-            if self.result.sample.is_some() {
-                bisection.settle_for(PARTS_THAT_SAMPLES_TELL);
+            if let Some(sample) = self.result.sample {
+                bisection.settle_for((sample.runs as i64).clamp(PARTS_THAT_FEW_RUNS_TELL, PARTS_THAT_SAMPLES_TELL));
             }
         }
         Ok(bisection.lowest_that_holds())
@@ -257,6 +259,9 @@ impl<'a> Search<'a> {
     /// Bisects as if more could not hurt, to have a good answer in hand should the scan be stopped.
     /// It rules nothing out, and leaves any error for the scan to meet.
     pub fn look_ahead(&mut self) -> Result<()> {
+        if self.result.is_at_an_edge() && !self.prober.any_order {
+            return Ok(());
+        }
         let widths = if self.prober.any_order { &[NARROW, MEDIUM][..] } else { &[NARROW] };
         for &width in widths {
             self.bisect_by(

@@ -4,7 +4,7 @@ use super::best_order::BestOrder;
 use crate::control::Control;
 use crate::diagnostic::{ErrorKind, Result};
 use crate::model::Scenario;
-use crate::solve::best::{BestQuery, BestResult, best, has_choices};
+use crate::solve::best::{BestQuery, BestResult, Figure, best, has_choices};
 use crate::solve::result::RunResult;
 
 /// What best play gives, with the map of its moves.
@@ -21,8 +21,13 @@ impl BestPlay {
         has_choices(scenario) && !BestOrder::is_worth_seeking(scenario, listed)
     }
 
-    pub(super) fn find(scenario: &Scenario, control: &Control) -> Self {
-        let result = best(BestQuery { scenario, goal: None, control });
+    pub(super) fn find(scenario: &Scenario, listed: &RunResult, work: u64, control: &Control) -> Self {
+        let question = BestQuery::new(scenario, None, control);
+        let result = best(BestQuery {
+            work: work.min(question.work),
+            as_written: Some(Figure::survival_in(listed)),
+            ..question
+        });
         let was_stopped = match &result {
             Ok(_) => control.check().is_err(),
             Err(error) => error.kind() == ErrorKind::Stopped,

@@ -4,6 +4,8 @@
 //! Survival is smooth in most stats, so secants from the present value find all three goals in
 //! about as many. They prove nothing: the searches still do that, over what range is left.
 
+use std::cell::Cell;
+
 use super::curve::{Curve, CurvePoint};
 use super::goal::SurvivalGoal;
 use super::points::add_points_in_rounds;
@@ -23,14 +25,22 @@ const MIN_STEP: i64 = 3;
 /// One round in this many halves the bracket, since secants crawl where the curve is a staircase.
 const HALVING_PERIOD: usize = 4;
 
-/// Adds points to the curve of each searched key until two neighbouring values lie on either side of each goal.
+/// Adds points to the curve of each searched key until two neighbouring values lie on either side of each goal. Says
+/// whether `work` has been enough for that.
 pub(super) fn bracket_goals(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
+    work: u64,
     control: &Control,
-) {
-    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, round| next_values(sensitivity, goals, round));
+) -> bool {
+    let has_enough = Cell::new(true);
+    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, round| {
+        let values = next_values(sensitivity, goals, round.number);
+        has_enough.set(has_enough.get() && (values.is_empty() || round.work_so_far < work));
+        if has_enough.get() { values } else { Vec::new() }
+    });
+    has_enough.get()
 }
 
 fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal], round: usize) -> Vec<i64> {

@@ -16,7 +16,9 @@ fn detail(chart_points: u64) -> Detail {
 }
 
 /// The run as listed. If it ends early, its chart points are spent on the part that happens.
-pub(super) fn listed(scenario: &Scenario, control: &Control) -> Result<RunResult> {
+/// A sample takes about `work` at most.
+pub(super) fn listed(scenario: &Scenario, work: u64, control: &Control) -> Result<RunResult> {
+    let control = &control.clone().sampling_within(work);
     let first_try = RunQuery::listed(scenario, detail(CHART_POINTS)).answer(control)?;
     let occurrences = Order::Listed.occurrences(scenario);
     let zoom = first_try.course.last().map_or(1, |last| occurrences / last.occurrence);

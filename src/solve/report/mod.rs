@@ -11,7 +11,7 @@
 //! 5. The searches for the least values and the best order ([`searches`]).
 //! 6. A curve of the ending against each parameter, from coarse to fine ([`refinement`]).
 //!
-//! Those stages make an [`Account`]. A route that is meant to be planned is planned first, and gets a second account
+//! With chance they also keep to a [`budget`] of counted work. Those stages make an [`Account`]. A route that is meant to be planned is planned first, and gets a second account
 //! of the same kind, for its best order.
 //!
 //! What is learnt about one parameter, in all stages, is kept in its [`Sensitivity`].
@@ -19,6 +19,7 @@
 mod best_order;
 mod best_play;
 mod bracketing;
+mod budget;
 mod charted_run;
 mod curve;
 mod goal;
@@ -36,10 +37,12 @@ pub use curve::{Crossing, Curve, CurvePoint, Dip, Yardstick};
 pub use goal::SurvivalGoal;
 pub use sensitivity::{LeastValue, Sensitivity};
 
+use self::budget::Budget;
+use self::searches::Searches;
 use self::worth::Worth;
 use super::plan::PlanResult;
 use super::result::{RunResult, Sample};
-use crate::control::{Control, Progress};
+use crate::control::{Control, Method, Progress};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::Scenario;
 
@@ -58,6 +61,24 @@ const SEARCH_SHARE: f64 = 0.6;
 const PLANNING_SHARE: f64 = 0.7;
 /// The most of the time then left that goes to the listed order of such a route.
 const LISTED_SHARE: f64 = 0.4;
+
+/// If the run is sampled, it gets as much as one part in so many of the budget.
+const PARTS_FOR_THE_SAMPLE: u64 = 4;
+/// The shares of the budget for samples of the worth of the stats, and for best play.
+const WORK_FOR_WORTH: f64 = 0.1;
+const WORK_FOR_BEST_PLAY: f64 = 0.15;
+/// The most of its rest for bracketing, then for the runs below the least values, and then for the searches.
+const WORK_FOR_BRACKETING: f64 = 0.7;
+const WORK_FOR_THE_SURVEY: f64 = 0.5;
+const WORK_FOR_SEARCHES: f64 = 0.5;
+
+/// What is known of the work before an account is made.
+#[derive(Clone, Copy)]
+struct Start {
+    /// `None` if the run is sampled.
+    work_of_run: Option<u64>,
+    budget: u64,
+}
 
 /// All that a report shows.
 #[derive(Clone)]
@@ -115,7 +136,7 @@ impl ReportResult {
 impl Account {
     /// Just the run as listed, with nothing on what would change it.
     pub fn of_run_alone(scenario: &Scenario, control: &Control) -> Result<Self> {
-        let run = charted_run::listed(scenario, &control.quiet())?;
+        let run = charted_run::listed(scenario, u64::MAX, &control.quiet())?;
         let goals = SurvivalGoal::all_for(&run);
         Ok(Self {
             scenario: scenario.clone(),
@@ -160,13 +181,16 @@ pub fn report(scenario: &Scenario, control: &Control) -> Result<ReportResult> {
     }
 
     control.report(Progress::Report { task: "the run" });
-    let run = charted_run::listed(scenario, &quiet)?;
+    let budget = Budget::usual(control);
+    let (for_the_run, spending) = quiet.with_spending();
+    let run = charted_run::listed(scenario, budget / PARTS_FOR_THE_SAMPLE, &for_the_run)?;
+    let start = Start { work_of_run: run.sample.is_none().then(|| spending.work()), budget };
 
     let planned_first = BestOrder::is_meant_to_be_sought(scenario, &run).then(plan_first);
     let leading = planned_first.iter().flatten().find(|best| best.says_more_than(&run));
     let listed_control = control.share_of_time_left(if leading.is_some() { LISTED_SHARE } else { 1.0 });
     let seeks_order = planned_first.is_none() && BestOrder::is_worth_seeking(scenario, &run);
-    let (listed, found_on_the_way) = account(scenario, run, seeks_order, &listed_control)?;
+    let (listed, found_on_the_way) = account(scenario, run, start, seeks_order, &listed_control)?;
     let planned = leading.map(|best| account_of_plan(&best.plan, control)).transpose()?.flatten();
     let leads_with_plan = leading.is_some();
     Ok(ReportResult { listed: Some(listed), best_order: planned_first.or(found_on_the_way), leads_with_plan, planned })
@@ -175,42 +199,67 @@ pub fn report(scenario: &Scenario, control: &Control) -> Result<ReportResult> {
 /// `None` if there is no order.
 fn account_of_plan(plan: &PlanResult, control: &Control) -> Result<Option<Account>> {
     let Some(planned) = plan.scenario()? else { return Ok(None) };
-    let run = charted_run::listed(&planned, &control.quiet().with_grace())?;
-    Ok(Some(account(&planned, run, false, control)?.0))
+    let run = charted_run::listed(&planned, u64::MAX, &control.quiet().with_grace())?;
+    let start = Start { work_of_run: Some(0), budget: Budget::usual(control) };
+    Ok(Some(account(&planned, run, start, false, control)?.0))
 }
 
 /// All that follows from `run`, which takes the steps as listed. With `seeks_order`, also the best order.
 fn account(
     scenario: &Scenario,
     run: RunResult,
+    start: Start,
     seeks_order: bool,
     control: &Control,
 ) -> Result<(Account, Option<Result<BestOrder>>)> {
-    let control = &if run.sample.is_some() { control.clone().sampling_at_once() } else { control.clone() };
+    let (mut budget, control) = match run.rolled {
+        true => Budget::for_chance(scenario, start.budget, control),
+        false => (Budget::unlimited(), control.clone()),
+    };
+    let mut sensitivities = Sensitivity::all(scenario, &run, &control).map_err(|error| scenario.locate(error))?;
+    let may_sample = !matches!(control.method()?, Method::Exact);
+    let mut is_exact =
+        !may_sample || budget.choose_exact_runs(scenario, &sensitivities, start.work_of_run, &control.quiet());
+    let for_many_runs = |is_exact| if is_exact { control.quiet() } else { control.quiet().sampling_at_once() };
     let goals = SurvivalGoal::all_for(&run);
-    let mut sensitivities = Sensitivity::all(scenario, &run, control).map_err(|error| scenario.locate(error))?;
 
     control.report(Progress::Report { task: "what each stat is worth" });
-    let worth = worth::of_stats(scenario, &run, &control.quiet().share_of_time_left(WORTH_SHARE)).ok();
+    let for_worth = &for_many_runs(is_exact).share_of_time_left(WORTH_SHARE);
+    let worth = worth::of_stats(scenario, &run, budget.share(WORK_FOR_WORTH), for_worth).ok();
 
     let best_play = BestPlay::is_worth_seeking(scenario, &run).then(|| {
         control.report(Progress::Report { task: "best play" });
-        BestPlay::find(scenario, &control.quiet().share_of_time_left(BEST_PLAY_SHARE))
+        let work = budget.share(WORK_FOR_BEST_PLAY).min(start.budget);
+        // Best play takes far more than a run.
+        let may_be_exact = is_exact || start.work_of_run.is_some_and(|of_run| of_run < work);
+        let control = for_many_runs(may_be_exact);
+        BestPlay::find(scenario, &run, work, &control.share_of_time_left(BEST_PLAY_SHARE))
     });
 
-    if run.rolled && run.sample.is_none() {
+    if run.rolled && is_exact {
         control.report(Progress::Report { task: "where the odds turn" });
-        let share = control.quiet().share_of_time_left(BRACKETING_SHARE);
-        bracketing::bracket_goals(scenario, &mut sensitivities, goals, &share);
-        if !scenario.is_plain() {
-            survey::try_lower_values(scenario, &mut sensitivities, goals, &share);
+        let share = for_many_runs(is_exact).share_of_time_left(BRACKETING_SHARE);
+        let work = if may_sample { budget.share_of_the_rest(WORK_FOR_BRACKETING) } else { u64::MAX };
+        // Runs at other values may take far longer than the scenario's own, as where that ends early.
+        is_exact = bracketing::bracket_goals(scenario, &mut sensitivities, goals, work, &share);
+        if is_exact && !scenario.is_plain() {
+            let work = budget.share_of_the_rest(WORK_FOR_THE_SURVEY);
+            survey::try_lower_values(scenario, &mut sensitivities, goals, work, &share);
         }
     }
 
-    let best_order = searches::search_all(scenario, seeks_order, &mut sensitivities, goals, control, SEARCH_SHARE);
+    let searches =
+        Searches { scenario, goals, seeks_order, is_exact, work: budget.share_of_the_rest(WORK_FOR_SEARCHES) };
+    let best_order = searches.make(&mut sensitivities, &control, SEARCH_SHARE);
 
     control.report(Progress::Report { task: "the curves" });
-    refinement::refine_curves(scenario, &mut sensitivities, goals, &control.quiet());
+    refinement::refine_curves(
+        scenario,
+        &mut sensitivities,
+        goals,
+        budget.share_of_the_rest(1.0),
+        &for_many_runs(is_exact),
+    );
 
     Ok((Account { scenario: scenario.clone(), run, best_play, goals, sensitivities, worth }, best_order))
 }

@@ -12,6 +12,15 @@ use crate::solve::run::RunQuery;
 /// About so many runs make a curve.
 const RUNS_OF_A_CURVE: usize = 100;
 
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    /// From 0.
+    pub number: usize,
+    /// That of the rounds before it.
+    pub work_so_far: u64,
+    pub work_per_point: u64,
+}
+
 /// A run that is still to be made.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct PendingRun {
@@ -22,14 +31,18 @@ struct PendingRun {
 
 /// Adds a point for each of the values that `next_values` asks for, until it asks for none or `control` stops it.
 ///
-/// `next_values` is given a sensitivity and the number of the round, from 0.
+/// `next_values` is given a sensitivity and the round.
 pub(super) fn add_points_in_rounds(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     control: &Control,
-    next_values: impl Fn(&Sensitivity, usize) -> Vec<i64>,
+    next_values: impl Fn(&Sensitivity, Round) -> Vec<i64>,
 ) {
-    for round in 0.. {
+    let (control, spending) = &control.with_spending();
+    let mut points_made = 0;
+    for number in 0.. {
+        let round =
+            Round { number, work_so_far: spending.work(), work_per_point: spending.work() / points_made.max(1) };
         let mut requests = Vec::new();
         for (curve, sensitivity) in sensitivities.iter_mut().enumerate() {
             if sensitivity.is_read {
@@ -43,6 +56,7 @@ pub(super) fn add_points_in_rounds(
         }
         requests.sort_unstable();
         requests.dedup();
+        points_made += requests.len() as u64;
 
         let points =
             parallel::map(&requests, |request| point(scenario, &sensitivities[request.curve], request.value, control));

@@ -15,6 +15,10 @@ use crate::model::{Key, Scenario};
 
 /// A finished curve has no gap wider than its range over this, which is a few pixels of a chart.
 const RESOLUTION: i64 = 100;
+/// It is finished with gaps up to its range over this, once the work for it is spent.
+const LEAST_RESOLUTION: i64 = 12;
+/// Samples are so large that the work is spent at about so many points.
+const POINTS_OF_A_SAMPLED_CURVE: u64 = 36;
 /// Past this many points, crossings are narrowed no further. A jagged curve may have any number of them.
 const MAX_POINTS: usize = 400;
 /// The least range on each side of the present and least values, so that a small stat has a curve to show.
@@ -22,11 +26,13 @@ const MIN_MARGIN: i64 = 5;
 /// A search may find many stretches that fail above its least value. This many get a point of their own.
 const MAX_FAILING_STRETCHES: usize = 8;
 
-/// Draws each curve over its range, and uses the points to improve least values that are not proved.
+/// Draws each curve over its range, as finely as about `work` allows, and uses
+/// the points to improve least values that are not proved.
 pub(super) fn refine_curves(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
+    work: u64,
     control: &Control,
 ) {
     // The ranges follow from the least values, so those stay as they are until the curves are drawn.
@@ -35,7 +41,14 @@ pub(super) fn refine_curves(
         let range = range_of(sensitivity);
         sensitivity.curve.trim_to(&range);
     }
-    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
+    let curves = sensitivities.iter().filter(|sensitivity| sensitivity.is_read).count().max(1) as u64;
+    let control = &control.clone().sampling_within(work / (curves * POINTS_OF_A_SAMPLED_CURVE));
+    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, round| {
+        let values = next_values(sensitivity, goals);
+        // The other curves ask for about as many.
+        let work_after = round.work_so_far.saturating_add(round.work_per_point * curves * values.len() as u64);
+        if work_after <= work || !has_a_shape(sensitivity) { values } else { Vec::new() }
+    });
     for sensitivity in sensitivities {
         sensitivity.improve_unproved_values();
     }
@@ -75,6 +88,14 @@ impl Margins {
             None => even(highest.abs()),
         }
     }
+}
+
+/// Whether the curve has both its ends, and no gap that would hide how it goes.
+fn has_a_shape(sensitivity: &Sensitivity) -> bool {
+    let (curve, range) = (&sensitivity.curve, range_of(sensitivity));
+    let widest = (range.end() - range.start()) / LEAST_RESOLUTION + 1;
+    range == (curve.lowest_value()..=curve.highest_value())
+        && curve.neighbours().all(|(lower, higher)| higher.value - lower.value <= widest)
 }
 
 fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> Vec<i64> {

@@ -17,6 +17,8 @@ use crate::{limits, parallel};
 
 /// About so many searches share the work: three goals for each of three keys.
 const SEARCHES: usize = 9;
+/// A search takes about so many times the work that it is given for one sample.
+const SAMPLES_OF_A_SEARCH: u64 = 3;
 
 /// A search that is still to be made. `index` is that of a sensitivity.
 enum PendingSearch {
@@ -30,42 +32,69 @@ enum SearchResult {
     BestOrder(Box<Result<BestOrder>>),
 }
 
-/// Fills in the least values of `sensitivities`, and returns the best order if it `seeks_order`.
-/// Together the searches take at most `share` of the time that is left.
-pub(super) fn search_all(
-    scenario: &Scenario,
-    seeks_order: bool,
-    sensitivities: &mut [Sensitivity],
-    goals: &[SurvivalGoal],
-    control: &Control,
-    share: f64,
-) -> Option<Result<BestOrder>> {
-    let mut searches = least_value_searches(sensitivities, goals);
-    if seeks_order {
-        searches.push(PendingSearch::BestOrder);
+pub(super) struct Searches<'s> {
+    pub scenario: &'s Scenario,
+    pub goals: &'s [SurvivalGoal],
+    pub seeks_order: bool,
+    /// Whether the curves have exact points on both sides of each goal, so that all work can go to proofs.
+    pub is_exact: bool,
+    /// About the most for all the least values.
+    pub work: u64,
+}
+
+impl Searches<'_> {
+    /// Fills in the least values of `sensitivities`, and returns the best order if it is sought.
+    /// Together the searches take at most `share` of the time that is left.
+    pub fn make(&self, sensitivities: &mut [Sensitivity], control: &Control, share: f64) -> Option<Result<BestOrder>> {
+        let mut searches = least_value_searches(sensitivities, self.goals);
+        let of_numbers = sensitivities.iter().filter(|one| one.is_searched() && one.roll.is_none()).count();
+        let work = self.work / (of_numbers * self.goals.len()).max(1) as u64;
+        if self.seeks_order {
+            searches.push(PendingSearch::BestOrder);
+        }
+
+        let quiet = control.quiet();
+        let findings =
+            map_sharing_time(&searches, &quiet.share_of_time_left(share), |search, own_time| match *search {
+                PendingSearch::LeastValue { index, goal } => {
+                    let sensitivity = &sensitivities[index];
+                    control.report(Progress::Report { task: least_value_task(&sensitivity.parameter) });
+                    SearchResult::LeastValue {
+                        index,
+                        least: Box::new(self.least_value(sensitivity, goal, work, own_time)),
+                    }
+                }
+                PendingSearch::BestOrder => {
+                    control.report(Progress::Report { task: "the best order" });
+                    SearchResult::BestOrder(Box::new(BestOrder::find(self.scenario, own_time, &quiet)))
+                }
+            });
+
+        let mut best_order = None;
+        for finding in findings {
+            match finding {
+                SearchResult::LeastValue { index, least } => sensitivities[index].least_values.push(*least),
+                SearchResult::BestOrder(found) => best_order = Some(*found),
+            }
+        }
+        best_order
     }
 
-    let quiet = control.quiet();
-    let findings = map_sharing_time(&searches, &quiet.share_of_time_left(share), |search, own_time| match *search {
-        PendingSearch::LeastValue { index, goal } => {
-            let sensitivity = &sensitivities[index];
-            control.report(Progress::Report { task: least_value_task(&sensitivity.parameter) });
-            SearchResult::LeastValue { index, least: Box::new(least_value(scenario, sensitivity, goal, own_time)) }
-        }
-        PendingSearch::BestOrder => {
-            control.report(Progress::Report { task: "the best order" });
-            SearchResult::BestOrder(Box::new(BestOrder::find(scenario, own_time, &quiet)))
-        }
-    });
-
-    let mut best_order = None;
-    for finding in findings {
-        match finding {
-            SearchResult::LeastValue { index, least } => sensitivities[index].least_values.push(*least),
-            SearchResult::BestOrder(found) => best_order = Some(*found),
-        }
+    fn least_value(&self, sensitivity: &Sensitivity, goal: SurvivalGoal, work: u64, control: &Control) -> LeastValue {
+        let query = query(self.scenario, sensitivity, goal);
+        // A search that waited for a helper would take up another search meanwhile, and lose its own share of the time.
+        let control = control.clone().on_one_core().one_of(SEARCHES).sampling_within(work / SAMPLES_OF_A_SEARCH);
+        let by_samples = || min(self.scenario, &query, &control.clone().sampling_at_once());
+        let result = match self.is_exact.then(|| min(self.scenario, &query, &control.with_work_as_time(work))) {
+            // Nothing near the scenario's own value has met the goal, and there was no work left to look further.
+            Some(Ok(found)) if found.was_stopped && found.value.or(sensitivity.lowest_seen_to_meet(goal)).is_none() => {
+                by_samples().or(Ok(found))
+            }
+            Some(found) => found,
+            None => by_samples(),
+        };
+        LeastValue { goal, result, had_no_time: control.check().is_err() }
     }
-    best_order
 }
 
 fn least_value_searches(sensitivities: &[Sensitivity], goals: &[SurvivalGoal]) -> Vec<PendingSearch> {
@@ -106,7 +135,7 @@ fn least_value_task(parameter: &Parameter) -> &'static str {
     }
 }
 
-fn least_value(scenario: &Scenario, sensitivity: &Sensitivity, goal: SurvivalGoal, control: &Control) -> LeastValue {
+fn query(scenario: &Scenario, sensitivity: &Sensitivity, goal: SurvivalGoal) -> Min {
     let mut query = Min::new(sensitivity.parameter.name());
     if sensitivity.roll.is_none() && sensitivity.lowest_to_try() < 0 {
         query = query.range(sensitivity.lowest_to_try()..=limits::AMOUNT);
@@ -122,9 +151,7 @@ fn least_value(scenario: &Scenario, sensitivity: &Sensitivity, goal: SurvivalGoa
             query = query.range(not_ruled_out(sensitivity, goal));
         }
     }
-    // A search that waited for a helper would take up another search meanwhile, and lose its own share of the time.
-    let result = min(scenario, &query, &control.clone().on_one_core().one_of(SEARCHES));
-    LeastValue { goal, result }
+    query
 }
 
 fn more_cannot_hurt(scenario: &Scenario, sensitivity: &Sensitivity) -> bool {

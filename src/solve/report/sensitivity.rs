@@ -45,6 +45,8 @@ pub struct Sensitivity {
 pub struct LeastValue {
     pub goal: SurvivalGoal,
     pub result: Result<MinResult>,
+    /// Whether it ended at the time limit or at a stop, and not with its budget.
+    pub(super) had_no_time: bool,
 }
 
 impl LeastValue {
@@ -62,11 +64,12 @@ impl LeastValue {
     }
 
     fn was_cut_short(&self) -> bool {
-        match &self.result {
+        let is_unfinished = match &self.result {
             Ok(least) if least.sample.is_some() => least.was_stopped,
             Ok(least) => !least.proved() && least.refusal.is_none(),
             Err(error) => error.kind() == ErrorKind::Stopped,
-        }
+        };
+        is_unfinished && self.had_no_time
     }
 }
 
@@ -175,7 +178,7 @@ impl Sensitivity {
             let Some(seen) = self.lowest_seen_to_meet(self.least_values[index].goal) else { continue };
             if let Ok(least) = &mut self.least_values[index].result
                 && !least.proved()
-                && (least.sample.is_none() || least.is_unfinished())
+                && (least.sample.is_none() || least.is_unfinished() || least.value().is_none())
                 && least.value().is_none_or(|found| seen < found)
             {
                 least.value = Some(seen);

@@ -14,14 +14,18 @@ const MAX_VALUES: usize = 400;
 /// Values of one stat in a round: enough for the cores, and few enough that the stats take turns.
 const VALUES_PER_ROUND: usize = 8;
 
-/// Runs each searched key at every value up to the highest at which a goal is first seen to be met.
+/// Runs each searched key at every value up to the highest at which a goal is first seen to be met, or until that has
+/// taken `work`.
 pub(super) fn try_lower_values(
     scenario: &Scenario,
     sensitivities: &mut [Sensitivity],
     goals: &[SurvivalGoal],
+    work: u64,
     control: &Control,
 ) {
-    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, _round| next_values(sensitivity, goals));
+    add_points_in_rounds(scenario, sensitivities, control, |sensitivity, round| {
+        if round.work_so_far < work { next_values(sensitivity, goals) } else { Vec::new() }
+    });
 }
 
 fn next_values(sensitivity: &Sensitivity, goals: &[SurvivalGoal]) -> Vec<i64> {

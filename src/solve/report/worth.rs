@@ -71,10 +71,12 @@ impl fmt::Display for StatStep {
     }
 }
 
-/// The stats from the most worth to the least. `listed` is the scenario's own run. An error only if it is stopped.
-pub fn of_stats(scenario: &Scenario, listed: &RunResult, control: &Control) -> Result<Vec<Worth>> {
+/// The stats from the most worth to the least. `listed` is the scenario's own run. Samples take about `work` at most.
+/// An error only if it is stopped.
+pub fn of_stats(scenario: &Scenario, listed: &RunResult, work: u64, control: &Control) -> Result<Vec<Worth>> {
+    let parameters = parameters(scenario, listed);
     let run = |scenario: &Scenario, control: &Control| RunQuery::listed(scenario, Detail::default()).answer(control);
-    let shared = control.clone().one_of(SHARERS);
+    let shared = control.clone().one_of(SHARERS).sampling_within(work / (1 + parameters.len() as u64));
     let shared = if listed.sample.is_some() { shared.sampling_at_once() } else { shared };
     let base = if listed.rolled { run(scenario, &shared) } else { Ok(listed.clone()) };
     let Some(base) = unless_stopped(base)? else { return Ok(Vec::new()) };
@@ -100,7 +102,7 @@ pub fn of_stats(scenario: &Scenario, listed: &RunResult, control: &Control) -> R
                 .map(|sample| (sample, sample.margin(base.survival).hypot(sample.margin(stepped.survival)))),
         }))
     };
-    let all = parallel::map(&parameters(scenario, listed), worth).into_iter().collect::<Result<Vec<_>>>()?;
+    let all = parallel::map(&parameters, worth).into_iter().collect::<Result<Vec<_>>>()?;
     Ok(ranked(all.into_iter().flatten().collect()))
 }
 

@@ -59,6 +59,42 @@ impl HpChange {
     pub fn apply(&self, hp: i64, shift: i64) -> i64 {
         (if self.clears { shift } else { hp + shift }).clamp(self.bounds.low, self.bounds.high)
     }
+
+    /// Visits the branches after which the fighter `stands`, or does not: the HPs before, the chance and the HP after.
+    #[inline(always)]
+    pub fn for_each_landing(&self, stands: bool, mut visit: impl FnMut(Interval, f64, Landing)) {
+        let cap = self.bounds.high;
+        for &(shift, weight) in &self.shifts.weighted {
+            if self.clears {
+                let after = self.apply(0, shift);
+                if (after > 0) == stands {
+                    visit(Interval::new(0, i64::MAX), weight, Landing::At(after));
+                }
+            } else if stands {
+                visit(Interval::new(1 - shift, cap - shift), weight, Landing::MovedBy(shift));
+                visit(Interval::new(cap - shift + 1, i64::MAX), weight, Landing::At(cap));
+            } else {
+                visit(Interval::new(0, -shift), weight, Landing::At(0));
+            }
+        }
+    }
+}
+
+/// What a branch makes of an HP.
+#[derive(Clone, Copy)]
+pub enum Landing {
+    MovedBy(i64),
+    At(i64),
+}
+
+impl Landing {
+    #[inline]
+    pub fn of(self, hp: i64) -> i64 {
+        match self {
+            Self::MovedBy(shift) => hp + shift,
+            Self::At(hp) => hp,
+        }
+    }
 }
 
 /// Where a reply leads.
@@ -263,7 +299,7 @@ impl<'s> Graph<'s> {
     /// Refuses to hold the graph and `elsewhere` more states if that is past the limit.
     pub fn admit(&self, elsewhere: usize) -> Result<()> {
         let limit = self.referee.workspace.meter.control().state_limit();
-        if self.states + self.referee.states() + elsewhere <= limit {
+        if (self.states + self.referee.states()).saturating_add(elsewhere) <= limit {
             return Ok(());
         }
         Err(self.refusal(&format!("the run has more states than the limit of {limit}")))

@@ -56,7 +56,10 @@ impl Rules<'_> {
         };
         let allowed = self.table(state, id).moves.iter().enumerate().filter(is_allowed);
         if play == Play::Best && state[id].kind == Kind::Hero {
-            return allowed.map(Some).chain([None]).map(take).collect();
+            let attacks_by_a_move = self.table(state, id).moves.iter().any(|it| it.get("name") == Some("attack"));
+            let is_always_wanted = |(_, it): Move| it.get("when").is_none() && it.get("weight").is_none();
+            let may_fall_back = !attacks_by_a_move || !allowed.clone().any(is_always_wanted);
+            return allowed.map(Some).chain(may_fall_back.then_some(None)).map(take).collect();
         }
         let weight = |(_, it): &Move| it.get("weight").map(|weight| view.exact(weight));
         let open: Vec<_> =

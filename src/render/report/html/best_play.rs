@@ -3,6 +3,7 @@
 use super::PARAGRAPH_LENGTH;
 use super::labels::{excerpt, not_available};
 use super::move_map::MapPanel;
+use super::timetable::TimetablePanel;
 use crate::answer::Best;
 use crate::diagnostic::{Error, Naming};
 use crate::render::best::Wording;
@@ -21,6 +22,7 @@ pub struct BestPlaySection {
     /// Each a small paragraph under the rules.
     pub notes: Vec<String>,
     pub map: Option<MapPanel>,
+    pub timetable: Option<TimetablePanel>,
 }
 
 impl BestPlaySection {
@@ -45,13 +47,19 @@ impl BestPlaySection {
             rules: rules.iter().take(MAX_RULES).map(paragraph).collect(),
             notes: notes.iter().map(paragraph).collect(),
             map: best.result.map.as_ref().and_then(|map| MapPanel::of(&best.scenario, map)),
+            timetable: best.result.timetable.as_ref().map(|timetable| TimetablePanel::of(&best.scenario, timetable)),
         }
     }
 
     /// For a page that has other sections.
-    pub fn beside_play_as_written(mut self) -> Self {
-        self.caption = format!("{} The rest of this page is about play as written.", self.caption).trim().to_owned();
-        self
+    pub fn in_a_report(best: &Best, naming: Naming) -> Self {
+        let mut section = Self::of(best, naming);
+        section.caption =
+            format!("{} The rest of this page is about play as written.", section.caption).trim().to_owned();
+        section
+            .notes
+            .extend((!best.proved()).then(|| "A report searches only briefly; onehp best may find better.".to_owned()));
+        section
     }
 
     pub fn failed(error: &Error, naming: Naming) -> Self {

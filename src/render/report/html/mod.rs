@@ -21,6 +21,7 @@ mod move_map;
 mod step_table;
 mod story;
 mod sweep;
+mod timetable;
 mod worth;
 
 use askama::Template;
@@ -129,7 +130,7 @@ impl Page {
             Some(plan) => page.lead_with(plan, result.leading(), naming),
             None => {
                 page.best_play = report.best_play().map(|found| match found {
-                    Ok(best) => BestPlaySection::of(&best, naming).beside_play_as_written(),
+                    Ok(best) => BestPlaySection::in_a_report(&best, naming),
                     Err(error) => BestPlaySection::failed(error, naming),
                 });
             }

@@ -159,7 +159,7 @@ fn column_text(scenario: &Scenario, map: &MoveMap, stretches: &[CellRun]) -> Str
 }
 
 fn caption(scenario: &Scenario, map: &MoveMap) -> String {
-    let mut caption = format!("In {}, the fight where choice matters most", scenario.mention(map.step));
+    let mut caption = format!("In {}", scenario.mention(map.step));
     if !map.situation.is_empty() {
         let parts: Vec<_> = map.situation.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         caption += &format!(", with {}", parts.join(", "));

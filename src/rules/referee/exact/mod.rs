@@ -22,7 +22,6 @@ mod refusal;
 mod round_finder;
 mod splits;
 mod tracking;
-mod visible;
 
 use std::collections::BTreeSet;
 
@@ -33,7 +32,6 @@ pub use carryover::Carryover;
 pub use opening::OpeningBlows;
 pub use round_finder::RoundFinder;
 use splits::Splits;
-pub use visible::Visible;
 
 use super::fighter::Hp;
 use super::game::Game;

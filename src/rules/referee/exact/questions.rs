@@ -12,9 +12,9 @@ use crate::rules::program::{Attribute, Candidates, FighterId, FormulaId, GroupId
 use crate::rules::referee::driver::Impact;
 use crate::rules::referee::fighter::Hp;
 use crate::rules::referee::game::Game;
-use crate::rules::referee::halt::{Flow, Halt, Interrupt, Mark, Probe, TURN_BY_TURN};
+use crate::rules::referee::halt::{Choice, Flow, Halt, Interrupt, Mark, Probe, TURN_BY_TURN};
 use crate::rules::referee::task::Task;
-use crate::rules::referee::{Driver, Referee};
+use crate::rules::referee::{Driver, Referee, Style};
 use crate::rules::roll::Roll;
 use crate::rules::vitals::Absorption;
 
@@ -116,6 +116,14 @@ impl Driver for Referee<'_, Exact> {
             game[FighterId::HERO].set_vitals(&self.driver.vitals_after_fights[reply as usize]);
         }
         Ok(reply != TURN_BY_TURN)
+    }
+
+    fn chooses(&self) -> bool {
+        self.style == Style::Chosen
+    }
+
+    fn choose(&mut self, game: &Game, _: Option<FighterId>, choices: &[Choice]) -> Flow<Option<usize>> {
+        Ok(Some(self.ask(game, || Halt::Choose(choices.to_vec()))? as usize))
     }
 
     fn regroup(&mut self, game: &mut Game) -> Flow<()> {

@@ -1,13 +1,17 @@
 //! The driver that plays one run at a time, and answers each question on the spot with a random roll.
 
 mod census;
+mod pieces;
 mod questions;
 mod rollers;
+mod trial;
 
 use census::Census;
 use fastrand::Rng;
+pub use pieces::Piece;
 pub use rollers::Rollers;
 use rustc_hash::FxHashMap;
+use trial::Trial;
 
 use super::driver::Driver;
 use super::game::Game;
@@ -44,6 +48,7 @@ pub struct Sampler<'s> {
     pub counts: MarkCounts,
     /// If present, it is shown the game at each review, in place of a test of headway.
     census: Option<Census>,
+    trial: Option<Trial<'s>>,
     /// After each so many tasks within one occurrence, a run must have made headway.
     patience: u64,
     rollers: &'s Rollers,
@@ -105,6 +110,7 @@ impl<'s> Referee<'s, Sampler<'s>> {
         let driver = Sampler {
             counts: MarkCounts::default(),
             census: None,
+            trial: None,
             patience,
             rollers,
             rng: Rng::with_seed(0),
@@ -134,12 +140,7 @@ impl<'s> Referee<'s, Sampler<'s>> {
             referee.start_run(&mut game, 0, census.run, false);
             census.run += 1;
             referee.driver.census = Some(census);
-            while game.a_hero_stands() && game.position < program.agenda.len() {
-                referee.driver.counts.moves.resize(program.moves_in_row(program.agenda[game.position].row).count(), 0);
-                if referee.play_occurrence(&mut game)?.is_some() {
-                    break;
-                }
-            }
+            referee.play_to_the_end(&mut game)?;
             census = referee.driver.census.take().expect("it was put there");
         }
         // A run or two tell nothing, and one without chance needs only one game at a time.
@@ -148,27 +149,51 @@ impl<'s> Referee<'s, Sampler<'s>> {
 
     /// Makes `game` the start of the run with this `number`. Its rolls follow from that and the `seed` alone.
     pub fn start_run(&mut self, game: &mut Game, seed: u64, number: u64, with_trace: bool) {
-        let scrambled = |word| Rng::with_seed(word).u64(..);
         let driver = &mut self.driver;
         driver.first_state = scrambled(scrambled(seed) ^ scrambled(!number));
         driver.rng.seed(driver.first_state);
-        driver.next_review = 0;
-        driver.tasks_to_review = 0;
-        driver.work_beside_tasks = 0;
+        if let Some(trial) = &mut driver.trial {
+            trial.restart();
+        }
         game.restart_as(&driver.start);
-        self.depth = 0;
-        self.workspace.meter.renew();
+        self.count_anew();
         if with_trace {
             self.start_log(game, true);
         }
     }
 
+    #[inline]
+    fn count_anew(&mut self) {
+        self.driver.next_review = 0;
+        self.driver.tasks_to_review = 0;
+        self.driver.work_beside_tasks = 0;
+        self.depth = 0;
+        self.workspace.meter.renew();
+    }
+
     /// Plays the occurrence at the game's position. `None` if the run goes on. An error names its step.
     #[inline]
     pub fn play_occurrence(&mut self, game: &mut Game) -> Result<Option<Failure>> {
+        self.play(game, Task::Arrival)
+    }
+
+    /// Plays `game` to its end, for a caller who does not read the [counts](Sampler::counts). Says whether it survives.
+    pub fn play_to_the_end(&mut self, game: &mut Game) -> Result<bool> {
+        let program = self.program;
+        while game.a_hero_stands() && game.position < program.agenda.len() {
+            self.driver.counts.moves.resize(program.moves_in_row(program.agenda[game.position].row).count(), 0);
+            if self.play_occurrence(game)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(game.a_hero_stands())
+    }
+
+    #[inline]
+    fn play(&mut self, game: &mut Game, task: Task) -> Result<Option<Failure>> {
         self.driver.put_off_review();
         self.driver.lowest_hp = None;
-        let Err(interrupt) = self.perform(game, Task::Arrival) else { return Ok(None) };
+        let Err(interrupt) = self.perform(game, task) else { return Ok(None) };
         match *interrupt {
             Interrupt::Tell(Halt::Died) => Ok(Some(Failure::Died)),
             Interrupt::Tell(Halt::Stuck(why)) => Ok(Some(Failure::Stuck(why))),
@@ -249,4 +274,9 @@ impl<'s> Referee<'s, Sampler<'s>> {
         self.driver.put_off_review();
         Ok(())
     }
+}
+
+/// A word that shows no likeness to those made of like words.
+fn scrambled(word: u64) -> u64 {
+    Rng::with_seed(word).u64(..)
 }

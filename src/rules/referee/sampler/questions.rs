@@ -15,7 +15,7 @@ use crate::rules::referee::Referee;
 use crate::rules::referee::driver::{Driver, Impact};
 use crate::rules::referee::fighter::Hp;
 use crate::rules::referee::game::Game;
-use crate::rules::referee::halt::{Flow, Mark};
+use crate::rules::referee::halt::{Choice, Flow, Mark};
 use crate::rules::referee::names::View;
 use crate::rules::referee::turns::WORK_PER_FRACTION;
 use crate::rules::roll::Floor;
@@ -138,6 +138,22 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
         let played = self.play_fixed_fight(game, &fight);
         self.driver.work_beside_tasks += 10 * WORK_PER_TASK + self.workspace.meter.work_done() - work_before;
         played.map(|()| true)
+    }
+
+    #[inline(always)]
+    fn chooses(&self) -> bool {
+        self.driver.trial.is_some()
+    }
+
+    fn choose(&mut self, game: &Game, chooser: Option<FighterId>, choices: &[Choice]) -> Flow<Option<usize>> {
+        Ok(self.driver.trial.as_ref().and_then(|trial| (trial.player)(game, chooser, choices)))
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, game: &Game, who: Option<FighterId>) {
+        if let Some(trial) = &mut self.driver.trial {
+            self.driver.rng.seed(trial.luck(self.driver.first_state, game.position, who));
+        }
     }
 
     #[inline(always)]

@@ -153,6 +153,16 @@ impl Circuit {
         &mut self.values[self.plan.starts[member]..self.plan.starts[member + 1]]
     }
 
+    /// Those of all members.
+    pub fn values(&mut self) -> &mut [f64] {
+        &mut self.values
+    }
+
+    /// Where the values of `member` start among them.
+    pub fn start_of(&self, member: usize) -> usize {
+        self.plan.starts[member]
+    }
+
     /// Sweeps, and says whether that raises any value by more than `share` of it.
     pub fn sweep_raises_by(&mut self, share: f64) -> bool {
         self.last_values.clone_from(&self.values);

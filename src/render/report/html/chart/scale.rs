@@ -117,6 +117,10 @@ impl Scale {
 }
 
 impl Tick {
+    pub fn new(position: f64, text: String) -> Self {
+        Self { position, text }
+    }
+
     /// Whether its label would leave the chart if centred, and so is [slid](LabelExtent::slid).
     pub(super) fn is_slid(&self) -> bool {
         let half = label_width(&self.text) / 2.0;

@@ -1,12 +1,11 @@
 //! What a player can see of a game, by the names that an amount gives it.
 
-use super::Exact;
+use super::fighter::{Fighter, Hp};
+use super::game::Game;
+use super::task::Task;
+use crate::math::Interval;
 use crate::model::{Name, Owner, Property, Side, StateName, Who, is_name};
-use crate::rules::program::{FighterId, Program};
-use crate::rules::referee::Referee;
-use crate::rules::referee::fighter::{Fighter, Hp};
-use crate::rules::referee::game::Game;
-use crate::rules::referee::task::Task;
+use crate::rules::program::{Attribute, FighterId, OtherTest, Program, Subject, Tallies, Test};
 
 /// One part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,9 +45,14 @@ pub enum Gauge {
 impl Visible {
     pub const HERO_HP: Self = Self::Of(Whose::Chooser, Gauge::Hp);
     pub const MONSTER_HP: Self = Self::Of(Whose::Monster, Gauge::Hp);
+
+    /// Whether it measures HP, and does not count things.
+    pub fn is_in_hp(self) -> bool {
+        matches!(self, Self::Of(_, Gauge::Hp | Gauge::Shield) | Self::TotalHp(_))
+    }
 }
 
-impl Referee<'_, Exact> {
+impl Program<'_> {
     /// All that games hold truly and that a condition can read, the more telling parts first. The condition is one of
     /// a move of the hero at the entry `chooser`, or else of a step.
     pub fn visible_parts(&self, chooser: Option<usize>) -> Vec<Visible> {
@@ -64,26 +68,50 @@ impl Referee<'_, Exact> {
             Visible::MonsterNext,
             Visible::Of(Whose::Monster, Gauge::Shield),
         ]);
-        if self.program.scenario.is_party() {
+        if self.scenario.is_party() {
             parts.extend(self.parts_of_other_heroes(chooser));
         }
-        if self.program.party_rules.has_allies {
+        if self.party_rules.has_allies {
             parts.extend(self.totals());
         }
         parts
     }
 
+    /// What `test` bounds, in a move of the hero at the entry `chooser`, if that is a visible part; and the bounds.
+    pub fn bounds_in(&self, test: &Test, chooser: usize) -> Option<(Visible, Interval)> {
+        let (subject, gauge, bounds) = match *test {
+            Test::Hp(subject, bounds) => (subject, Gauge::Hp, bounds),
+            Test::Counter(subject, index, bounds) => (subject, Gauge::Counter(index), bounds),
+            Test::Other(ref other) => match **other {
+                OtherTest::Within(Subject::Monster, Attribute::Standing, bounds) => {
+                    return Some((Visible::Standing(Side::Monster), bounds));
+                }
+                OtherTest::Within(subject, Attribute::Shield, bounds) => (subject, Gauge::Shield, bounds),
+                _ => return None,
+            },
+        };
+        let is_it = |part: &Visible| match (*part, subject) {
+            (Visible::Of(Whose::Chooser, of), Subject::Own | Subject::Hero) => of == gauge,
+            (Visible::Of(Whose::Monster, of), Subject::Monster) => of == gauge,
+            (Visible::Of(Whose::Party, of), Subject::Listed(FighterId::HERO)) => of == gauge,
+            (Visible::Of(Whose::Named { who, .. }, of), Subject::Listed(listed)) => (who, of) == (listed, gauge),
+            _ => false,
+        };
+        Some((self.visible_parts(Some(chooser)).into_iter().find(is_it)?, bounds))
+    }
+
     /// No condition can read an item such as `yellow key`.
     fn visible_counters(&self, side: Side) -> impl Iterator<Item = usize> {
-        let names = self.program.counters.names(side);
-        (0..names.len()).filter(move |&index| is_name(names[index]) && !self.memory.is_forgotten(side, index))
+        let names = self.counters.names(side);
+        let memory = self.counters.memory(Tallies::MEASURE);
+        (0..names.len()).filter(move |&index| is_name(names[index]) && !memory.is_forgotten(side, index))
     }
 
     fn parts_of_other_heroes(&self, chooser: Option<usize>) -> Vec<Visible> {
-        let (scenario, mut parts) = (self.program.scenario, Vec::new());
+        let (scenario, mut parts) = (self.scenario, Vec::new());
         let (heroes, names) = (scenario.heroes(), scenario.heroes().names());
         let is_shared = |index: usize| {
-            let word = self.program.counters.names(Side::Hero)[index];
+            let word = self.counters.names(Side::Hero)[index];
             let of_party = Name::State(StateName::new(Who::Party, Property::Counter(word.into())));
             scenario.reads(&of_party) || scenario.items().iter().any(|item| **item == *word)
         };
@@ -108,7 +136,7 @@ impl Referee<'_, Exact> {
 
     /// A define may hide `count` or `sum`, and a hero's name a group.
     fn totals(&self) -> impl Iterator<Item = Visible> {
-        let scenario = self.program.scenario;
+        let scenario = self.scenario;
         let totals = [
             (Visible::Standing(Side::Hero), "count", "heroes"),
             (Visible::TotalHp(Side::Hero), "sum", "heroes"),
@@ -134,7 +162,7 @@ impl Referee<'_, Exact> {
     }
 
     fn name_of_gauge(&self, whose: Whose, gauge: Gauge) -> String {
-        let scenario = self.program.scenario;
+        let scenario = self.scenario;
         let (who, side) = match whose {
             Whose::Chooser if scenario.is_party() => (Who::Own, Side::Hero),
             Whose::Chooser => (Who::Side(Side::Hero), Side::Hero),
@@ -146,26 +174,32 @@ impl Referee<'_, Exact> {
             Gauge::Hp => Property::Hp,
             Gauge::Shield => Property::Shield,
             Gauge::Potions => Property::Potions,
-            Gauge::Counter(index) => Property::Counter(self.program.counters.names(side)[index].into()),
+            Gauge::Counter(index) => Property::Counter(self.counters.names(side)[index].into()),
         };
         StateName::new(who, property).to_string()
+    }
+
+    /// The entry of the hero `who` of `game`.
+    pub fn entry_of(&self, game: &Game, who: FighterId) -> Option<usize> {
+        if let Owner::Hero(entry) = self.stat_block(game[who].stat_block).owner { Some(entry) } else { None }
     }
 }
 
 impl Game {
     /// In a game that has halted for a choice of moves: the hero who makes it.
-    fn chooser(&self) -> Option<FighterId> {
+    pub fn chooser(&self) -> Option<FighterId> {
         if let Task::Moves(who) = *self.tasks.last()? { Some(who) } else { None }
     }
 
-    /// The entry of that hero.
-    pub fn entry_of_chooser(&self, program: &Program) -> Option<usize> {
-        let owner = program.stat_block(self[self.chooser()?].stat_block).owner;
-        if let Owner::Hero(entry) = owner { Some(entry) } else { None }
-    }
-
-    /// The value of `part`, given by side the two HPs that the solver keeps. `None` if the game does not hold it.
-    pub fn see(&self, part: Visible, tracked_hps: [i64; 2], program: &Program) -> Option<i64> {
+    /// The value of `part` for `chooser`, given by side the two HPs that an exact solver keeps. `None` if the game does
+    /// not hold it.
+    pub fn see(
+        &self,
+        part: Visible,
+        chooser: Option<FighterId>,
+        tracked_hps: [i64; 2],
+        program: &Program,
+    ) -> Option<i64> {
         let hp_of = |fighter: &Fighter| match fighter.hp {
             Hp::Known(hp) => Some(hp),
             Hp::Tracked => Some(tracked_hps[fighter.side as usize]),
@@ -182,7 +216,7 @@ impl Game {
             Visible::MonsterNext => return monster.map_or(Some(0), |monster| program.whole_seconds_in(&monster.next)),
         };
         let fighter = match whose {
-            Whose::Chooser if program.scenario.is_party() => Some(&self[self.chooser()?]),
+            Whose::Chooser if program.scenario.is_party() => Some(&self[chooser?]),
             Whose::Chooser | Whose::Party => Some(self.hero()),
             Whose::Named { who, .. } => Some(&self[who]),
             Whose::Monster => monster,
