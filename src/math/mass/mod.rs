@@ -93,6 +93,11 @@ impl Mass {
         mass
     }
 
+    /// `weights` are those of the values from `start` up. There must be some.
+    pub(super) fn dense(start: i64, weights: Vec<f64>) -> Self {
+        Self { spans: smallvec![Span { start, offset: 0, len: weights.len() }], weights }
+    }
+
     /// A mass with a span for each of `ranges`, and every weight 0.
     pub(super) fn zeros(ranges: &[ValueRange], workspace: &mut Workspace) -> Result<Self> {
         let mut mass = Self::unwritten(ranges, workspace)?;

@@ -76,6 +76,14 @@ impl Plane {
     /// The first number, whatever the second is.
     pub fn into_mass(mut self, workspace: &mut Workspace) -> Result<Mass> {
         self.turn(Axis::First, workspace)?;
+        // Fast path: outside a fight there is one column, and mostly no gap.
+        let weights = &self.weights[self.start..][..self.rows.len() * self.columns.len()];
+        if let ([first, .., last], [_]) = (&self.rows[..], &self.columns[..])
+            && (last - first) as u64 + 1 == weights.len() as u64
+        {
+            charge_for_table(weights.len(), 2 * WORK_PER_TRANSPOSED, workspace)?;
+            return Ok(Mass::dense(*first, weights.to_vec()));
+        }
         let totals = self.each_row().map(|(value, row)| (value, sums::sum(workspace.level, row)));
         Ok(Mass::from_points(totals))
     }

@@ -12,7 +12,7 @@ use super::task::Task;
 use crate::model::{Assignment, Key, Millis, Owner, Side};
 use crate::rules::effect::Stuck;
 use crate::rules::limit::check_limit;
-use crate::rules::program::{Candidates, CompiledPart, CompiledStep, FighterId, Gains, Items, Scope};
+use crate::rules::program::{Candidates, CompiledPart, CompiledStep, FighterId, Gains, Items, Program, Scope};
 use crate::rules::regen::LastPulse;
 use crate::rules::roll::Floor;
 use crate::rules::stat_gains::StatGains;
@@ -61,9 +61,7 @@ where
     /// A step's `while` must hold, and its cooldown be over. An optional step is taken, unless the solver chooses.
     #[inline]
     fn is_admitted(&mut self, game: &mut Game, step: &CompiledStep) -> Flow<bool> {
-        if game.cooldowns.iter().any(|&(_, cooling)| cooling == step.index)
-            || !self.holds(game, &step.condition, Scope::OF_STEP)?
-        {
+        if game.is_cooling(step.index) || !self.holds(game, &step.condition, Scope::OF_STEP)? {
             return Ok(false);
         }
         if self.chooses() && self.program.scenario.is_optional(step.index) {
@@ -247,6 +245,21 @@ where
             0 => Ok(()),
             amount => Ok(self.record(game, None, Some(who), || Happening::Heal { amount })?),
         }
+    }
+}
+
+impl Game {
+    #[inline]
+    fn is_cooling(&self, step: usize) -> bool {
+        self.cooldowns.iter().any(|&(_, cooling)| cooling == step)
+    }
+
+    /// A fast path between two occurrences: moves on if the next is on cooldown and no time passes, and says whether it has.
+    pub fn passes_over_a_cooldown(&mut self, program: &Program) -> bool {
+        let around = self.position.checked_sub(1).and_then(|before| program.agenda.get(before..before + 3));
+        let passes = matches!(around, Some([before, next, _]) if before.at == next.at && self.is_cooling(next.step));
+        self.position += usize::from(passes);
+        passes
     }
 }
 

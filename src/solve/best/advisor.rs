@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use super::learn::{self, AdvicePrices, Example, UNBOUNDED};
 use super::tactic::{MoveRule, Occasion, StepAdvice, Tactic, TacticCondition, TacticTest, Topic};
-use crate::control::WorkMeter;
+use crate::control::{Control, WorkMeter};
+use crate::diagnostic::Result;
 use crate::rules::program::Program;
 use crate::rules::referee::{Choice, Visible};
 
@@ -45,6 +46,7 @@ impl Observation {
 
 pub struct Advisor<'p> {
     program: &'p Program<'p>,
+    control: &'p Control,
     observations: BTreeMap<Topic, Vec<Observation>>,
     /// The lessons that those add up to.
     lessons: f64,
@@ -79,8 +81,8 @@ pub fn thinned<Item>(items: impl Iterator<Item = (Item, f64)> + Clone, count: us
 }
 
 impl<'p> Advisor<'p> {
-    pub fn new(program: &'p Program) -> Self {
-        Self { program, observations: BTreeMap::new(), lessons: 0.0, work: 0 }
+    pub fn new(program: &'p Program, control: &'p Control) -> Self {
+        Self { program, control, observations: BTreeMap::new(), lessons: 0.0, work: 0 }
     }
 
     /// What a rule on `topic` may read.
@@ -106,9 +108,10 @@ impl<'p> Advisor<'p> {
 
     /// The tactic that does best on all lessons, if each rule and each comparison has this `price`. Where the worths are
     /// sampled it is at least so many times their `noise`, or luck alone would make rules.
-    pub fn tactic(&mut self, price: f64, noise: f64) -> Tactic {
+    pub fn tactic(&mut self, price: f64, noise: f64) -> Result<Tactic> {
         let mut tactic = Tactic::default();
         for topic in Vec::from_iter(self.observations.keys().copied()) {
+            self.control.check()?;
             let price = self.price_on(topic, price, noise);
             match topic {
                 Topic::Moves(entry) => _ = tactic.heroes.insert(entry, self.rules_for_moves(entry, price)),
@@ -117,7 +120,7 @@ impl<'p> Advisor<'p> {
                 }
             }
         }
-        tactic
+        Ok(tactic)
     }
 
     /// Changes to the `rules` of the hero at `entry` that each seem to gain: a rule to take out, and one to put in.
@@ -127,10 +130,11 @@ impl<'p> Advisor<'p> {
         rules: &[MoveRule],
         price: f64,
         noise: f64,
-    ) -> Vec<(Option<MoveRule>, MoveRule)> {
+    ) -> Result<Vec<(Option<MoveRule>, MoveRule)>> {
+        self.control.check()?;
         let topic = Topic::Moves(entry);
         if !self.observations.contains_key(&topic) {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let price = self.price_on(topic, price, noise);
         let is_unused = |&index: &usize| rules.iter().all(|rule| rule.index != index);
@@ -153,7 +157,7 @@ impl<'p> Advisor<'p> {
             let new = MoveRule { index: order[rule.option], when: self.condition(&parts, &rule) };
             (replaced.map(|index| rules[index].clone()), new)
         };
-        amendments.into_iter().map(in_moves).collect()
+        Ok(amendments.into_iter().map(in_moves).collect())
     }
 
     fn price_on(&self, topic: Topic, price: f64, noise: f64) -> f64 {

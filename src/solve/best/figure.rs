@@ -29,7 +29,8 @@ impl Figure {
     }
 
     pub fn survival_in(run: &RunResult) -> Self {
-        let value = if run.failure() > 0.0 { run.survival.min(1f64.next_down()) } else { run.survival };
+        let value =
+            if run.failure() > 0.0 || run.is_undecided { run.survival.min(1f64.next_down()) } else { run.survival };
         Self { value, sample: run.sample.map(|sample| (sample, sample.interval(value))) }
     }
 

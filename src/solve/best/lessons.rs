@@ -73,14 +73,14 @@ pub fn advise(question: BestQuery, space: &mut Space, options: &Options, result:
             .map(drop);
     }
 
-    let mut advisor = Advisor::new(program);
+    let mut advisor = Advisor::new(program, question.control);
     for lesson in 1..=MAX_LESSONS {
         if contest.judge.result.advice_is_best() {
             break;
         }
         advisor.add_lesson(observe(space, options, &traffic)?);
         // The polish takes away what is not worth its price, but adds little.
-        let tactic = advisor.tactic(price / 2.0, 0.0);
+        let tactic = advisor.tactic(price / 2.0, 0.0)?;
         space.charge(std::mem::take(&mut advisor.work))?;
         contest.enter(tactic.clone())?;
         let is_good = contest.judge.result.advised.value >= best * (1.0 - GOOD_ENOUGH);

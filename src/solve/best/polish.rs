@@ -7,6 +7,7 @@ use super::advisor::MAX_RULES_FOR_MOVES;
 use super::learn::UNBOUNDED;
 use super::tactic::{MoveRule, StepAdvice, Tactic, TacticCondition, TacticTest};
 use crate::diagnostic::Result;
+use crate::limits;
 use crate::math::Interval;
 use crate::model::{Fields, Key, Scenario};
 use crate::rules::program::Program;
@@ -213,7 +214,9 @@ fn instead_of(bound: i64, absent: i64) -> impl Iterator<Item = i64> {
     let powers = (0..bound.max(1).ilog10()).rev().map(|exponent| 10_i64.pow(exponent));
     let units = powers.flat_map(|power| [10 * power, 5 * power]).chain([1]);
     let units = units.filter(move |&unit| unit >= least && unit <= most.max(1));
-    let nearby = units.flat_map(move |unit| [(bound - 1).div_euclid(unit) * unit, (bound / unit + 1) * unit]);
+    let nearby =
+        units.flat_map(move |unit| [(bound - 1).div_euclid(unit) * unit, (bound / unit + 1).saturating_mul(unit)]);
+    let nearby = nearby.filter(|&near| near <= limits::AMOUNT);
     (bound != absent).then(|| [absent].into_iter().chain(nearby)).into_iter().flatten()
 }
 

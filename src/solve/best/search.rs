@@ -124,12 +124,15 @@ pub fn find_rules(question: BestQuery, program: &Program, seed: u64, best: &mut 
     let judge = SampledJudge { trials, runs: 0, work_per_run: 0, champion: Default::default(), gained: 0.0, work: 0 };
     let mut contest = Contest::new(question.scenario, judge, 0.0);
     let searched = play_rounds(question, program, &mut contest);
-    *best = contest.champion;
+    // The scenario's own rules in other words are no advice.
+    if contest.judge.gained > contest.price {
+        *best = contest.champion;
+    }
     searched
 }
 
 fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<SampledJudge>) -> Result<()> {
-    let mut advisor = Advisor::new(program);
+    let mut advisor = Advisor::new(program, question.control);
     let mut work = FIRST_WORK;
     let mut idle_rounds = 0;
     while contest.judge.work + work < question.work && (idle_rounds < IDLE_ROUNDS || work < THOROUGH_WORK) {
@@ -137,7 +140,7 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
         question.control.report(Progress::Advice { figure: score });
         contest.price = PRICE * question.stake(score, score);
         contest.beaten.clear();
-        contest.judge.gained = 0.0;
+        let gained_before = contest.judge.gained;
 
         let first = contest.judge.runs;
         let runs = (work / contest.judge.work_per_run / TRIALS_PER_RUN_OF_A_LESSON).clamp(1, MOST_RUNS);
@@ -149,7 +152,7 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
         compete(contest, &mut advisor, work)?;
         contest.judge.work += std::mem::take(&mut advisor.work);
 
-        let has_gained = contest.judge.gained > contest.price;
+        let has_gained = contest.judge.gained - gained_before > contest.price;
         idle_rounds = if has_gained { 0 } else { idle_rounds + 1 };
         work = (work * if has_gained { GROWTH_AFTER_A_GAIN } else { GROWTH_AFTER_NO_GAIN } / 100).min(MOST_WORK);
     }
@@ -159,7 +162,7 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
 /// Enters rules that are fitted anew, then changes to the champion's that the lessons suggest, and then blind ones. Each
 /// kind takes about `work` at most.
 fn compete(contest: &mut Contest<SampledJudge>, advisor: &mut Advisor, work: u64) -> Result<()> {
-    let fitted = advisor.tactic(contest.price, NOISE_FOR_A_FIT);
+    let fitted = advisor.tactic(contest.price, NOISE_FOR_A_FIT)?;
     let end = contest.judge.work + work;
     if !contest.enter(fitted.clone())? {
         // Each topic is fitted as if the others stayed as they are.
@@ -171,7 +174,7 @@ fn compete(contest: &mut Contest<SampledJudge>, advisor: &mut Advisor, work: u64
     }
     let end = contest.judge.work + work;
     for (entry, rules) in contest.champion.heroes.clone() {
-        for (old, new) in advisor.amendments(entry, &rules, contest.price, NOISE_FOR_AN_AMENDMENT) {
+        for (old, new) in advisor.amendments(entry, &rules, contest.price, NOISE_FOR_AN_AMENDMENT)? {
             if contest.judge.work < end {
                 contest.amend(entry, old, new)?;
             }

@@ -29,8 +29,8 @@ const PARTS: u64 = 8;
 const CHOICES_PER_RUN: u64 = 3;
 /// A wait counts as this share of what it gives. To wait once often costs nothing, and to do so always wins nothing.
 const WORTH_OF_WAITING: f64 = 0.98;
-/// A lesson keeps about so many observations for each topic.
-const OBSERVATIONS_PER_LESSON: usize = 8000;
+/// For each topic a lesson keeps observations of about so many values in all, to which rules are fitted in a tenth of a second.
+const VALUES_PER_LESSON: usize = 100_000;
 
 pub struct Trials<'t> {
     program: &'t Program<'t>,
@@ -87,7 +87,7 @@ impl<'t> Trials<'t> {
         let mut lesson = Vec::new();
         for of_topic in all.chunk_by(|first, second| first.occasion.topic == second.occasion.topic) {
             let with_stakes = of_topic.iter().map(|observed| (observed, observed.stake()));
-            for (observed, stands_for) in thinned(with_stakes, OBSERVATIONS_PER_LESSON) {
+            for (observed, stands_for) in thinned(with_stakes, VALUES_PER_LESSON.div_ceil(of_topic[0].seen.len())) {
                 let worths = observed.worths.iter().map(|&(choice, worth)| (choice, worth * stands_for / runs));
                 lesson.push(Observation { seen: observed.seen.clone(), worths: worths.collect(), ..*observed });
             }

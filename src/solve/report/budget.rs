@@ -31,6 +31,8 @@ const RUNS_OF_A_SEARCH: u64 = 24;
 
 pub struct Budget {
     total: u64,
+    /// So many times the usual, for long runs.
+    pub growth: u64,
     spending: Spending,
 }
 
@@ -42,14 +44,15 @@ impl Budget {
 
     /// For a scenario without chance, whose parts end by themselves.
     pub fn unlimited() -> Self {
-        Self { total: u64::MAX, spending: Spending::default() }
+        Self { total: u64::MAX, growth: 1, spending: Spending::default() }
     }
 
     /// With the control whose work counts against it.
     pub fn for_chance(scenario: &Scenario, usual: u64, control: &Control) -> (Self, Control) {
         let growth = work_of_a_sampled_run(scenario, control).map_or(1, |work| work / WORK_OF_A_SHORT_RUN);
+        let growth = growth.clamp(1, MOST_GROWTH);
         let (control, spending) = control.with_spending();
-        (Self { total: usual.saturating_mul(growth.clamp(1, MOST_GROWTH)), spending }, control)
+        (Self { total: usual.saturating_mul(growth), growth, spending }, control)
     }
 
     /// Says whether the runs for `sensitivities` are to be exact. If the scenario's own was, it took `work_of_run`.

@@ -229,7 +229,8 @@ fn account(
 
     let best_play = BestPlay::is_worth_seeking(scenario, &run).then(|| {
         control.report(Progress::Report { task: "best play" });
-        let work = budget.share(WORK_FOR_BEST_PLAY).min(start.budget);
+        // Long runs are dearer, and have more choices too.
+        let work = budget.share(WORK_FOR_BEST_PLAY).saturating_mul(budget.growth).min(start.budget.saturating_mul(2));
         // Best play takes far more than a run.
         let may_be_exact = is_exact || start.work_of_run.is_some_and(|of_run| of_run < work);
         let control = for_many_runs(may_be_exact);

@@ -101,7 +101,15 @@ impl ScriptedPass<'_> {
             self.setup.control.report(Progress::Run { done: when.position, total });
             self.graph.referee.workspace.meter.forecast(when.position, total)?;
             self.graph.clear();
-            let outflow = Waves::new(&mut self.graph, cut, self.setup.detail.steps).play(cohort.groups)?;
+            let mut playing = Vec::new();
+            for (mut game, hp) in cohort.groups {
+                if game.passes_over_a_cooldown(self.setup.program) {
+                    self.living.add(game, hp, &mut self.graph.referee.workspace)?;
+                } else {
+                    playing.push((game, hp));
+                }
+            }
+            let outflow = Waves::new(&mut self.graph, cut, self.setup.detail.steps).play(playing)?;
             self.record(when, &outflow);
             for (node, plane) in outflow.arrivals {
                 let game = self.graph.game(node).clone();

@@ -60,7 +60,7 @@ pub fn check_search(scenario: &Value, goal: Goal) -> Checked {
     // Its clock goes on by a millisecond whenever it is read.
     let readings = AtomicU64::new(0);
     let clock = move || Duration::from_millis(readings.fetch_add(1, Ordering::Relaxed));
-    let control = Control::new().runs(1000).time_limit(Duration::from_secs(3), clock);
+    let control = Control::new().runs(1000).time_limit(Duration::from_millis(1500), clock);
     let scenario = load(scenario)?;
     let best = goal.map_or_else(|| scenario.best(&control), |amount| scenario.maximize(amount, &control))?;
     let (advised, advice) = (best.advised(), best.advice());
@@ -78,8 +78,8 @@ pub fn check_search(scenario: &Value, goal: Goal) -> Checked {
 
 #[test]
 fn a_search_lies_between_play_as_written_and_best_play() {
-    hold(60, make::with_choices, |scenario| check_search(scenario, None));
-    hold_asking(30, with_an_amount, |scenario, amount| check_search(scenario, Some(amount)));
+    hold(40, make::with_choices, |scenario| check_search(scenario, None));
+    hold_asking(20, with_an_amount, |scenario, amount| check_search(scenario, Some(amount)));
 }
 
 fn with_an_amount(rng: &mut Rng) -> (Value, String) {

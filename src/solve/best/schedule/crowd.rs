@@ -65,4 +65,8 @@ impl Model for Crowd<'_> {
     fn work(&self) -> u64 {
         self.work
     }
+
+    fn states(heroes: &Self::Heroes) -> usize {
+        heroes.iter().map(Game::states).sum()
+    }
 }

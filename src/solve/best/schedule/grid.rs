@@ -6,10 +6,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::scorer::Model;
+use super::scorer::{Model, admit};
 use super::timeline::{Stage, Timeline, survives};
 use crate::control::WorkMeter;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::rules::referee::{Game, Piece};
 
 /// From the quickest to the best. A finer one than the last finds no better schedules.
@@ -19,8 +19,8 @@ pub const FINENESSES: [Fineness; 3] =
 const STEPS_OF_HP_IN_ONE_OF_SHIELD: i64 = 4;
 /// A piece that rolls nothing gets only so many plays, for its roundings.
 const PLAYS_WITHOUT_A_ROLL: u64 = 8;
-/// With more games, rows are seldom used again.
-const MOST_GAMES: usize = 30_000;
+/// The memory of the place of a row in its table, in states.
+const STATES_PER_ROW: usize = size_of::<Option<Row>>() / size_of::<f64>();
 /// A game with less than this share of the living is left out.
 const NEGLIGIBLE: f32 = 1e-6;
 /// Heroes who differ in less than this share are alike.
@@ -63,18 +63,21 @@ pub struct Grid<'s> {
     /// By game, and all 0 between two uses.
     sums: Vec<f32>,
     work: u64,
+    /// The memory of the games and the tables.
+    states: usize,
 }
 
 impl<'s> Grid<'s> {
     pub fn new(referee: Stage<'s>, timeline: &'s Timeline, fineness: Fineness) -> Self {
         let (indices, tables) = Default::default();
-        Self { referee, timeline, fineness, games: Vec::new(), indices, tables, sums: Vec::new(), work: 0 }
+        Self { referee, timeline, fineness, games: Vec::new(), indices, tables, sums: Vec::new(), work: 0, states: 0 }
     }
 
     fn index_of(&mut self, game: Game) -> u32 {
         if let Some(&index) = self.indices.get(&game) {
             return index;
         }
+        self.states += 2 * game.states();
         self.indices.insert(game.clone(), self.games.len() as u32);
         self.games.push(game);
         self.sums.push(0.0);
@@ -83,9 +86,7 @@ impl<'s> Grid<'s> {
 
     fn row(&mut self, from: u32, piece: Piece, reductions: &[usize]) -> Result<Row> {
         self.referee.workspace.meter.control().check()?;
-        if self.games.len() > MOST_GAMES {
-            return Err(Error::limit("the games are too many for a grid"));
-        }
+        admit(self.states)?;
         let hero = self.referee.first_game().hero();
         let top = hero.max_hp.filter(|_| !self.referee.program.scenario.unlimited()).unwrap_or(hero.known_hp());
         let unit = (top / self.fineness.steps).max(1);
@@ -132,10 +133,13 @@ impl Model for Grid<'_> {
             |rows: &Vec<Option<Row>>| heroes.iter().all(|&(game, _)| matches!(rows.get(game as usize), Some(Some(_))));
         if !self.tables.get(&key).is_some_and(is_complete) {
             let mut rows = self.tables.remove(&key).unwrap_or_default();
+            self.states += (self.games.len() - rows.len()) * STATES_PER_ROW;
             rows.resize_with(self.games.len(), || None);
             for &(game, _) in heroes {
                 if rows[game as usize].is_none() {
-                    rows[game as usize] = Some(self.row(game, piece, reductions)?);
+                    let row = self.row(game, piece, reductions)?;
+                    self.states += row.next.capacity();
+                    rows[game as usize] = Some(row);
                 }
             }
             self.tables.insert(key.clone(), rows);
@@ -188,5 +192,9 @@ impl Model for Grid<'_> {
 
     fn work(&self) -> u64 {
         self.work
+    }
+
+    fn states(heroes: &Shares) -> usize {
+        heroes.capacity()
     }
 }

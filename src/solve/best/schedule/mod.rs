@@ -72,7 +72,7 @@ pub fn find(question: BestQuery, program: &Program, seed: u64) -> Result<Vec<Tac
         // Without chance a grid finds a wide margin, and a single hero one that is narrower than the grid.
         let suits_a_grid = !program.party_rules.has_allies && (timeline.has_chance || number == 0);
         match search.by_each_model(suits_a_grid, || Timeline::referee(program, rollers, question.control)) {
-            Err(error) if error.kind() != ErrorKind::Stopped => Err(error),
+            Err(error) if error.kind() != ErrorKind::Stopped && !error.is_too_large() => Err(error),
             _ => Ok(search.best.map(|best| (search.score, best))),
         }
     });

@@ -8,7 +8,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::timeline::{Schedule, Timeline};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
+use crate::limits;
 use crate::model::Millis;
 use crate::rules::referee::Piece;
 
@@ -38,6 +39,9 @@ pub trait Model {
     fn mean(&mut self, heroes: &Self::Heroes) -> Result<f64>;
 
     fn work(&self) -> u64;
+
+    /// The memory that they take, in states.
+    fn states(heroes: &Self::Heroes) -> usize;
 }
 
 /// Some abilities by their index, each with all its slots.
@@ -98,8 +102,11 @@ impl<'t, M: Model> Scorer<'t, M> {
         self.mercy = mercy;
         self.heroes.truncate(1);
         self.scores.clear();
+        let mut states = 0;
         for stop in 0..self.timeline.stops.len() {
             let (after, score) = self.play(stop, &self.heroes[stop].clone())?;
+            states += M::states(&after);
+            admit(states)?;
             self.heroes.push(after);
             self.scores.push(score);
         }
@@ -218,6 +225,11 @@ impl<'t, M: Model> Scorer<'t, M> {
         }
         after
     }
+}
+
+/// Refuses a model that would hold so many `states`. Two searches have a model and a scorer each.
+pub fn admit(states: usize) -> Result<()> {
+    if states > limits::STATES / 4 { Err(Error::limit("the timeline is too large for this model")) } else { Ok(()) }
 }
 
 /// Adds `item` to an ascending list, or takes it out once.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::control::Control;
+use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::model::{Fields, Key, Millis, Scenario};
 use crate::rules::program::{Program, Tallies};
@@ -10,6 +10,7 @@ use crate::rules::referee::{Game, Piece, Referee, Rollers, Sampler};
 
 /// The size of a blow is the mean of so many.
 const ROLLS_FOR_A_SIZE: u64 = 32;
+const WORK_PER_SIZE: u64 = ROLLS_FOR_A_SIZE * 40 * WorkMeter::SCALAR;
 /// A blow is heavy if it has at least this share of the size of the hardest.
 const HEAVY: f64 = 0.3;
 /// No piece of a timeline takes so many tasks, unless a script goes round for ever.
@@ -103,7 +104,7 @@ impl Timeline {
             now = at;
             let kind = timeline.first_alike[position];
             if kind == position {
-                control.check()?;
+                referee.workspace.meter.charge(WORK_PER_SIZE)?;
                 sizes.insert(kind, size_of_blow(referee, position)?);
                 timeline.has_chance |= referee.has_rolled();
             }
