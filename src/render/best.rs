@@ -70,7 +70,7 @@ pub struct Advice {
 impl Wording {
     pub fn of(best: &Best) -> Self {
         let [value, as_written, advised] = figures(best);
-        let choices_matter = has_choices(&best.scenario) && (best.value() > 0.0 || !best.proved());
+        let choices_matter = has_choices(&best.scenario) && best.value() > 0.0;
         Self {
             headline: headline(best, &value, &as_written),
             remarks: remarks(best),
@@ -121,6 +121,9 @@ fn headline(best: &Best, value: &str, as_written: &str) -> String {
     let subject = subject(&best.scenario);
     match (goal, has_choices(&best.scenario)) {
         (None, false) => format!("The {subject} survives {value} of the time."),
+        (None, true) if !best.proved() && best.value() == 0.0 => {
+            "No way of playing was found that survives.".to_owned()
+        }
         (None, true) if !best.proved() => {
             format!("The best play that was found survives {value} of the time; as written, {as_written}.")
         }
@@ -138,7 +141,11 @@ fn headline(best: &Best, value: &str, as_written: &str) -> String {
 fn remarks(best: &Best) -> Vec<String> {
     let mut remarks = Vec::new();
     if !best.proved() && has_choices(&best.scenario) {
-        remarks.push("It comes from a search, and is not proved to be the best.");
+        remarks.push(if best.value() > 0.0 {
+            "It comes from a search, and is not proved to be the best."
+        } else {
+            "That comes from a search, and is not proved."
+        });
     }
     if best.goal.is_some() {
         remarks.push("A run that dies or is stuck counts as 0.");
@@ -149,6 +156,10 @@ fn remarks(best: &Best) -> Vec<String> {
         } else {
             "As written, no optional step is skipped."
         });
+    }
+    let has_a_price = |step: usize| best.scenario.is_optional(step) && best.scenario.steps()[step].has(Key::Takes);
+    if !best.result.tactic.steps.is_empty() && best.scenario.listed_steps().any(has_a_price) {
+        remarks.push("A run is stuck at one that cannot be paid for.");
     }
     if !has_choices(&best.scenario) {
         remarks.push(nothing_to_choose(&best.scenario));

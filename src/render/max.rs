@@ -52,6 +52,7 @@ fn headline(greatest: &Greatest) -> String {
         let reach =
             if survives_however_high(greatest) { "however high".to_owned() } else { format!("up to {highest}") };
         return match greatest.fails_below() {
+            _ if found.result.was_stopped => format!("No greatest {key} was found: {highest} still {goal}{now}."),
             [] => format!("There is no greatest {key}: every value that was tried {goal}, {reach}{now}."),
             _ => format!("There is no greatest {key}: it still {goal}, {reach}{now}."),
         };
@@ -60,6 +61,9 @@ fn headline(greatest: &Greatest) -> String {
         (Some(value), true) => format!("{key} {value} is the greatest{range} that {goal}{now}."),
         (Some(value), false) if greatest.is_exact() => {
             format!("{key} {value} {goal}, but is not proved to be the greatest{now}.")
+        }
+        (Some(value), false) if found.result.is_unfinished() => {
+            format!("The search is unfinished: {key} of about {value} {goal}, but far more may too{now}.")
         }
         (Some(value), false) => format!("{key} of about {value} {goal}, but is not proved to be the greatest{now}."),
         (None, true) => format!("No {key}{range} {goal}."),

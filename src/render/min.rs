@@ -56,7 +56,10 @@ fn sampled(least: &Least, sample: Sample, naming: Naming) -> String {
             format!("The search is unfinished, and has yet to find a {key} that {goal}{now}.")
         }
         Some(value) => format!("{key} of about {value} {goal}, but is not proved to be the least{now}."),
-        None => format!("No {key} was found that {goal}, but that is not proved{now}."),
+        None => {
+            let range = least.query.range.as_ref().map(|range| format!(" from {} to {}", range.start(), range.end()));
+            format!("No {key}{} was found that {goal}, but that is not proved{now}.", range.unwrap_or_default())
+        }
     };
     let mut lines = vec![headline];
     lines.extend(beside_the_answer(least, -1));

@@ -153,3 +153,24 @@ fn advice_names_nothing_that_was_given() {
     assert!(screen("size=1..99 --estimate").contains("Try a narrower range, or a longer"));
     assert!(!screen("size --exact").contains("--estimate"));
 }
+
+#[test]
+fn a_search_finds_steps_that_pay_only_together() {
+    let errand = "hero = { max_hp = 40, attack = '1d8 + 2', hit_chance = '80%' }\nstep = [
+        { name = 'Rats', optional = true, times = 6, hp = 8, damage = '1d6', gives = { gold = 5 } },
+        { name = 'Inn', optional = true, while = 'hero.gold >= 10', takes = { gold = 10 }, heal = 15 },
+        { name = 'Smith', optional = true, times = 2, takes = { gold = 15 }, gain_attack = 3 },
+        { name = 'Boss', hp = 45, damage = '2d6', hit_chance = '70%' }]";
+    let exact = onehp("best - --json", errand).json();
+    let searched = onehp("best - --json --runs 2e4 --time-limit 600", errand).json();
+    assert!((number(&searched["advised"]) - number(&exact["value"])).abs() < 0.03, "{searched}, not {exact}");
+    assert!(onehp("best -", errand).answer().contains("stuck at one that cannot be paid for"));
+}
+
+#[test]
+fn an_ability_that_does_not_protect_is_for_no_blow() {
+    let greed = "hero.max_hp = 10\nstep = [
+        { at = 0, every = 1, times = 9, optional = true, cooldown = 2, damage = 2, gives = 'gold' }, { at = 4, damage = 5 }]";
+    let best = onehp("best - --maximize hero.gold --json", greed).json();
+    assert_eq!((&best["advised"], &best["timetable"][1]["blows"]), (&json!(2.0), &json!([])));
+}

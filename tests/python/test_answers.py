@@ -27,6 +27,7 @@ QUESTIONS = [
     ("tower", lambda s: s.plan(), "plan FILE"),
     ("duel", lambda s: s.best(), "best FILE"),
     ("duel", lambda s: s.best(maximize="hero.hp"), "best FILE --maximize hero.hp"),
+    ("duel", lambda s: s.best(runs=2000, time_limit=600), "best FILE --runs 2000 --time-limit 600"),
     ("den", lambda s: s.sweep(level=range(3, 10, 2)), "sweep FILE level=3..9:2"),
     (
         "crypt",

@@ -77,8 +77,8 @@ impl Program<'_> {
         parts
     }
 
-    /// What `test` bounds, in a move of the hero at the entry `chooser`, if that is a visible part; and the bounds.
-    pub fn bounds_in(&self, test: &Test, chooser: usize) -> Option<(Visible, Interval)> {
+    /// What `test` bounds, in a move of the hero at the entry `chooser` or else in a step, if that is a visible part; and the bounds.
+    pub fn bounds_in(&self, test: &Test, chooser: Option<usize>) -> Option<(Visible, Interval)> {
         let (subject, gauge, bounds) = match *test {
             Test::Hp(subject, bounds) => (subject, Gauge::Hp, bounds),
             Test::Counter(subject, index, bounds) => (subject, Gauge::Counter(index), bounds),
@@ -97,7 +97,7 @@ impl Program<'_> {
             (Visible::Of(Whose::Named { who, .. }, of), Subject::Listed(listed)) => (who, of) == (listed, gauge),
             _ => false,
         };
-        Some((self.visible_parts(Some(chooser)).into_iter().find(is_it)?, bounds))
+        Some((self.visible_parts(chooser).into_iter().find(is_it)?, bounds))
     }
 
     /// No condition can read an item such as `yellow key`.

@@ -97,6 +97,11 @@ impl<'p> Advisor<'p> {
         }
     }
 
+    pub fn forget_all(&mut self) {
+        self.lessons = 0.0;
+        self.observations.clear();
+    }
+
     /// Lets the lessons so far count half, by keeping every second observation.
     pub fn forget_half(&mut self) {
         self.lessons /= 2.0;

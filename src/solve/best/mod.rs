@@ -47,7 +47,7 @@ use optimum::Optimum;
 pub use optimum::{meets, survival};
 use options::{Options, is_better};
 pub use result::BestResult;
-pub use schedule::{Press, Timetable};
+pub use schedule::{Press, Timetable, has_too_many_cooldowns};
 use space::Space;
 pub use survey::{HeroMove, MoveMap};
 pub use tactic::{StepAdvice, Tactic};
@@ -143,7 +143,7 @@ fn optimum<'s>(question: BestQuery<'s>, program: &'s Program) -> Result<Option<O
         Method::Exact => return Optimum::of(program, goal, control).map(Some),
         Method::Sampled(_) => return Ok(None),
         Method::Either(moment, _) if control.is_in_a_hurry() => moment,
-        Method::Either(..) if schedule::has_too_many_cooldowns(question.scenario, control) => WORK_AGAINST_THE_ODDS,
+        Method::Either(..) if has_too_many_cooldowns(question.scenario, control) => WORK_AGAINST_THE_ODDS,
         Method::Either(..) => question.work,
     };
     let trying = control.share_of_time_left(SHARE_FOR_THE_OPTIMUM).within_work(work);

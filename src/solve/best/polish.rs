@@ -38,6 +38,8 @@ pub struct Contest<'s, J> {
     pub champion: Tactic,
     /// That of a burden of 1.
     pub price: f64,
+    /// Whether a tactic may win by being simpler alone. That gives up a step which nothing has yet been saved for.
+    pub simplifies: bool,
     /// Those that have lost, which need not be tried again while the judge is the same.
     pub beaten: Vec<Tactic>,
 }
@@ -45,13 +47,13 @@ pub struct Contest<'s, J> {
 impl<'s, J: Judge> Contest<'s, J> {
     /// The first champion of `judge` must be play as written.
     pub fn new(scenario: &'s Scenario, judge: J, price: f64) -> Self {
-        Self { scenario, judge, champion: Tactic::default(), price, beaten: Vec::new() }
+        Self { scenario, judge, champion: Tactic::default(), price, simplifies: true, beaten: Vec::new() }
     }
 
     /// Says whether `tactic` becomes the champion.
     pub fn enter(&mut self, tactic: Tactic) -> Result<bool> {
         let handicap = self.price * (self.burden(&tactic) - self.burden(&self.champion));
-        self.enter_with(tactic, handicap)
+        self.enter_with(tactic, if self.simplifies { handicap } else { handicap.max(0.0) })
     }
 
     /// Restates the rules of each hero who plays as written, so that they can be changed, unless that loses anything.

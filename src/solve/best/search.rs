@@ -3,13 +3,15 @@
 //! Each round finds by [trials](super::trials) what every choice is worth under the best tactic so far, fits rules to that,
 //! and lets them compete with it on runs that are the same for all. Rounds grow, so that a stop at any time wastes little.
 
+use std::collections::BTreeSet;
+
 use super::BestQuery;
 use super::advisor::Advisor;
 use super::polish::{Contest, Judge, PRICE};
 use super::tactic::Tactic;
 use super::trials::Trials;
 use crate::control::{Progress, WorkMeter};
-use crate::diagnostic::Result;
+use crate::diagnostic::{ErrorKind, Result};
 use crate::rules::program::Program;
 
 /// The work of the lesson of the first round, and the most for any. Its contest gets as much again.
@@ -37,6 +39,11 @@ const STALLING: u64 = 10;
 /// A comparison looks at one part in so many of its runs, and then at more. After each stage the challenger has lost if it
 /// is below the first number of standard errors, and won if it is above the second.
 const STAGES: [(u64, f64, f64); 4] = [(u64::MAX, -3.0, f64::INFINITY), (16, -1.5, 5.0), (4, -0.5, 3.5), (1, 1.5, 1.5)];
+
+/// A route with several optional steps is searched at both paces, each with this share of the time then left. Their
+/// champions then meet, and the winner is polished with this work.
+const PACES: [(Pace, f64); 2] = [(Pace::AllAtOnce, 0.45), (Pace::FromTheEnd, 0.85)];
+const WORK_FOR_THE_FINAL: u64 = WorkMeter::SECOND / 4;
 
 struct SampledJudge<'j> {
     trials: Trials<'j>,
@@ -120,10 +127,52 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 /// Puts in `best` the best tactic that it finds, also if it ends with an error. Trials roll otherwise than the runs of
 /// any seed do, so no figure comes from runs that it has seen.
 pub fn find_rules(question: BestQuery, program: &Program, seed: u64, best: &mut Tactic) -> Result<()> {
+    let scenario = question.scenario;
+    if scenario.listed_steps().filter(|&step| scenario.is_optional(step)).count() < 2 {
+        return search(question, program, seed, Pace::AllAtOnce, best);
+    }
+    let mut searched = Ok(());
+    let mut found = [Tactic::default(), Tactic::default()];
+    for ((pace, share), found) in PACES.into_iter().zip(&mut found) {
+        let control = &question.control.share_of_time_left(share);
+        match search(BestQuery { control, work: question.work / 2, ..question }, program, seed, pace, found) {
+            Err(error) if error.kind() != ErrorKind::Stopped => searched = Err(error),
+            _ => {}
+        }
+    }
+    let [first, second] = found;
+    best.clone_from(if first == Tactic::default() { &second } else { &first });
+    let mut contest = new_contest(question, program, seed);
+    let work = WORK_FOR_THE_FINAL.min(question.work / COMPARISONS_PER_ROUND);
+    contest.judge.renew(work / COMPARISONS_PER_ROUND)?;
+    contest.enter(first)?;
+    contest.enter(second)?;
+    best.clone_from(&contest.champion);
+    let score = contest.judge.renew(work / COMPARISONS_PER_ROUND)?;
+    contest.price = PRICE * question.stake(score, score);
+    contest.polish(work)?;
+    *best = contest.champion;
+    searched
+}
+
+/// How much of the champion the rules of one lesson may replace.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    AllAtOnce,
+    /// One topic, the last step first. Otherwise a step that only pays for a later one is given up while that is played badly.
+    FromTheEnd,
+}
+
+fn new_contest<'c>(question: BestQuery<'c>, program: &'c Program, seed: u64) -> Contest<'c, SampledJudge<'c>> {
     let trials = Trials::new(program, question.goal, seed, question.control);
     let judge = SampledJudge { trials, runs: 0, work_per_run: 0, champion: Default::default(), gained: 0.0, work: 0 };
-    let mut contest = Contest::new(question.scenario, judge, 0.0);
-    let searched = play_rounds(question, program, &mut contest);
+    Contest::new(question.scenario, judge, 0.0)
+}
+
+fn search(question: BestQuery, program: &Program, seed: u64, pace: Pace, best: &mut Tactic) -> Result<()> {
+    let mut contest = new_contest(question, program, seed);
+    contest.simplifies = pace == Pace::AllAtOnce;
+    let searched = play_rounds(question, program, pace, &mut contest);
     // The scenario's own rules in other words are no advice.
     if contest.judge.gained > contest.price {
         *best = contest.champion;
@@ -131,7 +180,7 @@ pub fn find_rules(question: BestQuery, program: &Program, seed: u64, best: &mut 
     searched
 }
 
-fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<SampledJudge>) -> Result<()> {
+fn play_rounds(question: BestQuery, program: &Program, pace: Pace, contest: &mut Contest<SampledJudge>) -> Result<()> {
     let mut advisor = Advisor::new(program, question.control);
     let mut work = FIRST_WORK;
     let mut idle_rounds = 0;
@@ -142,6 +191,9 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
         contest.beaten.clear();
         let gained_before = contest.judge.gained;
 
+        // Steps that pay only together are each worth nothing to a hero who is stuck at the next.
+        contest.enter(Tactic { heroes: contest.champion.heroes.clone(), ..Tactic::of_what_can_be_paid(program) })?;
+
         let first = contest.judge.runs;
         let runs = (work / contest.judge.work_per_run / TRIALS_PER_RUN_OF_A_LESSON).clamp(1, MOST_RUNS);
         let (lesson, lesson_work) = contest.judge.trials.lesson(&contest.champion, first..first + runs)?;
@@ -149,7 +201,7 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
         advisor.forget_half();
         advisor.add_lesson(lesson);
         contest.adopt_own_rules(program)?;
-        compete(contest, &mut advisor, work)?;
+        compete(contest, &mut advisor, pace, work)?;
         contest.judge.work += std::mem::take(&mut advisor.work);
 
         let has_gained = contest.judge.gained - gained_before > contest.price;
@@ -161,14 +213,17 @@ fn play_rounds(question: BestQuery, program: &Program, contest: &mut Contest<Sam
 
 /// Enters rules that are fitted anew, then changes to the champion's that the lessons suggest, and then blind ones. Each
 /// kind takes about `work` at most.
-fn compete(contest: &mut Contest<SampledJudge>, advisor: &mut Advisor, work: u64) -> Result<()> {
+fn compete(contest: &mut Contest<SampledJudge>, advisor: &mut Advisor, pace: Pace, work: u64) -> Result<()> {
     let fitted = advisor.tactic(contest.price, NOISE_FOR_A_FIT)?;
     let end = contest.judge.work + work;
-    if !contest.enter(fitted.clone())? {
+    if pace == Pace::FromTheEnd || !contest.enter(fitted.clone())? {
         // Each topic is fitted as if the others stayed as they are.
-        for topic in fitted.topics() {
-            if contest.judge.work < end {
-                contest.enter(contest.champion.with(topic, &fitted))?;
+        let topics: BTreeSet<_> = fitted.topics().chain(contest.champion.topics()).collect();
+        for topic in topics.into_iter().rev() {
+            let wins = contest.judge.work < end && contest.enter(contest.champion.with(topic, &fitted))?;
+            if wins && pace == Pace::FromTheEnd {
+                advisor.forget_all();
+                break;
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::math::Interval;
 use crate::model::{Key, Millis, Owner};
 use crate::rules::Appointment;
-use crate::rules::program::{FighterId, OtherTest, Program, Test};
+use crate::rules::program::{CompiledPart, FighterId, Folded, OtherTest, Program, Subject, Test};
 use crate::rules::referee::{Choice, Game, Visible};
 
 /// One part of the state lies within bounds.
@@ -100,17 +100,22 @@ impl TacticCondition {
     }
 }
 
+impl TacticTest {
+    /// `None` if `test` is no bound on a part of the state that `chooser` sees.
+    fn like(test: &Test, program: &Program, chooser: Option<usize>) -> Option<Self> {
+        let (part, bounds) = program.bounds_in(test, chooser)?;
+        // No part is below 0, or above the greatest amount.
+        let low = if bounds.low > 0 { bounds.low } else { UNBOUNDED.low };
+        let high = if bounds.high < limits::AMOUNT { bounds.high } else { UNBOUNDED.high };
+        let bounds = Some(Interval::new(low, high)).filter(|&bounds| bounds != UNBOUNDED)?;
+        Some(Self { part, name: program.name_of(part), bounds })
+    }
+}
+
 impl MoveRule {
     /// The own rules of the hero at `entry`, without their weights and all that is no bound on a part of the state.
     pub fn like_those_of(program: &Program, entry: usize) -> Vec<Self> {
-        let restated = |test: &Test| {
-            let (part, bounds) = program.bounds_in(test, entry)?;
-            // No part is below 0, or above the greatest amount.
-            let low = if bounds.low > 0 { bounds.low } else { UNBOUNDED.low };
-            let high = if bounds.high < limits::AMOUNT { bounds.high } else { UNBOUNDED.high };
-            let bounds = Some(Interval::new(low, high)).filter(|&bounds| bounds != UNBOUNDED)?;
-            Some(TacticTest { part, name: program.name_of(part), bounds })
-        };
+        let restated = |test: &Test| TacticTest::like(test, program, Some(entry));
         let mut rules = Vec::new();
         for (index, own) in program.stat_block(program.stat_block_of_ally(Owner::Hero(entry))).moves.iter().enumerate()
         {
@@ -166,6 +171,27 @@ impl Tactic {
 
     pub fn topics(&self) -> impl Iterator<Item = Topic> {
         self.heroes.keys().copied().map(Topic::Moves).chain(self.steps.keys().copied().map(Topic::Step))
+    }
+
+    /// For a route: to skip each optional step that the heroes cannot pay for.
+    pub fn of_what_can_be_paid(program: &Program) -> Self {
+        let payer = if program.scenario.is_party() { Subject::Listed(FighterId::HERO) } else { Subject::Hero };
+        let too_few = |&(counter, count): &(usize, Folded<i64>)| {
+            let Folded::Constant(count @ 1..) = count else { return None };
+            let test = TacticTest::like(&Test::Counter(payer, counter, Interval::new(0, count - 1)), program, None)?;
+            Some(TacticCondition(vec![test]))
+        };
+        let mut tactic = Self::default();
+        for step in (0..program.rows()).map(|row| program.step_in_row(row)) {
+            for action in &step.actions {
+                let CompiledPart::Take(items) = action else { continue };
+                let conditions: Vec<_> = items.iter().filter_map(too_few).collect();
+                if program.scenario.is_optional(step.index) && !conditions.is_empty() {
+                    tactic.steps.insert(step.index, StepAdvice::SkipWhen(conditions));
+                }
+            }
+        }
+        tactic
     }
 
     /// For a timeline, on which the optional occurrences are taken whose positions `are_wanted`, as far as their

@@ -11,7 +11,7 @@ use crate::math::Chance;
 use crate::model::Key;
 use crate::rules::Order;
 use crate::rules::program::Program;
-use crate::solve::best::{BestQuery, best};
+use crate::solve::best::{BestQuery, best, has_too_many_cooldowns};
 use crate::solve::result::{Detail, Sample};
 use crate::solve::run::trying_exactly;
 use crate::solve::sampled::{MOST_RUNS, Sampled};
@@ -33,7 +33,7 @@ const CLEAR_DEVIATIONS: f64 = 4.5;
 const FEWEST_RARE_RUNS: f64 = 10.0;
 
 /// Under best play about so many values share the time. Without a limit, each gets this work.
-const SEARCHES_FOR_ADVICE: u64 = 12;
+const SEARCHES_FOR_ADVICE: u64 = 30;
 const WORK_FOR_ADVICE: u64 = WorkMeter::SECOND;
 
 /// A search that is only to show where the answer lies gives each value about this much.
@@ -48,6 +48,9 @@ impl Search<'_> {
         let is_count = matches!(self.result.parameter.hero_key(), Some((_, Key::HeroCount)));
         self.hint = own_value.filter(|_| !is_count).or_else(|| self.guess(seed)).or(own_value);
         let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
+        if self.prober.best_play && has_too_many_cooldowns(self.prober.scenario, &self.control) {
+            return false;
+        }
         // A sample says far less of best play than of a run.
         let work = if self.prober.best_play { work } else { work / PARTS_FOR_AN_EXACT_RUN };
         let control = &trying_exactly(self.prober.scenario, None, work, &self.control.quiet());
@@ -129,7 +132,7 @@ impl Prober<'_> {
             let advised = best(BestQuery { work: sampling.work, ..BestQuery::new(scenario, None, control) })?.advised;
             // A search that is cut short says too little of the value.
             control.check()?;
-            Ok(self.finding_in(advised.as_run(), true))
+            Ok(self.finding_with_margin(advised.as_run(), true))
         })
     }
 

@@ -81,10 +81,8 @@ impl Prober<'_> {
     fn run_exactly(&self, value: i64, work: u64, control: &Control) -> Result<Finding> {
         self.at(value, control, |scenario| {
             let run = RunQuery::listed(scenario, Detail::STEPS).exact_within(Some(work), &control.quiet())?;
-            let log_odds = (run.survival / run.failure()).ln() - self.target.map_or(0.0, |target| target.log_odds());
             let has_hp = run.start_hp > 0;
-            let margin = Some(if self.seeks_failure { -log_odds } else { log_odds });
-            Ok(Finding { margin, ..self.finding_in(run, has_hp) })
+            Ok(self.finding_with_margin(run, has_hp))
         })
     }
 }

@@ -71,6 +71,8 @@ const EFFORT_ABOVE_IN_A_RANGE: u64 = 10 * EFFORT_ABOVE;
 const LEAST_REACH_ABOVE: i64 = 100;
 /// A scan may take all the time that it is given, so the rest is kept for the three runs of the evidence.
 const SEARCH_SHARE: f64 = 0.85;
+/// Under best play, searches for advice take over if exact values have not found the answer within this share of that.
+const EXACT_SHARE_OF_BEST_PLAY: f64 = 0.45;
 
 impl Scenario {
     /// The value that the scenario gives a hero key or a var, if that is a fixed number.
@@ -198,11 +200,20 @@ fn search_by(
                 + Setting::Seed,
         )),
         Method::Either(work, sampling) if query.suits_samples() => {
-            if search.exact_runs_are_quick(work, sampling.seed) {
-                match search_exactly(search, query) {
-                    Err(error) if error.is_too_large() && !search.has_an_answer() => {}
-                    searched => return searched,
-                }
+            // The states of best play grow so fast that a quick try at one value says little of the others.
+            let whole = search.control.clone();
+            search.control =
+                whole.share_of_time_left(if search.prober.best_play { EXACT_SHARE_OF_BEST_PLAY } else { 1.0 });
+            let exactly = search.exact_runs_are_quick(work, sampling.seed).then(|| search_exactly(search, query));
+            search.control = whole;
+            let has_used_its_share =
+                |error: &Error| error.kind() == ErrorKind::Stopped && search.control.check().is_ok();
+            match exactly {
+                None => {}
+                Some(Err(error)) if error.is_too_large() && !search.has_an_answer() => {}
+                Some(Err(error)) if has_used_its_share(&error) && !search.result.is_at_an_edge() => {}
+                Some(Err(error)) if has_used_its_share(&error) => return search_exactly(search, query),
+                Some(searched) => return searched,
             }
             match search_by_samples(search, query, sampling) {
                 // What is too long for samples may yet be exact in the time that there is.

@@ -189,6 +189,12 @@ impl<'a> Prober<'a> {
         self.as_sought(Finding { cut_off, run: Some(run.into()), ..Finding::of(Some(is_met)) })
     }
 
+    /// The same, with the margin that leads a bisection.
+    pub(super) fn finding_with_margin(&self, run: RunResult, has_hp: bool) -> Finding {
+        let log_odds = (run.survival / run.failure()).ln() - self.target.map_or(0.0, SurvivalTarget::log_odds);
+        Finding { margin: Some(if self.seeks_failure { -log_odds } else { log_odds }), ..self.finding_in(run, has_hp) }
+    }
+
     /// `finding`, reversed if failure is sought.
     pub(super) fn as_sought(&self, finding: Finding) -> Finding {
         let verdict = match finding.verdict {

@@ -28,6 +28,8 @@ const LEAST_PATIENCE: u64 = 1000;
 pub const PARTS_THAT_SAMPLES_TELL: i64 = 100_000;
 /// Nor does one tell it to more parts than it has runs, or to so many if they are fewer.
 const PARTS_THAT_FEW_RUNS_TELL: i64 = 1000;
+/// A short search for advice is less sure than any sample.
+const PARTS_THAT_ADVICE_TELLS: i64 = 500;
 
 /// A search whose findings are in `result` at every moment, so that it can be stopped.
 pub struct Search<'a> {
@@ -154,7 +156,8 @@ impl<'a> Search<'a> {
             let margin = finding.as_ref().ok().and_then(|finding| finding.margin);
             bisection.note(is_high_enough(self, value, finding)?, margin);
             if let Some(sample) = self.result.sample {
-                bisection.settle_for((sample.runs as i64).clamp(PARTS_THAT_FEW_RUNS_TELL, PARTS_THAT_SAMPLES_TELL));
+                let parts = (sample.runs as i64).clamp(PARTS_THAT_FEW_RUNS_TELL, PARTS_THAT_SAMPLES_TELL);
+                bisection.settle_for(if self.prober.best_play { PARTS_THAT_ADVICE_TELLS } else { parts });
             }
         }
         Ok(bisection.lowest_that_holds())

@@ -3,7 +3,7 @@
 use super::timeline::{Blow, Timeline, heavy};
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::model::{Key, Millis};
+use crate::model::{Fields, Key, Millis, Property};
 use crate::rules::program::Program;
 use crate::rules::referee::Rollers;
 use crate::solve::best::tactic::{StepAdvice, Tactic, off_cooldown};
@@ -27,7 +27,7 @@ pub struct Press {
     pub at: Millis,
     /// How long it reduces blows, or 0.
     pub lasts: Millis,
-    /// The hardest blows that it reduces. For any other step, the heavy blow that it makes up for, or else the next.
+    /// The hardest blows that it reduces. For any other step that protects, the heavy blow that it makes up for, or else the next.
     pub blows: Vec<Blow>,
 }
 
@@ -51,6 +51,8 @@ impl Timetable {
                     let later = &blows[blows.partition_point(|blow| blow.position < position)..];
                     let covered = &later[..later.partition_point(|blow| blow.at < at + ability.lasts)];
                     heavy(covered).take(MOST_BLOWS_OF_A_PRESS).copied().collect()
+                } else if !protects(&program.scenario.steps()[ability.step]) {
+                    Vec::new()
                 } else {
                     let (before, after) =
                         heavy_blows.split_at(heavy_blows.partition_point(|blow| blow.position < position));
@@ -65,4 +67,11 @@ impl Timetable {
         let end = program.agenda.last().map_or(0, |last| last.at);
         Ok(Some(Self { blows, presses: presses.into_iter().map(|(_, press)| press).collect(), end }))
     }
+}
+
+/// Whether it gives the hero anything against blows, as far as its keys tell.
+fn protects(step: &Fields) -> bool {
+    const KEYS: [Key; 5] = [Key::Heal, Key::GainShield, Key::GainMaxHp, Key::GainDefense, Key::GainPotions];
+    let mut changed = step.scripts().flat_map(|(_, script)| &script.outline().targets);
+    KEYS.into_iter().any(|key| step.has(key)) || changed.any(|(name, _)| name.property == Property::Shield)
 }
