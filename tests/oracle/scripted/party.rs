@@ -101,7 +101,7 @@ fn with_choices(rng: &mut Rng) -> Value {
 #[test]
 fn the_highest_chance_of_survival() {
     hold(100, with_choices, |scenario| best::check(scenario, None));
-    hold(10, with_choices, |scenario| best::check_search(scenario, None));
+    hold(20, with_choices, |scenario| best::check_search(scenario, None));
 }
 
 #[test]
