@@ -1,11 +1,14 @@
-// Puts the script, its worker, the styles, the examples and the engine into one file. `web/build` calls it.
+// Puts the script, its worker, the styles, the examples, the manual and the engine into one file. `web/build` calls it.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
+
+import { manual, recipes } from "./docs.mjs";
 
 /** The packages whose code is in the page. @type {Set<string>} */
 const packages = new Set();
@@ -40,7 +43,9 @@ function examples() {
   const names = readdirSync("../examples")
     .filter((name) => /\.(toml|csv|txt)$/.test(name))
     .sort();
-  return Object.fromEntries(names.map((name) => [name, readFileSync(`../examples/${name}`, "utf8")]));
+  // The other files in that folder are classes, which have no steps of their own.
+  const paths = [...names, "campaign/game.toml", "campaign/stages.csv"];
+  return Object.fromEntries(paths.map((path) => [basename(path), readFileSync(`../examples/${path}`, "utf8")]));
 }
 
 /** @returns {Buffer} With xz it is a quarter smaller than with gzip, which is all that every browser can unpack itself. */
@@ -58,7 +63,12 @@ function licences() {
   return texts.flat().join("\n\n").replaceAll("--", "- -");
 }
 
-const script = bundle("src/main.tsx", { WORKER_SCRIPT: bundle("src/engine/worker.ts"), EXAMPLE_FILES: examples() });
+const script = bundle("src/main.tsx", {
+  WORKER_SCRIPT: bundle("src/engine/worker.ts"),
+  EXAMPLE_FILES: examples(),
+  MANUAL: manual(),
+  RECIPES: recipes(),
+});
 /** @type {Record<string, string>} */
 const parts = {
   script,

@@ -53,9 +53,9 @@ impl Bar {
     }
 
     /// A search cannot tell how far it is, so it shows `time_spent`, the share of its time limit.
-    fn show_progress(&self, Latest { first_figure, progress }: Latest, time_spent: f64) {
+    fn show_progress(&self, Latest { figure, progress }: Latest, time_spent: f64) {
         let share = progress.map_or(0.0, |progress| progress.share().unwrap_or(time_spent));
-        self.show(share, || match (first_figure, progress) {
+        self.show(share, || match (figure, progress) {
             (Some(figure), Some(progress)) => format!("{figure}; {progress}"),
             (Some(only), None) | (None, Some(only)) => only.to_string(),
             (None, None) => "calculating".to_owned(),
@@ -63,10 +63,10 @@ impl Bar {
     }
 }
 
-/// What a calculation has told so far. A first figure stays on the screen until the answer takes its place.
+/// What a calculation has told so far. The last figure stays on the screen until the answer takes its place.
 #[derive(Clone, Copy, Default)]
 struct Latest {
-    first_figure: Option<Progress>,
+    figure: Option<Progress>,
     progress: Option<Progress>,
 }
 
@@ -88,7 +88,7 @@ pub fn show(control: Control, start: Instant, limit: Duration) -> Control {
     let remember = move |progress| {
         let mut latest = reported.lock().unwrap_or_else(PoisonError::into_inner);
         match progress {
-            Progress::FirstFigure { .. } => latest.first_figure = Some(progress),
+            Progress::Figure { .. } => latest.figure = Some(progress),
             _ => latest.progress = Some(progress),
         }
     };

@@ -18,13 +18,15 @@ pub enum Progress {
         /// Occurrences in the scenario.
         total: u64,
     },
-    /// A run has a first figure from a small sample, and goes on to a better one.
+    /// A run has a figure from the runs that it has sampled so far, and goes on to a sharper one or to the exact one.
     #[non_exhaustive]
-    FirstFigure {
+    Figure {
         /// The share of those runs that survive.
         survival: f64,
         /// Its 95% interval reaches no further than this to either side.
         margin: f64,
+        /// Whether they are a party's, which is said to win.
+        is_of_a_party: bool,
     },
     /// A sample has played `done` of its `total` runs.
     #[non_exhaustive]
@@ -56,12 +58,9 @@ pub enum Progress {
         /// Groups in the scenario.
         total: u64,
     },
-    /// A search for advice, where best play has too many states, has come to about this `figure`.
+    /// Best play has too many states, and a search for advice is under way.
     #[non_exhaustive]
-    Advice {
-        /// A rough chance of survival, or mean of the amount that is maximized.
-        figure: f64,
-    },
+    Advice,
     /// A sweep has made `done` of its `total` runs.
     #[non_exhaustive]
     Sweep {
@@ -95,11 +94,7 @@ impl Progress {
             | Self::Sweep { done, total }
             | Self::Groups { done, total }
             | Self::Sample { done, total } => Some(done as f64 / total.max(1) as f64),
-            Self::FirstFigure { .. }
-            | Self::Advice { .. }
-            | Self::Min { .. }
-            | Self::Plan { .. }
-            | Self::Report { .. } => None,
+            Self::Figure { .. } | Self::Advice | Self::Min { .. } | Self::Plan { .. } | Self::Report { .. } => None,
         }
     }
 }
@@ -108,15 +103,18 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Run { done, total } => write!(f, "step {done} of {total}"),
-            Self::FirstFigure { survival, margin } => {
+            Self::Figure { survival, margin, is_of_a_party } => {
+                let survives = if is_of_a_party { "wins" } else { "survives" };
+                let (decimals, last_digit) = if 100.0 * margin < 0.9 { (1, 0.1) } else { (0, 1.0) };
                 // A sample shows neither 0% nor 100%.
-                let percent = (100.0 * survival).clamp(1.0, 99.0);
-                write!(f, "survives about {percent:.0}% ± {:.0}", (100.0 * margin).ceil())
+                let percent = (100.0 * survival).clamp(last_digit, 100.0 - last_digit);
+                let points = (100.0 * margin / last_digit).ceil() * last_digit;
+                write!(f, "{survives} about {percent:.decimals$}% ± {points:.decimals$}")
             }
             Self::Sweep { done, total } | Self::Sample { done, total } => write!(f, "run {done} of {total}"),
             Self::Groups { done, total } => write!(f, "{done} of {total} done"),
             Self::Best { .. } => f.write_str("weighing choices"),
-            Self::Advice { .. } => f.write_str("searching for advice"),
+            Self::Advice => f.write_str("searching for advice"),
             Self::Min { value } => write!(f, "trying {value}"),
             // A search without a bound gives the largest amount there is.
             Self::Plan { best: Some(best), bound: limits::AMOUNT.. } => write!(f, "best {best} HP"),

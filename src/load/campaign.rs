@@ -88,6 +88,12 @@ impl Campaign {
         self.by.is_some() || self.parts.len() > 1
     }
 
+    /// The name of each group, in the order of the sheet.
+    pub fn group_names(&self) -> Vec<&str> {
+        let of_each_group = self.parts.chunk_by(|one, next| one.identity().0 == next.identity().0);
+        of_each_group.filter_map(|parts| parts[0].group()).collect()
+    }
+
     /// Its only scenario.
     ///
     /// # Errors

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::table::{cell, folded, table};
 use super::{margins, words};
+use crate::answer::Run;
 use crate::model::Scenario;
 use crate::solve::result::{Fall, HeroResult, HpSummary, PartyResult, RunResult};
 
@@ -51,6 +52,24 @@ impl<'a> Roster<'a> {
         table(&["hero", "falls", hp_heading], self.cells()) + &note.unwrap_or_default()
     }
 
+    fn fate_of(&self, heroes: Range<usize>) -> String {
+        let copies = heroes.len();
+        if copies == 0 {
+            return String::new();
+        }
+        let HeroResult { falls, hp } = average(&self.party.heroes[heroes.clone()]);
+        let how_often = self.how_often(&RosterRow { name: String::new(), heroes, falls, hp }, falls);
+        let fall = match self.run.sample {
+            None if falls == 0.0 => "Never falls".to_owned(),
+            None if !self.run.rolled && copies == 1 => "Falls".to_owned(),
+            None if !self.run.rolled => format!("{how_often} fall"),
+            _ => format!("Falls in {}", words::spelt_out(&how_often)),
+        };
+        let each = if copies > 1 { " each" } else { "" };
+        let when = if self.run.rolled { "after a win" } else { "at the end" };
+        fall + &hp.map(|hp| format!("; {} HP{each} {when}", words::mean_of(hp))).unwrap_or_default()
+    }
+
     pub fn note_on_copies(&self) -> Option<&'static str> {
         let has_copies = self.rows.iter().any(|row| row.heroes.len() > 1);
         has_copies.then_some("A row for several copies gives their average.")
@@ -82,6 +101,22 @@ impl<'a> Roster<'a> {
             None if chance > row.falls - f64::EPSILON.sqrt() && row.falls == 1.0 => words::percent(1.0, 0.0),
             _ => words::share(self.run, chance, (1.0 - chance).max(f64::MIN_POSITIVE)),
         }
+    }
+}
+
+impl Run {
+    /// For each entry of a party as it is listed, how that fares in a few words. Those for several copies are about their
+    /// average. The wording may change between releases. It is empty for one hero.
+    pub fn fates_in_words(&self) -> Vec<String> {
+        let Some(roster) = Roster::of(&self.scenario, &self.result) else { return Vec::new() };
+        let heroes = self.scenario.heroes();
+        let mut start = 0;
+        let fate = |entry| {
+            let copies = start..start + heroes.copies(entry);
+            start = copies.end;
+            roster.fate_of(copies)
+        };
+        (0..heroes.len()).map(fate).collect()
     }
 }
 

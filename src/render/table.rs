@@ -25,13 +25,16 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
         table.add_row(filled.iter().map(|&column| std::mem::take(&mut row[column])));
     }
     for (column, &index) in table.column_iter_mut().zip(&filled) {
-        let holds_words = index == filled[0]
-            || ["", "hero", "press", "for"].contains(&header[index])
-            || header[index].ends_with("step");
+        let holds_words = index == filled[0] || holds_words(header[index]);
         column.set_padding((0, COLUMN_GAP));
         column.set_cell_alignment(if holds_words { CellAlignment::Left } else { CellAlignment::Right });
     }
     table.trim_fmt() + "\n"
+}
+
+/// Whether the column under `heading` holds names or remarks, and no figures.
+pub fn holds_words(heading: &str) -> bool {
+    ["", "hero", "press", "for"].contains(&heading) || heading.ends_with("step")
 }
 
 /// A line of a table that may be folded.

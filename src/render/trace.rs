@@ -21,16 +21,12 @@ type TraceLine = [String; HEADER.len()];
 impl Answer for Trace {
     fn to_text(&self, _: Naming) -> String {
         let Run { scenario, result, .. } = &self.run;
-        let verdict = words::verdict(scenario, result);
+        let (verdict, headline) = (words::verdict(scenario, result), headline(self));
         match (result.sample, &self.sampled_run) {
             (None, _) => format!("{verdict}\n\n{}", events(self)),
-            (Some(sample), None) => {
-                let died = if scenario.is_party() { "was lost" } else { "died" };
-                format!("{verdict}\nNo run of seed {} {died}, so there is none to trace.\n", sample.seed)
-            }
-            (Some(sample), Some(traced)) => {
-                let (source, ending) = (margins::source(sample), ending(scenario, &traced.alone));
-                format!("{verdict}\n{source}\nThis is run {}, which {ending}.\n\n{}", traced.number + 1, events(self))
+            (Some(_), None) => format!("{verdict}\n{headline}\n"),
+            (Some(sample), Some(_)) => {
+                format!("{verdict}\n{}\n{headline}\n\n{}", margins::source(sample), events(self))
             }
         }
     }
@@ -50,45 +46,84 @@ fn ending(scenario: &Scenario, alone: &RunResult) -> String {
     }
 }
 
-/// The table of events. The sentences of a combat log have their figures in them.
-pub fn events(trace: &Trace) -> String {
+/// How the traced run ends, as a sentence.
+pub fn headline(trace: &Trace) -> String {
     let Run { scenario, result, .. } = &trace.run;
-    match CombatLog::of(scenario, result) {
-        Some(log) => {
-            let is_shown = |heading: &str| {
-                matches!(heading, "time" | "event") || (heading == "step" && scenario.steps().len() > 1)
-            };
-            lay_out(|| log.lines().map(|(event, sentence)| line(trace, event, sentence)), is_shown)
+    match (result.sample, &trace.sampled_run) {
+        (None, _) => words::verdict(scenario, result),
+        (Some(sample), None) => {
+            let died = if scenario.is_party() { "was lost" } else { "died" };
+            format!("No run of seed {} {died}, so there is none to trace.", sample.seed)
         }
-        None => {
-            let lines = || result.trace.iter().map(|event| line(trace, event, description(trace, event)));
-            lay_out(lines, |heading| is_shown(trace, heading))
+        (Some(_), Some(traced)) => {
+            format!("This is run {}, which {}.", traced.number + 1, ending(scenario, &traced.alone))
         }
     }
 }
 
-/// There may be a million lines, so the cells are made once to measure them and again to write them, and are never
-/// all held.
-fn lay_out<Lines: Iterator<Item = TraceLine>>(events: impl Fn() -> Lines, is_shown: impl Fn(&str) -> bool) -> String {
-    let lines = || std::iter::once(HEADER.map(str::to_owned)).chain(events());
-    let mut widths = [0; HEADER.len()];
+/// The events as the cells of a table. There may be a million, so they are made as they are needed.
+pub struct EventTable<'a> {
+    trace: &'a Trace,
+    /// Its sentences have their figures in them.
+    log: Option<CombatLog<'a>>,
+    /// Those that are shown, by their places in [`HEADER`].
+    columns: Vec<usize>,
+}
+
+impl<'a> EventTable<'a> {
+    pub fn of(trace: &'a Trace) -> Self {
+        let Run { scenario, result, .. } = &trace.run;
+        let log = CombatLog::of(scenario, result);
+        let has_column = |heading: &str| match (&log, heading) {
+            (None, _) => is_shown(trace, heading),
+            (Some(_), "step") => scenario.steps().len() > 1,
+            (Some(_), _) => matches!(heading, "time" | "event"),
+        };
+        let columns = (0..HEADER.len()).filter(|&column| has_column(HEADER[column])).collect();
+        Self { trace, log, columns }
+    }
+
+    pub fn headings(&self) -> Vec<String> {
+        self.columns.iter().map(|&column| HEADER[column].to_owned()).collect()
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let trace = self.trace;
+        let described: Box<dyn Iterator<Item = (&Event, String)>> = match &self.log {
+            Some(log) => Box::new(log.lines()),
+            None => Box::new(trace.run.result.trace.iter().map(|event| (event, description(trace, event)))),
+        };
+        described.map(move |(event, words)| {
+            let mut cells = line(trace, event, words);
+            self.columns.iter().map(|&column| std::mem::take(&mut cells[column])).collect()
+        })
+    }
+
+    /// The other columns hold figures.
+    pub fn holds_words(heading: &str) -> bool {
+        matches!(heading, "step" | "event")
+    }
+}
+
+/// The table of events. Its cells are made once to measure them and again to write them, and are never all held.
+pub fn events(trace: &Trace) -> String {
+    let table = EventTable::of(trace);
+    let headings = table.headings();
+    let lines = || std::iter::once(headings.clone()).chain(table.rows());
+    let mut widths = vec![0; headings.len()];
     for line in lines() {
         for (width, cell) in widths.iter_mut().zip(&line) {
             *width = cell.width().max(*width);
         }
     }
-    let columns: Vec<usize> = (0..HEADER.len()).filter(|&column| is_shown(HEADER[column])).collect();
     let gap = " ".repeat(COLUMN_GAP.into());
     let mut text = String::new();
     for line in lines() {
-        for &column in &columns {
-            let cell = &line[column];
+        for (column, cell) in line.iter().enumerate() {
             let padding = widths[column] - cell.width();
+            let (before, after) = if EventTable::holds_words(&headings[column]) { (0, padding) } else { (padding, 0) };
             // Writing to a string cannot fail.
-            let _ = match HEADER[column] {
-                "step" | "event" => write!(text, "{cell}{:padding$}{gap}", ""),
-                _ => write!(text, "{:padding$}{cell}{gap}", ""),
-            };
+            let _ = write!(text, "{:before$}{cell}{:after$}{gap}", "", "");
         }
         text.truncate(text.trim_end().len());
         text.push('\n');

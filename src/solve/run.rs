@@ -6,10 +6,9 @@ use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};
 use super::sampled::{FEWEST_RUNS, Sampled};
 use super::{odds, scripted, unwinnable};
-use crate::control::{Control, Method, Progress, Sampling, WorkMeter};
+use crate::control::{Control, Method, Sampling, WorkMeter};
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
 use crate::limits;
-use crate::math::chance_interval;
 use crate::model::Scenario;
 use crate::rules::Order;
 use crate::rules::program::{Measure, Program};
@@ -129,9 +128,7 @@ impl<'a> RunQuery<'a> {
             return Ok(());
         }
         sample.play_within(WORK_FOR_A_FIRST_FIGURE, RUNS_FOR_A_FIRST_FIGURE)?;
-        let survival = sample.survivors() as f64 / sample.runs() as f64;
-        let [low, high] = chance_interval(sample.survivors(), sample.runs());
-        control.report(Progress::FirstFigure { survival, margin: (survival - low).max(high - survival) });
+        control.report(sample.figure());
         Ok(())
     }
 
@@ -139,7 +136,7 @@ impl<'a> RunQuery<'a> {
     fn sampled(self, sampling: Sampling, refusal: Option<Error>, control: &Control) -> Result<RunResult> {
         let played = || {
             let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
-            let mut sample = Sampled::new(program, self.detail, sampling.seed, control);
+            let mut sample = Sampled::new(program, self.detail, sampling.seed, control).telling_figures();
             sample.play_up_to(1, FEWEST_RUNS)?;
             if let Some(refusal) = refusal.filter(|_| !sample.has_rolled()) {
                 return Err(refusal);

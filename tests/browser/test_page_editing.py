@@ -198,9 +198,9 @@ def test_broken_text_is_kept_and_has_no_form(user):
 
 
 def test_what_a_cell_cannot_hold_is_reached_in_the_text(user):
-    user.open_text(COMMENTED + "[[step]]\nhp = 1\n[[step.move]]\ndo = 'end'\n")
+    user.open_text(COMMENTED + "[[step]]\ndo = '''\nhit 1\nhit 2'''\n")
     user.button("In the text…").click()
-    expect(user.page.locator(".cm-activeLine")).to_have_text("[[step.move]]")
+    expect(user.page.locator(".cm-activeLine")).to_have_text("do = '''")
 
 
 def test_undo_redo_and_reset_span_the_form_and_the_text(user):

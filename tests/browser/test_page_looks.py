@@ -51,6 +51,30 @@ def views(user, is_phone):
     user.example("Duel")
     results("Best play", "#move-map")
     yield "best-play"
+    user.open_files(EXAMPLES / "party.toml")
+    user.tab("Form")
+    expect(user.page.locator(".fate").first).to_contain_text("Falls in")
+    yield "party"
+    user.button("Add a trigger").click()
+    user.choose("Poison")
+    yield "recipe"
+    user.button("Add to my scenario").click()
+    expect(user.field("On hit")).to_be_focused()
+    yield "monster"
+    results("Log", "#listing")
+    yield "log"
+    user.tab("Measure")
+    user.button("fight.time").click()
+    results("Measure", "#measure")
+    yield "measure"
+    user.example("A whole game")
+    results("Charts", "#survival")
+    yield "campaign"
+    results("Tune", "#listing")
+    yield "tune"
+    user.open_files(EXAMPLES / "raid.toml")
+    results("Best play", "#timetable")
+    yield "timetable"
     user.example("The bell tower")
     results("Best order", "#floors")
     yield "best-order"
@@ -62,6 +86,9 @@ def views(user, is_phone):
     user.page.get_by_label("Your output").fill("4")
     expect(user.field("Verdict")).to_contain_text("Wrong")
     yield "contest"
+    user.button("Manual").click()
+    expect(user.page.get_by_role("article")).to_be_visible()
+    yield "manual"
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1360, "light"), (920, "dark"), (390, "dark"), (320, "light")])

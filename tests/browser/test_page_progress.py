@@ -57,6 +57,18 @@ def wait_until(user, condition):
     )
 
 
+NOTE_HEADLINES = """() => {
+  window.headlines = [];
+  const note = () => headlines.push(document.querySelector("#answer")?.textContent ?? "");
+  new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+}"""
+
+
+def margins_so_far(user):
+    """Those of the figures that have stood in for the answer."""
+    return [float(margin) for margin in re.findall(r"about [\d.]+% ± ([\d.]+)\.", str(user.page.evaluate("headlines")))]
+
+
 def test_a_long_calculation_shows_progress_and_stops(user):
     user.open_text(SLOW)
     expect(user.page.get_by_role("progressbar")).to_be_visible()
@@ -66,14 +78,27 @@ def test_a_long_calculation_shows_progress_and_stops(user):
 
 
 def test_a_sample_has_the_digits_of_the_command_and_the_exact_answer_can_be_asked_for(user):
-    user.open_files(BOSS)
-    expect(user.page.locator(".main-answer .status")).to_contain_text(re.compile(r"about 6\d%"))
-    assert_same(user.json(), command_json("run", BOSS))
+    user.settle()
+    user.page.evaluate(NOTE_HEADLINES)
+    user.open_text(BOSS.read_text())
+    assert user.json() == command_json("run", BOSS)
+    first, *_, last = margins_so_far(user)
+    assert first > last
     expect(user.page.locator(".main-answer")).to_contain_text("Sampled from")
     user.button("Calculate exactly").click()
     expect(user.alert).to_contain_text("“Estimate” gives a sampled answer", timeout=120_000)
     user.button("Estimate").click()
     assert_same(user.json(), command_json("run", BOSS, "--estimate"))
+
+
+def test_a_first_figure_gives_way_to_the_exact_answer(user):
+    dragon = DATA / "ordinary/dnd-dragon.toml"
+    user.settle()
+    user.page.evaluate(NOTE_HEADLINES)
+    user.open_text(dragon.read_text())
+    expect(user.answer).to_have_text(verdict(dragon.read_text()))
+    assert margins_so_far(user)
+    assert user.json()["exact"]
 
 
 def test_an_edit_cancels_the_work_under_way(user):

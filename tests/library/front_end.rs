@@ -64,25 +64,37 @@ fn progress_has_words_and_a_share() {
     assert_eq!((progress.to_string().as_str(), progress.share()), ("run 0 of 1", Some(0.0)));
 }
 
+/// The survival and the margin of each figure that a run tells of. They must change no answer.
+fn figures_told(scenario: &Scenario, control: Control) -> Vec<(f64, f64)> {
+    let figures = Arc::new(Mutex::new(Vec::new()));
+    let told = figures.clone();
+    let listening = control.clone().on_progress(move |progress| {
+        if let Progress::Figure { survival, margin, .. } = progress {
+            told.lock().unwrap().push((survival, margin));
+        }
+    });
+    assert_eq!(json!(scenario.run_with(&listening).unwrap()), json!(scenario.run_with(&control).unwrap()));
+    figures.lock().unwrap().clone()
+}
+
 #[test]
-fn only_a_slow_run_has_a_first_figure_and_that_changes_no_answer() {
-    let first_figures = |scenario: &Scenario| {
-        let figures = Arc::new(Mutex::new(Vec::new()));
-        let told = figures.clone();
-        let control = Control::new().on_progress(move |progress| {
-            if let Progress::FirstFigure { survival, margin, .. } = progress {
-                told.lock().unwrap().push((survival, margin));
-            }
-        });
-        assert_eq!(json!(scenario.run_with(&control).unwrap()), json!(scenario.run().unwrap()));
-        figures.lock().unwrap().clone()
-    };
-    assert_eq!(first_figures(&Scenario::from_toml(PIT).unwrap()), []);
+fn only_a_slow_run_has_a_first_figure() {
+    assert_eq!(figures_told(&Scenario::from_toml(PIT).unwrap(), Control::new()), []);
 
     let dragon = Scenario::from_toml(include_str!("../data/ordinary/dnd-dragon.toml")).unwrap();
-    let [(survival, margin)] = first_figures(&dragon)[..] else { panic!("there should be one first figure") };
+    let (survival, margin) = figures_told(&dragon, Control::new())[0];
     assert!(margin < 0.03, "{margin}");
     assert!((survival - dragon.run().unwrap().survival()).abs() <= margin, "{survival} ± {margin}");
+}
+
+#[test]
+fn the_figure_of_a_sample_sharpens_as_it_runs() {
+    let party = Scenario::from_toml(include_str!("../../examples/party.toml")).unwrap();
+    let exact = party.run().unwrap().survival();
+    let figures = figures_told(&party, Control::new().runs(200_000));
+    assert!(figures.len() > 2, "{figures:?}");
+    assert!(figures.is_sorted_by(|earlier, later| earlier.1 > later.1), "{figures:?}");
+    assert!(figures.iter().all(|(survival, margin)| (survival - exact).abs() <= 2.0 * margin), "{figures:?}");
 }
 
 /// The step, from 1, and the key of each.

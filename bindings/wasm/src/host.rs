@@ -1,6 +1,6 @@
 //! What the worker lends the engine: a clock, and ways to tell the page of progress and of a crash.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use onehp::{Control, Progress};
@@ -16,6 +16,9 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = host, js_name = tellProgress)]
     fn tell_progress(words: &str, share: Option<f64>);
+
+    #[wasm_bindgen(js_namespace = host, js_name = tellFigure)]
+    fn tell_figure(words: &str, survival: f64, margin: f64);
 
     #[wasm_bindgen(js_namespace = host, js_name = tellOrder)]
     fn tell_order(order: &[usize]);
@@ -51,22 +54,16 @@ impl Deadline {
         self.elapsed() >= self.limit
     }
 
-    /// Stops a calculation at this deadline, and tells the page of its progress and of each better order.
+    /// Stops a calculation at this deadline, and tells the page of its progress, its figures and each better order.
     pub fn control(self) -> Control {
         let last_told = Mutex::new(self.start);
-        let first_figure = OnceLock::new();
         let tell = move |progress: Progress| {
-            let is_figure = matches!(progress, Progress::FirstFigure { .. });
             let mut last_told = last_told.lock().unwrap_or_else(PoisonError::into_inner);
-            if is_figure || now() - *last_told >= MILLISECONDS_BETWEEN_NEWS {
+            if let Progress::Figure { survival, margin, .. } = progress {
+                tell_figure(&progress.to_string(), survival, margin);
+            } else if now() - *last_told >= MILLISECONDS_BETWEEN_NEWS {
                 *last_told = now();
-                // A first figure stays in the line until the answer takes its place.
-                let words = match first_figure.get() {
-                    _ if is_figure => first_figure.get_or_init(|| progress).to_string(),
-                    Some(figure) => format!("{figure}; {progress}"),
-                    None => progress.to_string(),
-                };
-                tell_progress(&words, progress.share());
+                tell_progress(&progress.to_string(), progress.share());
             }
         };
         let last_order = Mutex::new(Vec::new());

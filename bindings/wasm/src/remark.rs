@@ -10,18 +10,20 @@ const READ_AS: &str = "“Read as”";
 /// Calls a setting by the label of its control.
 pub const LABELS: Naming = Naming::new(|setting| {
     let label = match setting {
+        "all" => "“All runs”",
         "any_order" => "“In some order”",
+        "by" => "“A scenario for each”",
         "chance" => "“Chance”",
         "column" => READ_AS,
         "encoding" => "“Encoding”",
         "estimate" => "“Estimate”",
         "exact" => "“Calculate exactly”",
         "hidden_rows" => "“Hidden rows”",
+        "measure" => "“Amount”",
         "maximize" => "“Maximize”",
         "range" => "“Values to try”",
         "sheet" => "“Sheet”",
         "time_limit" => "search",
-
         _ => return setting.replace('_', " "),
     };
     label.to_owned()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use onehp::{Draft, Error, Files, Loader, Proofread};
+use onehp::{Campaign, Draft, Error, Files, Loader, Proofread};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -18,6 +18,15 @@ pub struct Work {
     pub name: String,
     pub text: String,
     pub tables: Vec<File>,
+    /// The one group of a campaign that is asked about, if not all are.
+    pub group: Option<Group>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Group {
+    /// The header of the column that makes the groups.
+    by: String,
+    name: String,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -90,6 +99,7 @@ impl File {
             name: self.name.clone(),
             text: json!({ "steps_file": self.name }).to_string(),
             tables: vec![self.clone()],
+            group: None,
         }
     }
 }
@@ -101,15 +111,33 @@ impl Work {
     }
 
     pub fn with_text(&self, text: String) -> Self {
-        Self { name: self.name.clone(), text, tables: self.tables.clone() }
+        Self { name: self.name.clone(), text, tables: self.tables.clone(), group: None }
+    }
+
+    /// The same, about the group with this `name` in the column `by`.
+    pub fn of_group(&self, by: &str, name: &str) -> Self {
+        Self { group: Some(Group { by: by.to_owned(), name: name.to_owned() }), ..self.clone() }
     }
 
     pub fn draft(&self) -> Result<Draft, Error> {
-        Loader::new().load(self.file_name(), &mut Uploads(self))
+        self.campaign(Loader::new())?.into_draft()
+    }
+
+    pub fn campaign(&self, loader: Loader) -> Result<Campaign, Error> {
+        self.for_its_group(loader).load_campaign(self.file_name(), &mut Uploads(self))
+    }
+
+    /// Whether it is about all groups of `campaign`, and not about one scenario.
+    pub fn is_whole(&self, campaign: &Campaign) -> bool {
+        campaign.has_groups() && self.group.is_none()
     }
 
     pub fn proofread(&self) -> Result<Proofread, Error> {
-        Loader::new().proofread(self.file_name(), &mut Uploads(self))
+        self.for_its_group(Loader::new()).proofread(self.file_name(), &mut Uploads(self))
+    }
+
+    fn for_its_group(&self, loader: Loader) -> Loader {
+        self.group.iter().fold(loader, |loader, group| loader.rows_where(&group.by, &group.name))
     }
 
     /// Which column of each table is read as what.

@@ -74,7 +74,7 @@ where
     /// Gives `count` back, unless so many more monsters are past the limit.
     pub(super) fn room_for(&self, game: &Game, stat_block: StatBlockId, count: i64) -> Result<usize> {
         if count > (limits::FIGHTERS_A_SIDE + self.program.heroes - game.fighters.len()) as i64 {
-            let error = Error::limit("a fight with scripts is past the limit of 1e4 monsters");
+            let error = Error::limit("a fight that is sampled or has scripts is past the limit of 1e4 monsters");
             return Err(error.at(self.program.stat_block(stat_block).owner.place(Key::Count)));
         }
         Ok(count as usize)

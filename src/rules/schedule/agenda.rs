@@ -29,7 +29,9 @@ pub fn agenda(scenario: &Scenario, order: Order) -> Result<Vec<Appointment>> {
     while let Some(queued) = queue.pop() {
         let step = order.step(queued.slot.row);
         if agenda.len() as u64 + queued.repeats_left >= limits::OCCURRENCES_WITH_CHANCE {
-            let error = Error::limit("a scenario with scripts, state or choices is past the limit of 1e6 occurrences");
+            let error = Error::limit(
+                "a scenario that is sampled, or has scripts, state or choices, is past the limit of 1e6 occurrences",
+            );
             return Err(scenario.in_step(step, error));
         }
         let fields = &scenario.steps()[step];

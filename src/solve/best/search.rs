@@ -186,7 +186,7 @@ fn play_rounds(question: BestQuery, program: &Program, pace: Pace, contest: &mut
     let mut idle_rounds = 0;
     while contest.judge.work + work < question.work && (idle_rounds < IDLE_ROUNDS || work < THOROUGH_WORK) {
         let score = contest.judge.renew(work / COMPARISONS_PER_ROUND)?;
-        question.control.report(Progress::Advice { figure: score });
+        question.control.report(Progress::Advice);
         contest.price = PRICE * question.stake(score, score);
         contest.beaten.clear();
         let gained_before = contest.judge.gained;

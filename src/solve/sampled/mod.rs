@@ -17,6 +17,7 @@ use tally::Tally;
 use super::result::{Detail, RunResult};
 use crate::control::{Control, Progress, Sampling, WorkMeter};
 use crate::diagnostic::{Error, ErrorKind, Message, Result, Setting};
+use crate::math::chance_interval;
 use crate::parallel;
 use crate::rules::Event;
 use crate::rules::program::Program;
@@ -31,6 +32,10 @@ const GROWTH: u64 = 10;
 
 /// A core takes about so much at a time, which is worth waking it for: half a millisecond.
 const WORK_PER_BATCH: u64 = WorkMeter::SECOND / 2000;
+
+/// A listener is told of a new figure after about so much work at least, and once the sample has grown by a quarter. Less
+/// would hardly sharpen it.
+const WORK_BETWEEN_FIGURES: u64 = WorkMeter::SECOND / 20;
 
 /// A run is cut off if it makes no headway in so many tasks, which are some 50,000 turns. But the first such run is
 /// played again with the second number. If it then ends, all get so many times what it took.
@@ -53,12 +58,36 @@ pub struct Sampled<'a> {
     patience: u64,
     /// Whether a run has been cut off that does not end with the most patience either.
     has_an_endless_run: bool,
+    tells_figures: bool,
 }
 
 impl<'a> Sampled<'a> {
     pub fn new(program: &'a Program, detail: Detail, seed: u64, control: &'a Control) -> Self {
         let (rollers, tally) = (Rollers::of(program), Tally::new(program, detail));
-        Self { program, detail, seed, control, rollers, tally, patience: USUAL_PATIENCE, has_an_endless_run: false }
+        Self {
+            program,
+            detail,
+            seed,
+            control,
+            rollers,
+            tally,
+            patience: USUAL_PATIENCE,
+            has_an_endless_run: false,
+            tells_figures: false,
+        }
+    }
+
+    /// For a sample that is itself the answer: a listener sees its figure sharpen. That changes no run.
+    pub fn telling_figures(self) -> Self {
+        Self { tells_figures: self.control.has_listener(), ..self }
+    }
+
+    /// That of the runs so far.
+    pub fn figure(&self) -> Progress {
+        let survival = self.survivors() as f64 / self.runs() as f64;
+        let [low, high] = chance_interval(self.survivors(), self.runs());
+        let margin = (survival - low).max(high - survival);
+        Progress::Figure { survival, margin, is_of_a_party: self.program.scenario.is_party() }
     }
 
     /// Plays all the runs that `sampling` asks for, or fewer if that `is_enough`.
@@ -132,6 +161,7 @@ impl<'a> Sampled<'a> {
 
     /// Plays on until there are `end` runs, of about `total`. Of several errors it gives that of the first run.
     pub fn play_up_to(&mut self, end: u64, total: u64) -> Result<()> {
+        self.tell_figures_before(end, total)?;
         self.play_on_all_cores(end, total)?;
         while let Some(number) = self.tally.first_cut_off.filter(|_| !self.has_an_endless_run) {
             let Some(tasks) = self.tasks_to_its_end(number)? else {
@@ -141,6 +171,19 @@ impl<'a> Sampled<'a> {
             self.patience = (PATIENCE_PER_TASK_TAKEN * tasks).min(MOST_PATIENCE);
             self.tally = Tally::new(self.program, self.detail);
             self.play_on_all_cores(end, total)?;
+        }
+        Ok(())
+    }
+
+    /// Plays on in stages, each of which ends with a figure, for as long as those stay short of `end` runs.
+    fn tell_figures_before(&mut self, end: u64, total: u64) -> Result<()> {
+        while self.tells_figures && self.has_rolled() {
+            let stage = (WORK_BETWEEN_FIGURES / self.work_per_run()).max(self.runs() / 4).max(1);
+            if self.runs() + stage >= end {
+                break;
+            }
+            self.play_on_all_cores(self.runs() + stage, total)?;
+            self.control.report(self.figure());
         }
         Ok(())
     }

@@ -7,7 +7,7 @@
 import { batch, computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals";
 
 import { Job, type Activity, type Method } from "./job";
-import type { Kind, Remark, Reply, Request, Value } from "./protocol";
+import type { Figure, Kind, Remark, Reply, Request, Value } from "./protocol";
 
 /** Work that is younger than this may finish before the next starts, so that a slider shows answers as it moves. */
 const GRACE_MILLISECONDS = 60;
@@ -71,6 +71,11 @@ export class Calculation<K extends Kind> {
 
   get activity(): Activity | undefined {
     return this.#job.value?.activity.value;
+  }
+
+  /** What stands in for the reply until that comes. */
+  get figure(): Figure | undefined {
+    return this.hasReplied ? undefined : this.#job.value?.figure.value;
   }
 
   get wasStopped(): boolean {

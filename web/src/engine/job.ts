@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-import type { Kind, Progress, Reply, Request } from "./protocol";
+import type { Figure, Kind, Progress, Reply, Request } from "./protocol";
 import { ask } from "./workers";
 
 export interface Activity {
@@ -20,6 +20,8 @@ export class Job<K extends Kind> {
   readonly state = signal<"new" | "working" | "stopped" | "done">("new");
   /** Present while the engine works. */
   readonly activity = signal<Activity | undefined>(undefined);
+  /** The sharpest that the engine has told of. A round that starts again begins with duller ones. */
+  readonly figure = signal<Figure | undefined>(undefined);
   /** The time limits of the rounds that are still to come. */
   secondsLeft: number[] = [];
   /** The best order that the engine has told of. */
@@ -65,6 +67,7 @@ export class Job<K extends Kind> {
     const reply = await ask(request, {
       signal,
       onProgress: (progress) => (this.activity.value &&= { ...this.activity.value, progress }),
+      onFigure: (figure) => figure.margin < (this.figure.value?.margin ?? Infinity) && (this.figure.value = figure),
       onOrder: (order) => (this.order = order),
     });
     if (signal.aborted) throw new Ended();

@@ -8,6 +8,8 @@ export type Edit =
   | { kind: "set"; path: Path; value: string }
   | { kind: "clear"; path: Path }
   | { kind: "insert" | "delete" | "swap"; path: Path; index: number }
+  | { kind: "list_heroes" }
+  | { kind: "add_recipe"; text: string; parts: string[]; hero: number; step: number | null }
   | { kind: "use_table"; file: string }
   | { kind: "read_as"; header: string; key: string | null }
   | { kind: "remove_table"; role: Role }
@@ -19,9 +21,24 @@ export type Method = "usual" | "estimate" | "exact";
 export type Question =
   | { kind: "main"; method: Method }
   | { kind: "report"; method: Method }
-  | { kind: "least"; key: string; chance: string | null; any_order: boolean; best_play: boolean; method: Method }
+  | { kind: "log"; dies: boolean; seed: number | null }
+  | { kind: "measure"; amount: string; of_all_runs: boolean; method: Method }
+  | ({ kind: "extreme" } & Extreme)
   | { kind: "plan" }
-  | { kind: "best"; maximize: string | null };
+  | { kind: "best"; maximize: string | null }
+  | { kind: "tune"; header: string; chance: string; method: Method };
+
+interface Extreme {
+  key: string;
+  is_greatest: boolean;
+  chance: string | null;
+  any_order: boolean;
+  best_play: boolean;
+  method: Method;
+}
+
+/** Of a campaign, it may be just one group. */
+export type AskedWork = Work & { group?: { by: string; name: string } };
 
 export interface Submission {
   problem: string;
@@ -36,9 +53,9 @@ interface Exchanges {
   outline: [{ work: Work }, Outline];
   review: [{ work: Work }, Review];
   upgrade: [{ work: StoredWork }, string];
-  compare: [{ works: [Work, Work]; method: Method }, [string, string]];
+  compare: [{ works: [AskedWork, AskedWork]; method: Method }, [string, string]];
   edit: [{ work: Work; edits: Edit[] }, string];
-  question: [{ work: Work; question: Question; seconds?: number; order?: number[] }, Answer];
+  question: [{ work: AskedWork; question: Question; seconds?: number; order?: number[] }, Answer];
   contest: [{ submission: Submission }, Judgement];
   convert: [{ submission: Submission }, string];
 }
@@ -66,7 +83,9 @@ export interface Answer {
   json: string;
   html: string | null;
   figures: Figures | null;
+  fates: string[];
   rewritten: string | null;
+  tuned: (TableFile & { is_converted: boolean }) | null;
   notices: Remark[];
   is_complete: boolean;
 }
@@ -83,13 +102,22 @@ export interface Figures {
 export type Field = string | number;
 export type Fields = Record<string, Field>;
 
+export interface Fighter {
+  fields: Fields;
+  moves: Fields[];
+}
+
 export interface Outline {
   name: string;
   lists_heroes: boolean;
-  hero: Fields;
-  moves: Fields[];
+  heroes: Fighter[];
   vars: Fields;
   steps: Fields[];
+  lists_of_steps: Record<number, { moves: Fields[]; pack: Fighter[] }>;
+  monsters: Record<string, Fighter>;
+  rules: Fields;
+  define: Fields;
+  scripts: Fields;
   has_map: boolean;
   tables: Partial<Record<Role, string>>;
   columns: Fields;
@@ -103,6 +131,7 @@ export interface Review {
   mistakes: Remark[];
   readings: Reading[];
   steps: Fields[] | null;
+  groups: string[];
 }
 
 export interface Reading {
@@ -142,9 +171,20 @@ export interface Progress {
   share: number | undefined;
 }
 
+/** What the runs that were sampled so far come to. */
+export interface Figure {
+  words: string;
+  survival: number;
+  margin: number;
+}
+
 /** To a worker. The first message it gets is the compiled engine. */
 export type Task = WebAssembly.Module | Request<Kind>;
 
 /** From a worker. */
 export type News =
-  { progress: Progress } | { order: number[] } | { reply: string; memoryBytes: number } | { crash: string };
+  | { progress: Progress }
+  | { figure: Figure }
+  | { order: number[] }
+  | { reply: string; memoryBytes: number }
+  | { crash: string };

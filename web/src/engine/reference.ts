@@ -34,6 +34,14 @@ export function keysAt(path: Path): string[] {
   return Object.keys((found?.items ?? found)?.properties ?? {});
 }
 
+export function isTrigger(key: string): boolean {
+  return key.startsWith("on_");
+}
+
+export function isScript(key: string): boolean {
+  return key === "do" || isTrigger(key);
+}
+
 /** A key in plain words: `max_hp` is "Max HP", and `potions.drink_at` is "Potions: drink at". */
 export function labelOf(key: string): string {
   const words = key.replaceAll("_", " ").replace(".", ": ");

@@ -14,6 +14,7 @@ function tell(news: News): void {
 Object.assign(globalThis, {
   host: {
     tellProgress: (words: string, share: number | undefined) => tell({ progress: { words, share } }),
+    tellFigure: (words: string, survival: number, margin: number) => tell({ figure: { words, survival, margin } }),
     tellOrder: (order: Uint32Array) => tell({ order: [...order] }),
     tellPanic: (message: string) => (panicMessage = message),
   },

@@ -6,7 +6,7 @@
 import { toUint8Array } from "js-base64";
 import { XzReadableStream } from "xz-decompress";
 
-import type { Kind, News, Progress, Remark, Reply, Request } from "./protocol";
+import type { Figure, Kind, News, Progress, Remark, Reply, Request } from "./protocol";
 
 /** Enough for the questions that follow one edit. */
 const MAX_IDLE_WORKERS = 3;
@@ -33,13 +33,14 @@ export interface Watch {
   /** Ends the work. The reply is then an error of the kind `stopped`. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  onFigure?: (figure: Figure) => void;
   /** For the best order so far, from which another request can go on. */
   onOrder?: (order: number[]) => void;
 }
 
 /** It fails only if the browser cannot run the engine at all. */
 export async function ask<K extends Kind>(request: Request<K>, watch: Watch = {}): Promise<Reply<K>> {
-  const { signal, onProgress, onOrder } = watch;
+  const { signal, onProgress, onFigure, onOrder } = watch;
   const module = await (engine ??= compile());
   if (signal?.aborted) return { error: STOPPED };
   const worker = idle.pop() ?? spawn(module);
@@ -61,6 +62,7 @@ export async function ask<K extends Kind>(request: Request<K>, watch: Watch = {}
     };
     worker.onmessage = ({ data: news }: MessageEvent<News>) => {
       if ("progress" in news) onProgress?.(news.progress);
+      else if ("figure" in news) onFigure?.(news.figure);
       else if ("order" in news) onOrder?.(news.order);
       else if ("crash" in news) finish({ error: crash(news.crash, request) }, false);
       else finish(JSON.parse(news.reply) as Reply<K>, news.memoryBytes <= MAX_IDLE_BYTES);

@@ -3,9 +3,11 @@ import type { JSX } from "preact";
 
 import type { Path } from "../engine/protocol";
 import { labelOf, schemaAt } from "../engine/reference";
+import { ManualLink } from "../manual/Manual";
 import { Card } from "../shell/Card";
 import { Dialog } from "../shell/Dialog";
 import { Prose } from "../shell/Prose";
+import { AddRecipe } from "./AddRecipe";
 
 interface Props {
   title: string;
@@ -15,55 +17,76 @@ interface Props {
   onAdd: (key: string) => void;
 }
 
-/** A button that lists more keys with their meanings, to choose one. */
-export function AddKey({ title, owner, keys, onAdd }: Props): JSX.Element {
-  const isOpen = useSignal(false);
+/** A button that lists more keys with their meanings, and the recipes of the cookbook, to choose one. */
+export function AddKey(props: Props): JSX.Element {
+  const shown = useSignal<"search" | Recipe | undefined>(undefined);
+  const close = (): void => void (shown.value = undefined);
+  return (
+    <>
+      <button class="quiet" onClick={() => (shown.value = "search")}>
+        {props.title}
+      </button>
+      {shown.value === "search" && <Search {...props} onRecipe={(recipe) => (shown.value = recipe)} close={close} />}
+      {typeof shown.value === "object" && <AddRecipe recipe={shown.value} owner={props.owner} close={close} />}
+    </>
+  );
+}
+
+type SearchProps = Props & { onRecipe: (recipe: Recipe) => void; close: () => void };
+
+function Search({ title, owner, keys, onAdd, onRecipe, close }: SearchProps): JSX.Element {
   const filter = useSignal("");
+  const words = filter.value.toLowerCase().split(/\s+/);
+  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
   const aboutOf = (key: string): string => schemaAt([...owner, ...key.split(".")])?.description ?? "";
-  const matches = (key: string): boolean =>
-    `${key} ${labelOf(key)} ${aboutOf(key)}`.toLowerCase().includes(filter.value.trim().toLowerCase());
-  const close = (): void => {
-    isOpen.value = false;
-    filter.value = "";
-  };
   const add = (key: string): void => {
     close();
     onAdd(key);
   };
-  const found = isOpen.value ? keys.filter(matches) : [];
-  const addFirst = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter" || found[0] === undefined) return;
+  const foundKeys = keys.filter((key) => matches(`${key} ${labelOf(key)} ${aboutOf(key)}`));
+  const byTitle = RECIPES.filter((recipe) => matches(recipe.title));
+  const foundRecipes = [...new Set([...byTitle, ...RECIPES.filter(({ about, text }) => matches(about + text))])];
+  const chooseFirst = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter") return;
     event.preventDefault();
-    add(found[0]);
+    if (foundKeys[0] !== undefined) add(foundKeys[0]);
+    else if (foundRecipes[0]) onRecipe(foundRecipes[0]);
   };
   return (
-    <>
-      <button class="quiet" onClick={() => (isOpen.value = true)}>
-        {title}
-      </button>
-      {isOpen.value && (
-        <Dialog title={title} isWide onClose={close}>
-          <input
-            type="search"
-            aria-label="Search the keys"
-            placeholder="Search, as for “shield” or “critical”"
-            autofocus
-            onKeyDown={addFirst}
-            value={filter}
-            onInput={(event) => (filter.value = event.currentTarget.value)}
-          />
-          {found.length === 0 && <p class="caption">No other key has those words.</p>}
-          <ul class="gallery">
-            {found.map((key) => (
-              <li key={key}>
-                <Card title={labelOf(key)} onChoose={() => add(key)}>
-                  <Prose text={aboutOf(key)} />
-                </Card>
-              </li>
-            ))}
-          </ul>
-        </Dialog>
-      )}
-    </>
+    <Dialog title={title} isWide onClose={close}>
+      <input
+        type="search"
+        aria-label="Search the keys and recipes"
+        placeholder="Search, as for “critical” or “poison”"
+        autofocus
+        onKeyDown={chooseFirst}
+        value={filter}
+        onInput={(event) => (filter.value = event.currentTarget.value)}
+      />
+      <p class="caption">
+        {foundKeys.length + foundRecipes.length === 0 && "No other key and no recipe has those words. "}
+        The manual has <ManualLink page="scenario">every key</ManualLink>, and shows how to{" "}
+        <ManualLink page="scripts">write a rule of your own</ManualLink>.
+      </p>
+      <ul class="gallery" aria-label="Keys">
+        {foundKeys.map((key) => (
+          <li key={key}>
+            <Card title={labelOf(key)} onChoose={() => add(key)}>
+              <Prose text={aboutOf(key)} />
+            </Card>
+          </li>
+        ))}
+      </ul>
+      {foundRecipes.length > 0 && <h3>Recipes</h3>}
+      <ul class="gallery" aria-label="Recipes">
+        {foundRecipes.map((recipe) => (
+          <li key={recipe.title}>
+            <Card title={recipe.title} onChoose={() => onRecipe(recipe)}>
+              <Prose text={recipe.about} />
+            </Card>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
   );
 }

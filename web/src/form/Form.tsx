@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 import { schemaAt } from "../engine/reference";
-
 import { sentencesOf } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { editorTab, sought } from "../shell/view";
@@ -11,10 +10,11 @@ import { openedId, work } from "../work/history";
 import { isOutlineFresh, outline, steps } from "../work/outline";
 import { saveState } from "../work/saved";
 import { mistakeAt } from "./fault";
-import { Hero } from "./Hero";
+import { Heroes } from "./Heroes";
 import { fieldId, focused, HINT_ID, Input } from "./Input";
-import { InText } from "./InText";
+import { NamedMonsters } from "./Monsters";
 import { PasteQuestion } from "./PasteQuestion";
+import { Shared } from "./Shared";
 import { Steps } from "./Steps";
 import { Tables } from "./Tables";
 import { Vars } from "./Vars";
@@ -25,6 +25,9 @@ const SAVE_STATES = {
   saved: "Saved in this browser.",
   failed: "Not saved.",
 };
+
+/** The tables whose keys have no meanings of their own. */
+const NAMED_BY_THE_USER = ["vars", "define", "scripts"];
 
 /** The scenario for someone who has never seen its text. */
 export function Form(): JSX.Element {
@@ -46,26 +49,16 @@ export function Form(): JSX.Element {
           />
         </div>
         <Vars vars={shown.vars} />
-        {shown.lists_heroes ? <Party /> : <Hero outline={shown} />}
+        <Heroes outline={shown} />
         <Tables outline={shown} />
         {rows && <Steps steps={rows} hasMap={shown.has_map} />}
+        <NamedMonsters monsters={shown.monsters} />
+        <Shared outline={shown} />
       </div>
       <Hint />
       <FocusSought />
       <PasteQuestion />
     </div>
-  );
-}
-
-/** The fields of one hero would have no table to write to. */
-function Party(): JSX.Element {
-  return (
-    <section aria-labelledby="hero-title">
-      <div class="heading">
-        <h2 id="hero-title">Heroes</h2>
-        <InText path={["hero"]} />
-      </div>
-    </section>
   );
 }
 
@@ -83,7 +76,7 @@ function Hint(): JSX.Element {
   const path = focused.value;
   const error = path && mistakeAt(path);
   const fault = error && sentencesOf(error).join(" ");
-  const meaning = path && schemaAt(path[0] === "vars" ? ["vars"] : path)?.description;
+  const meaning = path && schemaAt(NAMED_BY_THE_USER.includes(String(path[0])) ? path.slice(0, 1) : path)?.description;
   return (
     <p id={HINT_ID} class={error ? "hint faulty" : "hint"}>
       <Prose text={fault ?? meaning ?? SAVE_STATES[saveState.value]} />

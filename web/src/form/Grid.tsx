@@ -5,13 +5,16 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
-import { labelOf, schemaAt } from "../engine/reference";
+import { isTrigger, labelOf, schemaAt } from "../engine/reference";
 import { sought } from "../shell/view";
-import { ofSteps, setOrClear } from "../work/edits";
-import { mistakeAt } from "./fault";
-import { Input } from "./Input";
+import { hasMistakeWithin, mistakeAt } from "./fault";
+import { fieldId, Input } from "./Input";
 import { InText } from "./InText";
+import { rulesOf } from "./Monsters";
 import { isSeveralCells, pasteCells } from "./paste";
+
+/** The last column, which is no key: it tells what the card of each step holds. */
+export const RULES = "rules";
 
 const ROW_PIXELS = 34;
 /** The grid is this many rows high at most, and then scrolls. */
@@ -99,7 +102,9 @@ export function Grid({ steps, keys, current, onLeave }: Props & { onLeave: () =>
 }
 
 function characters(key: string, steps: Fields[]): number {
-  const lengths = steps.slice(0, SAMPLED_ROWS).map((step) => String(step[key] ?? "").length);
+  const lengths = steps
+    .slice(0, SAMPLED_ROWS)
+    .map((step, row) => String(key === RULES ? rulesOf(step, row) : (step[key] ?? "")).length);
   return Math.min(WIDEST_CHARACTERS, Math.max(key === "name" ? 9 : 3, labelOf(key).length - 1, ...lengths));
 }
 
@@ -129,7 +134,11 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (!isSeveralCells(text)) return;
     event.preventDefault();
-    void pasteCells(text, row, keys.slice(column));
+    void pasteCells(
+      text,
+      row,
+      keys.slice(column).filter((key) => key !== RULES),
+    );
   };
   return (
     <div
@@ -148,7 +157,11 @@ function Row({ row, keys, steps, isCurrent, current }: Props & { row: number; is
           onKeyDown={(event) => onKeyDown(event, column)}
           onPaste={(event) => onPaste(event, column)}
         >
-          <Cell row={row} name={key} value={steps[row]?.[key] ?? ""} isNew={isNew} tabIndex={isCurrent ? 0 : -1} />
+          {key === RULES ? (
+            <RulesCell row={row} step={steps[row] ?? {}} tabIndex={isCurrent ? 0 : -1} />
+          ) : (
+            <Cell row={row} name={key} value={steps[row]?.[key] ?? ""} isNew={isNew} tabIndex={isCurrent ? 0 : -1} />
+          )}
         </span>
       ))}
     </div>
@@ -198,7 +211,30 @@ function Cell({ row, name, value, isNew, tabIndex }: CellProps): JSX.Element {
       label={`${labelOf(name)}, step ${row + 1}`}
       placeholder={isNew && name === "name" ? "New step" : undefined}
       tabIndex={tabIndex}
-      editsFor={(typed) => ofSteps([setOrClear(path, typed)])}
     />
+  );
+}
+
+/** Leads to the card of its step. */
+function RulesCell({ row, step, tabIndex }: { row: number; step: Fields; tabIndex: number }): JSX.Element {
+  const rules = rulesOf(step, row);
+  const isInTheCard = (key: string): boolean => isTrigger(key) || key === "move" || key === "pack";
+  const isFaulty = rules !== "" && hasMistakeWithin(["step", row], isInTheCard);
+  const showCard = (): void => {
+    // The card follows the current row, which this click has only just chosen.
+    requestAnimationFrame(() =>
+      document.querySelector<HTMLElement>(".row-actions + .fighter :is(input, textarea)")?.focus(),
+    );
+  };
+  return (
+    <button
+      id={fieldId(["step", row, RULES])}
+      class={isFaulty ? "link faulty" : "link"}
+      aria-label={`Rules, step ${row + 1}: ${rules || "none"}`}
+      tabIndex={tabIndex}
+      onClick={showCard}
+    >
+      {rules}
+    </button>
   );
 }

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 
 import type { Edit, Path } from "../engine/protocol";
-import { endGesture, setOrClear, type, typedAt } from "../work/edits";
+import { editsAt, endGesture, setOrClear, type, typedAt } from "../work/edits";
 import { mistakeAt } from "./fault";
 
 /** The path of the field that has the focus. */
@@ -40,7 +40,7 @@ export function Input({ path, value, label, placeholder, isTall, tabIndex, edits
     autocapitalize: "off" as const,
     spellcheck: false,
     onInput: ({ currentTarget: { value: typed } }: { currentTarget: { value: string } }) =>
-      type(path, typed, editsFor?.(typed) ?? [setOrClear(path, typed)]),
+      type(path, typed, editsFor?.(typed) ?? editsAt(path, [setOrClear(path, typed)])),
     onFocus: () => (focused.value = path),
     onBlur: () => {
       focused.value = undefined;

@@ -3,13 +3,14 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 
 import type { Fields } from "../engine/protocol";
-import { keysAt } from "../engine/reference";
+import { isTrigger, keysAt } from "../engine/reference";
 import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply, ofSteps, typedStepCount } from "../work/edits";
 import { AddKey } from "./AddKey";
-import { Grid } from "./Grid";
+import { Grid, RULES } from "./Grid";
 import { InText } from "./InText";
+import { rulesOf, StepCard } from "./Monsters";
 import { useShownKeys } from "./useShownKeys";
 
 /** Enough for a fight, a trap and a rest. */
@@ -17,16 +18,23 @@ const USUAL_KEYS = ["name", "hp", "attack", "defense", "damage", "heal"];
 /** A timeline has no fights. */
 const USUAL_KEYS_OF_A_TIMELINE = ["name", "at", "damage", "heal"];
 
+/** Triggers and moves have too many lines for a cell, and are in the card under the grid. */
+function isAColumn(key: string): boolean {
+  return key !== "move" && !isTrigger(key);
+}
+
 export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: boolean }): JSX.Element {
   // A new step has its row at once, so that Enter leads on to the next.
   const count = Math.max(inText.length, typedStepCount.value);
   const steps = useMemo(() => Array.from({ length: count }, (_, index) => inText[index] ?? {}), [inText, count]);
   const current = useSignal(0);
   const actions = useRef<HTMLDivElement>(null);
-  const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step))), [steps]);
+  const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step).filter(isAColumn))), [steps]);
+  const hasRules = useMemo(() => steps.some((step, index) => rulesOf(step, index) !== ""), [steps]);
   const [shown, showKey] = useShownKeys(present.has("at") ? USUAL_KEYS_OF_A_TIMELINE : USUAL_KEYS, present);
   const known = keysAt(["step"]);
   const keys = [...known.filter((key) => shown.includes(key)), ...shown.filter((key) => !known.includes(key))];
+  if (hasRules) keys.push(RULES);
 
   const row = Math.min(current.value, steps.length);
   const addKey = (key: string): void => {
@@ -64,7 +72,7 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
         <AddKey
           title="Add a column"
           owner={["step"]}
-          keys={known.filter((key) => key !== "move" && !shown.includes(key))}
+          keys={known.filter((key) => isAColumn(key) && !shown.includes(key))}
           onAdd={addKey}
         />
       </div>
@@ -76,6 +84,7 @@ export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: bool
         {rowButton("Move down", row + 1 < steps.length, "swap", row, row + 1)}
         {rowButton("Delete", isStep, "delete", row, row)}
       </div>
+      {steps[row] && <StepCard key={row} step={steps[row]} index={row} />}
       <p class="caption">
         A step with HP is a fight; one with only Damage or Heal is a trap or a rest. Paste cells from a spreadsheet, or
         a whole table with its header. Escape leaves the grid.

@@ -76,6 +76,9 @@ function Table({ role, path, outline }: { role: Role; path: string; outline: Out
       {reading && <FileChoices reading={reading} written={outline.rest} />}
       {role === Object.keys(outline.tables)[0] && <WrittenChoices outline={outline} readings={readings} />}
       {reading && <Columns reading={reading} />}
+      {role === "steps" && outline.rest.by !== undefined && (
+        <p class="caption">To change the rows of a campaign, save its sheet and drop that on this page again.</p>
+      )}
       {reading && outline.tables.monsters === undefined && <MonsterOffers reading={reading} />}
     </section>
   );
@@ -84,6 +87,7 @@ function Table({ role, path, outline }: { role: Role; path: string; outline: Out
 /** Each is a key of the scenario, whose values are `written`. */
 function FileChoices({ reading, written }: { reading: Reading; written: Fields }): JSX.Element {
   const { role, sheets, sheet } = reading;
+  const headers = reading.columns.map(({ header }) => header);
   return (
     <div class="file-choices">
       {sheets.length > 0 ? (
@@ -99,6 +103,9 @@ function FileChoices({ reading, written }: { reading: Reading; written: Fields }
         </>
       ) : (
         <Choice label="Encoding" name="encoding" none="Detect" options={ENCODINGS} chosen={written.encoding} />
+      )}
+      {role === "steps" && (
+        <Choice label="A scenario for each" name="by" none="No column" options={headers} chosen={written.by} />
       )}
     </div>
   );

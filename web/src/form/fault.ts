@@ -6,7 +6,7 @@ import type { Path, Remark } from "../engine/protocol";
 import { mainAnswer } from "../results/answers";
 import { spanOfKey } from "../text/scan";
 import { work } from "../work/history";
-import { review } from "../work/outline";
+import { outline, review } from "../work/outline";
 import { version } from "../work/version";
 
 /** All that reading the scenario shows, or else the one that its run has met. */
@@ -19,13 +19,32 @@ export const mistakes = computed<Remark[]>(() => {
 
 /** The path of the field, or of the row, that `remark` is about. */
 export function pathOf({ step, key }: Remark): Path | undefined {
-  // Moves and the entries of a pack are written as `move[2]`, and count from 1.
-  const parts = (key?.split(/[.[\]]+/) ?? [])
-    .filter(Boolean)
-    .map((part) => (/^\d+$/.test(part) ? Number(part) - 1 : part));
-  if (parts[0] === "hero" || parts[0] === "vars") return parts;
-  if (step === null || ["rules", "define", "monsters"].includes(String(parts[0]))) return undefined;
-  return ["step", step, ...parts.slice(0, 1)];
+  const [table, ...within] = partsOf(key ?? "");
+  if (table === "hero") {
+    // A message gives the first of a party no number.
+    const lacksIndex = outline.last?.lists_heroes && typeof within[0] !== "number";
+    return [table, ...(lacksIndex ? [0] : []), ...within];
+  }
+  if (table === "vars" || table === "rules" || table === "scripts") return [table, ...within];
+  if (table === "define" || table === "monsters") return pathOfNamed(table, key ?? "");
+  if (step === null) return undefined;
+  if (table === undefined) return ["step", step];
+  const lists = outline.last?.lists_of_steps[step];
+  const isInACard = table === "move" ? lists?.moves.length : table === "pack" && lists?.pack.length;
+  return ["step", step, table, ...(isInACard ? within : [])];
+}
+
+/** The rows of a list are written as `move[2]`, and count from 1. */
+function partsOf(key: string): Path {
+  return [...key.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([word, number]) => (number ? Number(number) - 1 : word));
+}
+
+/** A monster's name may hold any character, and a define's has its arguments after it. */
+function pathOfNamed(table: "define" | "monsters", key: string): Path | undefined {
+  const rest = `${key.slice(table.length + 1)}.`;
+  const named = (name: string): string => `${table === "define" ? name.replace(/\s*\(.*/, "") : name}.`;
+  const name = Object.keys(outline.last?.[table] ?? {}).find((candidate) => rest.startsWith(named(candidate)));
+  return name === undefined ? undefined : [table, name, ...partsOf(rest.slice(named(name).length))];
 }
 
 /** Where `remark` stands in the text as it is now. An answer may be from before a change of its comments or its name. */
@@ -43,4 +62,11 @@ const mistakesByField = computed(
 
 export function mistakeAt(path: Path): Remark | undefined {
   return mistakesByField.value.get(JSON.stringify(path));
+}
+
+/** Whether any field under `owner` has a mistake, of those whose key there `isMeant`. */
+export function hasMistakeWithin(owner: Path, isMeant: (key: string) => boolean = () => true): boolean {
+  const isWithin = (path: Path = []): boolean =>
+    owner.every((part, depth) => path[depth] === part) && isMeant(String(path[owner.length]));
+  return mistakes.value.some((mistake) => isWithin(pathOf(mistake)));
 }

@@ -9,7 +9,7 @@ import { resultTab } from "../shell/view";
 import { asOpened, change, open, opened, UNDO, work } from "../work/history";
 import { outline, steps } from "../work/outline";
 import { isSameWork, titleOf } from "../work/work";
-import { comparedCharts, mainAnswer, pinned, type Variant } from "./answers";
+import { asked, comparedCharts, mainAnswer, pinned, type Variant } from "./answers";
 import { changesBetween, differenceInWords } from "./difference";
 import { OddsBar } from "./OddsBar";
 import { Fault } from "./Remarks";
@@ -25,7 +25,7 @@ function presentOutline(): Outline | undefined {
 }
 
 export function pin(answer: Answer): void {
-  pinned.value = { opened: opened.value, answer, outline: presentOutline() };
+  pinned.value = { opened: opened.value, asked: asked.value, answer, outline: presentOutline() };
   resultTab.value = "compare";
 }
 

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 
-import type { Answer } from "../engine/protocol";
+import type { Answer, Figure } from "../engine/protocol";
 import { copy, download } from "../shell/export";
 import { sentence } from "../shell/messages";
 import { Prose } from "../shell/Prose";
 import { editorTab, gallery, isNarrow } from "../shell/view";
 import { isEditing } from "../work/edits";
 import { canUndo, undo, work } from "../work/history";
+import { columnOfGroups, review } from "../work/outline";
 import { titleOf } from "../work/work";
-import { anyActivity, isMap, mainAnswer, method, pinned, stopAll } from "./answers";
+import { anyActivity, chosenGroup, isMap, mainAnswer, method, pinned, stopAll } from "./answers";
 import { Difference, pin } from "./Compare";
 import { OddsBar } from "./OddsBar";
 import { Fault, Notices, OtherMistakes } from "./Remarks";
@@ -17,9 +18,11 @@ import { Dated, Status, STOPPED, Working } from "./Status";
 
 /** Does the hero survive? */
 export function MainAnswer(): JSX.Element {
-  const { last: answer, error } = mainAnswer;
+  const { figure, error } = mainAnswer;
+  const answer = figure ? undefined : mainAnswer.last;
   return (
     <section class="main-answer" aria-label="Answer">
+      <GroupChoice />
       {error && (
         <Fault error={error}>
           {canUndo.value && <button onClick={undo}>Undo the last change</button>}
@@ -32,6 +35,7 @@ export function MainAnswer(): JSX.Element {
       {answer && !mainAnswer.fresh && (error ?? mainAnswer.wasStopped) && (
         <p class="caption">Out of date: this is the answer before the last change.</p>
       )}
+      {figure && <SoFar figure={figure} />}
       {answer ? (
         <Dated calculation={mainAnswer}>
           <Verdict answer={answer} />
@@ -39,10 +43,49 @@ export function MainAnswer(): JSX.Element {
           <Notices notices={answer.notices} />
         </Dated>
       ) : (
-        !error && <p class="verdict waiting">{mainAnswer.wasStopped ? "No answer yet." : "Calculating…"}</p>
+        !error && !figure && <p class="verdict waiting">{mainAnswer.wasStopped ? "No answer yet." : "Calculating…"}</p>
       )}
       <Status calculation={mainAnswer} canEstimate={!isMap.value} />
     </section>
+  );
+}
+
+/** A campaign's questions are about all its groups, or about one. */
+function GroupChoice(): JSX.Element | null {
+  const by = columnOfGroups.value;
+  if (by === undefined) return null;
+  const names = new Set([...(review.last?.groups ?? []), chosenGroup.value ?? []].flat());
+  return (
+    <label class="inline group-choice">
+      <span>{by}</span>
+      <select
+        aria-label="Group to ask about"
+        value={chosenGroup.value ?? ""}
+        onChange={(event) => (chosenGroup.value = event.currentTarget.value || undefined)}
+      >
+        <option value="">All</option>
+        {[...names].map((name) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** A sample stands in for the answer, and sharpens until that comes. */
+function SoFar({ figure }: { figure: Figure }): JSX.Element {
+  return (
+    <div class="so-far">
+      {!isNarrow.value && (
+        <h2 id="answer" class="verdict" aria-busy>
+          {sentence(figure.words)}
+        </h2>
+      )}
+      <p class="lead">This is from the runs sampled so far.</p>
+      <OddsBar figures={figure} />
+    </div>
   );
 }
 
@@ -70,9 +113,11 @@ function Actions({ answer }: { answer: Answer }): JSX.Element {
   const line = `${titleOf(work.value)}: ${verdict} ${evidence}`.trim();
   return (
     <div class="buttons">
-      <button disabled={isStale} title="Keep this variant, to compare the next with it" onClick={() => pin(answer)}>
-        {pinned.value ? "Pin this instead" : "Pin"}
-      </button>
+      {answer.figures && (
+        <button disabled={isStale} title="Keep this variant, to compare the next with it" onClick={() => pin(answer)}>
+          {pinned.value ? "Pin this instead" : "Pin"}
+        </button>
+      )}
       <button disabled={isStale} onClick={() => void copy(line, "The answer is copied.")}>
         Copy answer
       </button>
@@ -97,13 +142,14 @@ export function JsonButton({ answer, question, isStale }: { answer: Answer; ques
 
 /** On a narrow screen, the answer stays in view above whichever tab is open. */
 export function Headline(): JSX.Element {
-  const { last: answer, error } = mainAnswer;
+  const { last: answer, figure, error } = mainAnswer;
   const isStale = !mainAnswer.hasReplied || isEditing.value;
   const isStopped = mainAnswer.wasStopped && !mainAnswer.fresh;
-  const verdict = isStopped ? STOPPED : answer ? openingOf(answer).verdict : "Calculating…";
+  const latest = figure ? sentence(figure.words) : answer && openingOf(answer).verdict;
+  const verdict = isStopped ? STOPPED : (latest ?? "Calculating…");
   const activity = anyActivity.value;
   return (
-    <div class={`headline-bar dated${isStale && !isStopped ? " stale" : ""}${error ? " faulty" : ""}`}>
+    <div class={`headline-bar dated${isStale && !isStopped && !figure ? " stale" : ""}${error ? " faulty" : ""}`}>
       <h2
         id="answer"
         aria-live="polite"

@@ -8,24 +8,32 @@ import { Compare } from "./Compare";
 import { MainAnswer } from "./MainAnswer";
 import { BestOrder, BestPlay, Least, MapOrder } from "./Questions";
 import { Fault } from "./Remarks";
+import { Log, Measure } from "./Runs";
 import { openingOf, pageOf } from "./screen";
 import { Sections } from "./Sections";
 import { Dated, Elsewhere, Status } from "./Status";
+import { Tune } from "./Tune";
 
 const PANELS: Record<ResultTab, () => JSX.Element | null> = {
   charts: Charts,
+  log: Log,
+  measure: Measure,
   least: Least,
   order: BestOrder,
   play: BestPlay,
+  tune: Tune,
   compare: Compare,
 };
 
 export function Results(): JSX.Element {
   const tabs: [ResultTab, string][] = [
     ["charts", "Charts"],
+    ["log", "Log"],
+    ["measure", "Measure"],
     ["least", "Least value"],
     ["order", "Best order"],
     ["play", "Best play"],
+    ["tune", "Tune"],
   ];
   if (pinned.value) tabs.push(["compare", "Compare"]);
   const Panel = PANELS[resultTab.value];
@@ -36,7 +44,7 @@ export function Results(): JSX.Element {
       <Tabs
         label="Questions"
         tabs={tabs}
-        isBusy={(tab) => tab !== resultTab.value && CALCULATIONS[tab].activity !== undefined}
+        isBusy={(tab) => CALCULATIONS[tab].activity !== undefined}
         chosen={resultTab.value}
         onChoose={(tab) => (resultTab.value = tab)}
       >

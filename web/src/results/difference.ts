@@ -2,7 +2,7 @@
 
 import { diffArrays } from "diff";
 
-import type { Fields, Figures, Outline } from "../engine/protocol";
+import type { Field, Fields, Fighter, Figures, Outline } from "../engine/protocol";
 import { labelOf } from "../engine/reference";
 
 /** The engine's figures are within this share of the truth, so a smaller difference may be only rounding. */
@@ -45,10 +45,38 @@ export function changesBetween(before: Outline, now: Outline): string[] {
   return [
     ...restKeys.map((key) => `In the text: ${key}`),
     ...changedFields(before.vars, now.vars, (name) => name),
-    ...changedFields(before.hero, now.hero, (key) => `Hero, ${labelOf(key)}`),
-    ...changedRows(before.moves, now.moves, "move"),
+    ...changedFighters(fightersOf(before), fightersOf(now)),
     ...changedRows(before.steps, now.steps, "step"),
+    ...changedFields(before.rules, now.rules, (key) => `Rules, ${labelOf(key)}`),
+    ...changedFields(before.define, now.define, (name) => name),
+    ...changedFields(before.scripts, now.scripts, (name) => name),
   ];
+}
+
+/** Each by what it is called. Of a step there are only the moves, since its fields are a row's. */
+function fightersOf({ heroes, steps, lists_of_steps, monsters }: Outline): Map<string, Fighter> {
+  const fighters = new Map(Object.entries(monsters));
+  const add = (name: Field, fighter: Fighter): void => {
+    let title = String(name);
+    for (let copy = 2; fighters.has(title); copy++) title = `${name} ${copy}`;
+    fighters.set(title, fighter);
+  };
+  for (const hero of heroes) add(hero.fields.name ?? "Hero", hero);
+  for (const [index, { moves, pack }] of Object.entries(lists_of_steps)) {
+    const step = steps[Number(index)]?.name ?? `step ${Number(index) + 1}`;
+    if (moves.length > 0) add(`the moves of ${step}`, { fields: {}, moves });
+    for (const member of pack) add(member.fields.name ?? `a monster of ${step}`, member);
+  }
+  return fighters;
+}
+
+function changedFighters(before: Map<string, Fighter>, now: Map<string, Fighter>): string[] {
+  return [...new Set([...before.keys(), ...now.keys()])].flatMap((title) => {
+    const [old, fighter] = [before.get(title), now.get(title)];
+    if (!old || !fighter) return [`${old ? "Deleted" : "Added"}: ${title}`];
+    const ofFields = changedFields(old.fields, fighter.fields, (key) => `${title}, ${labelOf(key)}`);
+    return [...ofFields, ...changedRows(old.moves, fighter.moves, "move")];
+  });
 }
 
 /** A row that only one of two lists has as it is. */

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 
 import { Contest } from "../contest/Contest";
 import { Form } from "../form/Form";
+import { Manual } from "../manual/Manual";
 import { Headline } from "../results/MainAnswer";
 import { Results } from "../results/Results";
 import { TextEditor } from "../text/TextEditor";
@@ -19,13 +20,16 @@ import { editorTab, gallery, isNarrow, page } from "./view";
 
 export function App(): JSX.Element {
   useSignalEffect(() => {
-    document.title = `${page.value === "contest" ? "Contest problems" : titleOf(work.value)} · onehp`;
+    const titles = { scenario: titleOf(work.value), contest: "Contest problems", manual: "Manual" };
+    document.title = `${titles[page.value]} · onehp`;
   });
   useEffect(() => addEventListener("keydown", undoOnKey), []);
   return (
     <div class={isNarrow.value ? "app narrow" : "app"}>
       <Toolbar />
-      {page.value === "contest" ? <Contest /> : <Workspace />}
+      {page.value === "scenario" && <Workspace />}
+      {page.value === "contest" && <Contest />}
+      {page.value === "manual" && <Manual />}
       {gallery.value === "examples" && <Examples />}
       {gallery.value === "saved" && <SavedWork />}
       <DropZone />

@@ -5,10 +5,10 @@ import type { JSX } from "preact";
 import type { Question } from "../engine/protocol";
 import { FULL_SECONDS } from "../engine/rounds";
 import { ask } from "../engine/workers";
-import { method } from "../results/answers";
+import { asked, method } from "../results/answers";
 import { afterEdits, standAlone } from "../work/edits";
 import { work } from "../work/history";
-import { outline } from "../work/outline";
+import { columnOfGroups, outline } from "../work/outline";
 import { fileContentOf, isAmong, isJson, type TableFile } from "../work/work";
 import { Card } from "./Card";
 import { Dialog } from "./Dialog";
@@ -50,7 +50,12 @@ function Choices({ close }: { close: () => void }): JSX.Element {
   };
   const giveReport = async (): Promise<void> => {
     const question: Question = { kind: "report", method: method.value };
-    const reply = await ask({ kind: "question", work: work.value, question, seconds: FULL_SECONDS });
+    const reply = await ask({
+      kind: "question",
+      work: { ...work.value, group: asked.value.group },
+      question,
+      seconds: FULL_SECONDS,
+    });
     if ("value" in reply) download(`${name}.html`, reply.value.html ?? "");
     else warnOf(reply.error);
   };
@@ -79,6 +84,7 @@ function Choices({ close }: { close: () => void }): JSX.Element {
         ),
       )}
       {needed.length > 0 &&
+        columnOfGroups.value === undefined &&
         choice("Scenario with its tables written in", "One file that needs no other.", giveStandAlone)}
       {choice("Report", "One HTML page with the charts, for the team.", giveReport)}
     </Dialog>

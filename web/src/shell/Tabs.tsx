@@ -22,6 +22,7 @@ export function Tabs<Tab extends string>({ label, tabs, chosen, isBusy, onChoose
     onChoose(next[0]);
     document.getElementById(`tab-${next[0]}`)?.focus();
   };
+  const isBusyOutOfView = (tab: Tab): boolean => tab !== chosen && isBusy?.(tab) === true;
   return (
     <>
       <div class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
@@ -30,8 +31,8 @@ export function Tabs<Tab extends string>({ label, tabs, chosen, isBusy, onChoose
             key={tab}
             id={`tab-${tab}`}
             role="tab"
-            class={isBusy?.(tab) ? "busy" : undefined}
-            title={isBusy?.(tab) ? "Still being worked out" : undefined}
+            class={isBusyOutOfView(tab) ? "busy" : undefined}
+            title={isBusyOutOfView(tab) ? "Still being worked out" : undefined}
             aria-selected={tab === chosen}
             tabIndex={tab === chosen ? 0 : -1}
             onClick={() => onChoose(tab)}
@@ -40,7 +41,13 @@ export function Tabs<Tab extends string>({ label, tabs, chosen, isBusy, onChoose
           </button>
         ))}
       </div>
-      <div key={chosen} class={`tab-panel ${chosen}-panel`} role="tabpanel" aria-labelledby={`tab-${chosen}`}>
+      <div
+        key={chosen}
+        class={`tab-panel ${chosen}-panel`}
+        role="tabpanel"
+        aria-busy={isBusy?.(chosen)}
+        aria-labelledby={`tab-${chosen}`}
+      >
         {children}
       </div>
     </>

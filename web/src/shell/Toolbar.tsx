@@ -21,8 +21,9 @@ export function Toolbar(): JSX.Element {
       <nav aria-label="Pages">
         <PageButton name="scenario" title="Scenario" />
         <PageButton name="contest" title="Contest problems" />
+        <PageButton name="manual" title="Manual" />
       </nav>
-      <p class="tagline">Survival odds for a hero with capped hit points</p>
+      <p class="tagline">Survival odds for heroes with capped hit points</p>
       {page.value === "scenario" && (
         <div class="actions">
           <button onClick={() => (gallery.value = "saved")}>My work</button>

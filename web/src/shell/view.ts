@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 
 export type EditorTab = "form" | "text";
-export type ResultTab = "charts" | "least" | "order" | "play" | "compare";
+export type ResultTab = "charts" | "log" | "measure" | "least" | "order" | "play" | "tune" | "compare";
 
 /** Below this there is no room for the editor and the results side by side. layout.css goes by the class `narrow`. */
 const narrowScreen = matchMedia("(max-width: 899px)");
@@ -12,7 +12,10 @@ narrowScreen.addEventListener("change", () => (isNarrow.value = narrowScreen.mat
 
 /** False until it is known which scenario the page opens on. */
 export const isStarted = signal(false);
-export const page = signal<"scenario" | "contest">("scenario");
+export const page = signal<"scenario" | "contest" | "manual">("scenario");
+export const MANUAL_FRAGMENT = "#manual";
+/** The page of the manual that is open, and after a slash its heading. */
+export const manualPlace = signal("");
 /** A narrow screen has the results as a third tab. */
 export const editorTab = signal<EditorTab | "results">("form");
 export const resultTab = signal<ResultTab>("charts");

@@ -1,10 +1,10 @@
-// What the page opens on, and how its address follows: a link, the contest problems, what the tab had before a
+// What the page opens on, and how its address follows: a link, the contest problems, the manual, what the tab had before a
 // reload, or else the latest work.
 
 import { effect } from "@preact/signals";
 
 import { warn } from "../shell/messages";
-import { page } from "../shell/view";
+import { MANUAL_FRAGMENT, manualPlace, page } from "../shell/view";
 import { apply, editsApplied } from "./edits";
 import { asOpened, open, opened, work, type Opened } from "./history";
 import { fromFragment, LinkError } from "./link";
@@ -33,7 +33,8 @@ export async function openAtStart(): Promise<void> {
   addEventListener("hashchange", () => void followAddress());
   effect(() => {
     if (page.value === "contest") setFragment(CONTEST_FRAGMENT);
-    else if (work.value !== linked || location.hash === CONTEST_FRAGMENT) setFragment("");
+    else if (page.value === "manual") setFragment(`${MANUAL_FRAGMENT}/${manualPlace.value}`);
+    else if (work.value !== linked || pageOfAddress() !== "scenario") setFragment("");
   });
 }
 
@@ -41,12 +42,19 @@ async function followAddress(): Promise<void> {
   await editsApplied();
   const next = await openedByAddress((await readSaved()).saved);
   if (next) open(next);
-  if (location.hash !== CONTEST_FRAGMENT) page.value = "scenario";
+  page.value = pageOfAddress();
+}
+
+function pageOfAddress(): typeof page.value {
+  if (location.hash === CONTEST_FRAGMENT) return "contest";
+  return location.hash.split("/")[0] === MANUAL_FRAGMENT ? "manual" : "scenario";
 }
 
 async function openedByAddress(saved: Saved[]): Promise<Opened | undefined> {
-  if (location.hash === CONTEST_FRAGMENT) page.value = "contest";
-  if (location.hash === CONTEST_FRAGMENT || location.hash === "") return undefined;
+  const wanted = pageOfAddress();
+  if (wanted === "manual") manualPlace.value = location.hash.slice(MANUAL_FRAGMENT.length + 1);
+  if (wanted !== "scenario") page.value = wanted;
+  if (wanted !== "scenario" || location.hash === "") return undefined;
   try {
     const inLink = await upgraded(await fromFragment(location.hash));
     const next = resumeTwin(inLink, saved) ?? asOpened(inLink, false);

@@ -9,7 +9,7 @@ import type { Edit, Path, Reply } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { tell, warnOf } from "../shell/messages";
 import { change, openedId, UNDO, work } from "./history";
-import { isOutlineFresh, outline, review, stepsFile } from "./outline";
+import { columnOfGroups, isOutlineFresh, outline, review, stepsFile } from "./outline";
 import { meansTheSame } from "./version";
 import type { TableFile, Work } from "./work";
 
@@ -103,6 +103,11 @@ export function ofSteps(edits: Edit[]): Edit[] {
   return [WRITE_IN_STEPS, ...edits];
 }
 
+/** The same, if `path` leads into a step. */
+export function editsAt(path: Path, edits: Edit[]): Edit[] {
+  return path[0] === "step" ? ofSteps(edits) : edits;
+}
+
 async function applyWaiting(): Promise<void> {
   isEditing.value = true;
   for (let next = waiting[0]; next; next = waiting[0]) {
@@ -115,7 +120,7 @@ async function applyWaiting(): Promise<void> {
       waiting.length = 0;
     } else if ("error" in reply) {
       last = undefined;
-      warnOf(reply.error, writesIn(next) ? TABLE_IN_DOUBT : "");
+      warnOf(reply.error, writesIn(next) && columnOfGroups.value === undefined ? TABLE_IN_DOUBT : "");
     } else {
       const news = next.news ?? (writesIn(next) && `The rows of ${stepsFile.value} are now written into the scenario.`);
       if (reply.value !== before.text || next.tables) {

@@ -36,7 +36,7 @@ export async function openFiles(files: File[]): Promise<void> {
     return;
   }
   await editsApplied();
-  if (scenario) await openScenario(withTables(scenario, tables));
+  if (scenario) await openScenario(await withItsSteps(withTables(scenario, tables)));
   else await addTables(tables);
 }
 
@@ -56,8 +56,19 @@ async function openScenario(scenario: Work): Promise<void> {
   warnOf(mistake, lead, { label: "Open it anyway", act: mendIt });
 }
 
-function hasContent({ lists_heroes, hero, vars, steps, tables }: Outline): boolean {
-  return lists_heroes || [hero, vars, steps, tables].some((part) => Object.keys(part).length > 0);
+function hasContent({ heroes, vars, steps, tables }: Outline): boolean {
+  const parts = [...heroes.map((hero) => hero.fields), vars, steps, tables];
+  return parts.some((part) => Object.keys(part).length > 0);
+}
+
+/** A hero's file that comes with a table takes its steps from that. */
+async function withItsSteps(scenario: Work): Promise<Work> {
+  const [table] = scenario.tables;
+  const reply = table && (await ask({ kind: "outline", work: scenario }));
+  if (!table || !reply || "error" in reply) return scenario;
+  const { steps, tables } = reply.value;
+  const lacksSteps = steps.length === 0 && Object.keys(tables).length === 0;
+  return (lacksSteps ? await withSteps(scenario, table, []) : undefined) ?? scenario;
 }
 
 async function openAsSaved(next: Work): Promise<void> {

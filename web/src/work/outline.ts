@@ -33,3 +33,11 @@ export const steps = computed<Fields[] | undefined>(() =>
 export const isOutlineFresh = computed(
   () => outline.hasReplied && (stepsFile.value === undefined || review.hasReplied),
 );
+
+/** The header of the column that makes the groups, if the scenario is a campaign. */
+export const columnOfGroups = computed(() => outline.last?.rest.by?.toString());
+
+/** The columns of the table of steps. */
+export const columnsOfSteps = computed(
+  () => review.last?.readings.find((reading) => reading.role === "steps")?.columns ?? [],
+);

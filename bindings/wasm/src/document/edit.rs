@@ -4,7 +4,8 @@ use onehp::Error;
 use serde::Deserialize;
 
 use super::lists::List;
-use super::{Part, as_toml, removal, setting, tables, written_in};
+use super::recipe::Recipe;
+use super::{Part, as_toml, heroes, removal, setting, tables, written_in};
 use crate::work::Work;
 
 #[derive(Deserialize)]
@@ -33,6 +34,9 @@ pub enum Edit {
         path: Vec<Part>,
         index: usize,
     },
+    /// Makes one hero the first of a list, so that a path with an index leads to it or to a new one.
+    ListHeroes,
+    AddRecipe(Recipe),
     /// Takes the steps from this table, in place of all that said what they were.
     UseTable {
         file: String,
@@ -81,6 +85,8 @@ fn apply(run: &[Edit], work: &Work) -> Result<String, Error> {
         },
         Edit::Delete { path, index } => with_list(path, &|list| list.without(*index..index + 1)),
         Edit::Swap { path, index } => with_list(path, &|list| list.swapped(*index)),
+        Edit::ListHeroes => heroes::as_a_list(text),
+        Edit::AddRecipe(recipe) => recipe.added_to(text),
         Edit::UseTable { file } => tables::use_table(work, file),
         Edit::ReadAs { header, key } => tables::read_as(work, header, key.as_deref()),
         Edit::RemoveTable { role } => tables::remove_table(work, role),

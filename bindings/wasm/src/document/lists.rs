@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use onehp::Error;
-use toml_edit::{Array, Document, Item};
+use toml_edit::{Array, Document, Item, Key};
 
 use super::lines::{Change, changed, closing_comments, line_start, next_line, past_comma, rest_of_line};
 use super::sections::Sections;
@@ -48,7 +48,7 @@ impl<'a> List<'a> {
             Some(Item::ArrayOfTables(tables)) => {
                 let sections = Sections::new(text, document.as_table());
                 let rows = tables.iter().map(|table| Row::of_sections(sections.of_row(table))).collect();
-                let keys: Vec<&str> = path.iter().filter_map(Part::key).collect();
+                let keys: Vec<_> = path.iter().filter_map(Part::key).map(|key| Key::new(key).to_string()).collect();
                 (rows, Form::Headers(format!("[[{}]]\n", keys.join("."))))
             }
             Some(item) => {

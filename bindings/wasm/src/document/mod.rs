@@ -4,10 +4,12 @@
 //! that leaves the rest as it was written. What the values mean is for the library to say.
 
 mod edit;
+mod heroes;
 mod json;
 mod lines;
 mod lists;
 mod outline;
+mod recipe;
 mod removal;
 mod sections;
 mod set_aside;
@@ -25,6 +27,7 @@ pub use edit::{Edit, edit};
 use onehp::Error;
 pub use outline::{Fields, lacks_steps, outline};
 use serde::Deserialize;
+pub use tables::{column_of_groups, named_table};
 use toml_edit::{DocumentMut, Item, TableLike};
 pub use upgrade::with_its_choices;
 pub use written_in::fields_of_row;
@@ -62,6 +65,11 @@ fn find<'a>(item: &'a Item, path: &[Part]) -> Option<&'a Item> {
 /// The keys and values of `table`, with a header or inline, if it is there.
 fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
     table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
+}
+
+/// The rows of `list`, with headers or inline, if it is there.
+fn rows(list: Option<&Item>) -> impl Iterator<Item = &Item> {
+    (0..).map_while(move |index| list?.get(index))
 }
 
 /// `text` itself, unless it is JSON.

@@ -3,22 +3,28 @@
 use indexmap::IndexMap;
 use onehp::Error;
 use serde::Serialize;
-use toml_edit::{Item, Table, TableLike, Value};
+use toml_edit::{Item, Table, Value};
 
-use super::{entries, parse, tables};
+use super::heroes::lists_heroes;
+use super::{entries, parse, rows, tables};
 
-/// The tables inside `[hero]` whose keys have fields of their own, such as `potions.heal`.
+/// The tables inside a hero whose keys have fields of their own, such as `potions.heal`.
 pub const HERO_GROUPS: [&str; 2] = ["regen", "potions"];
 
 #[derive(Serialize)]
 pub struct Outline {
     name: String,
-    /// Whether the heroes are a list, which only the text can show. `hero` and `moves` are then empty.
+    /// Whether the heroes are a list, so that the path to one has an index. Otherwise there is just one.
     lists_heroes: bool,
-    hero: Fields,
-    moves: Vec<Fields>,
+    heroes: Vec<Fighter>,
     vars: Fields,
     steps: Vec<Fields>,
+    /// What the steps hold beside their fields, by their indices. Only those that hold any are here.
+    lists_of_steps: IndexMap<usize, Lists>,
+    monsters: IndexMap<String, Fighter>,
+    rules: Fields,
+    define: Fields,
+    scripts: Fields,
     has_map: bool,
     /// The paths of the tables that it names, by their role.
     tables: IndexMap<&'static str, String>,
@@ -27,6 +33,20 @@ pub struct Outline {
     filters: Fields,
     /// The text of all that has no field, by its key, so that the page can tell whether it has changed.
     rest: IndexMap<String, String>,
+}
+
+/// A hero or a monster.
+#[derive(Serialize)]
+struct Fighter {
+    fields: Fields,
+    moves: Vec<Fields>,
+}
+
+#[derive(Serialize)]
+struct Lists {
+    moves: Vec<Fields>,
+    /// Empty for a pack that only names its monsters, which is a field.
+    pack: Vec<Fighter>,
 }
 
 pub type Fields = IndexMap<String, Field>;
@@ -42,27 +62,56 @@ pub enum Field {
 
 pub fn outline(text: &str) -> Result<Outline, Error> {
     let document = parse(text)?;
-    let hero_item = document.get("hero");
-    let mut hero = fields_of(hero_item);
-    hero.shift_remove("move");
-    for group in HERO_GROUPS {
-        let members = fields_of(hero_item.and_then(|hero| hero.get(group)));
-        hero.shift_remove(group);
-        hero.extend(members.into_iter().map(|(key, field)| (format!("{group}.{key}"), field)));
+    let top = document.as_table();
+    let heroes = if lists_heroes(top) {
+        rows(top.get("hero")).map(|hero| Fighter::of(Some(hero))).collect()
+    } else {
+        vec![Fighter::of(top.get("hero"))]
+    };
+    let mut steps = Vec::new();
+    let mut lists_of_steps = IndexMap::new();
+    for (index, step) in rows(top.get("step")).enumerate() {
+        let Fighter { mut fields, moves } = Fighter::of(Some(step));
+        let pack: Vec<_> = tables_in(step.get("pack")).map(|entry| Fighter::of(Some(entry))).collect();
+        if !pack.is_empty() {
+            fields.shift_remove("pack");
+        }
+        if !moves.is_empty() || !pack.is_empty() {
+            lists_of_steps.insert(index, Lists { moves, pack });
+        }
+        steps.push(fields);
     }
+    let monsters = entries(top.get("monsters")).map(|(name, monster)| (name.to_owned(), Fighter::of(Some(monster))));
     Ok(Outline {
-        name: document.get("name").and_then(Item::as_value).map(as_typed).unwrap_or_default(),
-        lists_heroes: lists_heroes(document.as_table()),
-        hero,
-        moves: rows_of(hero_item.and_then(|hero| hero.get("move"))),
-        vars: fields_of(document.get("vars")),
-        steps: rows_of(document.get("step")),
-        has_map: document.contains_key("map"),
+        name: top.get("name").and_then(Item::as_value).map(as_typed).unwrap_or_default(),
+        lists_heroes: lists_heroes(top),
+        heroes,
+        vars: fields_of(top.get("vars")),
+        steps,
+        lists_of_steps,
+        monsters: monsters.collect(),
+        rules: fields_of(top.get("rules")),
+        define: fields_of(top.get("define")),
+        scripts: fields_of(top.get("scripts")),
+        has_map: top.contains_key("map"),
         tables: tables::named_in(&document).collect(),
-        columns: fields_of(document.get("columns")),
-        filters: fields_of(document.get("where")),
-        rest: rest_of(document.as_table()),
+        columns: fields_of(top.get("columns")),
+        filters: fields_of(top.get("where")),
+        rest: rest_of(top),
     })
+}
+
+impl Fighter {
+    fn of(table: Option<&Item>) -> Self {
+        let inner = |key: &str| table.and_then(|table| table.get(key));
+        let mut fields = fields_of(table);
+        fields.shift_remove("move");
+        for group in HERO_GROUPS {
+            fields.shift_remove(group);
+            fields.extend(fields_of(inner(group)).into_iter().map(|(key, field)| (format!("{group}.{key}"), field)));
+        }
+        Self { fields, moves: rows(inner("move")).map(|row| fields_of(Some(row))).collect() }
+    }
 }
 
 /// Whether the scenario lists no step, and names no table of them.
@@ -70,26 +119,17 @@ pub fn lacks_steps(text: &str) -> bool {
     outline(text).is_ok_and(|outline| outline.steps.is_empty() && !outline.tables.contains_key("steps"))
 }
 
-fn lists_heroes(top: &Table) -> bool {
-    top.get("hero").is_some_and(|hero| hero.is_array_of_tables() || hero.is_array())
-}
-
 fn rest_of(top: &Table) -> IndexMap<String, String> {
+    const WITH_FIELDS: [&str; 8] = ["name", "hero", "vars", "step", "monsters", "rules", "define", "scripts"];
     let as_text = |item: &Item| item.clone().into_value().map(|value| as_typed(&value)).unwrap_or_default();
-    let has_fields = |key| ["name", "vars", "step"].contains(&key) || (key == "hero" && !lists_heroes(top));
-    let others = top.iter().filter(|&(key, _)| !has_fields(key));
-    let mut rest: IndexMap<String, String> = others.map(|(key, item)| (key.to_owned(), as_text(item))).collect();
-    let steps = (0..).map_while(|index| top.get("step")?.get(index)?.as_table_like());
-    for (key, item) in steps.flat_map(TableLike::iter).filter(|(key, _)| ["move", "pack"].contains(key)) {
-        rest.entry(format!("step.{key}")).or_default().push_str(&as_text(item));
-    }
-    rest
+    let others = top.iter().filter(|(key, _)| !WITH_FIELDS.contains(key));
+    others.map(|(key, item)| (key.to_owned(), as_text(item))).collect()
 }
 
-/// The tables of a list, with headers or inline.
-fn rows_of(list: Option<&Item>) -> Vec<Fields> {
-    let Some(list) = list else { return Vec::new() };
-    (0..).map_while(|index| list.get(index)).map(|row| fields_of(Some(row))).collect()
+/// The rows of `list`, if all of them are tables.
+fn tables_in(list: Option<&Item>) -> impl Iterator<Item = &Item> {
+    let has_only_tables = rows(list).all(Item::is_table_like);
+    rows(list.filter(|_| has_only_tables))
 }
 
 pub fn fields_of(table: Option<&Item>) -> Fields {
@@ -106,7 +146,7 @@ fn field(item: &Item) -> Field {
     }
 }
 
-fn as_typed(value: &Value) -> String {
+pub fn as_typed(value: &Value) -> String {
     match value.as_str() {
         Some(text) => text.to_owned(),
         None => value.clone().decorated("", "").to_string(),

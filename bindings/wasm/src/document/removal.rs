@@ -32,9 +32,11 @@ pub fn clear(text: &str, paths: &[impl AsRef<[Part]>]) -> Result<String, Error> 
 
 /// A scenario may not have `potions = {}`, so the last key of such a group takes the group with it.
 fn with_emptied_group<'a>(root: &Item, path: &'a [Part]) -> &'a [Part] {
-    let [_, Part::Key(group), _] = path else { return path };
-    let members = find(root, &path[..2]).and_then(Item::as_table_like).map(|members| members.len());
-    if HERO_GROUPS.contains(&group.as_str()) && members == Some(1) { &path[..2] } else { path }
+    let [.., Part::Key(group), _] = path else { return path };
+    let of_the_group = &path[..path.len() - 1];
+    let members = find(root, of_the_group).and_then(Item::as_table_like).map(|members| members.len());
+    let is_a_group = path[0].key() == Some("hero") && HERO_GROUPS.contains(&group.as_str());
+    if is_a_group && members == Some(1) { of_the_group } else { path }
 }
 
 /// The lines of one key or header.

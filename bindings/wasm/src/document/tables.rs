@@ -4,6 +4,7 @@ use onehp::Error;
 use toml_edit::{DocumentMut, Item};
 
 use super::lists::List;
+use super::outline::as_typed;
 use super::setting::set;
 use super::{Part, entries, parse, removal, set_aside};
 use crate::invalid;
@@ -21,6 +22,13 @@ pub fn named_table(text: &str, role: &str) -> Option<String> {
     // Most texts name none, and may be long.
     let document = text.contains("_file").then(|| parse(text).ok())??;
     named_in(&document).find_map(|(its_role, path)| (its_role == role).then_some(path))
+}
+
+/// The header under `by`, if the scenario is a campaign.
+pub fn column_of_groups(text: &str) -> Option<String> {
+    // Most texts name no table, and may be long.
+    let document = text.contains("_file").then(|| parse(text).ok())??;
+    document.get("by")?.as_value().map(as_typed)
 }
 
 /// Takes the steps from `file`. What the scenario says of columns, rows and its expectations holds for that too.

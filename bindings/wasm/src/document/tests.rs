@@ -117,7 +117,7 @@ fn a_group_comes_and_goes_with_its_keys() {
     let path = json!(["hero", "potions", "count"]);
     for text in ["[hero]\nmax_hp = 9\n", "hero = { max_hp = 9 }\n", "hero.max_hp = 9\n"] {
         let with_potions = edited(text, json!([set(path.clone(), "2")]));
-        assert_eq!(outline_of(&with_potions)["hero"], json!({ "max_hp": "9", "potions.count": "2" }));
+        assert_eq!(outline_of(&with_potions)["heroes"][0]["fields"], json!({ "max_hp": "9", "potions.count": "2" }));
         assert_eq!(edited(&with_potions, json!([clear(path.clone())])), text);
     }
     assert_eq!(edited("[hero]\n[hero.potions]\ncount = 2\n", json!([clear(path)])), "[hero]\n");
@@ -215,7 +215,7 @@ fn with_tables(text: &str, tables: &[(&str, &str)]) -> Work {
         base64: BASE64_STANDARD.encode(content),
         ..File::default()
     };
-    Work { name: "cave".to_owned(), text: text.to_owned(), tables: tables.iter().map(file).collect() }
+    Work { name: "cave".to_owned(), text: text.to_owned(), tables: tables.iter().map(file).collect(), group: None }
 }
 
 fn written_in(work: &Work) -> Work {
@@ -340,7 +340,7 @@ fn no_table_gets_another_answer_for_being_written_in() {
         let name = path.file_name().unwrap().to_string_lossy().into_owned();
         let text = format!("steps_file = '{name}'\n{HERO}defense = 1");
         let table = File { name, base64: BASE64_STANDARD.encode(std::fs::read(&path).unwrap()), ..File::default() };
-        let work = Work { name: "cave".to_owned(), text, tables: vec![table] };
+        let work = Work { name: "cave".to_owned(), text, tables: vec![table], group: None };
         let as_built = |work: &Work| work.draft().and_then(onehp::Draft::build).ok().map(|built| built.to_toml());
         let alone = edit(&work, &[Edit::WriteInTables]).ok().map(|text| with_tables(&text, &[]));
         assert_eq!(alone.as_ref().and_then(as_built), as_built(&work), "{path:?}");
@@ -351,18 +351,85 @@ fn no_table_gets_another_answer_for_being_written_in() {
 }
 
 #[test]
-fn a_party_is_left_to_the_text() {
-    let with_headers = "[[hero]]\nmax_hp = 9\n\n[[hero.move]]\ndo = 'attack'\n\n[[hero]]\nmax_hp = 7\n";
-    for party in [with_headers, "hero = [{ max_hp = 9 }, { max_hp = 7 }]\n"] {
-        let shown = outline_of(party);
-        assert_eq!([&shown["lists_heroes"], &shown["hero"], &shown["moves"]], [&json!(true), &json!({}), &json!([])]);
-        assert_ne!(shown["rest"], outline_of(&party.replace('7', "8"))["rest"]);
+fn one_hero_becomes_a_party_however_it_is_written() {
+    let spellings = [
+        "# Ours.\n[hero] # Brave.\nmax_hp = 9\n\n[[hero.move]]\ndo = 'attack'\n\n[[step]]\ndamage = 3\n",
+        "hero = { max_hp = 9, move = [{ do = 'attack' }] } # Brave.\nstep = [{ damage = 3 }]\n",
+        "hero.max_hp = 9 # Brave.\nhero.move = [{ do = 'attack' }]\nstep = [{ damage = 3 }]\n",
+        "[[step]]\ndamage = 3\n[[hero.move]]\ndo = 'attack'\n[hero] # Brave.\nmax_hp = 9\n",
+    ];
+    for text in spellings {
+        let party = edited(text, json!([{ "kind": "list_heroes" }, set(json!(["hero", 1, "max_hp"]), "7")]));
+        let shown = outline_of(&party);
+        let first = json!({ "fields": { "max_hp": "9" }, "moves": [{ "do": "attack" }] });
+        assert_eq!(shown["heroes"], json!([first, { "fields": { "max_hp": "7" }, "moves": [] }]), "{party}");
+        assert_eq!(shown["steps"], json!([{ "damage": "3" }]), "{party}");
+        assert!(party.contains("# Brave."), "{party}");
+    }
+}
 
-        let with_a_step = edited(party, json!([set(json!(["step", 0, "damage"]), "3")]));
-        assert_eq!(with_a_step, format!("{party}\n[[step]]\ndamage = 3\n"));
-        for path in [json!(["hero", "max_hp"]), json!(["hero", "potions", "count"]), json!(["hero", "move", 0, "do"])] {
-            let edits: Vec<Edit> = serde_json::from_value(json!([set(path, "3")])).unwrap();
-            assert!(edit(&Work { text: party.to_owned(), ..Work::default() }, &edits).is_err());
+#[test]
+fn each_fighter_keeps_its_own_moves() {
+    let text = "[[hero]]\nmax_hp = 9\n\n[[hero]]\nmax_hp = 7\npotions = { count = 1 }\n\n[monsters.'Acid slime']\nhp = 1\n\n\
+        [[step]]\nhp = 2\n\n[[step]]\npack = [{ hp = 3 }]\n";
+    let owners =
+        [json!(["hero", 0]), json!(["monsters", "Acid slime"]), json!(["step", 0]), json!(["step", 1, "pack", 0])];
+    let mut text = edited(text, json!([clear(json!(["hero", 1, "potions", "count"]))]));
+    for (index, script) in ["hit 1", "hit 2"].into_iter().enumerate() {
+        for owner in &owners {
+            let path = [owner.as_array().unwrap().clone(), vec![json!("move"), json!(index), json!("do")]].concat();
+            text = edited(&text, json!([set(json!(path), script)]));
         }
     }
+    let (shown, moves) = (outline_of(&text), json!([{ "do": "hit 1" }, { "do": "hit 2" }]));
+    assert_eq!(shown["heroes"][1], json!({ "fields": { "max_hp": "7" }, "moves": [] }), "{text}");
+    let lists = &shown["lists_of_steps"];
+    for fighter in [&shown["heroes"][0], &shown["monsters"]["Acid slime"], &lists["0"], &lists["1"]["pack"][0]] {
+        assert_eq!(fighter["moves"], moves, "{text}");
+    }
+    assert!(!text.contains("potions"), "{text}");
+}
+
+/// The edit that adds each recipe of the cookbook, by its title.
+fn recipes(step: Option<usize>) -> Vec<(&'static str, Json)> {
+    let between = |text: &'static str, start, end| text.split_once(start).unwrap().1.split_once(end).unwrap().0;
+    let recipe = |section: &'static str| {
+        let parts: Vec<_> = between(section, "<!-- ", " -->").split(',').collect();
+        let text = between(section, "```toml", "```");
+        let edit = json!({ "kind": "add_recipe", "text": text, "parts": parts, "hero": 0, "step": step });
+        (section.lines().next().unwrap(), edit)
+    };
+    include_str!("../../../../docs/cookbook.md").split("\n### ").skip(1).map(recipe).collect()
+}
+
+#[test]
+fn every_recipe_can_be_added_to_a_scenario_that_then_runs() {
+    let one_hero = include_str!("../../../../examples/forest.toml");
+    let party = "[[hero]]\nmax_hp = 30\nattack = 4\n[[hero]]\nmax_hp = 20\nattack = 3\n[[step]]\nhp = 40\nattack = 5\n";
+    for (text, step) in [(one_hero, Some(0)), (one_hero, None), (party, Some(0))] {
+        for (title, edit) in recipes(step) {
+            let with_it = edited(text, json!([edit]));
+            assert_ne!(with_it, text, "{title}");
+            let control = onehp::Control::new().runs(10);
+            let run = onehp::Scenario::from_toml(&with_it).and_then(|scenario| scenario.run_with(&control));
+            // A party must say whose counter a step means.
+            let is_about_one_hero = |error: &onehp::Error| text == party && error.to_string().contains("`each");
+            assert!(run.as_ref().err().is_none_or(is_about_one_hero), "{title}: {run:?}\n{with_it}");
+        }
+    }
+}
+
+#[test]
+fn a_recipe_keeps_the_rules_that_are_there() {
+    let text = "[hero]\nmax_hp = 9\ncounters = 'flasks: 3, gold: 2'\non_turn = 'self.hp += 1' # Ours.\nmove = [{ do = 'end' }]\n";
+    let wanted =
+        recipes(None).into_iter().filter(|(title, _)| ["Poison", "A potion that costs the turn"].contains(title));
+    let with_both = edited(text, wanted.map(|(_, edit)| edit).collect());
+    let shown = outline_of(&with_both);
+    let hero = &shown["heroes"][0];
+    assert_eq!(hero["fields"]["on_turn"], "self.hp += 1\nself.hp -= self.poison; self.poison -= 1");
+    assert_eq!(hero["fields"]["counters"], "{ flasks = 3, gold = 2 }");
+    assert_eq!([&hero["moves"][0]["do"], &hero["moves"][1]["name"]], ["end", "Drink"]);
+    assert_eq!(shown["steps"][0]["name"], "Spider");
+    assert!(with_both.contains("# Ours."));
 }

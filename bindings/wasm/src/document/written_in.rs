@@ -45,6 +45,10 @@ pub fn write_in_tables(work: &Work) -> Result<String, Error> {
 /// Once the rows are written in, nothing would tell that they were read by a guess, or what a `{Header}` stood for.
 fn without_hidden_doubts(work: &Work) -> Result<Proofread, Error> {
     let document = parse(&work.text)?;
+    if document.contains_key("by") {
+        let error = invalid("a campaign cannot do without its table");
+        return Err(error.with_help("change its rows in the sheet, and open that again"));
+    }
     let mut values = entries(document.get("vars")).chain(entries(document.get("expect")));
     if let Some((key, _)) = values.find(|(_, value)| value.as_str().is_some_and(|text| text.contains('{'))) {
         let error = invalid(format!("{key:?} reads a column, and so cannot do without the table"));

@@ -1,11 +1,17 @@
 //! The page of a single answer: those sections of a report that are about it.
 
+use serde::Serialize;
+
 use super::best_play::BestPlaySection;
+use super::histogram::Histogram;
+use super::listing::Listing;
 use super::{Page, course, subtitle, sweep, title};
-use crate::answer::{Answer, Best, Least, Plan, Run, Sweep};
+use crate::answer::{Answer, Best, Groups, Least, Plan, Run, Sweep, Trace};
 use crate::control::Control;
 use crate::diagnostic::{Naming, Result};
 use crate::model::Scenario;
+use crate::render::campaign::Listed;
+use crate::render::trace;
 use crate::solve::report::Account;
 
 impl Scenario {
@@ -23,18 +29,53 @@ impl Scenario {
 }
 
 impl Run {
-    /// The answer as an HTML page, with the report's charts of this run. It needs the feature `report`.
+    /// The answer as an HTML page, with the report's charts of this run, or with that of its measure. It needs the
+    /// feature `report`.
     ///
     /// # Errors
     ///
-    /// The charts take the run again, which `control` may stop.
+    /// The report's charts take the run again, which `control` may stop.
     pub fn to_html(&self, naming: Naming, control: &Control) -> Result<String> {
-        let control = control.clone().repeating(self.result.sample.map(|sample| (sample.runs, sample.seed)));
-        let mut page = Page::of_account(&Account::of_run_alone(&self.scenario, &control)?, naming);
-        if self.measured_amount.is_some() {
-            page = page.under_headline_of(self, naming);
-        }
-        page.about(&self.scenario).to_html()
+        let page = if self.measured_amount.is_some() {
+            Page { measure: Histogram::of_measure(self), ..Page::default() }.under_headline_of(self, naming)
+        } else {
+            let control = control.clone().repeating(self.result.sample.map(|sample| (sample.runs, sample.seed)));
+            Page::of_account(&Account::of_run_alone(&self.scenario, &control)?, naming)
+        };
+        Page { is_sampled: !self.is_exact(), ..page }.about(&self.scenario).to_html()
+    }
+}
+
+impl Trace {
+    /// The answer as an HTML page, with a table of its events. It needs the feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// If the page cannot be laid out.
+    pub fn to_html(&self) -> Result<String> {
+        let page = Page {
+            verdict: trace::headline(self),
+            listing: Some(Listing::of_events(self)).filter(|listing| !listing.rows.is_empty()),
+            is_sampled: !self.run.is_exact(),
+            ..Page::default()
+        };
+        page.about(&self.run.scenario).to_html()
+    }
+}
+
+impl<A: Listed + Serialize> Groups<A> {
+    /// The answer as an HTML page, with a row for each group. It needs the feature `report`.
+    ///
+    /// # Errors
+    ///
+    /// If the page cannot be laid out.
+    pub fn to_html(&self, naming: Naming) -> Result<String> {
+        let page = Page {
+            listing: Some(Listing::of_groups(self)).filter(|listing| !listing.rows.is_empty()),
+            is_sampled: self.answered().any(|(_, answer)| answer.sample().is_some()),
+            ..Page::default()
+        };
+        page.under_headline_of(self, naming).to_html()
     }
 }
 

@@ -4,6 +4,7 @@ use super::chart::{
     Chart, ChartAxis, MarkStyle, Point, REGION_COLOURS, Scale, ShapeStyle, Tooltip, number_label, percent_label,
 };
 use super::labels::{excerpt, parameter_title};
+use super::listing::MAX_ROWS;
 use super::story::StoryPanel;
 use super::worth::WorthPanel;
 use super::{PARAGRAPH_LENGTH, Page, TITLE_LENGTH, inputs, notices};
@@ -14,8 +15,6 @@ use crate::render::campaign::search::value;
 use crate::render::campaign::{one_under_another, side_by_side};
 use crate::render::words;
 
-/// More rows would make a page that a browser is slow to open.
-const MAX_ROWS: usize = 2000;
 /// Characters of a group's name under an axis.
 const TICK_LENGTH: usize = 12;
 /// So many fit side by side under a wide chart.

@@ -12,11 +12,12 @@ mod costly_steps;
 mod course;
 mod curves;
 mod falls;
-mod final_hp;
 mod floors;
+mod histogram;
 mod inputs;
 mod labels;
 mod least_values;
+mod listing;
 mod move_map;
 mod step_table;
 mod story;
@@ -33,11 +34,12 @@ use self::chart::{Chart, rounded};
 use self::costly_steps::CostlySteps;
 use self::curves::CurvePanel;
 use self::falls::Falls;
-use self::final_hp::FinalHp;
 use self::floors::Floors;
+use self::histogram::Histogram;
 use self::inputs::InputGroup;
 use self::labels::excerpt;
 use self::least_values::LeastValueCard;
+use self::listing::Listing;
 use self::step_table::{StepLine, StepTable};
 use self::story::StoryPanel;
 use self::worth::WorthPanel;
@@ -85,6 +87,8 @@ struct Page {
     /// The table of a sweep, as the screen has it. Empty for any other answer.
     text: String,
     sweep: Option<Chart>,
+    listing: Option<Listing>,
+    measure: Option<Histogram>,
     campaign: Option<CampaignSections>,
     worth_panels: Vec<WorthPanel>,
     floors: Option<Floors>,
@@ -97,7 +101,7 @@ struct Page {
     /// `None` if there is no run to tell of, since no order was found.
     course: Option<Chart>,
     costly_steps: Option<CostlySteps>,
-    final_hp: Option<FinalHp>,
+    final_hp: Option<Histogram>,
     story_panels: Vec<StoryPanel>,
     vars_without_curve: usize,
     curve_panels: Vec<CurvePanel>,
@@ -157,7 +161,7 @@ impl Page {
             worth_panels: worth.iter().filter_map(|stats| WorthPanel::of(stats, String::new())).collect(),
             course: Some(course::hp_chart(scenario, run)),
             costly_steps: CostlySteps::of(scenario, run),
-            final_hp: FinalHp::of(scenario, run),
+            final_hp: Histogram::of_final_hp(scenario, run),
             story_panels: story::panels(scenario, run, naming),
             vars_without_curve: scenario.vars().len() - vars_with_curve,
             curve_panels: curves::panels(sensitivities, goals),

@@ -149,7 +149,7 @@ impl Search<'_> {
                 scorer.drop_uses_below(NOTICEABLE * self.loss() / USES_DROPPED)?;
                 self.score = scorer.score();
                 self.best = Some(scorer.schedule().clone());
-                self.question.control.report(Progress::Advice { figure: self.score.exp() });
+                self.question.control.report(Progress::Advice);
             }
             scorer.go_back_to(self.best.as_ref().expect("any score is above the first"));
             changes_per_blow = (changes_per_blow * GROWTH).min(CHANGES_PER_BLOW[1]);
