@@ -1,4 +1,4 @@
-//! Answers about a hero with capped hit points: whether the hero survives, with how little,
+//! Answers about a hero or a party with capped hit points: whether they survive, with how little,
 //! in which order, and by which moves. They are exact where that is quick. Otherwise runs are
 //! sampled, and the answer has its margin; [`Control::exact`] chooses.
 //!

@@ -21,7 +21,7 @@
 //! and `tune`, which finds the numbers that reach a chance.
 //!
 //! Every answer owns its data and can move between threads. It serializes as the command's JSON, whose
-//! fields `docs/commands.md` lists; steps are numbered from 1 there. Only `notices` is left for the front
+//! fields `docs/json.md` lists; steps are numbered from 1 there. Only `notices` is left for the front
 //! end to add, in its own [`Naming`]. Through [`Answer`] an answer also gives its text and its notices,
 //! except for a [`Report`], which is a page and has methods of its own.
 

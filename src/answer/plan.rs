@@ -19,8 +19,8 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// Of kind [`Unsupported`](crate::ErrorKind::Unsupported) for a timeline, a route with chance, and one with
-    /// `while`; and as for [`run`](Self::run).
+    /// Of kind [`Unsupported`](crate::ErrorKind::Unsupported) for a party, a timeline, a route with chance, and one
+    /// with `while`; and as for [`run`](Self::run).
     pub fn plan(&self) -> Result<Plan, Error> {
         self.plan_with(&Control::new())
     }

@@ -31,7 +31,7 @@ use crate::solve::report::{self, ReportResult};
 /// # Ok::<(), onehp::Error>(())
 /// ```
 ///
-/// It serializes as its headline figures, which `docs/report.md` in the repository lists. With the feature
+/// It serializes as its headline figures, which `docs/json.md` in the repository lists. With the feature
 /// `report`, `to_html` gives all of it as a page.
 #[derive(Clone)]
 pub struct Report {

@@ -3,6 +3,9 @@
 //! A [`Diagnostic`] is put together on its way up. The code that finds the fault says what it is; the
 //! code that knows which key was being read adds the [`Place`]; and the scenario, which remembers its
 //! files, turns that into a [`Location`].
+//!
+//! The excerpts in errors, like the parser of amounts, are written here and not taken from a crate: the messages are
+//! the product, and a line of JSON may be 100 MB long.
 
 pub(crate) mod advice;
 mod error;

@@ -2,6 +2,22 @@
 //!
 //! The readers, the builder, the schema and the searches all go by this table. A new key starts as
 //! a row of it, and does not compile until every column is filled in.
+//!
+//! # Adding a key of a step
+//!
+//! Say that steps are to get `lose_shield`, an amount that is taken off the hero's shield.
+//!
+//! 1. Add its row. With that, files read and write it, a column of that name feeds it, the schema lists it, and its
+//!    errors point at their line or cell. `load/table/suitability.rs` tells by the cells if such a column is about
+//!    something else.
+//! 2. Say what it affects. `min` and `plan` take their shortcuts by that alone, so a false entry gives false proofs.
+//!    `Unknown` is always safe, since it switches them all off. To keep them on, add a variant in `affects.rs`; the
+//!    compiler then lists the analyses that must learn it.
+//! 3. Refuse in `conflict.rs` any key that it cannot stand beside.
+//! 4. Add a field to `Effect`, and fill it in `rules/resolver/steps.rs`.
+//! 5. Give it its place as a `Part` in `rules/step_order.rs`. The compiler then lists those who must play it.
+//! 6. Teach `tests/oracle` to play it and to generate it.
+//! 7. Add a setter in `builder`, a line in `render/explain`, and a row in docs/scenario.md.
 
 use super::affects::Affects;
 use super::amount::Side;

@@ -17,6 +17,12 @@
 //! | When potions are drunk, and how many | [`HealingRules::drinking_threshold`], [`Vitals::potions_to_drink`] |
 //! | Whose turn comes next in a fight | The [`referee`], and as a fast path [`TurnOrder`] |
 //! | When regeneration pulses | [`RegenClock`] |
+//! | Scripts, moves, targets and falls | The files of the [`referee`] |
+//! | Who is in a group | `program/group.rs` |
+//! | How a fight ends that the hero cannot win | The [`referee`], and as a fast path `solve/unwinnable.rs` |
+//!
+//! The referee also hands the fast path a plain fight among scripted steps. Property tests hold it to the same scenario
+//! with a script that changes nothing.
 
 mod blow;
 mod effect;

@@ -1,6 +1,13 @@
 //! Does the hero survive? Exactly where that is quick, and otherwise by a sample.
 //!
 //! Every choice here goes by counted work and not by the clock, so the same question always gets the same answer.
+//!
+//! 1. A scenario without chance is played once.
+//! 2. For a party, a few sampled runs show how often they come to the same game. If that is so rare that the states
+//!    would not fit in memory, the exact method is skipped.
+//! 3. The exact method gets about three seconds of work. It gives up sooner when its rate so far, over the steps of a
+//!    route or the turns of a fight, would take it past that.
+//! 4. The sample follows. If the try took a second or more, it gets a half to a quarter of its two seconds.
 
 use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};

@@ -12,8 +12,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages =
-        docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([Path::new(ROOT).join("README.md")]);
+    let at_the_root = ["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name));
+    let pages = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain(at_the_root);
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap().replace("\r\n", "\n"))).collect()
 }
 
@@ -61,11 +61,26 @@ fn commands_print_what_the_docs_show() {
     assert!(commands > 20, "only {commands} commands were found");
 }
 
+/// The anchor of each heading, as GitHub makes it: in lower case, without punctuation, and with hyphens for spaces.
+fn anchors(page: &str) -> Vec<String> {
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter_map(|line| line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' '));
+    let is_kept = |c: &char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    headings.map(|heading| heading.trim().to_lowercase().replace(' ', "-").chars().filter(is_kept).collect()).collect()
+}
+
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     for (path, page) in pages() {
-        for target in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(target.starts_with("http") || path.with_file_name(target).exists(), "{}: {target}", path.display());
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (name, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if name.is_empty() { path.clone() } else { path.with_file_name(name) };
+            assert!(file.exists(), "{}: {link} leads to no file", path.display());
+            if !anchor.is_empty() {
+                let known = anchors(&fs::read_to_string(file).unwrap());
+                assert!(known.contains(&anchor.to_owned()), "{}: {link} leads to no heading", path.display());
+            }
         }
     }
 }

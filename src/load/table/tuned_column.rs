@@ -1,4 +1,7 @@
 //! The numbers that one group has in one column, and its scenario with others in their place.
+//!
+//! The group's rows are read again for each try. So templates and columns as vars need no code of their own here, and
+//! the file that is written gives just what was tried.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -3,6 +3,18 @@
 //! Like an amount, a script is read twice. [`parse`] turns its text into statements as soon as it is read, with
 //! [`hints`] for what is no statement. Once all that the scenario names is known, [`settle`] gives each name its
 //! meaning and checks each amount, and [`outline`] notes what the checks of the scenario ask. [`named`] has `[scripts]`.
+//!
+//! # Adding a statement
+//!
+//! 1. Add a variant to `Statement`, and its word to `parse` and `hints`. If it sets a counter, strikes or needs a
+//!    fight, have the parser note that in the `Outline`. The compiler then lists the other analyses that must know what
+//!    it reads and changes. In `PartyRules`, setting `has_others` turns the shortcuts of `min` and `plan` off for it.
+//! 2. Compile it to a new `Operation` in `rules/program/script.rs`.
+//! 3. Play it in `run_instruction` of `rules/referee/scripts.rs`. Ask the driver for any roll or HP first, and change
+//!    the game only after that, through such methods as `change_stock`, which also write the trace. Exact odds,
+//!    sampling, `best` and `plan` then all have it.
+//! 4. Teach `tests/oracle/scripted` to read, play and generate it (`script.rs`, `act.rs` and `make/scripts.rs`), and
+//!    add a row to docs/scripts.md.
 
 mod hints;
 mod named;

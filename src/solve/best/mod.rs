@@ -1,4 +1,4 @@
-//! How best to play? docs/best.md gives the method and its error bound.
+//! How best to play?
 //!
 //! It shares the [referee](crate::rules::referee), the graph and the slices with the solver for
 //! [scripts](super::scripted). That one pushes probabilities forward, and this one pulls values back.
@@ -16,6 +16,17 @@
 //! | `lessons` | Advice from exact values. |
 //! | `trials`, `search`; `schedule` | Advice from sampled runs: for moves and routes; for a timeline. |
 //! | `fallback`, `result` | Those searches within the time limit, with the figures of what they find. |
+//!
+//! # Method
+//!
+//! Every state that any choice can lead to is listed. Its *value* is what a hero there can expect at the end: the mean
+//! over a roll, and the greatest over a choice. Where both sides can regain HP, values start at 0 and are raised in
+//! sweeps, until none rises by more than a relative 2e-15. They have not settled if they still rise after a few seconds
+//! of work, or if the hero lingers. Whether survival is certain, or impossible, is decided from the possible states and
+//! never by rounding.
+//!
+//! If only `planes` reaches the value, the advice comes from samples, and there is no map and no move that is never
+//! worth taking. A fight in which both sides can miss comes round again, so it is out of their reach.
 
 mod advisor;
 mod circuit;

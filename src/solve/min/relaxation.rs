@@ -1,4 +1,7 @@
 //! Easier scenarios in which more cannot hurt, so that one run rules out a value and all below it.
+//!
+//! One counts the potions as HP, for where more can hurt only by putting off a drink. The other also heals fully after
+//! each fight, with one pulse of HP to spare, for where more shortens the fights of a hero who regenerates.
 
 use crate::control::Control;
 use crate::diagnostic::Result;

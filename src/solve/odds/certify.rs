@@ -3,6 +3,8 @@
 //! A pass drops edges of the distribution that weigh less than its *cut*, and totals what it drops.
 //! That total must be negligible beside the smaller of the chances of dying and of finishing, which
 //! is known only afterwards. So the pass is repeated with deeper cuts until it is.
+//!
+//! The first cut is 1e-18 and the deepest 1e-300. Negligible is at most 1e-10 of that smaller chance.
 
 use super::context::Ending;
 use super::probabilities::{self, Extent, Probabilities};

@@ -1,4 +1,7 @@
 //! What can happen, as far as three single runs can tell.
+//!
+//! They are the run with the worst rolls, that with the best, and one that no real run is ever below, because it takes
+//! no help that chance could withhold.
 
 use super::lower_bound::LowerBoundHero;
 use crate::control::WorkMeter;

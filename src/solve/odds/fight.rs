@@ -2,6 +2,12 @@
 //!
 //! To follow the fight turn by turn is always right. Each of the other methods is a fast path for
 //! fights in which the length is known, or in which time does not matter.
+//!
+//! | Fight | Method |
+//! | --- | --- |
+//! | With regeneration | Turn by turn; each hero alone, if nothing rolls and the states are few. |
+//! | Without, and of fixed length | The monsters' blows are counted by a formula, and then taken. |
+//! | Without, and of rolled length, as with rolled `hits` | A mixture over the number of blows that land. |
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Runs with chance. docs/odds.md gives the method and its error bound.
+//! Exact odds of a plain scenario, within the error bound that docs/sampling.md states.
 //!
 //! A *pass* plays the scenario's effects on a distribution over all the states that the hero may be
 //! in. How likely an ending is and whether it can happen at all are worked out in separate passes,
@@ -16,6 +16,26 @@
 //! | `lower_bound`, `extremes` | Single runs that often settle what can happen. |
 //! | `question`, `probabilities`, `reachability` | Passes over a whole scenario. |
 //! | `certify` | Passes repeated until the answer is within its bound. |
+//!
+//! # Method
+//!
+//! Attack, defense and max HP follow from the steps taken, never from rolls. That leaves HP, shield, potions and the
+//! regeneration clock. For each value of the last three (`NonHpState`) there is one vector of probabilities over HP,
+//! held as dense stretches, so wide rolls and a few far-apart values are both cheap. A blow is a convolution. Potions
+//! split a vector at the highest HP at which the hero drinks, by the same rule as a run without chance. A rolled
+//! `count` or `hits` is a mixture over its values.
+//!
+//! The steps depend on each other, so only a large one is shared among cores: the parts of a long vector, the vectors
+//! of many states, or the stages of a pack. What they count is added in a fixed order, so no digit depends on the
+//! number of threads.
+//!
+//! # Error
+//!
+//! - **Rounding.** Probabilities are only added and multiplied, never subtracted, and deaths are totalled apart from
+//!   survivors. So each operation adds about 1e-16 of *relative* error to each entry, however small. An FFT or a
+//!   running sum would be faster, but its error is relative to the largest entry, which turns a chance of 1e-39 into
+//!   noise. The complement of a chance is taken exactly, as a fraction.
+//! - **Trimming** of light edges, and of the tail of a fight that could go on for ever, is bounded in `certify`.
 
 mod blows;
 mod certify;

@@ -2,6 +2,9 @@
 //!
 //! Single runs settle most cases. The rest need a *search*: a pass with the same operations as a
 //! pass over the probabilities, but with the weight 1 for every state that can be reached.
+//!
+//! A search trims nothing. It tries the cheap cases first: without potions before with them, and with few misses before
+//! many.
 
 use super::context::{Ending, Mode, OddsContext};
 use super::extremes::Extremes;

@@ -10,7 +10,7 @@ use crate::solve::result::{Bin, HpSummary, Survivors};
 /// Survivors whose chance is at most this have no mean HP and no other figure.
 ///
 /// It is the deepest cut of a pass, 1e-300, over the share of 1e-10 that may be dropped: with less
-/// weight, what was cut away could show in a mean. docs/odds.md and the doc of the public
+/// weight, what was cut away could show in a mean. docs/sampling.md and the doc of the public
 /// `Run::mean_hp` state this number.
 const MEAN_HP_CUT_OFF: f64 = 1e-290;
 /// A distribution of HP with more values than this is put in bins.

@@ -1,4 +1,12 @@
 //! Routes whose best order can be written down without a search, in `n log n` time.
+//!
+//! None has scripts, `after_any` or a goal. In the last two kinds, gains of stats that cost nothing come first. What is
+//! left must gain no stat or shield and wait for no `after`, and there must be no items, potions or regeneration.
+//!
+//! 1. Each step comes after the one before, so there is one order.
+//! 2. Each step only hurts or only heals, and the largest blow plus the largest heal is at most max HP. The blows go in
+//!    any order, with a heal only when the next would be fatal, and the other heals last.
+//! 3. The cap is never reached. Steps that gain HP go by rising damage, and then those that lose HP by falling heal.
 
 use super::plain::{self, BlowOrHeal};
 use super::route::Route;

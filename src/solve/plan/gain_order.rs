@@ -4,6 +4,10 @@
 //! be won with weaker stats. Say that two guards each keep a sword, and each costs 30 HP without a sword
 //! and 20 with the other's. The plain bound counts 20 + 20, yet one must come first. The 10 HP by which
 //! they must fall short of their best cases is the *shortfall*, and is taken off the bound.
+//!
+//! The table holds the least shortfall for each set of such steps that is done. It is filled between passes, for up to
+//! 128 different steps that lead to gains. Larger routes, and those with `after_any` or scripts, have only the plain
+//! bound, and so are seldom proved.
 
 use rustc_hash::FxHashMap;
 

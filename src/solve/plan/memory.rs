@@ -3,6 +3,9 @@
 //! The constants are the sizes at the default limit on states. Together they come to 1.8 GB, or
 //! 36 bytes a state, and another limit scales them all in proportion. Whatever else the planner
 //! holds grows only with the route.
+//!
+//! A full store is never an error. Outcomes are forgotten and worked out again, and without the table of gain orders
+//! the search goes on with the plain bound. Any other ends the search unproved, with its best order and a valid bound.
 
 use crate::limits;
 

@@ -1,4 +1,4 @@
-//! The order of a route that ends with the most HP. docs/planning.md gives the method.
+//! The order of a route that ends with the most HP.
 //!
 //! [`plan`] does four things in turn, and its [`PlanResult`] is valid at every moment between:
 //!
@@ -10,6 +10,21 @@
 //! 4. It takes needless steps and detours out of the best order (`polish`), and replays it.
 //!
 //! Which shortcuts and bounds hold for a route is not decided here, but in `solve::shortcuts`.
+//!
+//! The problem is strongly NP-hard: blows that must add up exactly to max HP between full heals are 3-partition. That
+//! is why the search always holds a best order and a bound, and can stop at any time.
+//!
+//! A stop also ends a long fight or a large roll. Polishing is done all the same, and three more things each get about
+//! a tenth of a second of grace:
+//!
+//! | Work | If that is too short |
+//! | --- | --- |
+//! | Playing the listed order, so that there is one to give | There is no order. |
+//! | Replaying the best order by the rules of `run` | It is given as the search played it. |
+//! | Playing it for the table of its steps | There is no table. |
+//!
+//! The table of an order of more than 20,000 steps, and its column "cheaper at attack", are worked out when the text is
+//! written, and left out if they would take more than about a second.
 
 mod beam;
 mod bound;

@@ -1,4 +1,6 @@
 //! The scenarios whose order cannot be planned, and why.
+//!
+//! Chance mostly shows in the least and the greatest totals of the dice, so even `10000d1000` is refused at once.
 
 use crate::diagnostic::{Error, Result};
 use crate::limits;

@@ -4,6 +4,9 @@
 //! changes nothing else but HP and items. Then the hero always stands in a box: from the start, to the start plus
 //! what all steps add. The survey plays each kind of step all over that box. That proves the supposition or fails,
 //! and it shows the least damage, the most healing, and along which axes no step gets worse.
+//!
+//! It is given up past 100,000 plays or about a second. Without it a route with scripts has no bound, and its steps no
+//! roles.
 
 use num_integer::Integer;
 

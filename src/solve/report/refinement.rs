@@ -2,6 +2,9 @@
 //!
 //! First come the ends of a curve and the values that the searches have singled out. Each later round
 //! halves the widest gaps, and every gap in which a goal is crossed.
+//!
+//! A stat's curve covers its present and least values, and a quarter to a half more on each side. Where runs are quick,
+//! a range of up to 200 gets a run for every value, and a wider one 100 to 400. Otherwise a curve has at least 13.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Runs with scripts. docs/odds.md gives the method and its error bound.
+//! Exact odds with scripts. The error is bounded as in `solve::odds`, for each of survival, death and being stuck.
 //!
 //! The [referee](crate::rules::referee) plays a game until it needs a roll or one of two HPs: the hero's, and that
 //! of one monster. The games at which it halts are the nodes of a graph, and the rules run once for each node,
@@ -14,6 +14,20 @@
 //! | `outflow`, `elimination`, `waves` | The probabilities through one occurrence of a step. |
 //! | `pass` | The probabilities through the whole scenario. |
 //! | `certify` | Passes and searches, repeated until the answer is within its bound. |
+//!
+//! # Method
+//!
+//! Each node holds a *plane* of probabilities over the two HPs. A blow shifts it, a condition such as `hero.hp < 10`
+//! cuts it in two, and planes that come to the same node are added. Only a script that reads an HP in another way takes
+//! its values one by one. All of this stays on one core, but a fight without scripts goes to `solve::odds`. In a party,
+//! every other HP is part of the game, which is why only small parties are exact.
+//!
+//! Counters multiply the games only as far as the rules can tell their values apart. One that nothing reads is left
+//! out, and one that only grows and is compared with 10 stops at 11. The table of counters at the end comes from a
+//! second run that follows them all, if that is cheap.
+//!
+//! Where the heroes are slow to leave a fight, the possible states are listed. Those who can never get out are stuck,
+//! and the others go to `elimination`.
 
 mod alone;
 mod certify;

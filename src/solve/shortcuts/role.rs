@@ -2,6 +2,14 @@
 //!
 //! Each rule is an exchange argument: any order can be changed into one that follows the rule, and
 //! ends with at least as much HP.
+//!
+//! Three more rules are tempting, and wrong:
+//!
+//! | Rule | Counterexample | Best final HP |
+//! | --- | --- | --- |
+//! | Take a free gain at once although it also heals | max 8; a gem that heals 3; a blow of 2 | 8 |
+//! | Take any heal that wastes nothing | max 10; blows 8, 8; heals 9, 3 | 5 |
+//! | Sort the blows, and heal when needed | max 4; blows 1, 3, 3; heals 2, 2 | 1 |
 
 use super::plan::PlanShortcuts;
 use crate::rules::{PlainEffect, StatGains, Vitals};

@@ -2,6 +2,9 @@
 //!
 //! A workbook stores 25% as 0.25 and 1:30 as a fraction of a day. Each reader therefore finds the
 //! `number_format` of each cell, and writes the cell's text as its author saw it.
+//!
+//! calamine reads xlsx, and the values of xls; ods is read directly. Panics must unwind, because one of calamine on a
+//! damaged xls is caught and reported as an error.
 
 mod archive;
 mod errors;

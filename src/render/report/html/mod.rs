@@ -2,6 +2,10 @@
 //!
 //! Each section of the page has a module here, which turns the report's numbers into the words and the
 //! [`Chart`]s of that section. The files in `templates` only arrange those, and escape all text.
+//!
+//! The page and Python's notebooks show these sections with the same style sheet, so a change shows there too. The
+//! browser test opens reports at four widths, and fails on a label that overlaps another or is cut off, on any console
+//! message, and on any request.
 
 mod answers;
 mod best_order;

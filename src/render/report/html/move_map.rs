@@ -1,4 +1,8 @@
 //! The map of the best move over the hero's HP and the monster's.
+//!
+//! It is drawn only where it spans six HPs of each side, and a second move has a thirtieth of it. Above 80 HP a cell
+//! spans several, and shows the move for the lowest. Of more than five moves, the four that cover most get a colour
+//! each.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

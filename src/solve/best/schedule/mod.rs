@@ -11,6 +11,9 @@
 //!
 //! HP recovers between heavy blows, so what is best in one minute depends on the others mainly through the cooldowns. So
 //! after a first pass over the whole, the search heats one stretch at a time, and keeps what comes of it if that is better.
+//!
+//! A beam search on the exact kernels would have to restate the rules. The grid states none, so shields, potions and
+//! scripts work, and it scores a change in microseconds. A party needs the `crowd`, and so gets poorer schedules.
 
 mod changes;
 mod crowd;

@@ -19,6 +19,9 @@
 //! | `brackets` | A number, a roll and the rules of healing, from both ends of the range. |
 //! | `heroes` | The runs that are followed, and what time, blows and heals do to them. |
 //! | `fight` | What a fight does to them. |
+//!
+//! This restates some of the rules, which is worth it because it proves least values that a sample can only suggest.
+//! The bound ends at the first `gain_shield` or rolled `hits`, and holds only for the listed order.
 
 mod brackets;
 mod fight;

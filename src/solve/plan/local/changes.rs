@@ -1,4 +1,6 @@
 //! The changes of a tour that a local search tries.
+//!
+//! They move, swap, add or drop steps, fetch a step earlier by some way, or open another way to what lies behind it.
 
 use fastrand::Rng;
 

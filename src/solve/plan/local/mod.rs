@@ -1,4 +1,4 @@
-//! A local search for good orders, by simulated annealing. It proves nothing. docs/planning.md gives the method.
+//! A local search for good orders, by simulated annealing. It proves nothing.
 //!
 //! A *run* holds one [`tour`], and tries [`changes`] of it one after another. It keeps each that is better, and at
 //! first also many that are worse, the fewer as its temperature falls. The hero may borrow HP and items, at
