@@ -1,4 +1,15 @@
-// Starts the page. docs/page.md has a map of this folder.
+// Starts the page.
+//
+// engine                                The workers, which run bindings/wasm, and `Calculation`, which keeps an answer fresh.
+// work                                  The open scenario: its history, version, edits, files, links and saved records.
+// form, text, results, contest, manual  The views, in Preact. The text is CodeMirror.
+// shell, style                          The toolbar, dialogs, messages and style sheets.
+//
+// - The page words no answer and draws no chart. It takes sentences and sections from the library's text and HTML, and
+//   the keys and their help from the schema.
+// - The engine is built for size and packed with xz, to keep the one file under 2 MB gzipped.
+// - A content security policy lets only the page's own script run, and forbids every request.
+// - Once `web/build` has run, `node bundle.mjs` in `web` is enough for a change to this folder.
 
 import { render } from "preact";
 

@@ -1,4 +1,7 @@
 // The steps as a grid of fields. Only the rows in view are in the page, so thousands cost no more than ten.
+//
+// Grid libraries edit a cell in a mode of their own, and tell of it when the cursor leaves. Here each keystroke needs an
+// answer, and each cell a label and the phone's own keyboard.
 
 import { useSignal, useSignalEffect, type Signal } from "@preact/signals";
 import type { JSX } from "preact";

@@ -1,7 +1,8 @@
 // What the user works on: one scenario's text, and its tables.
 //
 // Links and saved work hold just this, and must open in every later release. So a field may be added only as
-// optional. Any other change needs a new version of both, and a reader for this one.
+// optional. Any other change needs a new version of both, and a reader for this one. tests/data/released has a
+// sample of each version, which a test opens.
 
 import { encode } from "js-base64";
 import * as v from "valibot";
