@@ -128,6 +128,8 @@
 #![cfg_attr(not(all(feature = "tables", feature = "report")), allow(dead_code, unused_imports))]
 
 pub mod answer;
+#[doc(hidden)]
+pub mod catalogue;
 mod control;
 mod diagnostic;
 pub mod judge;
@@ -144,6 +146,7 @@ mod spreadsheet;
 mod text;
 
 pub use answer::{Best, Greatest, Least, Outcome, Plan, Run, StepResult};
+pub use catalogue::Language;
 pub use control::{Control, Progress};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Naming};
 pub use load::{Campaign, Files, HiddenRows, Loader, Proofread};

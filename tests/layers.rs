@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The library's modules. Each may import only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "text",
     "spelling",
     "spreadsheet",
     "limits",
+    "catalogue",
     "diagnostic",
     "control",
     "parallel",

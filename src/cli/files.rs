@@ -4,10 +4,11 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use onehp::catalogue::{Argument, phrase};
 use onehp::{Error, ErrorKind, Loader};
 use same_file::Handle;
 
-use super::output::invalid;
+use super::output::{invalid, refusal};
 
 /// Room for a full-size contest input, so that reading one copies nothing. Untouched capacity costs nothing.
 const STDIN_CAPACITY: u64 = 4 << 20;
@@ -33,10 +34,11 @@ pub fn name(path: &Path) -> String {
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let file = || if is_stdin(path) { phrase!("standard-input").into() } else { Argument::from(name(path)) };
     match read_within_limit(path) {
         Ok(Some(bytes)) => Ok(bytes),
-        Ok(None) => Err(Error::new(ErrorKind::Limit, format!("{} is past the limit of 256 MB for a file", name(path)))),
-        Err(error) => Err(invalid(format!("cannot read {}: {error}", name(path)))),
+        Ok(None) => Err(Error::of_phrase(ErrorKind::Limit, phrase!("file-too-large", file = file()))),
+        Err(error) => Err(refusal(phrase!("cannot-read", file = file(), reason = error.to_string()))),
     }
 }
 

@@ -29,7 +29,9 @@ use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use min::Extreme;
-use output::{Ending, Failure, Output, Status, print_aside, print_error};
+use onehp::Language;
+use onehp::catalogue::phrase;
+use output::{Ending, Failure, Output, Status, print_error_in, refusal};
 
 /// Survival odds, best order, best play and least stats for a hero with capped hit points.
 #[derive(Parser)]
@@ -71,8 +73,7 @@ enum Command {
     /// Print the scenario as it was read, with its tables and --set written in
     Show(show::Args),
     /// Solve, verify, convert and test the three contest problems
-    #[command(subcommand)]
-    Judge(judge::Command),
+    Judge(judge::Args),
     /// Print the JSON Schema of scenario files, for editors
     Schema,
     /// Print the script that completes onehp's arguments in a shell
@@ -92,7 +93,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     {
         ending = Err(failure);
     }
-    ending.unwrap_or_else(report_failure) as u8
+    ending.unwrap_or_else(|failure| report_failure(failure, output.language)) as u8
 }
 
 fn dispatch(command: Command, output: &mut Output) -> Ending {
@@ -108,18 +109,20 @@ fn dispatch(command: Command, output: &mut Output) -> Ending {
         Command::Diff(args) => diff::main(&args, output),
         Command::Report(args) => report::main(&args, output),
         Command::Show(args) => show::main(&args, output),
-        Command::Judge(command) => judge::main(&command, output),
+        Command::Judge(args) => judge::main(&args, output),
         Command::Schema => manual::schema(output),
         Command::Completions { shell } => manual::completions(Cli::command(), shell, output),
         Command::Man => manual::man(Cli::command(), output),
     }
 }
 
-fn report_failure(failure: Failure) -> Status {
+fn report_failure(failure: Failure, language: Language) -> Status {
     match failure {
         _ if failure.is_closed_pipe() => return Status::Answered,
-        Failure::Output(error) => print_aside(format_args!("error: cannot write the answer: {error}")),
-        Failure::Refused(error) => print_error(error),
+        Failure::Output(error) => {
+            print_error_in(language, refusal(phrase!("cannot-write-answer", reason = error.to_string())))
+        }
+        Failure::Refused(error) => print_error_in(language, error),
     }
     Status::BadInput
 }

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use onehp::answer::Answer;
-use onehp::{Diagnostic, Error, ErrorKind, Naming};
+use onehp::catalogue::{Phrase, phrase};
+use onehp::{Diagnostic, Error, ErrorKind, Language, Naming};
 use serde::Serialize;
 
 use crate::text::printable;
@@ -59,9 +60,16 @@ pub fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
 }
 
+/// The same with a message of the catalogue.
+pub fn refusal(message: Phrase) -> Error {
+    Error::of_phrase(ErrorKind::Invalid, message)
+}
+
 /// Standard output, and the form that answers take on it.
 pub struct Output {
     pub json: bool,
+    /// That of text. Only `judge` has another than English.
+    pub language: Language,
     pub out: BufWriter<io::Stdout>,
     /// The notices that have been printed, for the JSON of the answer that follows them.
     pub pending_notices: Vec<String>,
@@ -76,14 +84,25 @@ struct WithNotices<Json> {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), pending_notices: Vec::new() }
+        Self {
+            json,
+            language: Language::English,
+            out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()),
+            pending_notices: Vec::new(),
+        }
     }
 
     /// Prints a notice on standard error.
     pub fn notice(&mut self, notice: &str) {
-        let notice = printable(notice);
-        print_aside(format_args!("notice: {notice}"));
-        self.pending_notices.push(notice);
+        self.translated_notice(|_| Some(notice.to_owned()));
+    }
+
+    /// Prints a notice, if there is one, in the language of text. JSON gets it in English.
+    pub fn translated_notice(&mut self, notice_in: impl Fn(Language) -> Option<String>) {
+        if let Some(notice) = notice_in(self.language) {
+            print_aside(phrase!("notice", message = printable(&notice)).text(self.language));
+        }
+        self.pending_notices.extend(notice_in(Language::English).as_deref().map(printable));
     }
 
     pub fn notices(&mut self, notices: &[Diagnostic]) {
@@ -128,7 +147,12 @@ pub fn print_aside(line: impl Display) {
 }
 
 pub fn print_error(error: Error) {
-    print_aside(format_args!("error: {}", error.named(FLAGS)));
+    print_error_in(Language::English, error);
+}
+
+pub fn print_error_in(language: Language, error: Error) {
+    let message = error.named(FLAGS.in_language(language)).to_string();
+    print_aside(phrase!("error", message).text(language));
 }
 
 pub fn notice_text(notice: &Diagnostic) -> String {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{Diagnostic, Location, Message, Naming, Place, StepMention};
+use crate::catalogue::{Phrase, phrase};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -48,6 +49,19 @@ impl Error {
         Self::of_kind(kind, message.into().into())
     }
 
+    /// The same with a message of the catalogue, which [`named`](Self::named) puts into a language.
+    #[doc(hidden)]
+    pub fn of_phrase(kind: ErrorKind, message: Phrase) -> Self {
+        Self::of_kind(kind, message.into())
+    }
+
+    /// [`with_help`](Self::with_help), for a message of the catalogue.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_help_phrase(self, help: Phrase) -> Self {
+        self.with_advice(help.into())
+    }
+
     #[cold]
     fn of_kind(kind: ErrorKind, message: Message) -> Self {
         Self(Box::new(Details { kind, diagnostic: Diagnostic::new(message), is_overflow: false }))
@@ -66,7 +80,7 @@ impl Error {
     }
 
     pub(crate) fn stopped() -> Self {
-        Self::new(ErrorKind::Stopped, "stopped before there was an answer")
+        Self::of_phrase(ErrorKind::Stopped, phrase!("stopped"))
     }
 
     /// `what` grew past [`limits::AMOUNT`](crate::limits::AMOUNT).

@@ -8,6 +8,8 @@
 use std::fmt;
 use std::ops::Add;
 
+use crate::catalogue::{Language, Phrase};
+
 /// How a front end spells the caller's settings in messages and in the text of answers.
 ///
 /// It is given the library's name of a setting, such as `max_states`, `time_limit` or `sheet`.
@@ -26,12 +28,13 @@ use std::ops::Add;
 pub struct Naming {
     spell: fn(&str) -> String,
     is_for_a_form: bool,
+    pub(super) language: Language,
 }
 
 impl Naming {
     /// Spells each setting with `spell`.
     pub const fn new(spell: fn(&str) -> String) -> Self {
-        Self { spell, is_for_a_form: false }
+        Self { spell, is_for_a_form: false, language: Language::English }
     }
 
     /// The same for a front end whose settings are fields and drop-downs, so that no advice is to pass a value or to
@@ -39,6 +42,12 @@ impl Naming {
     #[must_use]
     pub const fn for_a_form(self) -> Self {
         Self { is_for_a_form: true, ..self }
+    }
+
+    /// The same, with the errors of the [contest problems](crate::judge) in `language`.
+    #[must_use]
+    pub const fn in_language(self, language: Language) -> Self {
+        Self { language, ..self }
     }
 
     pub(crate) fn of(self, setting: Setting) -> String {
@@ -49,6 +58,7 @@ impl Naming {
     pub(crate) fn say(self, message: &Message) -> String {
         let say_part = |part: &MessagePart| match part {
             MessagePart::Text(text) => text.clone(),
+            MessagePart::Phrase(phrase) => phrase.text(self.language),
             MessagePart::Setting(setting) => self.of(*setting),
             MessagePart::Either { usual, in_a_form } => self.say(if self.is_for_a_form { in_a_form } else { usual }),
         };
@@ -130,6 +140,7 @@ pub(crate) struct Message(Vec<MessagePart>);
 #[derive(Clone, Debug, PartialEq)]
 enum MessagePart {
     Text(String),
+    Phrase(Phrase),
     Setting(Setting),
     Either { usual: Message, in_a_form: Message },
 }
@@ -155,6 +166,12 @@ impl From<String> for Message {
 impl From<&str> for Message {
     fn from(text: &str) -> Self {
         text.to_owned().into()
+    }
+}
+
+impl From<Phrase> for Message {
+    fn from(phrase: Phrase) -> Self {
+        Self(vec![MessagePart::Phrase(phrase)])
     }
 }
 

@@ -22,6 +22,7 @@ pub use message::Naming;
 pub(crate) use message::{Message, Setting};
 pub(crate) use place::{Holder, Place, Section};
 
+use crate::catalogue::{Language, phrase};
 use crate::text::{printable, quoted};
 
 /// What an [`Error`] or a notice says, in parts that an editor can use.
@@ -53,6 +54,8 @@ pub struct Diagnostic {
     location: Option<Location>,
     /// Whether the message names the step and the key itself, so that the summary need not.
     is_self_contained: bool,
+    /// That of the label before the help.
+    language: Language,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +74,7 @@ impl Diagnostic {
             step: None,
             location: None,
             is_self_contained: false,
+            language: Language::English,
         }
     }
 
@@ -152,6 +156,7 @@ impl Diagnostic {
     /// The same, with the caller's settings called what the front end calls them.
     #[must_use]
     pub fn named(mut self, naming: Naming) -> Self {
+        self.language = naming.language;
         self.message.rename(naming);
         if let Some(help) = &mut self.help {
             help.rename(naming);
@@ -182,7 +187,7 @@ impl fmt::Display for Diagnostic {
             location.write_excerpt(f)?;
         }
         if let Some(help) = self.help() {
-            write!(f, "\n  help: {}", printable(&help))?;
+            write!(f, "\n  {}", phrase!("help", message = printable(&help)).text(self.language))?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::scan::InputScanner;
+use crate::catalogue::phrase;
 use crate::control::Control;
 use crate::diagnostic::{Error, Result};
 use crate::limits;
@@ -55,23 +56,23 @@ pub struct TimedAttack {
 impl Bandage {
     pub fn read(scanner: &mut InputScanner) -> Result<Self> {
         skip_what_comes_before(scanner);
-        scanner.expect(b'[', "before t, x and y")?;
-        let streak = scanner.number(STREAK, || "t".to_owned())?;
+        scanner.expect(b'[', phrase!("expected-bandage-start"))?;
+        let streak = scanner.number(STREAK, || "t".into())?;
         if streak == 0 {
-            return Err(scanner.at_last_token(Error::invalid("t is 0, and a streak takes at least 1 second")));
+            return Err(scanner.at_last_token(Error::invalid(phrase!("streak-is-zero"))));
         }
         scanner.skip(b',');
-        let heal_per_second = scanner.number(HEALING, || "x".to_owned())?;
+        let heal_per_second = scanner.number(HEALING, || "x".into())?;
         scanner.skip(b',');
-        let bonus = scanner.number(HEALING, || "y".to_owned())?;
-        scanner.expect(b']', "after t, x and y")?;
+        let bonus = scanner.number(HEALING, || "y".into())?;
+        scanner.expect(b']', phrase!("expected-bandage-end"))?;
         scanner.skip(b',');
-        let health = scanner.number(HEALTH, || "health".to_owned())?;
+        let health = scanner.number(HEALTH, || "health".into())?;
         scanner.skip(b',');
         let attacks = read_attacks(scanner)?;
         skip_the_result(scanner);
         if scanner.skip_word(&["[", TEST_LABEL, "입력값"]) {
-            let error = Error::invalid("a second input starts here").with_help("give one input at a time");
+            let error = Error::invalid(phrase!("second-input")).with_help_phrase(phrase!("second-input-help"));
             return Err(scanner.at_last_token(error));
         }
         Ok(Self { streak, heal_per_second, bonus, health, attacks })
@@ -91,7 +92,7 @@ impl Bandage {
         draft.build()
     }
 
-    /// The same, with a name on each step for a table to show.
+    /// The same, with a name on each step for the JSON of an explanation.
     pub fn named_scenario(&self) -> Result<Scenario> {
         let mut draft = self.draft_without_steps()?;
         for (attack, number) in self.attacks.iter().zip(1..) {
@@ -118,11 +119,11 @@ impl Bandage {
 
 impl TimedAttack {
     fn read(scanner: &mut InputScanner) -> Result<Self> {
-        scanner.expect(b'[', "before an attack, or `]` after the last")?;
-        let second = scanner.number(SECOND, || "an attack's time".to_owned())?;
+        scanner.expect(b'[', phrase!("expected-attack-start"))?;
+        let second = scanner.number(SECOND, || phrase!("attack-time").into())?;
         scanner.skip(b',');
-        let damage = scanner.number(DAMAGE, || "an attack's damage".to_owned())?;
-        scanner.expect(b']', "after an attack's time and damage")?;
+        let damage = scanner.number(DAMAGE, || phrase!("attack-damage").into())?;
+        scanner.expect(b']', phrase!("expected-attack-end"))?;
         Ok(Self { second, damage })
     }
 
@@ -132,21 +133,21 @@ impl TimedAttack {
 }
 
 fn read_attacks(scanner: &mut InputScanner) -> Result<Vec<TimedAttack>> {
-    scanner.expect(b'[', "before the attacks")?;
+    scanner.expect(b'[', phrase!("expected-attacks-start"))?;
     let mut attacks: Vec<TimedAttack> = Vec::new();
     while !scanner.skip(b']') {
         let attack = TimedAttack::read(scanner)?;
         scanner.skip(b',');
         if attacks.last().is_some_and(|last| last.second >= attack.second) {
-            scanner.note_out_of_bounds(|| format!("the times do not rise at attack {}", attacks.len() + 1));
+            scanner.note_out_of_bounds(|| phrase!("times-do-not-rise", number = attacks.len() + 1));
         }
         if attacks.len() == limits::STEPS {
-            return Err(scanner.at_last_token(Error::limit("the input has more than the limit of 1e6 attacks")));
+            return Err(scanner.at_last_token(Error::limit(phrase!("too-many-attacks"))));
         }
         attacks.push(attack);
     }
     if !ATTACKS.contains(&attacks.len()) {
-        scanner.note_out_of_bounds(|| format!("there are {} attacks, not 1 to 100", attacks.len()));
+        scanner.note_out_of_bounds(|| phrase!("attacks-outside-bounds", count = attacks.len()));
     }
     Ok(attacks)
 }

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::scan::InputScanner;
 use super::verdict::Verdict;
+use crate::catalogue::{Phrase, phrase};
 use crate::control::Control;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::model::{Draft, Fields, Key, Scenario};
@@ -28,27 +29,29 @@ pub struct BattleRoyale {
 
 /// Where someone's order goes wrong.
 struct Mistake {
-    reason: String,
+    reason: Phrase,
     /// If the hero dies: the moves, up to and with the fatal one.
     moves_up_to_death: Option<Vec<i32>>,
 }
 
-impl From<String> for Mistake {
-    fn from(reason: String) -> Self {
+impl From<Phrase> for Mistake {
+    fn from(reason: Phrase) -> Self {
         Self { reason, moves_up_to_death: None }
     }
 }
 
 impl BattleRoyale {
     pub fn read(scanner: &mut InputScanner) -> Result<Self> {
-        let enemy_count = scanner.number(COUNT, || "X".to_owned())?;
-        let item_count = scanner.number(COUNT, || "Y".to_owned())?;
-        let max_hp = scanner.number(MAX_HP, || "M".to_owned())?;
+        let enemy_count = scanner.number(COUNT, || "X".into())?;
+        let item_count = scanner.number(COUNT, || "Y".into())?;
+        let max_hp = scanner.number(MAX_HP, || "M".into())?;
         if max_hp % 2 == 1 {
-            scanner.note_out_of_bounds(|| format!("M is {max_hp}, which is odd"));
+            scanner.note_out_of_bounds(|| phrase!("max-hp-is-odd", max_hp));
         }
-        let enemies = read_amounts(scanner, "enemy", enemy_count, max_hp / 2)?;
-        let items = read_amounts(scanner, "item", item_count, max_hp / 2)?;
+        let enemies =
+            read_amounts(scanner, enemy_count, max_hp / 2, |number, count| phrase!("enemy-damage", number, count))?;
+        let items =
+            read_amounts(scanner, item_count, max_hp / 2, |number, count| phrase!("item-healing", number, count))?;
         Ok(Self { max_hp, enemies, items })
     }
 
@@ -73,6 +76,10 @@ impl BattleRoyale {
             None => move_number(BlowOrHeal::Blow(step)),
             Some(item) => move_number(BlowOrHeal::Heal(item)),
         }
+    }
+
+    pub fn enemy_count(&self) -> usize {
+        self.enemies.len()
     }
 
     pub fn total_damage(&self) -> i128 {
@@ -110,10 +117,7 @@ impl BattleRoyale {
         match plan.order() {
             Some(order) => Ok(Some(order.iter().map(|&step| self.move_of_step(step)).collect())),
             None if plan.proved() => Ok(None),
-            None => Err(Error::new(
-                ErrorKind::Stopped,
-                "with values above M/2 the problem is NP-hard, and this input was not settled",
-            )),
+            None => Err(Error::of_phrase(ErrorKind::Stopped, phrase!("search-unsettled"))),
         }
     }
 
@@ -131,14 +135,14 @@ impl BattleRoyale {
     pub fn verify(&self, answer: &str, control: &Control) -> Result<Verdict> {
         if answer.trim() == "0" {
             return Ok(match self.solve(control)? {
-                Some(_) => Verdict::wrong("your answer is 0, but there is an order that survives"),
+                Some(_) => Verdict::wrong(phrase!("order-exists")),
                 None => Verdict::RIGHT,
             });
         }
         let Err(Mistake { mut reason, .. }) = self.replay(answer) else { return Ok(Verdict::RIGHT) };
         // The order is wrong even if the search for a right one is stopped.
         if matches!(self.solve(control), Ok(None)) {
-            reason += "; no order survives, so the right answer is 0";
+            reason = phrase!("order-does-not-exist", reason);
         }
         Ok(Verdict::wrong(reason))
     }
@@ -153,10 +157,10 @@ impl BattleRoyale {
         let healing = HealingRules::plain(self.max_hp);
         let mut hero = Vitals::plain(self.max_hp);
         if !hero.alive() {
-            return Err("the hero starts with no HP".to_owned().into());
+            return Err(phrase!("order-starts-dead").into());
         }
-        let mut enemies = Checklist::new("enemy", &self.enemies);
-        let mut items = Checklist::new("item", &self.items);
+        let mut enemies = Checklist::new(&self.enemies, |number| phrase!("enemy", number));
+        let mut items = Checklist::new(&self.items, |number| phrase!("item", number));
         let mut moves = Vec::new();
         for (word, turn) in answer.split_whitespace().zip(1..) {
             let number = parse_move(word, turn)?;
@@ -169,13 +173,12 @@ impl BattleRoyale {
             let hp_before = hero.hp;
             hero.take_damage(damage);
             if !hero.alive() {
-                let blow = format!("enemy {} deals {damage} with {hp_before} HP left", number.unsigned_abs());
-                let reason = format!("the hero dies at move {turn} of your order: {blow}");
+                let reason = phrase!("order-dies", turn, number = -number, damage, hp = hp_before);
                 return Err(Mistake { reason, moves_up_to_death: Some(moves) });
             }
         }
         match enemies.first_left_out().or_else(|| items.first_left_out()) {
-            Some(missing) => Err(format!("your order ends after move {} and leaves out {missing}", moves.len()).into()),
+            Some(missing) => Err(phrase!("order-incomplete", turn = moves.len(), missing).into()),
             None => Ok(()),
         }
     }
@@ -183,38 +186,38 @@ impl BattleRoyale {
 
 /// The enemies or the items, and the move of an order at which each was taken.
 struct Checklist<'a> {
-    noun: &'static str,
+    /// Names one of them by its number.
+    name: fn(usize) -> Phrase,
     amounts: &'a [i64],
     taken_at: Vec<Option<usize>>,
 }
 
 impl<'a> Checklist<'a> {
-    fn new(noun: &'static str, amounts: &'a [i64]) -> Self {
-        Self { noun, amounts, taken_at: vec![None; amounts.len()] }
+    fn new(amounts: &'a [i64], name: fn(usize) -> Phrase) -> Self {
+        Self { name, amounts, taken_at: vec![None; amounts.len()] }
     }
 
     /// The damage or healing of the move `number`, or why it cannot be made.
-    fn take(&mut self, number: i32, turn: usize) -> Result<i64, String> {
-        let noun = self.noun;
+    fn take(&mut self, number: i32, turn: usize) -> Result<i64, Phrase> {
         let position = number.unsigned_abs() as usize;
         let Some(&amount) = self.amounts.get(position - 1) else {
-            return Err(format!("your move {turn} is {number}, and there is no {noun} {position}"));
+            return Err(phrase!("move-unknown", turn, number, name = (self.name)(position)));
         };
         match self.taken_at[position - 1].replace(turn) {
-            Some(earlier) => Err(format!("your move {turn} repeats {noun} {position}, which was move {earlier}")),
+            Some(earlier) => Err(phrase!("move-repeated", turn, name = (self.name)(position), earlier)),
             None => Ok(amount),
         }
     }
 
-    fn first_left_out(&self) -> Option<String> {
+    fn first_left_out(&self) -> Option<Phrase> {
         let index = self.taken_at.iter().position(Option::is_none)?;
-        Some(format!("{} {}", self.noun, index + 1))
+        Some((self.name)(index + 1))
     }
 }
 
-fn parse_move(word: &str, turn: usize) -> Result<i32, String> {
+fn parse_move(word: &str, turn: usize) -> Result<i32, Phrase> {
     match word.parse() {
-        Ok(0) | Err(_) => Err(format!("your move {turn} is {}, which is neither an enemy nor an item", quoted(word))),
+        Ok(0) | Err(_) => Err(phrase!("move-not-a-number", turn, given = quoted(word))),
         Ok(number) => Ok(number),
     }
 }
@@ -226,12 +229,18 @@ fn move_number(step: BlowOrHeal) -> i32 {
     }
 }
 
-fn read_amounts(scanner: &mut InputScanner, noun: &str, count: i64, most: i64) -> Result<Vec<i64>> {
+/// `describe` names an amount by its number and the `count`.
+fn read_amounts(
+    scanner: &mut InputScanner,
+    count: i64,
+    most: i64,
+    describe: fn(i64, i64) -> Phrase,
+) -> Result<Vec<i64>> {
     // The count alone is not trusted with memory: it may be far more than the input holds.
     let mut amounts = Vec::with_capacity(scanner.most_numbers_left().min(count as usize));
     // An inclusive range would add a test to each turn of this hot loop.
     for number in 1..count + 1 {
-        amounts.push(scanner.number(0..=most, move || format!("{noun} {number} of {count}"))?);
+        amounts.push(scanner.number(0..=most, move || describe(number, count).into())?);
     }
     Ok(amounts)
 }

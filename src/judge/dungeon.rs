@@ -5,6 +5,7 @@
 use std::ops::RangeInclusive;
 
 use super::scan::InputScanner;
+use crate::catalogue::{Argument, phrase};
 use crate::diagnostic::{Error, Result};
 use crate::model::{Draft, Fields, Key, Scenario};
 use crate::solve::stream::LeastMaxHp;
@@ -42,8 +43,8 @@ struct FirstLine {
 
 impl FirstLine {
     fn read(scanner: &mut InputScanner) -> Result<Self> {
-        let room_count = scanner.number(ROOMS, || "N".to_owned())?;
-        let attack = scanner.number(AMOUNT, || "ATK".to_owned())?;
+        let room_count = scanner.number(ROOMS, || "N".into())?;
+        let attack = scanner.number(AMOUNT, || "ATK".into())?;
         Ok(Self { room_count, attack })
     }
 }
@@ -52,18 +53,18 @@ impl Room {
     /// Reads room `number` of `count`.
     #[inline(always)]
     fn read(scanner: &mut InputScanner, number: i64, count: i64) -> Result<Self> {
-        let describe = move |symbol: &str| format!("{symbol} of room {number} of {count}");
+        let describe = move |symbol: &str| Argument::from(phrase!("room-value", symbol, number, count));
         let holds = match scanner.number(0..=i64::MAX, move || describe("t"))? {
             1 => Occupant::Monster,
             2 => Occupant::Potion,
             other => {
-                let message = format!("{} is {other}, and must be 1 or 2", describe("t"));
+                let message = phrase!("unknown-room", what = describe("t"), value = other);
                 return Err(scanner.at_last_token(Error::invalid(message)));
             }
         };
         // The statement's story, though not its list of bounds, puts the dragon in the last room.
         if number == count && holds == Occupant::Potion {
-            scanner.note_out_of_bounds(|| "the last room holds a potion, not the dragon".to_owned());
+            scanner.note_out_of_bounds(|| phrase!("no-dragon"));
         }
         let attack = scanner.number(AMOUNT, move || describe("a"))?;
         let hp = scanner.number(AMOUNT, move || describe("h"))?;
@@ -76,7 +77,7 @@ impl Room {
             Occupant::Monster => walk.fight(self.attack, self.hp),
             Occupant::Potion => walk.gain(self.attack, self.hp),
         };
-        entered.map_err(|error| error.context(format!("room {number}")))
+        entered.map_err(|error| error.context(phrase!("room", number)))
     }
 
     fn step(self) -> Result<Fields> {
@@ -115,6 +116,11 @@ impl Dungeon {
         Ok(walk.answer())
     }
 
+    /// For each room, whether it holds a monster or else a potion.
+    pub fn holds_monster(&self) -> Vec<bool> {
+        self.rooms.iter().map(|room| room.holds == Occupant::Monster).collect()
+    }
+
     /// The hero has the least max HP that survives.
     pub fn scenario(&self) -> Result<Scenario> {
         let mut draft = self.draft_without_steps()?;
@@ -124,7 +130,7 @@ impl Dungeon {
         draft.build()
     }
 
-    /// The same, with a name on each step for a table to show.
+    /// The same, with a name on each step for the JSON of an explanation.
     pub fn named_scenario(&self) -> Result<Scenario> {
         let mut draft = self.draft_without_steps()?;
         for (room, number) in self.rooms.iter().zip(1..) {

@@ -8,12 +8,13 @@ use serde::{Serialize, Serializer};
 use super::bandage::Bandage;
 use super::battle_royale::BattleRoyale;
 use super::dungeon::Dungeon;
+use super::remark::Remark;
 use super::solution::Solution;
+use super::table::{StepKinds, StepsTable};
 use crate::answer::{Run, Trace};
+use crate::catalogue::{Language, Phrase, phrase};
 use crate::control::Control;
 use crate::diagnostic::Result;
-use crate::render::run::TimeColumn;
-use crate::render::{self, words};
 use crate::rules::Order;
 use crate::solve::result::Detail;
 
@@ -28,7 +29,7 @@ const TRACED_SECONDS: i64 = 60;
 pub struct Explanation {
     solution: Solution,
     steps: Option<ExplainedRun>,
-    notice: Option<String>,
+    notice: Option<Remark>,
 }
 
 impl Explanation {
@@ -36,8 +37,8 @@ impl Explanation {
         match steps {
             Ok(steps) => Self { solution, steps: Some(steps), notice: None },
             Err(error) => {
-                let notice = format!("there is no table of steps: {}", error.diagnostic().summary());
-                Self { solution, steps: None, notice: Some(notice) }
+                let notice = phrase!("no-steps", reason = error.diagnostic().summary());
+                Self { solution, steps: None, notice: Some(notice.into()) }
             }
         }
     }
@@ -50,16 +51,39 @@ impl Explanation {
     /// Why there are no steps, if there are none. An input far outside the judge's bounds may have
     /// an answer and yet be no valid scenario.
     pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
+        self.notice.as_ref().map(Remark::english)
+    }
+
+    /// The [`notice`](Self::notice) in `language`.
+    pub fn notice_in(&self, language: Language) -> Option<String> {
+        self.notice.as_ref().map(|notice| notice.phrase.text(language))
+    }
+
+    /// The sentence that introduces the steps, in `language`, if there are steps.
+    pub fn lead_in(&self, language: Language) -> Option<String> {
+        self.steps.as_ref().map(|steps| steps.lead.text(language))
+    }
+
+    /// The table in `language`, if there are steps.
+    pub fn table_in(&self, language: Language) -> Option<StepsTable> {
+        self.steps.as_ref().map(|steps| match &steps.layout {
+            TableLayout::Events(trace) => StepsTable::of_events(trace, &steps.kinds, language),
+            TableLayout::Steps(run) => StepsTable::of_steps(run, &steps.kinds, language),
+        })
+    }
+
+    /// The displayed sentence and table in `language`.
+    pub fn text_in(&self, language: Language) -> String {
+        match self.lead_in(language).zip(self.table_in(language)) {
+            Some((lead, table)) => format!("{lead}\n\n{table}"),
+            None => String::new(),
+        }
     }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.steps {
-            Some(steps) => write!(f, "{}\n\n{}", steps.lead, steps.table()),
-            None => Ok(()),
-        }
+        f.write_str(&self.text_in(Language::English))
     }
 }
 
@@ -76,7 +100,8 @@ impl Serialize for Explanation {
 /// A run of an input's scenario, and the sentence that introduces its table.
 #[derive(Clone, Debug)]
 pub(super) struct ExplainedRun {
-    lead: String,
+    lead: Phrase,
+    kinds: StepKinds,
     layout: TableLayout,
 }
 
@@ -86,14 +111,7 @@ pub(super) struct ExplainedRun {
 enum TableLayout {
     /// A blow, or a second of healing.
     Events(Box<Trace>),
-    /// An attack. Its time is shown in seconds, as the problem gives it, and not as on a clock.
-    Attacks {
-        #[serde(flatten)]
-        run: Run,
-        #[serde(skip)]
-        seconds: Vec<i64>,
-    },
-    /// A room or a move.
+    /// An attack, a room or a move.
     Steps(Run),
 }
 
@@ -104,68 +122,54 @@ impl ExplainedRun {
         let scenario = bandage.named_scenario()?;
         let run = Run::solve(&scenario, Order::Listed, Detail { trace, ..Detail::STEPS }, &Control::new())?;
         let result = &run.result;
-        let lead = match result.closest {
-            Some(death) if result.death > 0.0 && result.start_hp > 0 => {
-                format!("Dies in {} at second {}.", scenario.mention(death.step), seconds[death.step])
+        let lead = match (result.hp, result.closest) {
+            (Some(hp), _) => phrase!("lead-survives", hp),
+            (None, Some(death)) if result.start_hp > 0 => {
+                phrase!("lead-dies", number = death.step + 1, second = seconds[death.step])
             }
-            _ => words::verdict(&scenario, result),
+            (None, _) => phrase!("lead-starts-dead"),
         };
         let layout = if result.trace.is_empty() {
-            TableLayout::Attacks { run, seconds }
+            TableLayout::Steps(run)
         } else {
             TableLayout::Events(Trace { run, sampled_run: None }.into())
         };
-        Ok(Self { lead, layout })
+        Ok(Self { lead, kinds: StepKinds::Attacks { seconds }, layout })
     }
 
     pub fn of_dungeon(dungeon: &Dungeon) -> Result<Self> {
-        let scenario = dungeon.named_scenario()?;
-        let run = scenario.run()?;
+        let run = dungeon.named_scenario()?.run()?;
+        let kinds = StepKinds::Rooms { holds_monster: dungeon.holds_monster() };
         let lead = match &run.result.closest {
-            Some(closest) => format!(
-                "With max HP {}, the hero is down to 1 HP {}, so any less dies there.",
-                run.result.start_hp,
-                words::moment(&scenario, closest)
-            ),
-            None => "The hero is never hurt, so max HP 1 is enough.".to_owned(),
+            Some(closest) => {
+                phrase!("lead-least-max-hp", max_hp = run.result.start_hp, step = kinds.name(closest.step))
+            }
+            None => phrase!("lead-never-hurt"),
         };
-        Ok(Self { lead, layout: TableLayout::Steps(run) })
+        Ok(Self { lead, kinds, layout: TableLayout::Steps(run) })
     }
 
     pub fn of_right_order(battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
-        Self::of_moves(format!("That order, from {} HP:", battle.max_hp), battle, moves)
+        Self::of_moves(phrase!("lead-right-order", hp = battle.max_hp), battle, moves)
     }
 
     pub fn of_fatal_order(battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
-        Self::of_moves(format!("Your order, from {} HP:", battle.max_hp), battle, moves)
+        Self::of_moves(phrase!("lead-your-order", hp = battle.max_hp), battle, moves)
     }
 
     /// One attempt at a battle that no order survives.
     pub fn of_lost_battle(battle: &BattleRoyale) -> Result<Self> {
         let damage = battle.total_damage();
         let hp = battle.total_hp();
-        let lead = if damage >= hp {
-            format!("No order survives: the enemies deal {damage}, and max HP and the items add up to {hp}. One try:")
-        } else {
-            "No order survives, since healing stops at max HP. One try:".to_owned()
-        };
+        let lead =
+            if damage >= hp { phrase!("lead-too-much-damage", damage, hp) } else { phrase!("lead-healing-wasted") };
         Self::of_moves(lead, battle, &battle.doomed_order())
     }
 
-    fn of_moves(lead: String, battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
+    fn of_moves(lead: Phrase, battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
         let order: Vec<usize> = moves.iter().map(|&number| battle.step_of_move(number)).collect();
         let run = Run::solve(&battle.scenario()?, Order::Given(&order), Detail::STEPS, &Control::new())?;
-        Ok(Self { lead, layout: TableLayout::Steps(run) })
-    }
-
-    fn table(&self) -> String {
-        match &self.layout {
-            TableLayout::Events(trace) => render::trace::events(trace),
-            TableLayout::Attacks { run, seconds } => {
-                let second = TimeColumn { heading: "second", of_step: &|step| seconds[step].to_string() };
-                render::run::steps_with_times(&run.scenario, &run.result, second)
-            }
-            TableLayout::Steps(run) => render::run::steps(&run.scenario, &run.result),
-        }
+        let kinds = StepKinds::Moves { enemy_count: battle.enemy_count() };
+        Ok(Self { lead, kinds, layout: TableLayout::Steps(run) })
     }
 }

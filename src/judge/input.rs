@@ -5,9 +5,11 @@ use super::battle_royale::BattleRoyale;
 use super::dungeon::{self, Dungeon};
 use super::explanation::{ExplainedRun, Explanation};
 use super::problem::Problem;
+use super::remark::Remark;
 use super::scan::{self, InputScanner};
 use super::solution::{ContestAnswer, Solution};
 use super::verdict::Verdict;
+use crate::catalogue::Language;
 use crate::control::Control;
 use crate::diagnostic::Result;
 use crate::model::Scenario;
@@ -17,7 +19,7 @@ use crate::model::Scenario;
 #[derive(Clone, Debug)]
 pub struct Input {
     content: ProblemInput,
-    notice: Option<String>,
+    notice: Option<Remark>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +56,12 @@ impl Problem {
 impl Input {
     /// How the input is outside the judge's bounds, if it is. Only the first way is named.
     pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
+        self.notice.as_ref().map(Remark::english)
+    }
+
+    /// The [`notice`](Self::notice) in `language`.
+    pub fn notice_in(&self, language: Language) -> Option<String> {
+        self.notice.as_ref().map(|notice| notice.phrase.text(language))
     }
 
     /// A right answer.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use super::remark::Remark;
+use crate::catalogue::{Argument, Phrase, phrase};
 use crate::diagnostic::{Error, Location, Result};
 use crate::limits;
 use crate::text::quoted;
@@ -30,7 +32,7 @@ pub struct InputScanner<'a> {
     bytes: Cow<'a, [u8]>,
     position: usize,
     token_start: usize,
-    notice: Option<String>,
+    notice: Option<Phrase>,
 }
 
 impl<'a> InputScanner<'a> {
@@ -95,22 +97,28 @@ impl<'a> InputScanner<'a> {
         self.position += self.bytes[self.position..].iter().take_while(|&&byte| byte != b'\n').count();
     }
 
-    /// Passes `symbol`, which must come next. `role` says where it belongs.
-    pub fn expect(&mut self, symbol: u8, role: &str) -> Result<()> {
-        if self.skip(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{}` {role}", symbol as char))) }
+    /// Passes `symbol`, which must come next. `expected` says where it belongs.
+    pub fn expect(&mut self, symbol: u8, expected: Phrase) -> Result<()> {
+        if self.skip(symbol) { Ok(()) } else { Err(self.unexpected(expected)) }
     }
 
     /// The next number. One outside `bounds` is read, with a notice. `describe` names the number,
     /// and is called only for a message.
     #[inline(always)]
-    pub fn number(&mut self, bounds: RangeInclusive<i64>, describe: impl Fn() -> String) -> Result<i64> {
+    pub fn number(&mut self, bounds: RangeInclusive<i64>, describe: impl Fn() -> Argument) -> Result<i64> {
         let value = match self.short_number() {
             Some(value) => value,
             None => self.any_number(&describe)?,
         };
         if !bounds.contains(&value) {
             self.note_out_of_bounds(|| {
-                format!("{} is {value}, not {} to {}", describe(), bounds.start(), bounds.end())
+                phrase!(
+                    "number-outside-bounds",
+                    what = describe(),
+                    value,
+                    least = *bounds.start(),
+                    most = *bounds.end()
+                )
             });
         }
         Ok(value)
@@ -147,7 +155,7 @@ impl<'a> InputScanner<'a> {
     }
 
     #[cold]
-    fn any_number(&mut self, describe: &dyn Fn() -> String) -> Result<i64> {
+    fn any_number(&mut self, describe: &dyn Fn() -> Argument) -> Result<i64> {
         self.start_token();
         let mut value: i64 = 0;
         while let Some(digit @ b'0'..=b'9') = self.bytes.get(self.position) {
@@ -157,19 +165,19 @@ impl<'a> InputScanner<'a> {
         let has_digits = self.position > self.token_start;
         let has_only_digits = ends_token(&self.bytes[self.position..]);
         if !has_digits || !has_only_digits {
-            return Err(self.unexpected(&format!("{}, a whole number from 0 up", describe())));
+            return Err(self.unexpected(phrase!("expected-number", what = describe())));
         }
         if value > limits::AMOUNT {
-            return Err(self.at_last_token(Error::overflow(&describe())));
+            return Err(self.at_last_token(Error::limit(phrase!("number-too-large", what = describe()))));
         }
         Ok(value)
     }
 
     /// Notes how the input is outside the judge's bounds, unless another way is already noted.
     #[cold]
-    pub fn note_out_of_bounds(&mut self, how: impl FnOnce() -> String) {
+    pub fn note_out_of_bounds(&mut self, how: impl FnOnce() -> Phrase) {
         if self.notice.is_none() {
-            self.notice = Some(format!("the input is outside the judge's bounds: {}", how()));
+            self.notice = Some(phrase!("outside-bounds", how = how()));
         }
     }
 
@@ -190,21 +198,21 @@ impl<'a> InputScanner<'a> {
     }
 
     #[cold]
-    fn unexpected(&self, expected: &str) -> Error {
+    fn unexpected(&self, expected: Phrase) -> Error {
         let message = match self.last_token() {
-            [] => format!("the input ends early: expected {expected}"),
-            token => format!("expected {expected}, found {}", quoted(&String::from_utf8_lossy(token))),
+            [] => phrase!("input-ends-early", expected),
+            token => phrase!("input-unexpected", expected, found = quoted(&String::from_utf8_lossy(token))),
         };
         self.at_last_token(Error::invalid(message))
     }
 
     /// Checks that nothing is left, and gives the notice about bounds, if any.
-    pub fn finish(mut self) -> Result<Option<String>> {
+    pub fn finish(mut self) -> Result<Option<Remark>> {
         self.start_token();
         if self.position < self.bytes.len() {
-            return Err(self.unexpected("the end of the input").with_help("the input holds more than its counts say"));
+            return Err(self.unexpected(phrase!("expected-end")).with_help_phrase(phrase!("input-too-long")));
         }
-        Ok(self.notice)
+        Ok(self.notice.map(Remark::from))
     }
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::problem::Problem;
+use super::remark::Remark;
+use crate::catalogue::Language;
 
 /// An order is written this many moves at a time, so that the text stays in the processor's cache.
 const MOVES_PER_WRITE: usize = 1 << 13;
@@ -17,7 +19,7 @@ pub struct Solution {
     pub(super) problem: Problem,
     pub(super) answer: ContestAnswer,
     #[serde(skip)]
-    pub(super) notice: Option<String>,
+    pub(super) notice: Option<Remark>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +50,12 @@ impl Solution {
 
     /// How the input is outside the judge's bounds, if it is.
     pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
+        self.notice.as_ref().map(Remark::english)
+    }
+
+    /// The [`notice`](Self::notice) in `language`.
+    pub fn notice_in(&self, language: Language) -> Option<String> {
+        self.notice.as_ref().map(|notice| notice.phrase.text(language))
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::remark::Remark;
+use crate::catalogue::{Language, Phrase, phrase};
 use crate::text::quoted;
 
 /// Whether an answer is right, and if not, where it goes wrong.
@@ -12,13 +14,13 @@ use crate::text::quoted;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Verdict {
     passed: bool,
-    reason: Option<String>,
+    reason: Option<Remark>,
 }
 
 impl Verdict {
     pub(super) const RIGHT: Self = Self { passed: true, reason: None };
 
-    pub(super) fn wrong(reason: impl Into<String>) -> Self {
+    pub(super) fn wrong(reason: Phrase) -> Self {
         Self { passed: false, reason: Some(reason.into()) }
     }
 
@@ -28,11 +30,11 @@ impl Verdict {
         if given.parse() == Ok(right) {
             Self::RIGHT
         } else if given.is_empty() {
-            Self::wrong(format!("your answer is empty; the right answer is {right}"))
+            Self::wrong(phrase!("answer-empty", right))
         } else if given.parse::<i128>().is_ok() {
-            Self::wrong(format!("your answer is {given}; the right answer is {right}"))
+            Self::wrong(phrase!("answer-differs", given, right))
         } else {
-            Self::wrong(format!("your answer is {}; the right answer is the one number {right}", quoted(given)))
+            Self::wrong(phrase!("answer-not-a-number", given = quoted(given), right))
         }
     }
 
@@ -43,15 +45,26 @@ impl Verdict {
 
     /// What is wrong with the answer, if anything is.
     pub fn reason(&self) -> Option<&str> {
-        self.reason.as_deref()
+        self.reason.as_ref().map(Remark::english)
+    }
+
+    /// The [`reason`](Self::reason) in `language`.
+    pub fn reason_in(&self, language: Language) -> Option<String> {
+        self.reason.as_ref().map(|reason| reason.phrase.text(language))
+    }
+
+    /// The displayed line in `language`.
+    pub fn text_in(&self, language: Language) -> String {
+        let line = match self.reason_in(language) {
+            None => phrase!("right"),
+            Some(reason) => phrase!("wrong", reason),
+        };
+        line.text(language) + "\n"
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.reason {
-            None => writeln!(f, "Right."),
-            Some(reason) => writeln!(f, "Wrong: {reason}."),
-        }
+        f.write_str(&self.text_in(Language::English))
     }
 }

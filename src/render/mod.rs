@@ -23,7 +23,7 @@ mod shown;
 mod story;
 mod sweep;
 pub mod table;
-pub mod trace;
+mod trace;
 mod verdict;
 mod visits;
 mod voice;

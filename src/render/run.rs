@@ -189,16 +189,6 @@ impl Supplies {
 /// The table of the steps that the hero can reach. A timeline's times are shown as on a clock.
 pub fn steps(scenario: &Scenario, run: &RunResult) -> String {
     let on_a_clock = |step: usize| cell(scenario.steps()[step].time(Key::At).map(clock));
-    steps_with_times(scenario, run, TimeColumn { heading: "at", of_step: &on_a_clock })
-}
-
-/// How a table of steps shows when each happens.
-pub struct TimeColumn<'a> {
-    pub heading: &'a str,
-    pub of_step: &'a dyn Fn(usize) -> String,
-}
-
-pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn) -> String {
     let skips = Skips::of(scenario, run);
     let reached: Vec<usize> =
         (0..run.steps.len()).filter(|&row| run.steps[row].reached > 0 || skips.has(row)).collect();
@@ -209,8 +199,7 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
     } else {
         &["HP lost", "HP after"]
     };
-    let header =
-        [&["step", times.heading], hp_columns, &["shield", "potions", to_win, taken, "broken off", ""]].concat();
+    let header = [&["step", "at"], hp_columns, &["shield", "potions", to_win, taken, "broken off", ""]].concat();
     let worst = worst_row(run);
     let worst_line = reached.iter().position(|&row| Some(row) == worst);
     let supplies = Supplies::of(scenario, run);
@@ -222,7 +211,7 @@ pub fn steps_with_times(scenario: &Scenario, run: &RunResult, times: TimeColumn)
             cells.push(SKIPPED.to_owned());
             return cells;
         }
-        let mut cells = vec![words::row_with_repeats(scenario, run, row), (times.of_step)(row.step)];
+        let mut cells = vec![words::row_with_repeats(scenario, run, row), on_a_clock(row.step)];
         if run.rolled {
             cells.extend(cells_with_chance(scenario, run, row));
         } else {

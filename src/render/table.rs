@@ -13,8 +13,21 @@ pub const COLUMN_GAP: u16 = 3;
 /// Lays out `rows` under `header`. The first column, those that hold names and any without a heading are aligned left,
 /// the others right; a column with nothing in it is left out. Cells must already be printable.
 pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
+    let first = filled_columns(header.len(), &rows).first().copied();
+    aligned(header, rows, |index| {
+        Some(index) == first || ["", "hero", "press", "for"].contains(&header[index]) || header[index].ends_with("step")
+    })
+}
+
+/// Those of the columns `0..count` that have something in them.
+pub fn filled_columns(count: usize, rows: &[Vec<String>]) -> Vec<usize> {
     let is_filled = |column: &usize| rows.iter().any(|row| row.get(*column).is_some_and(|cell| !cell.is_empty()));
-    let filled: Vec<usize> = (0..header.len()).filter(is_filled).collect();
+    (0..count).filter(is_filled).collect()
+}
+
+/// The same as [`table`], for a caller who says which columns are aligned left.
+pub fn aligned(header: &[&str], rows: Vec<Vec<String>>, holds_words: impl Fn(usize) -> bool) -> String {
+    let filled = filled_columns(header.len(), &rows);
     if filled.is_empty() {
         return String::new();
     }
@@ -25,11 +38,8 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
         table.add_row(filled.iter().map(|&column| std::mem::take(&mut row[column])));
     }
     for (column, &index) in table.column_iter_mut().zip(&filled) {
-        let holds_words = index == filled[0]
-            || ["", "hero", "press", "for"].contains(&header[index])
-            || header[index].ends_with("step");
         column.set_padding((0, COLUMN_GAP));
-        column.set_cell_alignment(if holds_words { CellAlignment::Left } else { CellAlignment::Right });
+        column.set_cell_alignment(if holds_words(index) { CellAlignment::Left } else { CellAlignment::Right });
     }
     table.trim_fmt() + "\n"
 }
@@ -38,8 +48,13 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
 pub enum TableLine {
     /// The row of this index.
     Row(usize),
-    /// Says how many rows are left out here.
-    Gap(String),
+    /// So many rows are left out here.
+    Gap(usize),
+}
+
+/// What stands in place of `hidden` rows.
+pub fn gap_note(hidden: usize) -> String {
+    format!("… {hidden} more")
 }
 
 /// The rows `0..count` or, of a long table, only the ends and the surroundings of the `notable` rows.
@@ -61,7 +76,7 @@ pub fn fold(count: usize, notable: &[usize]) -> Vec<TableLine> {
             0 => {}
             // The row takes no more room than the line that would count it.
             1 => lines.push(TableLine::Row(index - 1)),
-            _ => lines.push(TableLine::Gap(format!("… {hidden} more"))),
+            _ => lines.push(TableLine::Gap(hidden)),
         }
         hidden = 0;
         lines.push(TableLine::Row(index));
@@ -73,7 +88,7 @@ pub fn fold(count: usize, notable: &[usize]) -> Vec<TableLine> {
 pub fn folded(count: usize, notable: &[usize], row: impl Fn(usize) -> Vec<String>) -> Vec<Vec<String>> {
     let cells = |line| match line {
         TableLine::Row(index) => row(index),
-        TableLine::Gap(note) => vec![note],
+        TableLine::Gap(hidden) => vec![gap_note(hidden)],
     };
     fold(count, notable).into_iter().map(cells).collect()
 }

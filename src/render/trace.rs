@@ -51,7 +51,7 @@ fn ending(scenario: &Scenario, alone: &RunResult) -> String {
 }
 
 /// The table of events. The sentences of a combat log have their figures in them.
-pub fn events(trace: &Trace) -> String {
+fn events(trace: &Trace) -> String {
     let Run { scenario, result, .. } = &trace.run;
     match CombatLog::of(scenario, result) {
         Some(log) => {

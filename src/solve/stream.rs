@@ -6,10 +6,11 @@
 
 use std::mem::ManuallyDrop;
 
+use crate::catalogue::phrase;
 use crate::control::{Control, WorkMeter};
 use crate::diagnostic::{Error, Result};
 use crate::limits;
-use crate::rules::{EffectTarget, Fight, HealingRules, Luck, Roll, SingleHero, Vitals, check_limit, default_damage};
+use crate::rules::{EffectTarget, Fight, HealingRules, Luck, Roll, SingleHero, Vitals, default_damage};
 
 /// Neither the hero nor a monster has any defense here.
 const DEFENSE: i64 = 0;
@@ -41,19 +42,21 @@ impl LeastMaxHp {
     pub fn fight(&mut self, attack: i64, hp: i64) -> Result<()> {
         let hero_blow = default_damage(self.attack, DEFENSE);
         if hero_blow == 0 {
-            return Err(Error::invalid("a hero with attack 0 cannot win this fight, with any max HP"));
+            return Err(Error::invalid(phrase!("attack-is-zero")));
         }
         // A duel owns no memory, and to find that out on dropping it would cost two calls for each fight.
         let duel = ManuallyDrop::new(Fight::duel(hp, hero_blow, default_damage(attack, DEFENSE)));
         self.hero.fight(&duel, &self.healing, &mut self.meter)?;
-        if self.hero.alive() { Ok(()) } else { Err(Error::overflow("the max HP that this needs")) }
+        if self.hero.alive() { Ok(()) } else { Err(Error::limit(phrase!("max-hp-too-large"))) }
     }
 
     /// A step that adds to the hero's attack, and heals.
     #[inline(always)]
     pub fn gain(&mut self, attack: i64, heal: i64) -> Result<()> {
         self.attack += attack;
-        check_limit(self.attack, "the hero's attack")?;
+        if self.attack > limits::AMOUNT {
+            return Err(Error::limit(phrase!("attack-too-large")));
+        }
         self.hero.heal(&Roll::fixed(heal), &self.healing, &mut self.meter)
     }
 

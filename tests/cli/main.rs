@@ -15,6 +15,7 @@ mod encounters;
 mod errors;
 mod judge;
 mod known;
+mod korean;
 mod maps;
 mod min;
 mod outputs;

@@ -22,8 +22,17 @@ pub fn onehp_on(threads: usize, args: &str) -> Ran {
 }
 
 fn launch(command: &mut Command, args: &str, input: impl AsRef<[u8]>) -> Ran {
+    let mut words = shlex::split(args).expect("balanced quotes");
+    // `judge` would follow the developer's locale, which on some systems no variable overrides.
+    if args.starts_with("judge ") && !args.contains("--lang") {
+        words.insert(1, "--lang=en".to_owned());
+    }
+    run(command.args(words), input)
+}
+
+/// Runs `command` as it is, feeding it `input`.
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let mut child = command
-        .args(shlex::split(args).expect("balanced quotes"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -1,6 +1,7 @@
 //! An input of any of the three problems, in one shape that can be edited without knowing which.
 
 use super::problem::Problem;
+use onehp::catalogue::{Phrase, phrase};
 
 /// The numbers of an input, without the counts.
 ///
@@ -104,15 +105,15 @@ impl Case {
 
     /// What makes this a corner case: a battle that the statement allows, but that a learner may
     /// not believe in, and the judge's own data may lack.
-    pub fn corner(&self) -> Option<&'static str> {
+    pub fn corner(&self) -> Option<Phrase> {
         if self.problem != Problem::BattleRoyale {
             None
         } else if !self.has(Side::Harms) {
-            Some("no enemy")
+            Some(phrase!("corner-no-enemy"))
         } else if !self.has(Side::Heals) {
-            Some("no item")
+            Some(phrase!("corner-no-item"))
         } else if self.amounts(Side::Harms).any(|damage| damage == 0) {
-            Some("an enemy that deals 0")
+            Some(phrase!("corner-harmless-enemy"))
         } else {
             None
         }

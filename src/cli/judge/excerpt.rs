@@ -1,6 +1,8 @@
 //! Shows a part of a long text, such as an input or what a program or a compiler printed.
 
 use crate::text::{printable, shortened};
+use onehp::Language;
+use onehp::catalogue::phrase;
 
 /// An input with more lines goes to a file, and of longer output only a part is shown.
 const MAX_LINES: usize = 30;
@@ -21,7 +23,7 @@ pub enum Keep {
 }
 
 /// The lines of anyone's `text`, safe to show on a terminal.
-pub fn excerpt(text: &str, keep: Keep) -> String {
+pub fn excerpt(text: &str, keep: Keep, language: Language) -> String {
     let text = text.trim_end();
     let count = text.lines().count();
     let hidden = match keep {
@@ -35,7 +37,8 @@ pub fn excerpt(text: &str, keep: Keep) -> String {
             shown += &printable(&shortened(line, MAX_COLUMNS).replace('\t', "    "));
             shown.push('\n');
         } else if index == hidden.start {
-            shown += &format!("… {} more lines\n", hidden.len());
+            shown += &phrase!("more-lines", count = hidden.len()).text(language);
+            shown.push('\n');
         }
     }
     shown

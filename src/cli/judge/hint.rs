@@ -7,13 +7,14 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::case::{Case, Row, Side};
 use super::problem::Problem;
 use super::process::{Exit, Stop};
 use super::trial::{Program, Trial};
-use onehp::Control;
+use onehp::catalogue::{Phrase, phrase};
+use onehp::{Control, Language};
 
 /// An experiment's input is quick for a sound program, so one that takes this long has hung.
 const EXPERIMENT_TIME: Duration = Duration::from_secs(3);
@@ -27,7 +28,12 @@ pub struct Hint {
     pub sum: Sum,
     /// For an overflow: the sum passes 2 to this power.
     pub bits: Option<u32>,
-    pub text: String,
+    #[serde(serialize_with = "in_english")]
+    pub text: Phrase,
+}
+
+fn in_english<S: Serializer>(phrase: &Phrase, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&phrase.text(Language::English))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,14 +56,14 @@ pub enum Sum {
 }
 
 impl Sum {
-    fn phrase(self) -> &'static str {
+    fn phrase(self) -> Phrase {
         match self {
-            Self::TotalDamage => "the enemies' total damage",
-            Self::TotalHealing => "M plus the items' total healing",
-            Self::Attack => "the hero's attack",
-            Self::FightDamage => "the damage of one fight",
-            Self::HpNeeded => "the HP that the hero needs",
-            Self::LoPlusHi => "`lo + hi` in a binary search",
+            Self::TotalDamage => phrase!("sum-total-damage"),
+            Self::TotalHealing => phrase!("sum-total-healing"),
+            Self::Attack => phrase!("sum-attack"),
+            Self::FightDamage => phrase!("sum-fight-damage"),
+            Self::HpNeeded => phrase!("sum-hp-needed"),
+            Self::LoPlusHi => phrase!("sum-lo-plus-hi"),
         }
     }
 }
@@ -228,10 +234,7 @@ fn low_search_bound(failure: &Trial, answer: i64) -> Option<Hint> {
         return None;
     }
     let bound = (printed - 1..=printed + 1).find(|&number| is_round(number))?;
-    let text = format!(
-        "Probably a binary search that looks no higher than {bound}: your program printed about that, \
-         and answers reach 123455876544000001. Start with 10^18 as the upper end."
-    );
+    let text = phrase!("hint-search-bound", bound);
     Some(Hint { cause: Cause::SearchBound, sum: Sum::HpNeeded, bits: None, text })
 }
 
@@ -244,43 +247,23 @@ fn shows_a_wrapped_64_bit_midpoint(failure: &Trial) -> bool {
     reported || failure.printed_number().is_some_and(|number| wrapped_midpoints.contains(&number))
 }
 
-fn overflow(sum: Sum, bits: u32, text: String) -> Hint {
+fn overflow(sum: Sum, bits: u32, text: Phrase) -> Hint {
     Hint { cause: Cause::Overflow, sum, bits: Some(bits), text }
 }
 
 fn past_32_bits(sum: Sum, value: i64) -> Hint {
-    let text = format!(
-        "Probably an overflow: {} is {value} here, past 2^31, and your program is right when it is a little \
-         below that. Calculate it in 64 bits (`long long`, `long`, `i64`).",
-        sum.phrase()
-    );
-    overflow(sum, 31, text)
+    overflow(sum, 31, phrase!("hint-32-bits", sum = sum.phrase(), value))
 }
 
 fn past_53_bits(answer: i64) -> Hint {
     let sum = if answer > 1 << 53 { Sum::HpNeeded } else { Sum::LoPlusHi };
-    let text = format!(
-        "Probably floating point: {} passes 2^53 here, beyond which a double cannot hold every whole number. \
-         Use 64-bit integers: `BigInt` in JavaScript, and `//` for `/` in Python.",
-        sum.phrase()
-    );
-    overflow(sum, 53, text)
+    overflow(sum, 53, phrase!("hint-53-bits", sum = sum.phrase()))
 }
 
 fn midpoint_past_32_bits() -> Hint {
-    let text = format!(
-        "Probably an overflow: {} passes 2^31 once the answer is above about 10^9. \
-         Answers reach 1.2 × 10^17, so search in 64 bits.",
-        Sum::LoPlusHi.phrase()
-    );
-    overflow(Sum::LoPlusHi, 31, text)
+    overflow(Sum::LoPlusHi, 31, phrase!("hint-midpoint-32-bits", sum = Sum::LoPlusHi.phrase()))
 }
 
 fn midpoint_past_63_bits() -> Hint {
-    let text = format!(
-        "Probably an overflow: {} passes 2^63 if `hi` starts at the largest 64-bit integer. \
-         Write `lo + (hi - lo) / 2`, or start with 10^18.",
-        Sum::LoPlusHi.phrase()
-    );
-    overflow(Sum::LoPlusHi, 63, text)
+    overflow(Sum::LoPlusHi, 63, phrase!("hint-midpoint-63-bits", sum = Sum::LoPlusHi.phrase()))
 }

@@ -12,6 +12,8 @@
 //! | `tester` | Looks for a failing input; `shrink` makes it small and `hint` finds its likely cause. |
 //! | `screen`, `excerpt` | The report, as text and as JSON. |
 //! | `monitor` | Ctrl-C and the progress bar. |
+//!
+//! All their words are phrases of the library's catalogue.
 
 mod case;
 mod excerpt;
@@ -36,16 +38,26 @@ use std::time::{Duration, Instant};
 use problem::Problem;
 
 use super::files;
-use super::output::{Ending, Output, Status};
-use crate::cli::output::invalid;
+use super::output::{Ending, FLAGS, Output, Status, refusal};
+use onehp::catalogue::phrase;
 use onehp::judge::Input;
-use onehp::{Control, Error, ErrorKind};
+use onehp::{Control, Error, ErrorKind, Language};
 
 /// Outside the judge's bounds a battle royale is NP-hard, so the search must end somewhere.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 
+#[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of verdicts, hints and errors; JSON is always in English [default: by the locale]
+    #[arg(long, global = true, value_parser = ["en", "ko"], display_order = 99)]
+    lang: Option<String>,
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     /// Print exactly what the judge expects
     Solve {
         problem: Problem,
@@ -75,8 +87,10 @@ pub enum Command {
     Test(test_command::Args),
 }
 
-pub fn main(command: &Command, output: &mut Output) -> Ending {
-    match command {
+pub fn main(args: &Args, output: &mut Output) -> Ending {
+    let locale = args.lang.clone().or_else(sys_locale::get_locale);
+    output.language = locale.as_deref().map(Language::of_locale).unwrap_or_default();
+    match &args.command {
         Command::Solve { problem, file, explain: false } => solve(*problem, file, output),
         Command::Solve { problem, file, explain: true } => explain(*problem, file, output),
         Command::Verify { problem, input, answer } => verify(*problem, input, answer, output),
@@ -87,8 +101,10 @@ pub fn main(command: &Command, output: &mut Output) -> Ending {
 
 fn solve(problem: Problem, file: &Path, output: &mut Output) -> Ending {
     let bytes = files::read(file)?;
-    let solution = within_search_time(|control| problem.in_library().solve(&files::name(file), &bytes, control))?;
-    print_any_notice(solution.notice(), output);
+    let solution = within_search_time(output.language, |control| {
+        with_file_name(file, output.language, |name| problem.in_library().solve(name, &bytes, control))
+    })?;
+    output.translated_notice(|language| solution.notice_in(language));
     if output.json {
         return output.answer(|| &solution, String::new);
     }
@@ -98,24 +114,26 @@ fn solve(problem: Problem, file: &Path, output: &mut Output) -> Ending {
 }
 
 fn explain(problem: Problem, file: &Path, output: &mut Output) -> Ending {
+    let language = output.language;
     let input = read(problem, file, output)?;
-    let explanation = within_search_time(|control| input.explain(control))?;
-    print_any_notice(explanation.notice(), output);
+    let explanation = within_search_time(language, |control| input.explain(control))?;
+    output.translated_notice(|language| explanation.notice_in(language));
     let text = || match explanation.notice() {
         Some(_) => explanation.solution().to_string(),
-        None => format!("{}\n{explanation}", explanation.solution()),
+        None => format!("{}\n{}", explanation.solution(), explanation.text_in(language)),
     };
     output.answer(|| &explanation, text)
 }
 
 fn verify(problem: Problem, input_file: &Path, answer_file: &Path, output: &mut Output) -> Ending {
     if files::is_stdin(input_file) && files::is_stdin(answer_file) {
-        return Err(invalid("the input and the answer cannot both be standard input").into());
+        return Err(refusal(phrase!("both-standard-input")).into());
     }
+    let language = output.language;
     let input = read(problem, input_file, output)?;
     let answer = files::read(answer_file)?;
-    let verdict = within_search_time(|control| input.verify(&answer, control))?;
-    output.answer(|| &verdict, || verdict.to_string())?;
+    let verdict = within_search_time(language, |control| input.verify(&answer, control))?;
+    output.answer(|| &verdict, || verdict.text_in(language))?;
     Ok(if verdict.passed() { Status::Answered } else { Status::CheckFailed })
 }
 
@@ -125,25 +143,31 @@ fn convert(problem: Problem, file: &Path, output: &mut Output) -> Ending {
 }
 
 fn read(problem: Problem, file: &Path, output: &mut Output) -> Result<Input, Error> {
-    let input = problem.in_library().read(&files::name(file), &files::read(file)?)?;
-    print_any_notice(input.notice(), output);
+    let bytes = files::read(file)?;
+    let input = with_file_name(file, output.language, |name| problem.in_library().read(name, &bytes))?;
+    output.translated_notice(|language| input.notice_in(language));
     Ok(input)
 }
 
-fn print_any_notice(notice: Option<&str>, output: &mut Output) {
-    if let Some(notice) = notice {
-        output.notice(notice);
+/// Gives `read` what errors are to call `file`. To translate the name of standard input would parse the catalogue,
+/// which a good input does not need. So only a bad one gets that name, by being read again.
+fn with_file_name<T>(file: &Path, language: Language, read: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
+    match read(&files::name(file)) {
+        Err(error) if files::is_stdin(file) && error.diagnostic().location().is_some() => {
+            read(&phrase!("standard-input").text(language))
+        }
+        answer => answer,
     }
 }
 
 /// Asks the library a question, and stops its search after [`SEARCH_TIME`].
-fn within_search_time<T>(ask: impl FnOnce(&Control) -> Result<T, Error>) -> Result<T, Error> {
+fn within_search_time<T>(language: Language, ask: impl FnOnce(&Control) -> Result<T, Error>) -> Result<T, Error> {
     let deadline = Instant::now() + SEARCH_TIME;
     match ask(&Control::new().stop_when(move || Instant::now() >= deadline)) {
         Err(error) if error.kind() == ErrorKind::Stopped => {
-            let message = format!("{} within the limit of {} s", error.diagnostic().summary(), SEARCH_TIME.as_secs());
-            Err(Error::new(ErrorKind::Limit, message)
-                .with_help("use `onehp judge convert`, and then `onehp plan --time-limit`"))
+            let reason = error.named(FLAGS.in_language(language)).diagnostic().summary();
+            let message = phrase!("search-timed-out", reason, seconds = SEARCH_TIME.as_secs());
+            Err(Error::of_phrase(ErrorKind::Limit, message).with_help_phrase(phrase!("search-timed-out-help")))
         }
         answer => answer,
     }

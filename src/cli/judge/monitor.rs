@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::cli::output::invalid;
+use crate::cli::output::refusal;
 use crate::cli::progress::Bar;
-use onehp::Error;
+use onehp::catalogue::phrase;
+use onehp::{Error, Language};
 
 /// What the tester is doing.
 #[derive(Clone, Copy, Debug)]
@@ -33,19 +34,21 @@ pub struct Monitor {
     signal: Arc<AtomicUsize>,
     stage: Cell<Stage>,
     bar: RefCell<Bar>,
+    /// That of the bar, and of what is printed in its place.
+    pub language: Language,
 }
 
 impl Monitor {
-    pub fn start() -> Result<Self, Error> {
+    pub fn start(language: Language) -> Result<Self, Error> {
         let caught = Arc::new(AtomicUsize::new(0));
         let signals = signal_hook::consts::TERM_SIGNALS.iter();
         #[cfg(unix)]
         let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
         for &signal in signals {
             signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)
-                .map_err(|error| invalid(format!("cannot watch for Ctrl-C: {error}")))?;
+                .map_err(|error| refusal(phrase!("cannot-watch-signals", reason = error.to_string())))?;
         }
-        Ok(Self { signal: caught, stage: Cell::new(Stage::Compiling), bar: RefCell::new(Bar::new()) })
+        Ok(Self { signal: caught, stage: Cell::new(Stage::Compiling), bar: RefCell::new(Bar::new()), language })
     }
 
     pub fn enter(&self, stage: Stage) {
@@ -70,17 +73,14 @@ impl Monitor {
     }
 
     fn draw(&self) {
-        let bar = self.bar.borrow();
-        match self.stage.get() {
-            Stage::Compiling => bar.show(0.0, || "compiling".to_owned()),
+        let (share, doing) = match self.stage.get() {
+            Stage::Compiling => (0.0, phrase!("stage-compiling")),
             Stage::Trying { done, total } => {
-                bar.show(done as f64 / total as f64, || format!("input {} of {total}", done + 1));
+                (done as f64 / total as f64, phrase!("stage-trying", number = done + 1, count = total))
             }
-            Stage::Shrinking { spent, rows } => {
-                let noun = if rows == 1 { "step" } else { "steps" };
-                bar.show(spent, || format!("failed; shrinking an input of {rows} {noun}"));
-            }
-            Stage::Diagnosing => bar.show(1.0, || "failed; looking for the cause".to_owned()),
-        }
+            Stage::Shrinking { spent, rows } => (spent, phrase!("stage-shrinking", count = rows)),
+            Stage::Diagnosing => (1.0, phrase!("stage-diagnosing")),
+        };
+        self.bar.borrow().show(share, || doing.text(self.language));
     }
 }

@@ -10,9 +10,10 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::cli::output::invalid;
+use crate::cli::output::refusal;
 use crate::text::quoted;
 use onehp::Error;
+use onehp::catalogue::phrase;
 
 /// Ten times the longest right answer.
 pub const MAX_OUTPUT: u64 = 16 << 20;
@@ -58,8 +59,8 @@ impl From<Error> for Stop {
 
 impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
-        let folder = std::env::temp_dir();
-        Self::Failed(invalid(format!("cannot run the program with files in {}: {error}", folder.display())))
+        let folder = std::env::temp_dir().display().to_string();
+        Self::Failed(refusal(phrase!("cannot-use-folder", folder, reason = error.to_string())))
     }
 }
 
@@ -139,13 +140,13 @@ fn read_part(mut file: &File, start: u64, most: u64) -> io::Result<Vec<u8>> {
 fn cannot_start(command: &Command, error: &io::Error) -> Error {
     let program = std::path::Path::new(command.get_program());
     let name = program.to_string_lossy();
-    let refusal = invalid(format!("cannot start {}: {error}", quoted(&name)));
+    let error = refusal(phrase!("cannot-start", command = quoted(&name), reason = error.to_string()));
     if program.is_file() {
-        refusal.with_help("give a source file without `--`, or the whole command, such as `-- python3 solution.py`")
+        error.with_help_phrase(phrase!("cannot-start-file-help"))
     } else if name.contains(' ') {
-        refusal.with_help("give the command and its arguments as separate words, without quotes around them all")
+        error.with_help_phrase(phrase!("cannot-start-words-help"))
     } else {
-        refusal
+        error
     }
 }
 

@@ -1,6 +1,7 @@
 //! The report of `judge test`, as text and as JSON.
 
 use std::path::Path;
+use std::process::ExitStatus;
 
 use serde_json::{Value as Json, json};
 
@@ -11,6 +12,8 @@ use super::source::Form;
 use super::tester::{Failure, Report, Settings};
 use super::trial::Trial;
 use crate::text::{printable, quoted, shortened};
+use onehp::Language;
+use onehp::catalogue::{Phrase, phrase};
 use onehp::judge::{Explanation, Solution};
 
 /// Characters of the program's output in JSON: room for the longest right answer.
@@ -34,25 +37,23 @@ pub struct Finding<'a> {
 }
 
 impl Screen<'_> {
-    pub fn text(&self) -> String {
+    pub fn text(&self, language: Language) -> String {
         let Some(finding) = &self.finding else {
-            let passed = format!("Passed all {} inputs (seed {}).\n", self.report.cases, self.settings.seed);
-            return passed + self.form_line();
+            let passed = phrase!("passed", count = self.report.cases, seed = self.settings.seed);
+            return line(&passed, language) + &self.form_line(language);
         };
         let trial = &finding.failure.trial;
-        let mut paragraphs = vec![self.headline(finding)];
+        let mut paragraphs = vec![self.headline(finding, language)];
         if let Some(hint) = &finding.failure.hint {
-            paragraphs.push(format!("{}\n", hint.text));
+            paragraphs.push(line(&hint.text, language));
         }
         if let Some(corner) = trial.case.corner() {
-            paragraphs.push(format!(
-                "This input has {corner}. The statement allows that, though the judge's own tests may not try it.\n"
-            ));
+            paragraphs.push(line(&phrase!("corner", corner), language));
         }
-        paragraphs.push(input_paragraph(finding));
-        paragraphs.extend(output_paragraphs(trial));
-        paragraphs.push(answer_paragraph(finding.explanation.solution()));
-        paragraphs.push(finding.explanation.to_string());
+        paragraphs.push(input_paragraph(finding, language));
+        paragraphs.extend(output_paragraphs(trial, language));
+        paragraphs.push(answer_paragraph(finding.explanation.solution(), language));
+        paragraphs.push(finding.explanation.text_in(language));
         paragraphs.join("\n")
     }
 
@@ -64,7 +65,7 @@ impl Screen<'_> {
             "problem": self.settings.problem.name(),
             "passed": finding.is_none(),
             "verdict": trial.map_or("passed", |trial| verdict_code(trial.execution.exit)),
-            "reason": finding.map(|finding| self.reason(finding)),
+            "reason": finding.map(|finding| self.reason(finding, Language::English)),
             "input": trial.map(|trial| &trial.text),
             "input_file": finding.and_then(|finding| finding.file).map(Path::to_string_lossy),
             "output": trial.map(|trial| text(&trial.execution.stdout)),
@@ -77,58 +78,71 @@ impl Screen<'_> {
         })
     }
 
-    fn headline(&self, finding: &Finding) -> String {
-        let verdict = verdict_title(finding.failure.trial.execution.exit);
-        let shrunk = if finding.failure.fully_shrunk { "then shrunk" } else { "then shrunk as far as time allowed" };
-        let found = format!("Found on input {} (seed {}), {shrunk}.", self.report.cases, self.settings.seed);
-        format!("{verdict}: {}.\n{found}\n{}", self.reason(finding), self.form_line())
+    fn headline(&self, finding: &Finding, language: Language) -> String {
+        let reason = self.reason(finding, language);
+        let verdict = match finding.failure.trial.execution.exit {
+            Exit::Success => phrase!("wrong-answer", reason),
+            Exit::Crash(_) => phrase!("crash", reason),
+            Exit::TimeOut => phrase!("time-out", reason),
+            Exit::TooMuchOutput => phrase!("too-much-output", reason),
+        };
+        let number = self.report.cases;
+        let seed = self.settings.seed;
+        let found = if finding.failure.fully_shrunk {
+            phrase!("found-and-shrunk", number, seed)
+        } else {
+            phrase!("found-and-partly-shrunk", number, seed)
+        };
+        line(&verdict, language) + &line(&found, language) + &self.form_line(language)
     }
 
     /// Only a file for the bandage problem can be taken in two ways.
-    fn form_line(&self) -> &'static str {
+    fn form_line(&self, language: Language) -> String {
         match (self.settings.problem, self.form) {
-            (Problem::Bandage, Some(Form::Function)) => "Tested as a Programmers `solution`.\n",
-            (Problem::Bandage, Some(Form::Program)) => "Tested as a whole program.\n",
-            _ => "",
+            (Problem::Bandage, Some(Form::Function)) => line(&phrase!("tested-as-function"), language),
+            (Problem::Bandage, Some(Form::Program)) => line(&phrase!("tested-as-program"), language),
+            _ => String::new(),
         }
     }
 
-    fn reason(&self, finding: &Finding) -> String {
-        match finding.failure.trial.execution.exit {
-            Exit::Success => self.wrong_answer(finding),
-            // The standard library writes `exit status: 3`.
-            Exit::Crash(status) => format!("your program ended with {}", status.to_string().replacen(':', "", 1)),
-            Exit::TimeOut => {
-                format!("your program was still running after {} s", self.settings.time_limit.as_secs_f64())
-            }
-            Exit::TooMuchOutput => format!("your program printed more than {} MB", MAX_OUTPUT >> 20),
-        }
-    }
-
-    fn wrong_answer(&self, finding: &Finding) -> String {
+    fn reason(&self, finding: &Finding, language: Language) -> String {
         let trial = &finding.failure.trial;
-        let right = match finding.explanation.solution().number() {
-            Some(right) if self.settings.problem != Problem::BattleRoyale => right,
-            // The library says at which move an order goes wrong.
-            _ => return trial.mistake.clone().unwrap_or_default(),
+        let reason = match trial.execution.exit {
+            Exit::Success => match finding.explanation.solution().number() {
+                Some(right) if self.settings.problem != Problem::BattleRoyale => self.wrong_number(trial, right),
+                // The library says at which move an order goes wrong.
+                _ => return trial.mistake.as_ref().and_then(|verdict| verdict.reason_in(language)).unwrap_or_default(),
+            },
+            Exit::Crash(status) => crash(status),
+            Exit::TimeOut => phrase!("program-timed-out", seconds = self.settings.time_limit.as_secs_f64()),
+            Exit::TooMuchOutput => phrase!("program-flooded", megabytes = MAX_OUTPUT >> 20),
         };
-        let gave = if self.form == Some(Form::Function) { "your `solution` returned" } else { "your program printed" };
+        reason.text(language)
+    }
+
+    fn wrong_number(&self, trial: &Trial, right: i64) -> Phrase {
+        let gave = |given: String| match self.form {
+            Some(Form::Function) => phrase!("function-returned", given),
+            _ => phrase!("program-printed", given),
+        };
         let output = String::from_utf8_lossy(&trial.execution.stdout);
         match (trial.printed_number(), output.trim()) {
-            (Some(number), _) => format!("{gave} {number}; the right answer is {right}"),
-            (None, "") => format!("your program's output is empty; the right answer is {right}"),
-            (None, text) => format!("{gave} {}; the right answer is the one number {right}", quoted(text)),
+            (Some(number), _) => phrase!("output-differs", gave = gave(number.to_string()), right),
+            (None, "") => phrase!("output-empty", right),
+            (None, text) => phrase!("output-not-a-number", gave = gave(quoted(text)), right),
         }
     }
 }
 
-fn verdict_title(exit: Exit) -> &'static str {
-    match exit {
-        Exit::Success => "Wrong answer",
-        Exit::Crash(_) => "Crash",
-        Exit::TimeOut => "Time-out",
-        Exit::TooMuchOutput => "Too much output",
-    }
+fn line(phrase: &Phrase, language: Language) -> String {
+    phrase.text(language) + "\n"
+}
+
+fn crash(status: ExitStatus) -> Phrase {
+    // The standard library writes `exit status: 3`, or `signal: 11 (SIGSEGV)`.
+    let words = status.to_string();
+    let (kind, status) = words.split_once(": ").unwrap_or(("exit status", &words));
+    phrase!("program-crashed", kind, status)
 }
 
 fn verdict_code(exit: Exit) -> &'static str {
@@ -147,34 +161,35 @@ fn answer_json(solution: &Solution) -> Json {
     }
 }
 
-fn input_paragraph(finding: &Finding) -> String {
+fn input_paragraph(finding: &Finding, language: Language) -> String {
     let input = &finding.failure.trial.text;
     match finding.file {
         Some(file) => {
-            let name = printable(&file.display().to_string());
-            format!("Input, saved whole as {name}:\n{}", excerpt(input, Keep::Start))
+            let title = phrase!("title-saved-input", file = printable(&file.display().to_string()));
+            line(&title, language) + &excerpt(input, Keep::Start, language)
         }
         // It is printed flush left and whole, to be copied.
-        None => format!("Input:\n{input}"),
+        None => line(&phrase!("title-input"), language) + input,
     }
 }
 
-fn output_paragraphs(trial: &Trial) -> Vec<String> {
+fn output_paragraphs(trial: &Trial, language: Language) -> Vec<String> {
     let stdout = String::from_utf8_lossy(&trial.execution.stdout);
     let stderr = String::from_utf8_lossy(&trial.execution.stderr);
     let mut paragraphs = Vec::new();
     if stdout.trim().is_empty() {
-        paragraphs.push("Your program printed nothing.\n".to_owned());
+        paragraphs.push(line(&phrase!("title-no-output"), language));
     } else {
-        paragraphs.push(format!("Your program printed:\n{}", excerpt(&stdout, Keep::Start)));
+        paragraphs.push(line(&phrase!("title-output"), language) + &excerpt(&stdout, Keep::Start, language));
     }
     if !stderr.trim().is_empty() {
-        paragraphs.push(format!("On standard error:\n{}", excerpt(&stderr, Keep::StartAndEnd)));
+        let title = line(&phrase!("title-standard-error"), language);
+        paragraphs.push(title + &excerpt(&stderr, Keep::StartAndEnd, language));
     }
     paragraphs
 }
 
-fn answer_paragraph(solution: &Solution) -> String {
-    let title = if solution.order().is_some() { "A right answer" } else { "The right answer" };
-    format!("{title}:\n{}", excerpt(&solution.to_string(), Keep::Start))
+fn answer_paragraph(solution: &Solution, language: Language) -> String {
+    let title = if solution.order().is_some() { phrase!("title-one-answer") } else { phrase!("title-only-answer") };
+    line(&title, language) + &excerpt(&solution.to_string(), Keep::Start, language)
 }

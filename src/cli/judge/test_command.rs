@@ -15,8 +15,8 @@ use super::screen::{Finding, Screen};
 use super::source::{self, Form, Language};
 use super::tester::{self, Report, Settings};
 use crate::cli::limits;
-use crate::cli::output::invalid;
-use crate::cli::output::{Ending, Output, Status, print_aside};
+use crate::cli::output::{Ending, Output, Status, print_aside, refusal};
+use onehp::catalogue::{Phrase, phrase};
 use onehp::{Control, Error};
 
 /// More than a judge gives, to suit slow machines.
@@ -85,9 +85,9 @@ struct Tested {
 }
 
 pub fn main(args: &Args, output: &mut Output) -> Ending {
-    let tested = test(args)?;
+    let tested = test(args, Monitor::start(output.language)?)?;
     if let Some(advice) = advice(&tested) {
-        output.notice(&advice);
+        output.translated_notice(|language| Some(advice.text(language)));
     }
     match show(&tested, output) {
         // A reader that has seen enough does not turn a failure into a pass.
@@ -98,8 +98,7 @@ pub fn main(args: &Args, output: &mut Output) -> Ending {
     Ok(if tested.report.failure.is_none() { Status::Answered } else { Status::CheckFailed })
 }
 
-fn test(args: &Args) -> Result<Tested, Error> {
-    let monitor = Monitor::start()?;
+fn test(args: &Args, monitor: Monitor) -> Result<Tested, Error> {
     let stack_bytes = process::raise_stack_limit();
     let tested = match args.source_file() {
         Some(file) => test_file(args, file, stack_bytes, &monitor),
@@ -110,8 +109,9 @@ fn test(args: &Args) -> Result<Tested, Error> {
         Err(Stop::Failed(error)) => Err(error),
         // By here the program has ended, and what was compiled is removed.
         Err(Stop::Interrupted) => {
+            let farewell = phrase!("interrupted").text(monitor.language);
             let status = monitor.into_exit_status();
-            print_aside("stopped before every input was tried; none had failed");
+            print_aside(farewell);
             std::process::exit(status)
         }
     }
@@ -126,7 +126,7 @@ fn test_file(args: &Args, file: &Path, stack_bytes: Option<u64>, monitor: &Monit
 
 fn test_command(args: &Args, monitor: &Monitor) -> Result<Tested, Stop> {
     let Some((program, arguments)) = args.command.split_first() else {
-        return Err(invalid("there is no command after `--`").into());
+        return Err(refusal(phrase!("no-command")).into());
     };
     let command = || {
         let mut command = Command::new(program);
@@ -143,20 +143,20 @@ fn run_tester(settings: Settings, command: impl Fn() -> Command, monitor: &Monit
 }
 
 /// What the verdict alone might make a learner misread.
-fn advice(tested: &Tested) -> Option<String> {
+fn advice(tested: &Tested) -> Option<Phrase> {
     let Some(failure) = &tested.report.failure else {
         let slowest = tested.report.slowest;
         if slowest <= SLOW {
             return None;
         }
-        return Some(format!("the slowest input took {:.1} s; a judge may allow less", slowest.as_secs_f64()));
+        return Some(phrase!("advice-slow", seconds = format!("{:.1}", slowest.as_secs_f64())));
     };
     let execution = &failure.trial.execution;
     let is_bandage_command = tested.settings.problem == Problem::Bandage && tested.form.is_none();
     if execution.exit == Exit::TimeOut && failure.hint.is_none() {
-        Some("time is measured on the clock; if this machine is slow or busy, raise --time-limit".to_owned())
+        Some(phrase!("advice-time-limit"))
     } else if is_bandage_command && execution.stdout.is_empty() && tested.report.cases == 1 {
-        Some("to test a Programmers `solution`, give its file without `--`: onehp judge test bandage FILE".to_owned())
+        Some(phrase!("advice-function"))
     } else {
         None
     }
@@ -171,7 +171,7 @@ fn show(tested: &Tested, output: &mut Output) -> Ending {
         if is_large(&trial.text) {
             saved_input = save(settings.problem, &trial.text);
             if saved_input.is_none() {
-                output.notice("the input could not be saved in this folder or the temporary one");
+                output.translated_notice(|language| Some(phrase!("input-not-saved").text(language)));
             }
         }
         // What a program printed before it crashed or was ended is not its answer.
@@ -182,7 +182,8 @@ fn show(tested: &Tested, output: &mut Output) -> Ending {
         finding = Some(Finding { failure, explanation, file: saved_input.as_deref() });
     }
     let screen = Screen { settings, report, form, finding };
-    output.answer(|| screen.json(), || screen.text())
+    let language = output.language;
+    output.answer(|| screen.json(), || screen.text(language))
 }
 
 /// Saves `input` in the current folder, or else in the temporary one.

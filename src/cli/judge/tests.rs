@@ -12,6 +12,8 @@ use super::suite;
 use super::tester::{self, Failure, Settings};
 use super::trial::Trial;
 use onehp::Control;
+use onehp::Language;
+use onehp::catalogue::phrase;
 use onehp::judge::Solution;
 
 const PROBLEMS: [Problem; 3] = [Problem::Bandage, Problem::BattleRoyale, Problem::Dungeon];
@@ -139,8 +141,8 @@ fn a_failure_with_an_enemy_an_item_and_no_zero_is_preferred() {
 #[test]
 fn a_failure_only_on_a_corner_that_the_statement_allows_still_counts() {
     let corner = |goes_wrong: fn(Battle) -> bool| test_battle(1, goes_wrong).unwrap().trial.case.corner();
-    assert_eq!(corner(|battle| battle.enemies.is_empty()), Some("no enemy"));
-    assert_eq!(corner(|battle| battle.items.is_empty()), Some("no item"));
+    assert_eq!(corner(|battle| battle.enemies.is_empty()), Some(phrase!("corner-no-enemy")));
+    assert_eq!(corner(|battle| battle.items.is_empty()), Some(phrase!("corner-no-item")));
     assert!(corner(|battle| battle.enemies.contains(&0)).is_some());
 }
 
@@ -191,7 +193,7 @@ fn a_failure_that_needs_size_keeps_little_more_than_it_needs() {
 fn a_hint_names_the_sum_and_the_limit() {
     let hint = |reply: fn(Dungeon) -> Reply| {
         let hint = test_dungeon(1, reply).unwrap().hint.unwrap();
-        assert!(hint.text.starts_with("Probably"), "{}", hint.text);
+        assert!(hint.text.text(Language::English).starts_with("Probably"), "{hint:?}");
         (hint.sum, hint.bits)
     };
     assert_eq!(hint(|dungeon| Reply::Prints((dungeon.answer as i32).into())), (Sum::HpNeeded, Some(31)));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::case::Case;
 use super::process::{Execution, Exit, Stop};
 use onehp::Control;
-use onehp::judge::Input;
+use onehp::judge::{Input, Verdict};
 
 /// The tested program: it takes the text of an input and a time limit.
 pub type Program<'a> = dyn FnMut(&str, Duration) -> Result<Execution, Stop> + 'a;
@@ -16,8 +16,8 @@ pub struct Trial {
     pub text: String,
     pub input: Input,
     pub execution: Execution,
-    /// What is wrong with the answer, if the program ended well and gave a wrong one.
-    pub mistake: Option<String>,
+    /// The verdict on the answer, if the program ended well and gave a wrong one.
+    pub mistake: Option<Verdict>,
 }
 
 impl Trial {
@@ -32,7 +32,7 @@ impl Trial {
         let execution = program(&text, limit)?;
         let mut mistake = None;
         if execution.exit == Exit::Success {
-            mistake = input.verify(&execution.stdout, &Control::new())?.reason().map(str::to_owned);
+            mistake = Some(input.verify(&execution.stdout, &Control::new())?).filter(|verdict| !verdict.passed());
         }
         Ok(Some(Self { case: case.clone(), text, input, execution, mistake }))
     }

@@ -148,7 +148,7 @@ fn javascript_reads_dev_stdin_as_either_kind_of_module_under_any_package() {
     for import in ["const fs = require('fs');", "import fs from 'fs';"] {
         fs::write(folder.path().join("main.js"), format!("{import}\n{solution}\n{main}")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_onehp"));
-        command.args(["judge", "test", "bandage", "main.js", "--cases", "0"]).current_dir(&folder);
+        command.args(["judge", "test", "--lang=en", "bandage", "main.js", "--cases", "0"]).current_dir(&folder);
         let output = command.env("TMPDIR", folder.path()).env("FORCE_COLOR", "1").output().unwrap();
         let screen = String::from_utf8_lossy(&output.stdout);
         assert!(screen.starts_with("Passed") && screen.contains("whole program"), "{output:?}");
@@ -197,7 +197,7 @@ fn an_unknown_or_missing_file_or_compiler_is_refused() {
 
     let file = format!("{ROOT}/tests/data/solutions/at_size.cpp");
     let mut command = Command::new(env!("CARGO_BIN_EXE_onehp"));
-    let output = command.args(["judge", "test", "dungeon", &file]).env("PATH", "").output().unwrap();
+    let output = command.args(["judge", "test", "--lang=en", "dungeon", &file]).env("PATH", "").output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("needs g++"), "{output:?}");
 }

@@ -3,9 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::cli::output::invalid;
+use crate::cli::output::refusal;
 use crate::text::quoted;
 use onehp::Error;
+use onehp::catalogue::{Argument, phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -29,9 +30,8 @@ impl Language {
             "js" | "cjs" | "mjs" => Ok(Self::JavaScript),
             "rs" => Ok(Self::Rust),
             _ => {
-                let name = quoted(&file.to_string_lossy());
-                let message = format!("{name} does not end in .py, .c, .cpp, .java, .js or .rs");
-                Err(invalid(message).with_help("for any other program, give the command that runs it after `--`"))
+                let message = phrase!("unknown-extension", file = quoted(&file.to_string_lossy()));
+                Err(refusal(message).with_help_phrase(phrase!("unknown-extension-help")))
             }
         }
     }
@@ -75,8 +75,10 @@ impl Language {
                 }
             }
         }
-        let message = format!("a {} file needs {}, which is not on the PATH", self.name(), names.join(" or "));
-        Err(invalid(message).with_help("install it, or give the command that runs your program after `--`"))
+        let either = |first: Argument, &second: &&str| phrase!("either", first, second).into();
+        let tools = names[1..].iter().fold(names[0].into(), either);
+        let message = phrase!("no-compiler", language = self.name(), tools);
+        Err(refusal(message).with_help_phrase(phrase!("no-compiler-help")))
     }
 }
 

@@ -27,9 +27,9 @@ use super::problem::Problem;
 use super::process::{self, Exit, Stop};
 use super::trial::Trial;
 use crate::cli::files;
-use crate::cli::output::invalid;
-use crate::cli::output::print_aside;
+use crate::cli::output::{print_aside, refusal};
 use crate::text::quoted;
+use onehp::catalogue::phrase;
 
 /// The exit status by which the adapters for Python and JavaScript say that there is no `solution`.
 const NO_SOLUTION: i32 = 64;
@@ -99,10 +99,8 @@ impl Builder<'_> {
             Compiled::Ready(invocation) => Ok(invocation),
             Compiled::Rejected { messages } => Err(self.compile_error(&messages)),
             Compiled::NothingToRun => {
-                let error = invalid(format!("{} has no `main`", quoted(&self.name)));
-                Err(error
-                    .with_help("BOJ takes a whole program, which reads standard input and prints its answer")
-                    .into())
+                let error = refusal(phrase!("no-main", file = quoted(&self.name)));
+                Err(error.with_help_phrase(phrase!("no-main-help")).into())
             }
         }
     }
@@ -127,11 +125,7 @@ impl Builder<'_> {
             (_, Compiled::Rejected { messages }) | (Compiled::Rejected { messages }, Compiled::NothingToRun) => {
                 Err(self.compile_error(&messages))
             }
-            _ => Err(invalid(format!(
-                "{} has no function solution(bandage, health, attacks), and is no program that prints an answer",
-                quoted(&self.name)
-            ))
-            .into()),
+            _ => Err(refusal(phrase!("no-solution", file = quoted(&self.name))).into()),
         }
     }
 
@@ -164,9 +158,9 @@ impl Builder<'_> {
     /// Shows the compiler's messages, which are too many lines for an error, and gives the error.
     fn compile_error(&self, messages: &str) -> Stop {
         self.monitor.clear_bar();
-        print_aside(excerpt(messages, Keep::StartAndEnd).trim_end());
+        print_aside(excerpt(messages, Keep::StartAndEnd, self.monitor.language).trim_end());
         let language = self.source.language.name();
-        let error = invalid(format!("{} does not compile as {language}", quoted(&self.name)));
-        error.with_help("the messages above are about a copy of it, with the same line numbers").into()
+        let error = refusal(phrase!("compile-error", file = quoted(&self.name), language));
+        error.with_help_phrase(phrase!("compile-error-help")).into()
     }
 }

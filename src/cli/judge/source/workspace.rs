@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use crate::cli::judge::monitor::Monitor;
 use crate::cli::judge::process::{self, Exit, Stop};
+use onehp::catalogue::phrase;
 use onehp::{Error, ErrorKind};
 
 /// Far more than any solution needs, on any machine.
@@ -113,8 +114,8 @@ impl Workspace {
             match (execution.exit, &outcome) {
                 (Exit::Success, _) => return Ok(Compiled::Ready(recipe.run)),
                 (Exit::TimeOut, _) => {
-                    let message = format!("the compiler was still running after {} s", COMPILE_TIME.as_secs());
-                    return Err(Error::new(ErrorKind::Limit, message).into());
+                    let message = phrase!("compiler-timed-out", seconds = COMPILE_TIME.as_secs());
+                    return Err(Error::of_phrase(ErrorKind::Limit, message).into());
                 }
                 (_, Compiled::NothingToRun) => {
                     let printed = [execution.stdout, execution.stderr].concat();

@@ -117,7 +117,7 @@ impl StepTable {
         };
         let lines = outline.into_iter().map(|entry| match entry {
             table::TableLine::Row(index) => StepLine::Step(row_at(index)),
-            table::TableLine::Gap(note) => StepLine::Gap(note),
+            table::TableLine::Gap(hidden) => StepLine::Gap(table::gap_note(hidden)),
         });
         Self {
             headings: columns.iter().map(|column| column.heading(Voice::of(scenario))).collect(),
