@@ -28,6 +28,7 @@ def new_visitor(browser):
 
     def start(url=PAGE, **options):
         options = {"viewport": {"width": 1360, "height": 900}, "offline": url.startswith("file:"), **options}
+        options.setdefault("locale", "en-US")
         context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
         visitors.append(Visitor(context, url))
         return visitors[-1]

@@ -18,7 +18,7 @@ mod remark;
 mod review;
 mod work;
 
-use onehp::{Error, ErrorKind, Min, Scenario};
+use onehp::{Error, ErrorKind, Language, Min, Scenario};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -66,8 +66,12 @@ enum Request {
         #[serde(default)]
         order: Vec<usize>,
     },
+    ContestLabels {
+        language: Language,
+    },
     Contest {
         submission: Submission,
+        language: Language,
     },
     Convert {
         submission: Submission,
@@ -79,7 +83,7 @@ enum Request {
 pub fn ask(request: &str) -> String {
     host::report_panics();
     let reply = match serde_json::from_str::<Request>(request) {
-        Ok(request) => request.reply().map_err(|error| Remark::of_error(error, request.work())),
+        Ok(request) => request.reply().map_err(|error| request.remark_on(error)),
         Err(error) => Err(Remark::of_error(invalid(format!("the request is not valid: {error}")), None)),
     };
     reply.map_or_else(|error| json!({ "error": error }), |value| json!({ "value": value })).to_string()
@@ -96,9 +100,17 @@ impl Request {
             Self::Compare { works, method } => json!(question::charts(works, *method)?),
             Self::Edit { work, edits } => json!(document::edit(work, edits)?),
             Self::Question { work, question, seconds, order } => json!(question.answer(work, *seconds, order)?),
-            Self::Contest { submission } => json!(submission.judge()?),
+            Self::ContestLabels { language } => json!(contest::labels(*language)),
+            Self::Contest { submission, language } => json!(submission.judge(*language)?),
             Self::Convert { submission } => json!(submission.to_toml()?),
         })
+    }
+
+    fn remark_on(&self, error: Error) -> Remark {
+        match self {
+            Self::Contest { language, .. } => Remark::of_contest_error(error, *language),
+            _ => Remark::of_error(error, self.work()),
+        }
     }
 
     fn work(&self) -> Option<&Work> {

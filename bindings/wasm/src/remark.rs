@@ -1,6 +1,7 @@
 //! An error or a notice, as the page shows it.
 
-use onehp::{Diagnostic, Error, ErrorKind, Naming};
+use onehp::catalogue::phrase;
+use onehp::{Diagnostic, Error, ErrorKind, Language, Location, Naming};
 use serde::Serialize;
 
 use crate::work::Work;
@@ -75,6 +76,13 @@ impl Remark {
 
     pub fn of_error(error: Error, work: Option<&Work>) -> Self {
         Self { kind: Some(error.kind()), ..Self::of_notice(error.diagnostic(), work) }
+    }
+
+    /// An error in a contest problem's input.
+    pub fn of_contest_error(error: Error, language: Language) -> Self {
+        let line = error.diagnostic().location().and_then(Location::line);
+        let place = line.map(|line| phrase!("line", line).text(language));
+        Self { place, ..Self::of_error(error.named(LABELS.in_language(language)), None) }
     }
 }
 

@@ -8,7 +8,6 @@ import { Calculation } from "../engine/calculation";
 import type { Judgement, Submission } from "../engine/protocol";
 import { ask } from "../engine/workers";
 import { Fault } from "../results/Remarks";
-import { splitScreen } from "../results/screen";
 import { Dated, Elsewhere, Status } from "../results/Status";
 import { copy } from "../shell/export";
 import { warnOf } from "../shell/messages";
@@ -16,29 +15,11 @@ import { keepThroughReload, keptThroughReload } from "../shell/reload";
 import { Tabs } from "../shell/Tabs";
 import { page } from "../shell/view";
 import { asOpened, open } from "../work/history";
-import { StepsTable } from "./StepsTable";
+import { hasLabels, label, language, LANGUAGES } from "./labels";
+import { Steps } from "./Steps";
 
-const PROBLEMS = {
-  bandage: {
-    title: "Bandage",
-    source: "Programmers 250137 · 붕대 감기",
-    question: "How much HP is left after timed attacks, with healing between them? -1 if the hero dies.",
-    format: "bandage, health and attacks, as the site shows them",
-  },
-  "battle-royale": {
-    title: "Battle royale",
-    source: "BOJ 19639 · 배틀로얄",
-    question: "In which order of enemies and healing items does the hero survive? 0 if there is none.",
-    format: "X Y M, then the damage of X enemies and the healing of Y items",
-  },
-  dungeon: {
-    title: "Dungeon",
-    source: "BOJ 16434 · 드래곤 앤 던전",
-    question: "What is the least max HP that gets through rooms of monsters and potions?",
-    format: "N and the attack, then t a h for each of N rooms",
-  },
-};
-type Problem = keyof typeof PROBLEMS;
+const PROBLEMS = ["bandage", "battle-royale", "dungeon"] as const;
+type Problem = (typeof PROBLEMS)[number];
 
 /** The longest answer that stands as a headline. An order of moves is longer. */
 const HEADLINE_CHARACTERS = 60;
@@ -51,7 +32,7 @@ function example(problem: Problem): Submission {
 
 const KEPT_NAME = "onehp contest";
 const KeptSchema = v.object({
-  chosen: v.picklist(Object.keys(PROBLEMS) as Problem[]),
+  chosen: v.picklist(PROBLEMS),
   submissions: v.record(v.string(), v.object({ problem: v.string(), input: v.string(), output: v.string() })),
 });
 const kept = keptThroughReload(KEPT_NAME, KeptSchema);
@@ -69,7 +50,7 @@ keepThroughReload(KEPT_NAME, () =>
 
 const judgement = new Calculation({
   subject: () => chosen.value,
-  request: () => ({ kind: "contest", submission: submission.value }),
+  request: () => ({ kind: "contest", submission: submission.value, language: language.value }),
   isNeeded: () => page.value === "contest",
 });
 
@@ -84,8 +65,8 @@ async function openAsScenario(submission: Submission): Promise<void> {
 }
 
 export function Contest(): JSX.Element {
-  const tabs = Object.entries(PROBLEMS).map(([name, { title }]): [Problem, string] => [name as Problem, title]);
-  const { source, question, format } = PROBLEMS[chosen.value];
+  if (!hasLabels()) return <main class="contest" />;
+  const tabs = PROBLEMS.map((problem): [Problem, string] => [problem, label(`${problem}-title`)]);
   const { input, output } = submission.value;
   const typeInto = (part: "input" | "output") => (event: { currentTarget: { value: string } }) => {
     submissions.value = {
@@ -95,24 +76,32 @@ export function Contest(): JSX.Element {
   };
 
   return (
-    <main class="contest">
-      <Tabs label="Problems" tabs={tabs} chosen={chosen.value} onChoose={(problem) => (chosen.value = problem)}>
+    <main class="contest" lang={language.value}>
+      <LanguageSwitch />
+      <Tabs
+        label={label("problems")}
+        tabs={tabs}
+        chosen={chosen.value}
+        onChoose={(problem) => (chosen.value = problem)}
+      >
         <div class="submission">
-          <h2>{source}</h2>
-          <p class="lead">{question}</p>
+          <h2>{label(`${chosen.value}-source`)}</h2>
+          <p class="lead">{label(`${chosen.value}-question`)}</p>
           <label class="field">
-            <span>Input: {format}</span>
+            <span>{label(`${chosen.value}-input`)}</span>
             <textarea rows={9} spellcheck={false} value={input} onInput={typeInto("input")} />
           </label>
           <label class="field">
-            <span>Your output, to have it verified</span>
+            <span>{label("output")}</span>
             <textarea rows={4} spellcheck={false} value={output} onInput={typeInto("output")} />
           </label>
         </div>
-        <section class="judgement" aria-label="Answer">
+        <section class="judgement" aria-label={label("answer")}>
           {judgement.error && <Fault error={judgement.error} />}
-          <Elsewhere inView={[]} />
-          <Status calculation={judgement} onStop={() => judgement.stop()} />
+          <div lang="en">
+            <Elsewhere inView={[]} />
+          </div>
+          <JudgementStatus />
           <Dated calculation={judgement}>
             {judgement.last && !judgement.error && !judgement.wasStopped && <Judged judged={judgement.last} />}
           </Dated>
@@ -120,6 +109,33 @@ export function Contest(): JSX.Element {
       </Tabs>
     </main>
   );
+}
+
+function LanguageSwitch(): JSX.Element {
+  return (
+    <div class="languages" role="group" aria-label={label("language")}>
+      {LANGUAGES.map(([code, name]) => (
+        <button key={code} lang={code} aria-pressed={code === language.value} onClick={() => (language.value = code)}>
+          {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function JudgementStatus(): JSX.Element {
+  const wording = {
+    progress: label("progress"),
+    doing: (seconds: number, words?: string) => {
+      // The engine tells of its progress only in English.
+      const doing = words !== undefined && language.value === "en" ? words : label("calculating");
+      return `${seconds}${label("seconds")} · ${doing}`;
+    },
+    stop: label("stop"),
+    stopped: label("stopped"),
+    startAgain: label("start-again"),
+  };
+  return <Status calculation={judgement} onStop={() => judgement.stop()} wording={wording} />;
 }
 
 function Judged({ judged }: { judged: Judgement }): JSX.Element {
@@ -132,41 +148,32 @@ function Judged({ judged }: { judged: Judgement }): JSX.Element {
       <p
         class={verdict ? `judged ${verdict.passed ? "right" : "wrong"}` : undefined}
         role="status"
-        aria-label="Verdict"
+        aria-label={label("verdict")}
       >
         {verdict?.text}
       </p>
-      {fatal_steps && <Steps screen={fatal_steps} label="Steps of your order" />}
+      {fatal_steps && <Steps steps={fatal_steps} title={label("your-steps")} />}
       <h2 id="answer" class="verdict">
-        {fatal_steps && answer.trim() !== NO_ORDER ? "A right order" : "Answer"}
+        {fatal_steps && answer.trim() !== NO_ORDER ? label("right-order") : label("answer")}
         {isLong ? "" : `: ${inOneLine}`}
       </h2>
-      {isLong && <textarea class="long-answer" aria-label="The whole answer" rows={4} readOnly value={inOneLine} />}
+      {isLong && (
+        <textarea class="long-answer" aria-label={label("whole-answer")} rows={4} readOnly value={inOneLine} />
+      )}
       {notices.map((notice) => (
         <p key={notice} class="caption">
-          <b>Notice:</b> {notice}
+          <b>{label("notice")}</b> {notice}
         </p>
       ))}
-      <Steps screen={steps} label="Steps" />
+      {steps && <Steps steps={steps} title={label("steps")} />}
       <div class="buttons">
-        <button disabled={isStale} onClick={() => void copy(answer, "The answer is copied, as the judge expects it.")}>
-          Copy answer
+        <button disabled={isStale} onClick={() => void copy(answer, label("copied"))}>
+          {label("copy")}
         </button>
         <button disabled={isStale} onClick={() => void openAsScenario(submission.value)}>
-          Open as a scenario
+          {label("open")}
         </button>
       </div>
-    </>
-  );
-}
-
-/** `screen` is a sentence, a blank line and a table. */
-function Steps({ screen, label }: { screen: string; label: string }): JSX.Element {
-  const [lead, table] = splitScreen(screen);
-  return (
-    <>
-      <p class="lead">{lead}</p>
-      {table && <StepsTable text={table} label={label} />}
     </>
   );
 }

@@ -23,6 +23,8 @@ export type Question =
   | { kind: "plan" }
   | { kind: "best"; maximize: string | null };
 
+export type Language = "en" | "ko";
+
 export interface Submission {
   problem: string;
   input: string;
@@ -39,7 +41,8 @@ interface Exchanges {
   compare: [{ works: [Work, Work]; method: Method }, [string, string]];
   edit: [{ work: Work; edits: Edit[] }, string];
   question: [{ work: Work; question: Question; seconds?: number; order?: number[] }, Answer];
-  contest: [{ submission: Submission }, Judgement];
+  contest_labels: [{ language: Language }, Record<string, string>];
+  contest: [{ submission: Submission; language: Language }, Judgement];
   convert: [{ submission: Submission }, string];
 }
 
@@ -122,10 +125,15 @@ export interface Column {
 
 export interface Judgement {
   answer: string;
-  steps: string;
-  fatal_steps: string | null;
+  steps: ContestSteps | null;
+  fatal_steps: ContestSteps | null;
   verdict: { passed: boolean; text: string } | null;
   notices: string[];
+}
+
+export interface ContestSteps {
+  lead: string;
+  table: { columns: { heading: string; holds_words: boolean }[]; rows: string[][]; note: string | null };
 }
 
 /** The parts of a JSON Schema that the page reads. */

@@ -15,6 +15,15 @@ const TICK_MILLISECONDS = 250;
 
 export const STOPPED = "Stopped before there was an answer.";
 
+/** The words of progress and of a Stop. The contest view has them in its own language. */
+const ENGLISH = {
+  progress: "Progress",
+  doing: (seconds: number, words = "calculating") => `${seconds} s · ${words}`,
+  stop: "Stop",
+  stopped: STOPPED,
+  startAgain: "Start again",
+};
+
 /** Shows its content as out of date unless `calculation` has answered the scenario as it is now. */
 export function Dated<K extends Kind>(props: {
   calculation: Calculation<K>;
@@ -32,10 +41,16 @@ interface StatusProps {
   calculation: Calculation<"question"> | Calculation<"compare"> | Calculation<"contest">;
   canEstimate?: boolean;
   onStop?: () => void;
+  wording?: typeof ENGLISH;
 }
 
 /** Progress with a way to stop, or else a way to go on. */
-export function Status({ calculation, canEstimate = false, onStop = stopAll }: StatusProps): JSX.Element | null {
+export function Status({
+  calculation,
+  canEstimate = false,
+  onStop = stopAll,
+  wording = ENGLISH,
+}: StatusProps): JSX.Element | null {
   const { activity, fresh, error } = calculation;
   const estimate = canEstimate && method.value !== "estimate" && (
     <button
@@ -47,7 +62,7 @@ export function Status({ calculation, canEstimate = false, onStop = stopAll }: S
   );
   if (activity) {
     return (
-      <Working activity={activity} onStop={onStop}>
+      <Working activity={activity} onStop={onStop} wording={wording}>
         {estimate}
       </Working>
     );
@@ -55,8 +70,8 @@ export function Status({ calculation, canEstimate = false, onStop = stopAll }: S
   if (calculation.wasStopped) {
     return (
       <div class="status">
-        <span>{fresh ? "Stopped. This is the best so far." : STOPPED}</span>
-        <button onClick={() => calculation.goOn()}>{fresh ? "Go on" : "Start again"}</button>
+        <span>{fresh ? "Stopped. This is the best so far." : wording.stopped}</span>
+        <button onClick={() => calculation.goOn()}>{fresh ? "Go on" : wording.startAgain}</button>
         {estimate}
       </div>
     );
@@ -88,10 +103,11 @@ interface WorkingProps {
   activity: Activity;
   where?: string;
   onStop: () => void;
+  wording?: typeof ENGLISH;
   children?: ComponentChildren;
 }
 
-export function Working({ activity, where, onStop, children }: WorkingProps): JSX.Element | null {
+export function Working({ activity, where, onStop, wording = ENGLISH, children }: WorkingProps): JSX.Element | null {
   const now = useSignal(0);
   useEffect(() => {
     const timer = setInterval(() => (now.value = performance.now()), TICK_MILLISECONDS);
@@ -102,12 +118,16 @@ export function Working({ activity, where, onStop, children }: WorkingProps): JS
   const share = activity.progress?.share;
   return (
     <div class="status">
-      {share ? <progress key="share" aria-label="Progress" value={share} /> : <progress aria-label="Progress" />}
+      {share ? (
+        <progress key="share" aria-label={wording.progress} value={share} />
+      ) : (
+        <progress aria-label={wording.progress} />
+      )}
       <span>
         {where}
-        {Math.floor(elapsed / 1000)} s · {activity.progress?.words ?? "calculating"}
+        {wording.doing(Math.floor(elapsed / 1000), activity.progress?.words)}
       </span>
-      <button onClick={onStop}>Stop</button>
+      <button onClick={onStop}>{wording.stop}</button>
       {children}
     </div>
   );
