@@ -68,7 +68,7 @@ pub fn refusal(message: Phrase) -> Error {
 /// Standard output, and the form that answers take on it.
 pub struct Output {
     pub json: bool,
-    /// That of text. Only `judge` has another than English.
+    /// The language of text. It is English for every command but `judge`.
     pub language: Language,
     pub out: BufWriter<io::Stdout>,
     /// The notices that have been printed, for the JSON of the answer that follows them.

@@ -54,7 +54,7 @@ pub struct Diagnostic {
     location: Option<Location>,
     /// Whether the message names the step and the key itself, so that the summary need not.
     is_self_contained: bool,
-    /// That of the label before the help.
+    /// The language of the label before the help.
     language: Language,
 }
 

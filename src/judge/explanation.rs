@@ -112,7 +112,7 @@ enum TableLayout {
     /// A blow, or a second of healing.
     Events(Box<Trace>),
     /// An attack, a room or a move.
-    Steps(Run),
+    Steps(Box<Run>),
 }
 
 impl ExplainedRun {
@@ -130,7 +130,7 @@ impl ExplainedRun {
             (None, _) => phrase!("lead-starts-dead"),
         };
         let layout = if result.trace.is_empty() {
-            TableLayout::Steps(run)
+            TableLayout::Steps(run.into())
         } else {
             TableLayout::Events(Trace { run, sampled_run: None }.into())
         };
@@ -146,7 +146,7 @@ impl ExplainedRun {
             }
             None => phrase!("lead-never-hurt"),
         };
-        Ok(Self { lead, kinds, layout: TableLayout::Steps(run) })
+        Ok(Self { lead, kinds, layout: TableLayout::Steps(run.into()) })
     }
 
     pub fn of_right_order(battle: &BattleRoyale, moves: &[i32]) -> Result<Self> {
@@ -170,6 +170,6 @@ impl ExplainedRun {
         let order: Vec<usize> = moves.iter().map(|&number| battle.step_of_move(number)).collect();
         let run = Run::solve(&battle.scenario()?, Order::Given(&order), Detail::STEPS, &Control::new())?;
         let kinds = StepKinds::Moves { enemy_count: battle.enemy_count() };
-        Ok(Self { lead, kinds, layout: TableLayout::Steps(run) })
+        Ok(Self { lead, kinds, layout: TableLayout::Steps(run.into()) })
     }
 }

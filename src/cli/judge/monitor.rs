@@ -34,7 +34,7 @@ pub struct Monitor {
     signal: Arc<AtomicUsize>,
     stage: Cell<Stage>,
     bar: RefCell<Bar>,
-    /// That of the bar, and of what is printed in its place.
+    /// The language of the bar, and of what is printed in its place.
     pub language: Language,
 }
 

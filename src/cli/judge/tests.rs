@@ -11,10 +11,9 @@ use super::process::{Execution, Exit};
 use super::suite;
 use super::tester::{self, Failure, Settings};
 use super::trial::Trial;
-use onehp::Control;
-use onehp::Language;
 use onehp::catalogue::phrase;
 use onehp::judge::Solution;
+use onehp::{Control, Language};
 
 const PROBLEMS: [Problem; 3] = [Problem::Bandage, Problem::BattleRoyale, Problem::Dungeon];
 
