@@ -106,7 +106,7 @@ impl<'a> EventTable<'a> {
 }
 
 /// The table of events. Its cells are made once to measure them and again to write them, and are never all held.
-pub fn events(trace: &Trace) -> String {
+fn events(trace: &Trace) -> String {
     let table = EventTable::of(trace);
     let headings = table.headings();
     let lines = || std::iter::once(headings.clone()).chain(table.rows());

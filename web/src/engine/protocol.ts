@@ -40,6 +40,8 @@ interface Extreme {
 /** Of a campaign, it may be just one group. */
 export type AskedWork = Work & { group?: { by: string; name: string } };
 
+export type Language = "en" | "ko";
+
 export interface Submission {
   problem: string;
   input: string;
@@ -56,7 +58,8 @@ interface Exchanges {
   compare: [{ works: [AskedWork, AskedWork]; method: Method }, [string, string]];
   edit: [{ work: Work; edits: Edit[] }, string];
   question: [{ work: AskedWork; question: Question; seconds?: number; order?: number[] }, Answer];
-  contest: [{ submission: Submission }, Judgement];
+  contest_labels: [{ language: Language }, Record<string, string>];
+  contest: [{ submission: Submission; language: Language }, Judgement];
   convert: [{ submission: Submission }, string];
 }
 
@@ -151,10 +154,15 @@ export interface Column {
 
 export interface Judgement {
   answer: string;
-  steps: string;
-  fatal_steps: string | null;
+  steps: ContestSteps | null;
+  fatal_steps: ContestSteps | null;
   verdict: { passed: boolean; text: string } | null;
   notices: string[];
+}
+
+export interface ContestSteps {
+  lead: string;
+  table: { columns: { heading: string; holds_words: boolean }[]; rows: string[][]; note: string | null };
 }
 
 /** The parts of a JSON Schema that the page reads. */
