@@ -20,6 +20,8 @@
 //! [`Groups`]. It also has a [`report`](crate::Campaign::report), a [`diff`](crate::Campaign::diff) with another version,
 //! and `tune`, which finds the numbers that reach a chance.
 //!
+//! A [`Sample`] is a sampled run that several machines can share.
+//!
 //! Every answer owns its data and can move between threads. It serializes as the command's JSON, whose
 //! fields `docs/commands.md` lists; steps are numbered from 1 there. Only `notices` is left for the front
 //! end to add, in its own [`Naming`]. Through [`Answer`] an answer also gives its text and its notices,
@@ -43,6 +45,7 @@ pub(crate) mod names;
 mod plan;
 mod report;
 mod run;
+mod sample;
 mod scenario;
 mod schema;
 mod shown;
@@ -66,6 +69,7 @@ pub use plan::Plan;
 pub use report::Report;
 pub use run::Run;
 pub(crate) use run::stuck_in;
+pub use sample::{Sample, SamplePart};
 use serde::{Serialize, Serializer};
 pub use shown::Shown;
 pub use summary::Intervals;

@@ -6,7 +6,7 @@ use super::summary::{Intervals, Precision, Summary};
 use super::{HeroFate, Streamed, names, step_number};
 use crate::control::Control;
 use crate::diagnostic::{Error, Notices, Setting};
-use crate::model::{Hero, Scenario};
+use crate::model::{Amount, Hero, Scenario};
 use crate::rules::Order;
 use crate::rules::program::Measure;
 use crate::solve::result::{Bin, Detail, HpSummary, MoveUse, Outcome, RunResult, StepResult};
@@ -60,14 +60,11 @@ impl Scenario {
     }
 
     pub(super) fn measure_among(&self, text: &str, is_of_all_runs: bool, control: &Control) -> Result<Run, Error> {
-        let amount = &self.final_amount(text).map_err(|error| error.context(Setting::Measure))?;
-        let query =
-            RunQuery { measure: Some(Measure { amount, is_of_all_runs }), ..RunQuery::listed(self, Detail::STEPS) };
-        Ok(Run {
-            measured_amount: Some(text.trim().to_owned()),
-            measures_all: is_of_all_runs,
-            ..Run::answering(query, control)?
-        })
+        Run::measuring(RunQuery::listed(self, Detail::STEPS), text, is_of_all_runs, control)
+    }
+
+    pub(super) fn amount_to_measure(&self, text: &str) -> Result<Amount, Error> {
+        self.final_amount(text).map_err(|error| error.context(Setting::Measure))
     }
 }
 
@@ -105,7 +102,19 @@ impl Run {
         Ok(Self::of(scenario, RunQuery::new(scenario, order, detail).exact(control)?))
     }
 
-    fn answering(query: RunQuery, control: &Control) -> Result<Self, Error> {
+    /// The answer to `query` with the measure that `text` gives.
+    pub(super) fn measuring(
+        query: RunQuery,
+        text: &str,
+        is_of_all_runs: bool,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        let amount = &query.scenario.amount_to_measure(text)?;
+        let run = Self::answering(RunQuery { measure: Some(Measure { amount, is_of_all_runs }), ..query }, control)?;
+        Ok(Self { measured_amount: Some(text.trim().to_owned()), measures_all: is_of_all_runs, ..run })
+    }
+
+    pub(super) fn answering(query: RunQuery, control: &Control) -> Result<Self, Error> {
         query.scenario.check_listed_order()?;
         let result = query.answer(control)?;
         // A stop may be why a counter was not followed, and an answer must not depend on the clock.

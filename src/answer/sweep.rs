@@ -58,9 +58,7 @@ impl Scenario {
     ) -> Result<Sweep> {
         self.check_listed_order()?;
         let axes = read_axes(ranges, |name| self.parameter(name))?;
-        let amount = measure
-            .map(|(text, _)| self.final_amount(text).map_err(|error| error.context(Setting::Measure)))
-            .transpose()?;
+        let amount = measure.map(|(text, _)| self.amount_to_measure(text)).transpose()?;
         let is_of_all_runs = measure.is_some_and(|(_, is_of_all_runs)| is_of_all_runs);
         let result = sweep(self, axes, amount.as_ref().map(|amount| Measure { amount, is_of_all_runs }), control)?;
         let notices = notices_of_many(result.done().map(|(_, cell)| cell.run()));

@@ -1,10 +1,11 @@
 //! How often each value has come up in a sample, within a bound on memory.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// It counts each value apart for as long as they are few, and then those together that share their leading bits.
 /// What it holds depends on the values alone, and never on their order or on how they were shared out.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Histogram {
     /// By the leading bits.
     buckets: FxHashMap<i64, Bucket>,
@@ -14,7 +15,7 @@ pub struct Histogram {
     sum: i128,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Bucket {
     count: u64,
     /// It stands for them all, so that a cap which many reach is given as it is.

@@ -18,7 +18,7 @@ use crate::model::Millis;
 const OVERWHELMING_BLOW: Roll = Roll::fixed(limits::AMOUNT);
 
 /// Why the hero cannot go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Stuck {
     /// The step takes `needs` of an item, and the hero `has` fewer.
     Lacks { item: usize, needs: i64, has: i64 },

@@ -4,7 +4,7 @@
 
 use super::fixed::run_if_fixed;
 use super::result::{Detail, RunResult};
-use super::sampled::{FEWEST_RUNS, Sampled};
+use super::sampled::{FEWEST_RUNS, Sampled, Stretch};
 use super::{odds, scripted, unwinnable};
 use crate::control::{Control, Method, Progress, Sampling, WorkMeter};
 use crate::diagnostic::{Diagnostic, Error, Message, Result, Setting};
@@ -30,11 +30,13 @@ pub struct RunQuery<'a> {
     pub order: Order<'a>,
     pub detail: Detail,
     pub measure: Option<Measure<'a>>,
+    /// Runs of its sample that have been played already, ascending.
+    pub played: &'a [&'a Stretch],
 }
 
 impl<'a> RunQuery<'a> {
     pub fn new(scenario: &'a Scenario, order: Order<'a>, detail: Detail) -> Self {
-        Self { scenario, order, detail, measure: None }
+        Self { scenario, order, detail, measure: None, played: &[] }
     }
 
     pub fn listed(scenario: &'a Scenario, detail: Detail) -> Self {
@@ -93,7 +95,7 @@ impl<'a> RunQuery<'a> {
 
     /// `work` bounds only the odds. A run without chance is never sampled, however long it takes.
     pub fn exact_within(self, work: Option<u64>, control: &Control) -> Result<RunResult> {
-        let Self { scenario, order, detail, measure } = self;
+        let Self { scenario, order, detail, measure, .. } = self;
         let odds_control =
             &work.map_or_else(|| control.clone(), |work| trying_exactly(scenario, measure, work, control));
         let refuse_trace = || if detail.trace { Err(nothing_to_trace()) } else { Ok(()) };
@@ -139,7 +141,7 @@ impl<'a> RunQuery<'a> {
     fn sampled(self, sampling: Sampling, refusal: Option<Error>, control: &Control) -> Result<RunResult> {
         let played = || {
             let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
-            let mut sample = Sampled::new(program, self.detail, sampling.seed, control);
+            let mut sample = Sampled::new(program, self.detail, sampling.seed, control).with_stretches(self.played);
             sample.play_up_to(1, FEWEST_RUNS)?;
             if let Some(refusal) = refusal.filter(|_| !sample.has_rolled()) {
                 return Err(refusal);

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use crate::model::Side;
 
 /// A fighter's place in the list of a game. The listed heroes come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct FighterId(NonZeroU16);
 
 impl FighterId {

@@ -20,7 +20,7 @@ use crate::rules::roll::Floor;
 pub type CounterValues = SmallVec<[i64; 4]>;
 
 /// Those that can be on the heroes' side come first: the entries of the heroes, and then the kinds that are summoned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct StatBlockId(u32);
 
 /// What sets off a fighter's script, in the order of [`Key::TRIGGERS`].

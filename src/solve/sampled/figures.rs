@@ -77,7 +77,10 @@ fn record_row(recorder: &mut Recorder, when: When, row: &RowTally, program: &Pro
         (Mark::FirstFall, counts.first_falls as f64),
     ];
     let moves = (0..).zip(&counts.moves).map(|(index, &uses)| (Mark::Move(index), uses as f64));
-    let falls = counts.falls.iter().map(|(&(hero, by), &times)| (Mark::Fall { hero, by }, times as f64));
+    let falls = counts
+        .falls
+        .iter()
+        .flat_map(|(&hero, by)| by.iter().map(move |(&by, &times)| (Mark::Fall { hero, by }, times as f64)));
     for (mark, times) in fights.into_iter().chain(moves).chain(falls).filter(|&(_, times)| times > 0.0) {
         recorder.count(when.row, mark, times / runs);
     }

@@ -4,14 +4,17 @@
 //! | --- | --- |
 //! | This one | How many runs are played, and on which cores. |
 //! | `tally` | Plays a run, and adds it to the others. |
+//! | `stretch` | Plays some runs apart from their sample. |
 //! | `figures` | Turns the sums into a result. |
 
 mod figures;
+mod stretch;
 mod tally;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use stretch::Stretch;
 use tally::Tally;
 
 use super::result::{Detail, RunResult};
@@ -49,7 +52,11 @@ pub struct Sampled<'a> {
     seed: u64,
     control: &'a Control,
     rollers: Rollers,
+    /// The number of the first run in the tally, which is 0 unless that is for a stretch.
+    first_run: u64,
     tally: Tally,
+    /// Runs that need not be played again, ascending.
+    played: &'a [&'a Stretch],
     patience: u64,
     /// Whether a run has been cut off that does not end with the most patience either.
     has_an_endless_run: bool,
@@ -57,8 +64,23 @@ pub struct Sampled<'a> {
 
 impl<'a> Sampled<'a> {
     pub fn new(program: &'a Program, detail: Detail, seed: u64, control: &'a Control) -> Self {
-        let (rollers, tally) = (Rollers::of(program), Tally::new(program, detail));
-        Self { program, detail, seed, control, rollers, tally, patience: USUAL_PATIENCE, has_an_endless_run: false }
+        Self {
+            program,
+            detail,
+            seed,
+            control,
+            rollers: Rollers::of(program),
+            first_run: 0,
+            tally: Tally::new(program, detail),
+            played: &[],
+            patience: USUAL_PATIENCE,
+            has_an_endless_run: false,
+        }
+    }
+
+    /// `played` ascend, and are of this program, detail and seed.
+    pub fn with_stretches(self, played: &'a [&'a Stretch]) -> Self {
+        Self { played, ..self }
     }
 
     /// Plays all the runs that `sampling` asks for, or fewer if that `is_enough`.
@@ -132,7 +154,7 @@ impl<'a> Sampled<'a> {
 
     /// Plays on until there are `end` runs, of about `total`. Of several errors it gives that of the first run.
     pub fn play_up_to(&mut self, end: u64, total: u64) -> Result<()> {
-        self.play_on_all_cores(end, total)?;
+        self.tally_up_to(end, total)?;
         while let Some(number) = self.tally.first_cut_off.filter(|_| !self.has_an_endless_run) {
             let Some(tasks) = self.tasks_to_its_end(number)? else {
                 self.has_an_endless_run = true;
@@ -140,9 +162,24 @@ impl<'a> Sampled<'a> {
             };
             self.patience = (PATIENCE_PER_TASK_TAKEN * tasks).min(MOST_PATIENCE);
             self.tally = Tally::new(self.program, self.detail);
-            self.play_on_all_cores(end, total)?;
+            self.tally_up_to(end, total)?;
         }
         Ok(())
+    }
+
+    /// With the present patience. It plays the runs for which it has no stretch.
+    fn tally_up_to(&mut self, end: u64, total: u64) -> Result<()> {
+        for stretch in self.played {
+            if stretch.runs.start >= self.next_run() && stretch.runs.end <= end && stretch.holds_with(self.patience) {
+                self.play_on_all_cores(stretch.runs.start, total)?;
+                self.tally.merge(&stretch.tally);
+            }
+        }
+        self.play_on_all_cores(end, total)
+    }
+
+    fn next_run(&self) -> u64 {
+        self.first_run + self.tally.runs
     }
 
     /// What the run with this `number` takes with the most patience. `None` if it is cut off even so.
@@ -164,9 +201,12 @@ impl<'a> Sampled<'a> {
     }
 
     fn play_on_all_cores(&mut self, end: u64, total: u64) -> Result<()> {
+        if end <= self.next_run() {
+            return Ok(());
+        }
         let batch = (WORK_PER_BATCH / self.work_per_run()).max(1);
-        let cores = if self.control.is_on_one_core() { 1 } else { (end - self.tally.runs).div_ceil(batch) };
-        let next = AtomicU64::new(self.tally.runs);
+        let cores = if self.control.is_on_one_core() { 1 } else { (end - self.next_run()).div_ceil(batch) };
+        let next = AtomicU64::new(self.next_run());
         let take_batch = || {
             let start = next.fetch_add(batch, Ordering::Relaxed);
             self.control.report(Progress::Sample { done: start.min(end), total });

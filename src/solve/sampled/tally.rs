@@ -1,5 +1,7 @@
 //! What the runs of a sample add up to. It is all whole numbers, so no digit depends on the order of the runs.
 
+use serde::{Deserialize, Serialize};
+
 use crate::control::WorkMeter;
 use crate::diagnostic::Result;
 use crate::math::Histogram;
@@ -24,6 +26,7 @@ const BUCKETS_OF_A_HERO: usize = 256;
 const WORK_PER_RUN: u64 = 20 * WorkMeter::SCALAR;
 const WORK_PER_VALUE: u64 = 2 * WorkMeter::SCALAR;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tally {
     pub runs: u64,
     pub work: u64,
@@ -43,10 +46,12 @@ pub struct Tally {
     pub has_rolled: bool,
     /// In any one fight.
     pub most_fighters: usize,
+    /// In any one run.
+    pub most_tasks: u64,
     counts_rounds: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RowTally {
     pub counts: MarkCounts,
     pub deaths: u64,
@@ -59,6 +64,7 @@ pub struct RowTally {
 }
 
 /// An occurrence after which the living are counted: the last of a row, or one that is charted.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Stop {
     pub position: usize,
     /// Present if it is charted.
@@ -102,6 +108,7 @@ impl Tally {
             first_cut_off: None,
             has_rolled: false,
             most_fighters: 0,
+            most_tasks: 0,
             counts_rounds: detail.steps,
         }
     }
@@ -140,6 +147,7 @@ impl Tally {
         self.runs += 1;
         self.has_rolled |= referee.has_rolled();
         self.most_fighters = self.most_fighters.max(referee.most_fighters());
+        self.most_tasks = self.most_tasks.max(referee.driver.tasks());
         self.work += referee.end_run()?
             + WORK_PER_RUN
             + (next_stop + self.counters.len() + 2 * program.heroes - 2) as u64 * WORK_PER_VALUE;
@@ -191,6 +199,7 @@ impl Tally {
         self.first_cut_off = self.first_cut_off.into_iter().chain(other.first_cut_off).min();
         self.has_rolled |= other.has_rolled;
         self.most_fighters = self.most_fighters.max(other.most_fighters);
+        self.most_tasks = self.most_tasks.max(other.most_tasks);
         self.final_hp.merge(&other.final_hp);
         self.measured.merge(&other.measured);
         self.counters.iter_mut().zip(&other.counters).for_each(|(counter, other)| counter.merge(other));

@@ -27,6 +27,7 @@ mod make;
 mod mangled;
 mod measure;
 mod min;
+mod parts;
 mod party;
 mod party_coverage;
 mod plan;

@@ -6,11 +6,13 @@ mod questions;
 mod rollers;
 mod trial;
 
+use std::collections::BTreeMap;
+
 use census::Census;
 use fastrand::Rng;
 pub use pieces::Piece;
 pub use rollers::Rollers;
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use trial::Trial;
 
 use super::driver::Driver;
@@ -66,7 +68,7 @@ pub struct Sampler<'s> {
 }
 
 /// How often each [`Mark`] has come up.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MarkCounts {
     pub occurrences: u64,
     pub fights: u64,
@@ -74,8 +76,8 @@ pub struct MarkCounts {
     pub retreats: u64,
     /// By the index among the step's moves.
     pub moves: Vec<u64>,
-    /// By the hero, and by what brought it down.
-    pub falls: FxHashMap<(FighterId, StatBlockId), u64>,
+    /// By the hero, and by what brought it down. They are sorted, so that their shares are always added up in one order.
+    pub falls: BTreeMap<FighterId, BTreeMap<StatBlockId, u64>>,
     pub first_falls: u64,
     /// That of a run which has failed, if those are measured.
     pub measured: Option<i64>,
@@ -100,7 +102,10 @@ impl MarkCounts {
         self.hero_turns += other.hero_turns;
         self.retreats += other.retreats;
         self.first_falls += other.first_falls;
-        other.falls.iter().for_each(|(&fall, times)| *self.falls.entry(fall).or_default() += times);
+        for (&hero, causes) in &other.falls {
+            let own = self.falls.entry(hero).or_default();
+            causes.iter().for_each(|(&by, times)| *own.entry(by).or_default() += times);
+        }
         self.moves.iter_mut().zip(&other.moves).for_each(|(uses, other)| *uses += other);
     }
 }

@@ -176,7 +176,7 @@ impl<'s> Driver for Referee<'s, Sampler<'s>> {
             Mark::HeroTurns(turns) => counts.hero_turns += u128::from(turns),
             Mark::Retreat => counts.retreats += 1,
             Mark::Move(index) => counts.moves[index as usize] += 1,
-            Mark::Fall { hero, by } => *counts.falls.entry((hero, by)).or_default() += 1,
+            Mark::Fall { hero, by } => *counts.falls.entry(hero).or_default().entry(by).or_default() += 1,
             Mark::FirstFall => counts.first_falls += 1,
             Mark::Measured(value) => counts.measured = Some(value),
         }
