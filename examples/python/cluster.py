@@ -1,4 +1,4 @@
-"""A sweep that is dealt out to a Dask cluster. It needs pandas and dask[distributed].
+"""A large sample and a sweep, dealt out to a Dask cluster. It needs pandas and dask[distributed].
 
 python cluster.py [ADDRESS]    # that of a scheduler, or none for a cluster on this machine
 
@@ -12,7 +12,17 @@ import onehp
 import pandas as pd
 from distributed import Client
 
+EXAMPLES = Path(__file__).parents[1]
+RUNS = 2_000_000
+# Several for each worker, so that a slow one does not keep the others waiting.
+PARTS = 16
 LEVELS = range(8, 16)
+
+
+def sample_all(client: Client, scenario: onehp.Scenario) -> onehp.Run:
+    """The very answer of `scenario.run(runs=RUNS)`."""
+    sample = scenario.sample(runs=RUNS)
+    return sample.merge(client.gather(client.map(sample.play, sample.split(PARTS))))
 
 
 def sweep_level(level: int, stage: onehp.Scenario) -> onehp.Sweep:
@@ -27,9 +37,10 @@ def sweep_all(client: Client, stage: onehp.Scenario) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    scenario = onehp.load(Path(__file__).parents[1] / "stage.toml")
-    # A sweep uses all of a machine's cores by itself, so each worker takes one task at a time.
+    # Each task uses all of a machine's cores by itself, so a worker takes one at a time.
     local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with Client(sys.argv[1]) if len(sys.argv) > 1 else Client(**local) as cluster:
-        rows = sweep_all(cluster, scenario)
+        rows = sweep_all(cluster, onehp.load(EXAMPLES / "stage.toml"))
+        run = sample_all(cluster, onehp.load(EXAMPLES / "party.toml"))
     print(rows[rows.defense == 4].pivot_table("survival", "level", "potions.count").round(3))
+    print(f"\n{run}")

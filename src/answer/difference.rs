@@ -32,6 +32,18 @@ impl Campaign {
         let ids: Vec<_> = pairs.iter().filter_map(|(old, new)| new.or(*old)).map(GroupId::of).collect();
         Groups::ask(new.by.as_deref(), &ids, control, |index, control| compare(pairs[index].0, pairs[index].1, control))
     }
+
+    /// Compares its only scenario with that of `new`, whatever their groups and heroes are called.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run), and if either has several.
+    pub fn diff_as_scenarios(&self, new: &Self, control: &Control) -> Result<Groups<Difference>> {
+        let ([old], [new]) = (&self.parts[..], &new.parts[..]) else {
+            return Err(Error::unsupported("this compares one scenario with one, and there are several"));
+        };
+        Groups::ask(None, &[GroupId::of(new)], control, |_, control| compare(Some(old), Some(new), control))
+    }
 }
 
 fn compare(old: Option<&Part>, new: Option<&Part>, control: &Control) -> Result<Answered<Difference>> {

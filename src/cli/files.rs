@@ -26,6 +26,11 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// Those of workbooks and scenarios.
+pub fn extensions_of_no_text_table() -> Vec<&'static str> {
+    [&WORKBOOK_EXTENSIONS[..], &["toml", "json"]].concat()
+}
+
 /// What messages call the file.
 pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
@@ -92,7 +97,7 @@ impl Destination {
 
     /// Refuses a name that ends like a workbook or a scenario.
     pub fn for_a_text_table(self) -> Result<Self, Error> {
-        self.unlike(&[&WORKBOOK_EXTENSIONS[..], &["toml", "json"]].concat())
+        self.unlike(&extensions_of_no_text_table())
     }
 
     fn unlike(self, extensions: &[&str]) -> Result<Self, Error> {

@@ -13,8 +13,9 @@ use super::load::GroupArgs;
 use super::output::{Ending, FLAGS, Output, Status, invalid};
 use crate::text::printable;
 
-/// The share of the time limit for the solvers. The rest lets them stop, and writes the page.
-const SOLVING_SHARE: f64 = 0.93;
+/// The share of the time limit for the solvers. The rest lets them stop, and writes the page. The size of a report's
+/// samples follows from it, so the Python package takes it too.
+pub const SOLVING_SHARE: f64 = 0.93;
 
 const INCOMPLETE: &str =
     "some figures are not proved or some curves are coarse, as the page says; --time-limit gives more time";

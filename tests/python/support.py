@@ -17,7 +17,7 @@ def command(*words, stdin=""):
     )
 
 
-def command_json(*words, stdin=""):
+def command_json(*words, stdin="", status=0):
     ran = command(*words, "--json", stdin=stdin)
-    assert ran.returncode == 0, ran.stderr
+    assert ran.returncode == status, ran.stderr
     return json.loads(ran.stdout)

@@ -24,6 +24,8 @@ QUESTIONS = [
     ("party", lambda s: s.set({"Cleric.max_hp": 9}).run(trace=True), "run FILE --set Cleric.max_hp=9 --trace"),
     ("party", lambda s: onehp.Scenario(s.to_dict()).run(runs=500), "run FILE --runs 500"),
     ("party", lambda s: s.min("Knight.count", chance=0.9), "min Knight.count FILE --chance 90%"),
+    ("party", lambda s: s.max("Knight.max_hp", "1..30", chance=0.3), "max Knight.max_hp=1..30 FILE --chance 30%"),
+    ("potion", lambda s: s.max("max_hp", range(1, 15)), "max max_hp=1..14 FILE"),
     ("tower", lambda s: s.plan(), "plan FILE"),
     ("duel", lambda s: s.best(), "best FILE"),
     ("duel", lambda s: s.best(maximize="hero.hp"), "best FILE --maximize hero.hp"),
@@ -33,6 +35,12 @@ QUESTIONS = [
         "crypt",
         lambda s: s.sweep("attack=10..14", hit_chance="50%..100%:25%"),
         "sweep FILE attack=10..14 hit_chance=50%..100%:25%",
+    ),
+    ("hunt", lambda s: s.sweep(attack="3..4", measure="hero.kills"), "sweep FILE attack=3..4 --measure hero.kills"),
+    (
+        "den",
+        lambda s: s.sweep(level="3..4", measure="hero.hp", all=True, runs=800),
+        "sweep FILE level=3..4 --measure hero.hp --all --runs 800",
     ),
     ("crypt", lambda s: s.report(time_limit=None), "report FILE -o OUT --time-limit 600"),
 ]

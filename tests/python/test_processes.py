@@ -2,7 +2,6 @@
 
 import doctest
 import multiprocessing
-import pickle
 import re
 import runpy
 import signal
@@ -20,6 +19,11 @@ PATIENCE = 120
 ENDLESS = [
     "onehp.load('slow/regen-5m.json').run(exact=True, max_states=1e12)",
     "onehp.load('slow/regen-5m.json').run(runs=1e9)",
+    "onehp.load('slow/regen-5m.json').sample(runs=1e9).play(range(10**9))",
+    "onehp.load('slow/regen-5m.json').check(chance=0.5, runs=1e9)",
+    "onehp.load_campaign('slow/regen-5m.json').run(runs=1e9)",
+    "(slow := onehp.load('slow/regen-5m.json')).diff(slow, runs=1e9)",
+    "onehp.load('../../examples/growing.csv', hero={'max_hp': 1e6, 'attack': '1d6'}).tune('HP', chance=0.5, runs=1e9)",
     "onehp.load('slow/regen-5m.json').sweep(defense='0..999', exact=True, max_states=1e12)",
     "onehp.load('slow/regen-5m.json').report(time_limit=None, exact=True, max_states=1e12)",
     "onehp.loads('hero.max_hp = 9\\nstep = [{ do = \"hero.hp = 0\" }]').min('max_hp', time_limit=None)",
@@ -102,7 +106,7 @@ def test_it_imports_nothing_but_the_standard_library():
 @pytest.mark.filterwarnings("ignore::onehp.Notice")
 def test_the_docstrings_and_the_docs_are_true(monkeypatch):
     monkeypatch.chdir(ROOT)
-    documented = [onehp, onehp.Scenario, onehp.Scenario.set, onehp.loads]
+    documented = [onehp, onehp.Scenario, onehp.Scenario.set, onehp.Sample, onehp.loads]
     texts = [item.__doc__ for item in documented]
     texts += [
         "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
@@ -124,17 +128,6 @@ def test_the_waves_example_finds_least_levels(monkeypatch, tmp_path):
         assert alone.min("level", chance="{Target}").value == level
 
 
-def test_a_campaign_and_its_answers_pickle():
-    game = EXAMPLES / "campaign"
-    campaign = onehp.load_campaign(
-        game / "stages.csv", by="Stage", hero=game / "knight.toml", set={"level": "{Level}+1"}
-    )
-    runs = pickle.loads(pickle.dumps(campaign)).run()
-    alone = onehp.load(game / "stages.csv", hero=game / "knight.toml", where={"Stage": 4}, set={"level": 8})
-    assert runs.groups[3].survival == alone.run().survival and runs.groups[3].hero == "knight"
-    assert pickle.loads(pickle.dumps(runs)).to_csv() == campaign.run().to_csv()
-
-
 def test_the_cluster_example_gives_the_local_answers():
     ran = subprocess.run(
         [sys.executable, EXAMPLES / "python/cluster.py"],
@@ -146,7 +139,9 @@ def test_the_cluster_example_gives_the_local_answers():
     assert ran.returncode == 0, ran.stderr
     with pytest.warns(onehp.Notice):
         stage = onehp.load(EXAMPLES / "stage.toml")
-    printed = {int(level): list(map(float, row)) for level, *row in map(str.split, ran.stdout.splitlines()[2:])}
+    sweep, _, run = ran.stdout.partition("\n\n")
+    assert run == command("run", EXAMPLES / "party.toml", "--runs=2e6").stdout
+    printed = {int(level): list(map(float, row)) for level, *row in map(str.split, sweep.splitlines()[2:])}
     assert printed == {
         level: [round(row.survival, 3) for row in stage.set(level=level).sweep("potions.count=0..3").rows]
         for level in range(8, 16)

@@ -19,6 +19,8 @@ Notices = list[tuple[str, str]]
 
 # A chart may take a run of its own, for which a display should not wait longer than this.
 _SECONDS_FOR_CHARTS = 10.0
+# The most runs that a sample has by default. A display does not play a larger one again, which may have taken a cluster.
+_MOST_RUNS_FOR_CHARTS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,9 @@ class Run(_Ending):
     traced_run = Field[int | None]("With `trace` and chance: the number of the run that it follows, from 1.")
     explain = Field[Record | None]("With `explain`: how the numbers of that step come about.")
 
+    def _repr_html_(self) -> str | None:
+        return None if (self.runs or 0) > _MOST_RUNS_FOR_CHARTS else super()._repr_html_()
+
     def _page(self, seconds: float | None) -> str | None:
         if isinstance(self._found, _Kept) and hasattr(self, "_scenario"):
             scenario = self._scenario._checked()
@@ -190,14 +195,12 @@ class Each(_Graded):
     steps = Field[list[Record]]("A row for each step, with its `name`, `survival`, `hp_lost` and more.")
 
 
-class Least(_Graded):
-    """With how little does the hero survive?"""
-
+class _Extreme(_Graded):
     __slots__ = ()
 
     key = Field[str]("The hero key or the var.")
-    value = Field[int | None]("The least value that was found to survive.")
-    proved = Field[bool]("Whether it is certain to be the least, or certain not to exist.")
+    value = Field[int | None]("The least value that was found to survive, or for `max` the greatest.")
+    proved = Field[bool]("Whether it is certain to be that, or certain not to exist.")
     fails_above = Field[list[list[int]]]("Ranges `[a, b]` of higher values that were seen to fail.")
     searched = Field[list[int] | None]("The range `[a, b]` that is settled.")
     survival = Field[float | None]("The chance at the value.")
@@ -205,6 +208,52 @@ class Least(_Graded):
     step = Field[int | None]("The number of the step that sets the answer, from 1.")
     order = Field[list[int] | None]("With `any_order`: the numbers of the steps, in an order that survives.")
     hp = Field[int | None]("The final HP at the value.")
+
+
+class Least(_Extreme):
+    """With how little does the hero survive?"""
+
+    __slots__ = ()
+
+
+class Greatest(_Extreme):
+    """With how much does the hero survive, at most?"""
+
+    __slots__ = ()
+
+    survival_above = Field[float | None]("The chance just above the value.")
+    survives_to = Field[int | None]("If there is no greatest: the highest value that was seen to survive.")
+    fails_below = Field[list[list[int]]]("Ranges `[a, b]` of lower values that were seen to fail.")
+
+
+class Check(Answer):
+    """Does the scenario meet what it expects? The answer is true if it does, so it can stand after `assert`."""
+
+    __slots__ = ()
+
+    status = Field[str]("`passed` or `failed`.")
+    undecided = Field[bool]("Whether it has failed only because a sample's interval is partly outside.")
+    expect = Field[Record]("For `survival` and `hp`: None, or what is `expected` and whether that is `met`.")
+    found = Field[Record]("The main fields of the run, such as `survival` and `mean_hp`.")
+
+    @property
+    def passed(self) -> bool:
+        """Whether all that is expected holds."""
+        return self.status == "passed"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+class Difference(_Graded):
+    """What has changed between two versions, and what does that do to survival?"""
+
+    __slots__ = ()
+
+    old = Field[float]("The chance of survival in the old version.")
+    new = Field[float]("That in the new one.")
+    change = Field[float]("The new chance less the old.")
+    differences = Field[list[str]]("A text for each change, up to 200. Their wording may change.")
 
 
 class Plan(Answer):
@@ -276,11 +325,41 @@ class Groups(Answer):
     __slots__ = ()
 
     groups = Field[list[Record]]("A row for each, with `group`, `hero`, and the fields of its answer or else `error`.")
-    complete = Field[bool]("False if it was stopped before all were done.")
+    complete = Field[bool]("False if a time limit has left some without a row.")
 
     def to_csv(self) -> str:
         """Their main fields, safe to open in a spreadsheet."""
         return self._found.csv() or ""
+
+
+class Checks(Groups):
+    """The fields of a `Check` for each group and hero. The answer is true if all pass."""
+
+    __slots__ = ()
+
+    def _read_json(self, table: type[dict[str, Any]] | None) -> dict[str, Any]:
+        fields = super()._read_json(table)
+        for row in fields["groups"]:
+            row.setdefault("status", "broken")
+        return fields
+
+    @property
+    def passed(self) -> bool:
+        """Whether every group has an answer, and passes."""
+        return self.complete and all(row.status == "passed" for row in self.groups)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+class CampaignReport(Answer):
+    """Each group beside its target, and what would change it. `to_html()` is the page."""
+
+    __slots__ = ()
+
+    groups = Field[list[Record]]("A row for each group and hero, with its `target`, `survival` and `least` level.")
+    worth = Field[list[Record]]("A row for each hero and stat, with what its `step` adds on average.")
+    complete = Field[bool]("False if more time might have added something.")
 
 
 class Report(_Ending):

@@ -1,27 +1,33 @@
 """Reads a scenario or a campaign from a file or a text."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, Protocol
 
 from onehp._campaign import Campaign
 from onehp._errors import InvalidError, warn
 from onehp._options import flattened
 from onehp._output import StrPath
 from onehp._scenario import Scenario, of_source
-from onehp._source import Source, TableOptions, pairs_of_columns, pairs_of_filters
+from onehp._source import Hero, Source, TableOptions, pairs_of_columns
 from onehp._values import as_text
 
 # One line without a key, which ends as the name of a file does.
 _LIKE_A_PATH = re.compile(r"[^\n\r=]+\.[A-Za-z]{3,4}")
 
 
+class _Frame(Protocol):
+    """One of pandas or polars."""
+
+    @property
+    def columns(self) -> object: ...
+
+
 def load(
-    path: StrPath,
+    path: StrPath | _Frame,
     *,
     set: Mapping[str, object] | None = None,
-    hero: StrPath | None = None,
+    hero: Hero | None = None,
     columns: Mapping[str, str | None] | None = None,
     where: Mapping[str, object] | None = None,
     sheet: str | int | Sequence[str | int] | None = None,
@@ -31,9 +37,11 @@ def load(
     """Reads a scenario file with the tables that it names, or a table whose rows are the steps.
 
     Args:
-        path: A TOML, JSON, CSV, TSV, xlsx, xls or ods file.
+        path: A TOML, JSON, CSV, TSV, xlsx, xls or ods file, or a pandas or polars frame.
         set: Values as for `Scenario.set`. A var that the file reads but does not have must be given here.
-        hero: For a table: the scenario file whose hero, vars and rules it takes.
+            `{Header}` in a value is that column's value, in which the rows must agree.
+        hero: For a table: the scenario file whose hero, vars and rules it takes. It may be a dict of such a file's
+            keys, which has `hero` among them, or else of the hero's own keys.
         columns: The header or the template of each key whose column is not known, as `{"hp": "Vitality"}`.
         where: Keeps only the rows that have these values, as `{"Stage": 2}`.
         sheet: That of a workbook, by name or by number from 1. With two workbooks, those of the steps and the monsters.
@@ -44,14 +52,16 @@ def load(
         OSError: If `path` cannot be read.
         InvalidError: If it is not valid, as for `Scenario`.
     """
-    return _with_warnings(_source(path, hero, columns, where, sheet, encoding, hidden_rows), set)
+    return _with_warnings(
+        _source(path, None, [] if hero is None else [hero], columns, where, sheet, encoding, hidden_rows), set
+    )
 
 
 def load_campaign(
-    path: StrPath,
+    path: StrPath | _Frame,
     *,
     by: str | None = None,
-    hero: StrPath | Sequence[StrPath] = (),
+    hero: Hero | Sequence[Hero] | None = None,
     set: Mapping[str, object] | None = None,
     columns: Mapping[str, str | None] | None = None,
     where: Mapping[str, object] | None = None,
@@ -59,18 +69,20 @@ def load_campaign(
     encoding: str | None = None,
     hidden_rows: Literal["use", "skip"] | None = None,
 ) -> Campaign:
-    """Reads a table as a scenario for each value of its column `by`, and for each `hero`.
+    """Reads a table or a frame as a scenario for each value of its column `by`, and for each `hero`.
 
-    The other arguments are those of `load`. `{Header}` in a value of `set` is that column's value in each group.
+    The arguments are those of `load`. A list of heroes compares them, so a party is one dict: `{"hero": [...]}`. Each is
+    called by its file's name, or by the `name` in its dict. `{Header}` in a value of `set`, or in a hero's `vars` or
+    `expect`, is that column's value in each group.
     """
-    heroes = [hero] if isinstance(hero, str | os.PathLike) else hero
-    source = _source(path, None, columns, where, sheet, encoding, hidden_rows)
-    return Campaign(source, by, [os.fspath(file) for file in heroes], list(flattened(set)))
+    heroes = [] if hero is None else hero if isinstance(hero, Sequence) and not isinstance(hero, str) else [hero]
+    return Campaign(_source(path, by, heroes, columns, where, sheet, encoding, hidden_rows), dict(flattened(set)))
 
 
 def _source(
-    path: StrPath,
-    hero: StrPath | None,
+    path: StrPath | _Frame,
+    by: str | None,
+    heroes: Sequence[Hero],
     columns: Mapping[str, str | None] | None,
     where: Mapping[str, object] | None,
     sheet: str | int | Sequence[str | int] | None,
@@ -79,15 +91,14 @@ def _source(
 ) -> Source:
     sheets = [] if sheet is None else sheet if isinstance(sheet, list | tuple) else [sheet]
     options = TableOptions(
-        hero=None if hero is None else os.fspath(hero),
+        by=None if by is None else as_text(by, "by"),
         columns=pairs_of_columns(columns),
-        filters=pairs_of_filters(where),
         sheets=tuple(as_text(name, "sheet") for name in sheets),
         encoding=encoding,
         hidden_rows=hidden_rows,
     )
-    source = Source(os.fspath(path), options)
-    source.read(source.path)
+    source = Source.of_file_or_frame(path, options, where)
+    source.add_heroes(heroes)
     return source
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from onehp._errors import InvalidError
 from onehp._values import as_range, as_text, has_keys
@@ -12,6 +12,8 @@ from onehp._values import as_range, as_text, has_keys
 Method = tuple[bool, bool, int | None, int | None]
 # The method, the most states, and the most seconds.
 Limits = tuple[Method, int | None, float | None]
+# The amount, and whether it is over all runs.
+Measure = tuple[str, bool] | None
 
 USUAL_METHOD: Method = (False, False, None, None)
 
@@ -30,16 +32,49 @@ def flattened(values: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
             yield prefix + key, as_text(value, prefix + key)
 
 
+def with_settings(settings: dict[str, str], *changes: Any) -> dict[str, str]:
+    """A copy of `settings` with the values of those dicts."""
+    settings = dict(settings)
+    for change in changes:
+        for key, value in flattened(change):
+            # A key has several spellings, so the latest must also come last.
+            settings.pop(key, None)
+            settings[key] = value
+    return settings
+
+
 def as_chance(chance: float | str) -> str:
     # Rounded as other floats are, 1 - 1e-16 would ask for certainty.
     return format(Decimal(str(float(chance))), "f") if isinstance(chance, Real) else as_text(chance, "chance")
 
 
-def search_of(key: str, values: range | str | None) -> str:
-    """The key with its range, as the command's `min` takes it."""
+class Search(NamedTuple):
+    """The question of `min` or `max`."""
+
+    # With its range, as the command takes it.
+    key: str
+    chance: str | None
+    any_order: bool
+    best: bool
+
+
+def search_of(
+    key: str, values: range | str | None, chance: float | str | None, any_order: bool, best: bool, limits: Limits
+) -> Search:
+    _, estimate, runs, seed = limits[0]
+    unfit = {"best": best, "chance": chance is not None, "estimate": estimate}
+    for keyword, is_given in {**unfit, "runs": runs is not None, "seed": seed is not None}.items():
+        refuse_together(any_order=any_order, **{keyword: is_given})
     if isinstance(values, range) and values.step != 1:
-        raise InvalidError(f"min tries every whole value, so its range takes no step: {values}")
-    return key if values is None else as_range(key, values)
+        raise InvalidError(f"a search tries every whole value, so its range takes no step: {values}")
+    with_range = key if values is None else as_range(key, values)
+    return Search(with_range, None if chance is None else as_chance(chance), bool(any_order), bool(best))
+
+
+def measure_of(measure: str | None, of_all_runs: bool) -> Measure:
+    if measure is None and of_all_runs:
+        raise InvalidError("all needs a measure")
+    return None if measure is None else (measure, bool(of_all_runs))
 
 
 def method_of(exact: bool, estimate: bool, runs: float | None, seed: int | None) -> Method:

@@ -27,10 +27,10 @@ class Destination:
         if not self.path.parent.is_dir():
             raise FileNotFoundError(f"there is no folder {self.path.parent}")
 
-    def write(self, text: str) -> None:
+    def write(self, content: bytes) -> None:
         with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
             whole = Path(folder, self.path.name)
-            whole.write_bytes(text.encode())
+            whole.write_bytes(content)
             if self.path.exists():
                 shutil.copymode(self.path, whole)
             whole.replace(self.path)

@@ -5,21 +5,25 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeVar, overload
 
 from onehp import _native
-from onehp._answers import Answer, Best, Each, Least, Notices, Plan, Report, Run, Sweep
+from onehp._answers import Answer, Best, Check, Difference, Each, Greatest, Least, Notices, Plan, Report, Run, Sweep
 from onehp._errors import Error, InvalidError, warn
 from onehp._options import (
     TIME_LIMIT,
     USUAL_METHOD,
     Limits,
+    Search,
     as_chance,
-    flattened,
     limits_of,
+    measure_of,
     method_of,
     refuse_together,
     search_of,
+    with_settings,
 )
 from onehp._output import Destination, StrPath
-from onehp._source import Source
+from onehp._sample import Sample
+from onehp._source import Purpose, Source
+from onehp._tuning import Tuning, tuned
 from onehp._values import as_range, as_text
 
 A = TypeVar("A", bound=Answer)
@@ -99,14 +103,13 @@ class Scenario:
         >>> trap.set(max_hp=20).run().hp, trap.run().outcome
         (8, 'dies')
 
-        A nested key is `potions={"count": 3}`, or dotted in a dict: `{"potions.count": 3}`.
+        A nested key is `potions={"count": 3}`, or dotted in a dict: `{"potions.count": 3}`. If the steps are a table or
+        a frame, `{Header}` in a value is that column's value, in which the rows must agree.
         """
-        settings = dict(self._settings)
-        for key, value in [*flattened(values), *flattened(keys)]:
-            # A key has several spellings, so the latest must also come last.
-            settings.pop(key, None)
-            settings[key] = value
-        changed = Scenario.__new__(Scenario)._begin(self._source, self._unset, settings)
+        settings = with_settings(self._settings, values, keys)
+        reads_columns = any("{" in value for value in settings.values())
+        unset = self._source.draft(settings) if reads_columns else self._unset
+        changed = Scenario.__new__(Scenario)._begin(self._source, unset, settings)
         self._warn_of_news(changed._notices)
         return changed
 
@@ -122,6 +125,19 @@ class Scenario:
             notices = notices + own
             self._warn_of_news(notices)
         return kind(found, notices, limits[1])
+
+    def _charted_run(self, found: _native.Answer, limits: Limits) -> Run:
+        run = self._answer(Run, found, limits)
+        run._scenario = self
+        return run
+
+    def _as_campaign(self, purpose: Purpose) -> _native.Campaign:
+        return self._source.campaign(self._settings, purpose)
+
+    def _searched(self, search: Search) -> _native.Scenario:
+        reads_columns = "{" in (search.chance or "")
+        draft = self._as_campaign(Purpose(chance=search.chance)).draft() if reads_columns else self._draft
+        return draft.build_for_min(search.key)
 
     @overload
     def run(
@@ -182,24 +198,32 @@ class Scenario:
         is_usual = not (exact or estimate) and runs is None and seed is None and max_states is None
         limits = _USUAL_LIMITS if is_usual else limits_of(method_of(exact, estimate, runs, seed), max_states, None)
         if measure is None and explain is None and not (trace or each or all):
-            run = self._answer(Run, (self._built or self._checked()).run(limits), limits)
-            run._scenario = self
-            return run
+            return self._charted_run((self._built or self._checked()).run(limits), limits)
         refuse_together(measure=measure is not None, trace=bool(trace), explain=explain is not None, each=each)
-        if all and measure is None:
-            raise InvalidError("all needs a measure")
+        measured = measure_of(measure, all)
         if isinstance(trace, str) and trace != "death":
             raise InvalidError(f'trace is True, False or "death", not {trace!r}')
         scenario = self._checked()
         if each:
             return self._answer(Each, scenario.each(limits), limits)
-        if measure is not None:
-            run = self._answer(Run, scenario.measure(measure, bool(all), limits), limits)
-            run._scenario = self
-            return run
+        if measured:
+            return self._charted_run(scenario.measure(*measured, limits), limits)
         if trace:
             return self._answer(Run, scenario.trace(trace == "death", limits), limits)
         return self._answer(Run, scenario.explain(as_text(explain, "explain"), limits), limits)
+
+    def sample(
+        self,
+        *,
+        runs: float,
+        seed: int = 0,
+        measure: str | None = None,
+        all: bool = False,
+        max_states: float | None = None,
+    ) -> Sample:
+        """The sample of `run` with these keywords, to be played in parts and merged. Nothing is played yet."""
+        _, _, count, whole_seed = method_of(False, False, runs, seed)
+        return Sample(self, count or 0, whole_seed or 0, measure_of(measure, all), max_states)
 
     def min(
         self,
@@ -222,20 +246,113 @@ class Scenario:
             key: A var, `max_hp`, `hp`, `attack`, `defense`, `accuracy`, `evasion`, `shield`, `regen.amount` or
                 `potions.count`.
             values: Those to try, as `range(1, 61)` or `"1..60"`. The key may have them too: `"level=1..60"`.
-            chance: Asks for this chance of survival, as 0.95 or `"95%"`, rather than for certainty.
+            chance: Asks for this chance of survival, as 0.95, `"95%"` or a column such as `"{Target}"`, rather than
+                for certainty.
             any_order: It is enough that some order of the route survives.
             best: The hero plays as well as can be, rather than as written.
             exact, estimate, runs, seed: With `chance`, as for `run`. A sampled answer is not proved.
             time_limit: The seconds after which the best so far is given, as not proved. None for no limit.
             max_states: As for `run`.
         """
-        refuse_together(any_order=any_order, best=best, estimate=estimate)
-        refuse_together(any_order=any_order, chance=chance is not None)
         limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
-        query = search_of(key, values)
-        asked = self._draft.build_for_min(query)
-        found = asked.min(query, None if chance is None else as_chance(chance), any_order, best, limits)
-        return self._answer(Least, found, limits, asked)
+        search = search_of(key, values, chance, any_order, best, limits)
+        asked = self._searched(search)
+        return self._answer(Least, asked.min(search, limits), limits, asked)
+
+    def max(
+        self,
+        key: str,
+        values: range | str | None = None,
+        *,
+        chance: float | str | None = None,
+        any_order: bool = False,
+        best: bool = False,
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
+        time_limit: float | None = TIME_LIMIT,
+        max_states: float | None = None,
+    ) -> Greatest:
+        """What is the greatest whole value that survives? It takes the arguments of `min`.
+
+        See `proved` of the answer: with scripts, a proof needs `values`. If all that are tried survive, `value` is None.
+        """
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
+        search = search_of(key, values, chance, any_order, best, limits)
+        asked = self._searched(search)
+        return self._answer(Greatest, asked.max(search, limits), limits, asked)
+
+    def check(
+        self,
+        *,
+        chance: float | str | None = None,
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
+        max_states: float | None = None,
+    ) -> Check:
+        """Does the scenario meet its `[expect]`? The answer is true if it does.
+
+        Args:
+            chance: In place of `[expect]`: at least this chance of survival, as 0.9, `"90%"` or `"{Target}"`, or a range
+                such as `"85%..90%"` or `"{Target} +- 2%"`.
+            exact, estimate, runs, seed: As for `run`. A sample passes only with all of its interval.
+            max_states: As for `run`.
+        """
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, None)
+        asked = self._checked() if chance is None else self._as_campaign(Purpose.expecting(chance)).draft().build()
+        return self._answer(Check, asked.check(limits), limits, asked)
+
+    def tune(
+        self,
+        header: str,
+        *,
+        chance: float | str,
+        write: StrPath | None = None,
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
+        max_states: float | None = None,
+    ) -> Tuning:
+        """Which whole numbers in a column bring survival nearest to `chance`? See `reached` of the answer.
+
+        Args:
+            header: That of a column of the table or the frame of steps. Its numbers keep their proportions.
+            chance: As 0.9, `"90%"` or a column such as `"{Target}"`.
+            write: Saves the table as CSV, with the new numbers and nothing else changed. For a frame, the answer also
+                has the tuned `frame`.
+            exact, estimate, runs, seed: As for `run`.
+            max_states: As for `run`.
+        """
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, None)
+        wanted = as_chance(chance)
+        campaign = self._as_campaign(Purpose(chance=wanted))
+        return tuned(Tuning, lambda: campaign.tune_scenario(header, wanted, limits), self._source, write, limits)
+
+    def diff(
+        self,
+        new: "Scenario",
+        *,
+        exact: bool = False,
+        estimate: bool = False,
+        runs: float | None = None,
+        seed: int | None = None,
+        max_states: float | None = None,
+    ) -> Difference:
+        """What has changed from this scenario to `new`, and what does that do to survival?
+
+        The keywords are those of `run`. Samples of the two have the same luck.
+        """
+        if not isinstance(new, Scenario):
+            raise TypeError(f"expected a scenario, as load() gives, not {type(new).__name__}")
+        limits = limits_of(method_of(exact, estimate, runs, seed), max_states, None)
+        found = self._as_campaign(Purpose()).diff_scenario(new._as_campaign(Purpose()), limits)
+        notices = found.notices()
+        warn(notice for notice in notices if notice[0] not in self.notices + new.notices)
+        return Difference(found, notices, limits[1])
 
     def plan(
         self, *, write: StrPath | None = None, time_limit: float | None = TIME_LIMIT, max_states: float | None = None
@@ -291,6 +408,8 @@ class Scenario:
     def sweep(
         self,
         *ranges: str | Mapping[str, range | str],
+        measure: str | None = None,
+        all: bool = False,
         exact: bool = False,
         estimate: bool = False,
         runs: float | None = None,
@@ -303,6 +422,7 @@ class Scenario:
         Args:
             ranges: As the command takes them, such as `"max_hp=80..160:20"`, or as `{"potions.count": range(4)}`.
             keys: The same as keywords, such as `level=range(1, 21)` or `hit_chance="50%..100%:10%"`.
+            measure, all: As for `run`. Each row then has the amount's mean as `measure`.
             exact, estimate, runs, seed: As for `run`.
             max_states: As for `run`.
         """
@@ -313,7 +433,7 @@ class Scenario:
                 [given] if isinstance(given, str) else [as_range(key, values) for key, values in given.items()]
             )
         asked = self._draft.build_for_sweep(all_ranges)
-        return self._answer(Sweep, asked.sweep(all_ranges, limits), limits, asked)
+        return self._answer(Sweep, asked.sweep(all_ranges, measure_of(measure, all), limits), limits, asked)
 
     def report(
         self,
@@ -339,7 +459,7 @@ class Scenario:
         limits = limits_of(method_of(exact, estimate, runs, seed), max_states, time_limit)
         report = self._answer(Report, self._checked().report(self._source.names(), limits), limits)
         if destination:
-            destination.write(report.to_html())
+            destination.write(report.to_html().encode())
         return report
 
     def _destination(self, path: StrPath | None) -> Destination | None:
@@ -347,9 +467,8 @@ class Scenario:
 
     def _save(self, destination: Destination) -> None:
         is_json = destination.path.suffix.lower() == ".json"
-        destination.write(
-            json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n" if is_json else self.to_toml()
-        )
+        text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n" if is_json else self.to_toml()
+        destination.write(text.encode())
 
 
 def of_source(source: Source, settings: dict[str, str]) -> Scenario:

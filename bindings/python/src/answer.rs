@@ -1,7 +1,9 @@
 //! Any answer of the library's. It is turned into JSON, text or HTML only when that is asked for.
 
-use onehp::answer::{Answer as _, Each, Explanation, Groups, Report, Sweep, Trace};
-use onehp::{Best, Control, Error, Least, Plan, Run};
+use onehp::answer::{
+    Answer as _, CampaignReport, Check, Difference, Each, Explanation, Groups, Report, Sweep, Trace, TunedTable, Tuning,
+};
+use onehp::{Best, Control, Diagnostic, Error, ErrorKind, Greatest, Least, Plan, Run};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -9,88 +11,152 @@ use crate::calculation::{Limits, aside};
 use crate::diagnostics::{KEYWORDS, exception, notices};
 
 #[pyclass(frozen, module = "onehp._native")]
-pub struct Answer(Box<Found>);
+pub struct Answer(Box<dyn Found>);
 
-type Runs = Groups<Run>;
-type LeastValues = Groups<Least>;
+/// A report, and the names of its files.
+pub struct Page<R>(pub R, pub Vec<String>);
 
-#[expect(clippy::large_enum_variant, reason = "an answer holds it in a box")]
-enum Found {
-    Run(Run),
-    Trace(Trace),
-    Explanation(Explanation),
-    Each(Each),
-    Least(Least),
-    Plan(Plan),
-    Best(Best),
-    Sweep(Sweep),
-    Runs(Runs),
-    LeastValues(LeastValues),
-    /// With the names of its files.
-    Report(Report, Vec<String>),
+/// The answer for a campaign that is just one scenario, and the groups that hold it.
+pub struct Only<A>(A, Groups<A>);
+
+impl<A: Clone> Only<A> {
+    pub fn of(groups: Groups<A>) -> Result<Self, Error> {
+        let stopped = || Error::new(ErrorKind::Stopped, "stopped before there was an answer");
+        let answer = groups.iter().next().ok_or_else(stopped)?.answer().map_err(Error::clone)?.clone();
+        Ok(Self(answer, groups))
+    }
 }
 
-macro_rules! answers {
-    ($($kind:ident),*) => {
-        $(impl From<$kind> for Answer {
-            fn from(answer: $kind) -> Self {
-                Self(Box::new(Found::$kind(answer)))
-            }
-        })*
+/// What every answer gives.
+pub trait Shown: Send + Sync {
+    fn json(&self) -> serde_json::Result<String>;
+    fn text(&self) -> String;
+    fn notices(&self) -> &[Diagnostic];
+}
 
-        impl Found {
+/// What only some give.
+pub trait Found: Shown {
+    fn html(&self, _: &Control) -> Option<Result<String, Error>> {
+        None
+    }
+
+    fn csv(&self) -> Option<String> {
+        None
+    }
+
+    /// The scenario with the order or the advice written in.
+    fn rewritten(&self) -> Result<Option<onehp::Scenario>, Error> {
+        Ok(None)
+    }
+
+    fn table(&self) -> Result<TunedTable, Error> {
+        Err(Error::new(ErrorKind::Unsupported, "nothing has been tuned"))
+    }
+}
+
+impl<F: Found + 'static> From<F> for Answer {
+    fn from(found: F) -> Self {
+        Self(Box::new(found))
+    }
+}
+
+/// Implements [`Shown`] for each kind, with the expressions for its data, its text and its notices.
+macro_rules! shown {
+    ($($kind:ty),* => |$answer:ident| $data:expr, $text:expr, $notices:expr) => {
+        $(impl Shown for $kind {
             fn json(&self) -> serde_json::Result<String> {
-                match self {
-                    $(Self::$kind(answer) => serde_json::to_string(answer),)*
-                    Self::Report(report, _) => serde_json::to_string(report),
-                }
+                let $answer = self;
+                serde_json::to_string($data)
             }
 
             fn text(&self) -> String {
-                match self {
-                    $(Self::$kind(answer) => answer.to_text(KEYWORDS),)*
-                    Self::Report(report, _) => report.verdict(),
-                }
+                let $answer = self;
+                $text
             }
 
-            fn diagnostics(&self) -> &[onehp::Diagnostic] {
-                match self {
-                    $(Self::$kind(answer) => answer.diagnostics(),)*
-                    Self::Report(report, _) => report.diagnostics(),
-                }
+            fn notices(&self) -> &[Diagnostic] {
+                let $answer = self;
+                $notices
             }
-        }
+        })*
     };
 }
 
-answers!(Run, Trace, Explanation, Each, Least, Plan, Best, Sweep, Runs, LeastValues);
+shown!(
+    Run, Trace, Explanation, Each, Least, Greatest, Plan, Best, Sweep, Check,
+    Groups<Run>, Groups<Least>, Groups<Greatest>, Groups<Check>, Groups<Tuning>, Groups<Difference>
+    => |answer| answer, answer.to_text(KEYWORDS), answer.diagnostics()
+);
+shown!(Only<Tuning>, Only<Difference> => |only| &only.0, only.0.to_text(KEYWORDS), only.1.diagnostics());
+shown!(Page<Report>, Page<CampaignReport> => |page| &page.0, page.0.verdict(), page.0.diagnostics());
 
-impl Found {
-    /// `None` for an answer that has only its text.
+/// Implements [`Found`] for each kind, with the same methods.
+macro_rules! found {
+    ($($kind:ty),* => $methods:tt) => {
+        $(impl Found for $kind $methods)*
+    };
+}
+
+found!(Trace, Explanation, Each, Greatest, Check, Only<Difference> => {});
+found!(Run, Least => {
     fn html(&self, control: &Control) -> Option<Result<String, Error>> {
-        match self {
-            Self::Run(run) => Some(run.to_html(KEYWORDS, control)),
-            Self::Least(least) => Some(least.to_html(KEYWORDS, control)),
-            Self::Plan(plan) => Some(plan.to_html(KEYWORDS, control)),
-            Self::Best(best) => Some(best.to_html(KEYWORDS, control)),
-            Self::Sweep(sweep) => Some(sweep.to_html(KEYWORDS, control)),
-            Self::Report(report, sources) => Some(report.to_html(sources, KEYWORDS)),
-            Self::Trace(_) | Self::Explanation(_) | Self::Each(_) | Self::Runs(_) | Self::LeastValues(_) => None,
-        }
+        Some(self.to_html(KEYWORDS, control))
+    }
+});
+found!(Page<Report>, Page<CampaignReport> => {
+    fn html(&self, _: &Control) -> Option<Result<String, Error>> {
+        Some(self.0.to_html(&self.1, KEYWORDS))
+    }
+});
+found!(Groups<Run>, Groups<Least>, Groups<Greatest>, Groups<Check>, Groups<Difference> => {
+    fn csv(&self) -> Option<String> {
+        Some(self.to_csv())
+    }
+});
+
+impl Found for Plan {
+    fn html(&self, control: &Control) -> Option<Result<String, Error>> {
+        Some(self.to_html(KEYWORDS, control))
     }
 
     fn rewritten(&self) -> Result<Option<onehp::Scenario>, Error> {
-        match self {
-            Self::Plan(plan) => plan.scenario(),
-            Self::Best(best) => Ok(Some(best.advised_scenario().clone())),
-            _ => Ok(None),
-        }
+        self.scenario()
     }
 }
 
-impl Answer {
-    pub fn of_report(report: Report, sources: Vec<String>) -> Self {
-        Self(Box::new(Found::Report(report, sources)))
+impl Found for Best {
+    fn html(&self, control: &Control) -> Option<Result<String, Error>> {
+        Some(self.to_html(KEYWORDS, control))
+    }
+
+    fn rewritten(&self) -> Result<Option<onehp::Scenario>, Error> {
+        Ok(Some(self.advised_scenario().clone()))
+    }
+}
+
+impl Found for Sweep {
+    fn html(&self, control: &Control) -> Option<Result<String, Error>> {
+        Some(self.to_html(KEYWORDS, control))
+    }
+
+    fn csv(&self) -> Option<String> {
+        Some(self.to_csv())
+    }
+}
+
+impl Found for Groups<Tuning> {
+    fn csv(&self) -> Option<String> {
+        Some(self.to_csv())
+    }
+
+    fn table(&self) -> Result<TunedTable, Error> {
+        self.tuned_table()
+    }
+}
+
+impl Found for Only<Tuning> {
+    fn table(&self) -> Result<TunedTable, Error> {
+        self.1.tuned_table()
     }
 }
 
@@ -106,9 +172,10 @@ impl Answer {
     }
 
     fn notices(&self) -> Vec<(String, String)> {
-        notices(self.0.diagnostics())
+        notices(self.0.notices())
     }
 
+    /// `None` for an answer that has only its text.
     fn html(&self, py: Python<'_>, limits: Limits) -> PyResult<Option<String>> {
         aside(py, limits, |control| self.0.html(control).transpose())
     }
@@ -121,11 +188,13 @@ impl Answer {
 
     /// That of a sweep or a campaign.
     fn csv(&self) -> Option<String> {
-        match &*self.0 {
-            Found::Sweep(sweep) => Some(sweep.to_csv()),
-            Found::Runs(runs) => Some(runs.to_csv()),
-            Found::LeastValues(values) => Some(values.to_csv()),
-            _ => None,
-        }
+        self.0.csv()
+    }
+
+    /// The file of the table with the tuned numbers, and the notices about it.
+    #[expect(clippy::type_complexity, reason = "it is a tuple in Python")]
+    fn tuned_table(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Vec<(String, String)>)> {
+        let table = py.detach(|| self.0.table()).map_err(|error| exception(py, error))?;
+        Ok((table.bytes, notices(&table.notices)))
     }
 }

@@ -13,6 +13,7 @@ use onehp::{Control, Error};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
+use crate::cli::report::SOLVING_SHARE;
 use crate::diagnostics::exception;
 
 /// Soon enough to seem at once. Asking takes the GIL, which may mean a wait of 5 ms.
@@ -38,6 +39,11 @@ pub struct Limits(Method, Option<usize>, Option<f64>);
 struct Method(bool, bool, Option<u64>, Option<u64>);
 
 impl Limits {
+    /// With the share of the time that the command gives to the figures of a report.
+    pub fn of_a_report(self) -> Self {
+        Self(self.0, self.1, self.2.map(|seconds| seconds * SOLVING_SHARE))
+    }
+
     fn control(self, watch: &Arc<Watch>) -> Control {
         let Self(Method(exact, estimate, runs, seed), max_states, seconds) = self;
         let watch = watch.clone();

@@ -1,5 +1,6 @@
 //! A scenario as it was read, in which hero keys and vars can still be set.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use onehp::answer::Answer;
@@ -17,7 +18,9 @@ pub struct Draft(pub onehp::Draft);
 /// The fields of `onehp._source.TableOptions`.
 #[derive(FromPyObject)]
 pub struct TableOptions {
-    hero: Option<PathBuf>,
+    heroes: Vec<PathBuf>,
+    by: Option<String>,
+    labels: Vec<(PathBuf, String)>,
     columns: Vec<(String, String)>,
     filters: Vec<(String, String)>,
     sheets: Vec<String>,
@@ -26,9 +29,9 @@ pub struct TableOptions {
 }
 
 impl TableOptions {
-    pub fn loader(self) -> Result<Loader, Error> {
-        let mut loader = Loader::new();
-        loader = self.hero.into_iter().fold(loader, Loader::hero);
+    fn loader(self) -> Result<Loader, Error> {
+        let mut loader = Loader::new().heroes(self.heroes);
+        loader = self.by.into_iter().fold(loader, Loader::by);
         loader = self.columns.into_iter().fold(loader, |loader, (key, header)| loader.column(key, header));
         loader = self.filters.into_iter().fold(loader, |loader, (header, value)| loader.rows_where(header, value));
         loader = self.sheets.into_iter().fold(loader, Loader::sheet);
@@ -37,20 +40,23 @@ impl TableOptions {
     }
 }
 
-/// What `load` makes of the files that `read` gives, without the GIL.
+/// What `load` makes of a loader with these `options` and of the files that `read` gives, without the GIL.
 pub fn loaded<T: Send>(
     py: Python<'_>,
     read: Py<PyAny>,
-    load: impl FnOnce(&mut Reader) -> Result<T, Error> + Send,
+    options: TableOptions,
+    load: impl FnOnce(Loader, &mut Reader) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let mut reader = Reader { read, raised: None };
-    let result = py.detach(|| load(&mut reader));
+    let mut reader = Reader { read, labels: options.labels.iter().cloned().collect(), raised: None };
+    let result = py.detach(|| load(options.loader()?, &mut reader));
     result.map_err(|error| reader.raised.unwrap_or_else(|| exception(py, error)))
 }
 
 /// Gets each file from a Python function of its path.
 pub struct Reader {
     read: Py<PyAny>,
+    /// What messages and answers call the files that were made of dicts.
+    labels: HashMap<PathBuf, String>,
     /// Anything but a failure to read, such as `KeyboardInterrupt`.
     raised: Option<PyErr>,
 }
@@ -69,6 +75,10 @@ impl Files for Reader {
             })
         })
     }
+
+    fn name(&self, path: &Path) -> String {
+        self.labels.get(path).cloned().unwrap_or_else(|| path.display().to_string())
+    }
 }
 
 #[pymethods]
@@ -85,7 +95,8 @@ impl Draft {
         settings: Vec<(String, String)>,
     ) -> PyResult<Self> {
         let announce = |loader: Loader, (key, value)| loader.expect_var(key).expect_columns(value);
-        loaded(py, read, |files| settings.into_iter().fold(options.loader()?, announce).load(path, files)).map(Self)
+        loaded(py, read, options, |loader, files| settings.into_iter().fold(loader, announce).load(path, files))
+            .map(Self)
     }
 
     fn set(&self, py: Python<'_>, values: Vec<(String, String)>) -> PyResult<Self> {

@@ -7,6 +7,7 @@ mod calculation;
 mod campaign;
 mod diagnostics;
 mod draft;
+mod sample;
 mod scenario;
 
 // The command is no part of the library, so it is compiled here as it is into the binary.
@@ -30,10 +31,18 @@ mod _native {
     #[pymodule_export]
     use crate::draft::Draft;
     #[pymodule_export]
+    use crate::sample::Sample;
+    #[pymodule_export]
     use crate::scenario::Scenario;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Those that a tuned table's file may not have.
+    #[pyfunction]
+    fn extensions_of_no_text_table() -> Vec<&'static str> {
+        crate::cli::files::extensions_of_no_text_table()
+    }
 
     /// Runs the command, and gives its exit status.
     #[pyfunction]

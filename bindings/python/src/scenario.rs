@@ -1,14 +1,29 @@
 //! The questions.
 
-use onehp::Min;
+use onehp::{Error, Min};
 use pyo3::prelude::*;
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Page};
 use crate::calculation::{Limits, aside, in_place};
 use crate::diagnostics::notices;
 
 #[pyclass(frozen, module = "onehp._native")]
 pub struct Scenario(pub onehp::Scenario);
+
+/// The question of `min` or `max`: its key and range, `chance`, `any_order` and `best`.
+#[derive(FromPyObject)]
+pub struct Search(String, Option<String>, bool, bool);
+
+impl Search {
+    pub fn query(&self) -> Result<Min, Error> {
+        let Self(key, chance, any_order, best) = self;
+        let query = key.parse::<Min>()?.any_order(*any_order).best_play(*best);
+        chance.iter().try_fold(query, |query, chance| query.chance_from_text(chance))
+    }
+}
+
+/// The amount to measure, if there is one, and whether that is over all runs.
+pub type Measure = Option<(String, bool)>;
 
 #[pymethods]
 impl Scenario {
@@ -42,22 +57,16 @@ impl Scenario {
         aside(py, limits, |control| self.0.each(control).map(Answer::from))
     }
 
-    fn min(
-        &self,
-        py: Python<'_>,
-        key: &str,
-        chance: Option<&str>,
-        any_order: bool,
-        best: bool,
-        limits: Limits,
-    ) -> PyResult<Answer> {
-        aside(py, limits, |control| {
-            let mut query = key.parse::<Min>()?.any_order(any_order).best_play(best);
-            if let Some(chance) = chance {
-                query = query.chance_from_text(chance)?;
-            }
-            self.0.min_with_evidence(&query, control).map(Answer::from)
-        })
+    fn min(&self, py: Python<'_>, search: Search, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.min_with_evidence(&search.query()?, control).map(Answer::from))
+    }
+
+    fn max(&self, py: Python<'_>, search: Search, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.max(&search.query()?, control).map(Answer::from))
+    }
+
+    fn check(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
+        aside(py, limits, |control| self.0.check(control).map(Answer::from))
     }
 
     fn plan(&self, py: Python<'_>, limits: Limits) -> PyResult<Answer> {
@@ -70,12 +79,13 @@ impl Scenario {
         })
     }
 
-    fn sweep(&self, py: Python<'_>, ranges: Vec<String>, limits: Limits) -> PyResult<Answer> {
-        aside(py, limits, |control| self.0.sweep(&ranges, control).map(Answer::from))
+    fn sweep(&self, py: Python<'_>, ranges: Vec<String>, measure: Measure, limits: Limits) -> PyResult<Answer> {
+        let measure = measure.as_ref().map(|(amount, all)| (amount.as_str(), *all));
+        aside(py, limits, |control| self.0.sweep_with(&ranges, measure, control).map(Answer::from))
     }
 
     /// `sources` are the names of the files, for the page.
     fn report(&self, py: Python<'_>, sources: Vec<String>, limits: Limits) -> PyResult<Answer> {
-        aside(py, limits, |control| self.0.report(control).map(|report| Answer::of_report(report, sources)))
+        aside(py, limits.of_a_report(), |control| Ok(Page(self.0.report(control)?, sources).into()))
     }
 }
