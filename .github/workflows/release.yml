@@ -14,31 +14,47 @@ defaults:
   run:
     shell: bash
 
+env:
+  # So that nothing needs the Visual C++ Redistributable.
+  CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+
 jobs:
-  test:
+  checks:
+    uses: ./.github/workflows/ci.yml
+
+  version:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - name: The tag is the version
         if: github.ref_type == 'tag'
         run: test "v$(cargo pkgid onehp | sed 's/.*[#@]//')" = "$GITHUB_REF_NAME"
-      - run: cargo test --locked
 
   binary:
     strategy:
       matrix:
         include:
-          # The oldest system there is a runner for, since a binary needs the C library that it was built with.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
-          - { runner: macos-15, target: aarch64-apple-darwin }
+          # A binary needs the C library that it was built with, or a later one. These images have glibc 2.28, of 2018.
+          - runner: ubuntu-24.04
+            target: x86_64-unknown-linux-gnu
+            container: quay.io/pypa/manylinux_2_28_x86_64
+          - runner: ubuntu-24.04-arm
+            target: aarch64-unknown-linux-gnu
+            container: quay.io/pypa/manylinux_2_28_aarch64
+          - { runner: macos-26-intel, target: x86_64-apple-darwin }
+          - { runner: macos-26, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       NAME: onehp-${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - name: Install Rust in the container
+        if: matrix.container
+        run: |
+          curl -fsSL https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: cargo install --locked --path . --root installed
       - run: installed/bin/onehp check examples
       - name: Pack it with the docs
@@ -46,7 +62,7 @@ jobs:
           mkdir dist "$NAME"
           cp -R installed/bin/* README.md LICENSE-MIT LICENSE-APACHE adapters docs examples "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$NAME.zip" "$NAME"; else tar -czf "dist/$NAME.tar.gz" "$NAME"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary-${{ matrix.target }}
           path: dist
@@ -54,12 +70,12 @@ jobs:
   wheel:
     strategy:
       matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-26-intel, macos-26, windows-2025]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v5
-      # The oldest that the package takes. One wheel serves all later ones.
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      # The oldest that the package takes. Its abi3 wheel serves later ones too, but no free-threaded Python.
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.10"
       - uses: PyO3/maturin-action@v1
@@ -71,7 +87,7 @@ jobs:
           python -m pip install --no-index --find-links dist onehp
           python -c 'import onehp; assert onehp.load("examples/crypt.toml").run().hp == 16'
           onehp check examples
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.runner }}
           path: dist
@@ -79,12 +95,12 @@ jobs:
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: PyO3/maturin-action@v1
         with:
           command: sdist
           args: --out dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist
@@ -92,33 +108,24 @@ jobs:
   page:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
       - run: web/build
-      - name: The page gives the command's answers
-        run: |
-          cargo test --locked --package onehp-wasm
-          cargo build --locked
-          pip install -r .ci/requirements.txt -r bench/requirements.txt
-          pytest tests/browser
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: page
           path: web/dist/onehp.html
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, binary, wheel, sdist, page]
+    needs: [checks, version, binary, wheel, sdist, page]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
