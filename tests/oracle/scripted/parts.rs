@@ -2,9 +2,9 @@
 
 use onehp::answer::{Answer, Sample, SamplePart};
 use onehp::{Control, Error, Naming, Run, Scenario};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::make;
+use super::make::{self, final_tally, with_groups};
 use crate::ensure;
 use crate::harness::{Checked, Rng, hold_asking, load, stop_after};
 use crate::mend::without_slips;
@@ -58,19 +58,29 @@ impl Split {
     }
 }
 
-#[test]
-fn any_split_gives_the_whole_answer() {
+/// `with_chance` makes a scenario, and `amount_of` something to measure in it.
+fn hold_for_any_split(with_chance: fn(&mut Rng, bool) -> Value, amount_of: fn(&mut Rng, &Value) -> String) {
     let make = |rng: &mut Rng| {
-        let scenario = std::iter::repeat_with(|| make::any_with(rng, true)).find_map(without_slips);
+        let scenario = std::iter::repeat_with(|| with_chance(rng, true)).find_map(without_slips);
         let scenario = scenario.expect("there is no end");
-        let amount = rng.percent(50).then(|| make::final_amount(rng, &scenario));
+        let amount = rng.percent(50).then(|| amount_of(rng, &scenario));
         // A run that is cut off takes very many turns first.
         let few = load(&scenario).ok().and_then(|scenario| scenario.run_with(&Control::new().runs(3)).ok());
         let most_runs = if few.is_some_and(|run| run.diagnostics().is_empty()) { 300 } else { 3 };
         let runs = rng.int(1, most_runs);
         (scenario, Split::any(rng, runs, amount))
     };
-    hold_asking(250, make, |scenario, split| split.changes_nothing(&load(scenario)?));
+    hold_asking(150, make, |scenario, split| split.changes_nothing(&load(scenario)?));
+}
+
+#[test]
+fn any_split_gives_the_whole_answer_for_a_hero() {
+    hold_for_any_split(make::any_with, make::final_amount);
+}
+
+#[test]
+fn any_split_gives_the_whole_answer_for_a_party() {
+    hold_for_any_split(with_groups, final_tally);
 }
 
 /// With each, what a run comes to depends on other runs, or its figures are too many to count one by one.
@@ -90,7 +100,8 @@ fn long_runs_errors_and_wide_figures_merge_too() {
         (&[WIDE], 40_000),
     ];
     for (steps, runs) in cases {
-        let text = format!("hero.max_hp = 9e8\nstep = [{{ do = 'hero.luck = 1d9' }}, {}]", steps.join(", "));
+        let text =
+            format!("hero.max_hp = 9e8\nstep = [{{ do = 'hero.luck = 1d9; hero.gold = 0' }}, {}]", steps.join(", "));
         let scenario = Scenario::from_toml(&text).unwrap();
         for seed in 0..4 {
             let split = Split::any(&mut Rng::new(seed), runs, Some("hero.gold".to_owned()));
