@@ -33,7 +33,7 @@ use onehp::Language;
 use onehp::catalogue::phrase;
 use output::{Ending, Failure, Output, Status, print_error_in, refusal};
 
-/// Survival odds, best order, best play and least stats for a hero with capped hit points.
+/// Survival odds, best order, best play and least stats for a hero or a party with capped hit points.
 #[derive(Parser)]
 #[command(
     name = "onehp",

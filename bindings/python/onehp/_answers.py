@@ -1,4 +1,4 @@
-"""The answers. Each has the fields of the command's JSON, which docs/commands.md explains."""
+"""The answers. Each has the fields of the command's JSON, which docs/json.md explains."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-//! Runs with random rolls. docs/sampling.md gives the method and its margins.
+//! Runs with random rolls. docs/sampling.md says what their margins promise.
+//!
+//! Means are totalled exactly. Percentiles and bins merge values that share their leading digits once there are
+//! thousands, so memory does not grow with the runs.
 //!
 //! | File | Job |
 //! | --- | --- |
