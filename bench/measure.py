@@ -325,15 +325,21 @@ def maps() -> Rows:
 
 
 def python() -> Rows:
-    # The package is built only for this table.
+    # The package is built only for this table and the next.
     import package
 
     return package.table(TARGET / "release/examples/repeat")
 
 
+def everything() -> Rows:
+    import front_ends
+
+    return front_ends.table(ONEHP, INPUTS)
+
+
 def main() -> None:
     of_runs = (contest, scaling, odds, scripts, best, cliffs, sampling, crowds, ordinary, parties)
-    all_tables = (*of_runs, tactics, reports, campaign, towers, searches, maps, python)
+    all_tables = (*of_runs, tactics, reports, campaign, towers, searches, maps, python, everything)
     tables = {table.__name__: table for table in all_tables} | {"page": lambda: page.table(ONEHP)}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(tables)}")

@@ -90,6 +90,10 @@ def rows(browser: Browser, command: Path) -> Iterator[list[object]]:
     for pause, manner in [(MILLISECONDS_BETWEEN_KEYS, "typing on"), (300, "while its charts are under way")]:
         yield row(f"from a key to the answer, adventuring day, {manner}", typed_into(page, "Max HP", pause)["answers"])
 
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("button", name="Knight and cleric").click()
+    yield row("from a key to the answer, party.toml", typed_into(page, "Name, step 1", 500)["answers"])
+
     # Its run takes long enough to show the engine's own speed. A step's new name starts it again, and changes no figure.
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("button", name="Ember Warden").click()

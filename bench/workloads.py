@@ -73,9 +73,9 @@ def rounds() -> Table:
     return {"hero": {"max_hp": 1000}, "step": [{"damage": "10d20", "heal": 58, "times": 20}]}
 
 
-def dungeon(rooms: int = 123456) -> str:
+def dungeon(rooms: int = 123456, seed: int = 4) -> str:
     """BOJ 16434. Attack grows slowly: with uniform gains the answer is trivial."""
-    r = rolls(4)
+    r = rolls(seed)
     lines = [f"2 1 {r(1, 10**6)}" if r(0, 9) == 0 else f"1 {r(1, 10**6)} {r(1, 10**6)}" for _ in range(rooms)]
     return "\n".join([f"{rooms} 1", *lines, ""])
 
@@ -101,9 +101,9 @@ def blows_and_heals(steps: int) -> Table:
     return {"hero": {"max_hp": 1000}, "step": [{"damage": n} for n in amounts] + [{"heal": n} for n in sorted(amounts)]}
 
 
-def tower(steps: int) -> Table:
+def tower(steps: int, seed: int = 8) -> Table:
     """Monsters that guard gems, potions and each other, and grow with the hero. Listed in random order."""
-    r, attack, defense, owed = rolls(8), 20, 10, 0
+    r, attack, defense, owed = rolls(seed), 20, 10, 0
     out: list[Table] = []
     for i in range(steps):
         kind = r(0, 9) if i else 0
@@ -177,6 +177,57 @@ def triples(groups: int, total: int = 1000) -> Table:
             for blow in (a, b, total - a - b):
                 blows.insert(r(0, len(blows)), blow)
     return {"hero": {"max_hp": total + 1}, "step": [{"damage": n} for n in blows] + [{"heal": total}] * (groups - 1)}
+
+
+def expedition(heroes: int, fights: int) -> Table:
+    """Heroes with salves against packs. The var `level` helps them, and `menace` their foes."""
+    r = rolls(11)
+    mend = {
+        "name": "Mend",
+        "needs": "self.salves",
+        "target": "lowest(allies where it.hp <= 20, it.hp)",
+        "do": "self.salves -= 1; target.hp += 3d8",
+    }
+    party = [
+        {
+            "name": f"Hero{number}",
+            "max_hp": f"{r(35, 55)} + 5*level",
+            "attack": f"1d{2 * r(3, 6)} + {r(1, 4)} + level",
+            "hit_chance": f"{r(70, 90)}%",
+            "counters": {"salves": 2},
+            "move": [mend],
+        }
+        for number in range(heroes)
+    ]
+    steps = [
+        {
+            "name": f"Pack {number}",
+            "count": r(1 + heroes // 2, heroes),
+            "hp": r(30, 60),
+            "damage": f"2d{2 * r(2, 4)} + menace",
+            "hit_chance": f"{r(55, 75)}%",
+            "heal": r(8, 16),
+        }
+        for number in range(fights)
+    ]
+    return {"vars": {"level": 4, "menace": 2 + heroes}, "hero": party, "step": steps}
+
+
+def game(sheet: str) -> Table:
+    """The hero for a sheet of `stages`."""
+    hero = {"max_hp": "150 + 12*level", "attack": "2d6 + 10 + 2*level", "hit_chance": "85%", "crit_chance": "10%"}
+    return {"steps_file": sheet, "by": "Stage", "vars": {"level": "{Level}"}, "hero": hero}
+
+
+def stages(count: int) -> str:
+    """A sheet with three fights in each stage, which grow with the hero."""
+    r, rows = rolls(13), ["Stage,Level,Name,Count,HP,ATK,Hit Rate"]
+    for stage in range(1, count + 1):
+        level = 1 + stage // 4
+        for name, most in [("Scout", 3), ("Brute", 2), ("Chief", 1)]:
+            hp, attack = (17 + 2 * level) * r(30, 60) // 10, (150 + 12 * level) * r(50, 80) // 1000
+            rows.append(f"{stage},{level},{name},{r(1, most)},{hp},{attack},{r(65, 85)}%")
+    return "\n".join([*rows, ""])
 
 
 def as_toml(scenario: Table) -> str:

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 builds the binaries, the wheels, the sdist and the page, and puts them in a draft release.
+# A tag such as v0.3.0 builds the binaries, the wheels, the sdist and the page, and puts them in a draft release.
 # Started by hand, it only builds them. It publishes nothing to a registry.
 name: Release
 
