@@ -9,6 +9,7 @@ import shutil
 import statistics
 import subprocess
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -104,7 +105,7 @@ def write_inputs(folder: Path) -> dict[str, list[Path]]:
     """The small and the large input of each kind. A game's sheet has the name of its scenario."""
     texts = {
         "heroes": [json.dumps(workloads.expedition(*size)) for size in [(1, 4), (5, 12)]],
-        "tower": [json.dumps(workloads.tower(steps, seed=12)) for steps in (20, 150)],
+        "tower": [json.dumps(workloads.tower(steps, seed=12)) for steps in (40, 400)],
         "game": [json.dumps(workloads.game(f"game-{size}.csv")) for size in ("small", "large")],
         "dungeon": [workloads.dungeon(rooms, seed=14) for rooms in (100, 123_456)],
     }
@@ -171,7 +172,7 @@ def on_page(browser: Browser, question: Question, file: Path) -> float:
 
     def after_a_key() -> float:
         page.wait_for_timeout(500)
-        page.wait_for_function("!document.querySelector('[aria-busy=true]')")
+        page.locator("[aria-busy=true]").first.wait_for(state="detached")
         page.evaluate(UNTIL_ANSWERED, selector)
         page.keyboard.press("Space")
         return float(page.evaluate("answered"))
@@ -193,6 +194,7 @@ def cells(command: Path, browser: Browser, question: Question, file: Path) -> li
 def table(command: Path, folder: Path) -> Iterator[list[object]]:
     yield ["question", "small", "Python", "page", "large", "Python", "page"]
     inputs = write_inputs(folder)
+    warnings.simplefilter("ignore", onehp.Notice)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for question in QUESTIONS:

@@ -116,9 +116,9 @@ impl Control {
 
     /// Bounds memory. The default is 5e7.
     ///
-    /// Exact odds hold at most this many states of the hero, at 8 bytes each, and give an error of kind
-    /// [`Limit`](crate::ErrorKind::Limit) if they need more. A search for an order takes at most about 36 bytes for
-    /// each, and ends unproved if it needs more.
+    /// Exact odds hold at most this many states, at 8 bytes each. If they need more, the run is sampled, or with
+    /// [`exact`](Self::exact) is an error of kind [`Limit`](crate::ErrorKind::Limit). A search for an order takes at
+    /// most about 36 bytes for each, and ends unproved if it needs more.
     #[must_use]
     pub fn max_states(mut self, states: usize) -> Self {
         self.max_states = states;

@@ -79,7 +79,7 @@ impl Input {
 
     /// Accepts any right answer, with any white space around its numbers.
     pub fn verify(&self, answer: &[u8], control: &Control) -> Result<Verdict> {
-        let answer = scan::text(answer);
+        let answer = scan::answer_text(answer);
         match &self.content {
             ProblemInput::Bandage(bandage) => Ok(Verdict::on_number(&answer, bandage.solve()?)),
             ProblemInput::BattleRoyale(battle) => battle.verify(&answer, control),
@@ -112,7 +112,7 @@ impl Input {
     /// the hero dies, the steps follow it up to the death.
     pub fn explain_mistake(&self, answer: &[u8], control: &Control) -> Result<Explanation> {
         if let ProblemInput::BattleRoyale(battle) = &self.content
-            && let Some(moves) = battle.moves_up_to_death(&scan::text(answer))
+            && let Some(moves) = battle.moves_up_to_death(&scan::answer_text(answer))
         {
             return Ok(Explanation::new(self.solve(control)?, ExplainedRun::of_fatal_order(battle, &moves)));
         }

@@ -19,9 +19,14 @@ const INVISIBLE_SPACES: [char; 2] = ['\u{200b}', '\u{feff}'];
 
 /// `bytes` as text: UTF-8, unless a byte order mark says otherwise. Windows PowerShell saves what is
 /// redirected as UTF-16.
-pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+fn text(bytes: &[u8]) -> Cow<'_, str> {
     let (text, _encoding, _malformed) = encoding_rs::UTF_8.decode(bytes);
     text
+}
+
+/// The same for someone's answer, in which an invisible space is a space, as it is in an input.
+pub fn answer_text(bytes: &[u8]) -> String {
+    text(bytes).replace(INVISIBLE_SPACES, " ")
 }
 
 /// A cursor over an input. It also keeps the first way in which the input is outside the judge's

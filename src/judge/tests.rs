@@ -232,3 +232,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_number_is_compared_as_a_text_between_any_spaces() {
+    let input = super::Problem::Dungeon.read("input", b"1 1\n1 2 3\n").unwrap();
+    let passes = |answer: &str| input.verify(answer.as_bytes(), &crate::Control::new()).unwrap().passed();
+    assert_eq!([" 5\r\n", "5\u{200b}", "+5", "05"].map(passes), [true, true, false, false]);
+}

@@ -24,10 +24,11 @@ impl Verdict {
         Self { passed: false, reason: Some(reason.into()) }
     }
 
-    /// The verdict on `given`, where the only right answer is the number `right`.
+    /// The verdict on `given`, where the only right answer is the number `right`. A judge compares texts, so
+    /// `+5` and `05` are not 5.
     pub(super) fn on_number(given: &str, right: i64) -> Self {
         let given = given.trim();
-        if given.parse() == Ok(right) {
+        if given == right.to_string() {
             Self::RIGHT
         } else if given.is_empty() {
             Self::wrong(phrase!("answer-empty", right))

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::diagnostic::Error;
 use crate::model::{Draft, RowTexts};
 
-/// A scenario's mistakes, and its tables as they were read. [`Loader::proofread`](super::Loader::proofread) makes it.
+/// A scenario's mistakes. [`Loader::proofread`](super::Loader::proofread) makes it.
+// The hidden fields are for the page, and no part of the stable API.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Proofread {
@@ -13,10 +14,13 @@ pub struct Proofread {
     pub mistakes: Vec<Error>,
     /// The rows of the table of steps: each key with its value as a scenario file would write it. Only `after` and
     /// `after_any` may have several. A figure that cannot be read, or is in doubt, has a `?` after it.
+    #[doc(hidden)]
     pub steps: Vec<RowTexts>,
     /// The rows of the table of monsters that the steps call, by the names that they call.
+    #[doc(hidden)]
     pub monsters: BTreeMap<String, RowTexts>,
     /// The first doubt about a table that those rows do not show, such as what a column means.
+    #[doc(hidden)]
     pub hidden_doubt: Option<Error>,
 }
 

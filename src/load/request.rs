@@ -35,6 +35,7 @@ pub struct TableRequest {
 
 /// What becomes of the rows that a workbook hides or filters out. It parses from `use` and `skip`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HiddenRows {
     /// They are read like any other.
     Use,

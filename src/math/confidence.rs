@@ -8,6 +8,10 @@ const TAIL: f64 = 0.025;
 /// With more degrees of freedom, Student's quantile moves by less than a part in 50,000.
 const MOST_FREEDOM: u64 = 100_000;
 
+/// The share of its reach to which an end of an interval is found. Finer digits would depend on the platform's
+/// logarithms, and so differ between the page and the command.
+const PRECISION: f64 = 1e-6;
+
 /// The Clopper–Pearson interval for the chance of what has happened in `hits` of `runs`.
 pub fn chance_interval(hits: u64, runs: u64) -> [f64; 2] {
     [least_chance(hits, runs), 1.0 - least_chance(runs - hits, runs)]
@@ -16,8 +20,9 @@ pub fn chance_interval(hits: u64, runs: u64) -> [f64; 2] {
 /// The quantile is bisected here, since that of statrs does not end for some samples of 1e8 runs.
 fn least_chance(hits: u64, runs: u64) -> f64 {
     let Ok(beta) = Beta::new(hits as f64, (runs - hits + 1) as f64) else { return 0.0 };
-    let (mut low, mut high) = (0.0, hits as f64 / runs as f64);
-    for _ in 0..f64::MANTISSA_DIGITS {
+    let share = hits as f64 / runs as f64;
+    let (mut low, mut high) = (0.0, share);
+    while high - low > PRECISION * f64::min(share - low, high) {
         let middle = f64::midpoint(low, high);
         if beta.cdf(middle) < TAIL { low = middle } else { high = middle }
     }
@@ -33,7 +38,8 @@ pub fn margin_of_mean(values: &[(i64, f64)]) -> Option<f64> {
     let mean = excesses().map(|(excess, times)| excess * times).sum::<f64>() / count;
     let squares: f64 = excesses().map(|(excess, times)| (excess - mean).powi(2) * times).sum();
     let student = StudentsT::new(0.0, 1.0, (count - 1.0).min(MOST_FREEDOM as f64)).ok()?;
-    Some(student.inverse_cdf(1.0 - TAIL) * (squares / (count - 1.0) / count).sqrt())
+    let quantile = (student.inverse_cdf(1.0 - TAIL) / PRECISION).round() * PRECISION;
+    Some(quantile * (squares / (count - 1.0) / count).sqrt())
 }
 
 #[cfg(test)]

@@ -232,7 +232,7 @@ fn higher_values(least: &Least) -> Option<String> {
     let tried_up_to = least.result.checked_to.filter(|&tried| Some(tried) > least.value());
     let failing = least.fails_above();
     if failing.is_empty() {
-        return Some(format!("Every higher value up to {} does too.", tried_up_to?));
+        return Some(format!("Every higher value up to {} is enough too.", tried_up_to?));
     }
     let tried = tried_up_to.map(|tried| format!(" (tried up to {tried})")).unwrap_or_default();
     Some(format!("More is not always better: it fails at {}{tried}.", list_of_ranges(failing)))

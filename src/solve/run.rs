@@ -71,8 +71,7 @@ impl<'a> RunQuery<'a> {
     }
 
     fn exact_or_sampled(self, work: u64, mut sampling: Sampling, control: &Control) -> Result<RunResult> {
-        let has_allies = self.scenario.has_allies();
-        if control.has_listener() || has_allies {
+        if control.has_listener() || self.scenario.has_allies() {
             let (briefly, effort) = control.within_effort(POLLS_BEFORE_A_FIRST_FIGURE);
             if let Ok(run) = self.exact_within(Some(work), &briefly)
                 && !effort.is_used_up()
@@ -83,7 +82,7 @@ impl<'a> RunQuery<'a> {
             if control.has_listener() {
                 _ = self.report_first_figure(sampling, control);
             }
-            if has_allies && self.is_hopeless(control).unwrap_or(false) {
+            if self.is_hopeless(control) {
                 return self.sampled(sampling, None, control);
             }
         }
@@ -122,10 +121,13 @@ impl<'a> RunQuery<'a> {
         self.finished(if scenario.is_plain() && measure.is_none() { plain() } else { with_scripts() })
     }
 
-    /// Whether a few sampled runs show that the exact method would run out of memory.
-    fn is_hopeless(self, control: &Control) -> Result<bool> {
-        let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
-        Ok(Referee::take_census(program, &Rollers::of(program), &control.quiet())? > control.state_limit() as f64)
+    /// Whether it is a party, and a few sampled runs show that the exact method would run out of memory.
+    pub(super) fn is_hopeless(self, control: &Control) -> bool {
+        let census = || {
+            let program = &Program::compile(self.scenario, self.order, self.measure, control)?;
+            Referee::take_census(program, &Rollers::of(program), &control.quiet())
+        };
+        self.scenario.has_allies() && census().is_ok_and(|states| states > control.state_limit() as f64)
     }
 
     fn report_first_figure(self, sampling: Sampling, control: &Control) -> Result<()> {
@@ -174,7 +176,8 @@ pub fn trying_exactly(scenario: &Scenario, measure: Option<Measure>, work: u64, 
     if !scenario.is_plain() || measure.is_some() {
         return control.clone().within_work(work);
     }
-    let states = if control.state_limit() == limits::STATES { PLAIN_STATES } else { control.state_limit() };
+    let allowed = control.state_limit();
+    let states = if allowed > limits::STATES { allowed } else { allowed.min(PLAIN_STATES) };
     control.clone().max_states(states).within_work(PLAIN_SPEED * work)
 }
 

@@ -29,18 +29,35 @@ pub struct TracedRun {
 /// 1,000 runs unless the caller gives a number.
 pub fn trace(scenario: &Scenario, wanted: Wanted, control: &Control) -> Result<(RunResult, Option<TracedRun>)> {
     let query = RunQuery::listed(scenario, Detail { trace: true, ..Detail::STEPS });
-    let sampling = match control.method()? {
+    let (sampling, refusal) = match control.method()? {
         Method::Exact => return Ok((query.exact(control)?, None)),
-        Method::Sampled(sampling) => sampling,
+        Method::Sampled(sampling) => (sampling, None),
         Method::Either(_, sampling) => match query.exact(control) {
-            // It has chance, or a roll too wide to list.
-            Err(error) if error.kind() == ErrorKind::Unsupported || error.is_too_large() => sampling,
+            // It has chance.
+            Err(error) if error.kind() == ErrorKind::Unsupported => (sampling, None),
+            // It may have a roll too wide to list.
+            Err(error) if error.is_too_large() => (sampling, Some(error)),
             without_chance => return Ok((without_chance?, None)),
         },
     };
+    if let Some(refusal) = refusal {
+        match first_run_rolls(scenario, control) {
+            Ok(false) => return Err(refusal),
+            Err(error) if error.is_too_large() => return Err(refusal),
+            // Any other error comes again in its turn.
+            Ok(true) | Err(_) => {}
+        }
+    }
     let mut traced = None;
     let run = query.finished(sample_and_trace(scenario, wanted, sampling, &mut traced, control))?;
     Ok((run, traced))
+}
+
+fn first_run_rolls(scenario: &Scenario, control: &Control) -> Result<bool> {
+    let program = &Program::compile(scenario, Order::Listed, None, control)?;
+    let mut sample = Sampled::new(program, Detail::default(), 0, control);
+    sample.play_up_to(1, 1)?;
+    Ok(sample.has_rolled())
 }
 
 fn sample_and_trace(

@@ -34,7 +34,7 @@ def test_one_stage_answers_every_question(user):
     (stage,) = command_json("run", GAME, "--where=Stage=4")["groups"]
     assert_same(user.json()["survival"], stage["survival"])
     user.field("Defense").fill("99")
-    expect(user.answer).to_contain_text("Survives with")
+    expect(user.answer).to_contain_text("Survives for certain")
     assert tomllib.loads(user.text())["by"] == "Stage"
 
 
@@ -53,7 +53,7 @@ def test_tune_gives_the_sheet_that_the_command_writes(user, tmp_path):
 
 
 def test_a_workbook_is_tuned_into_csv(user):
-    user.example("Stage")
+    user.example("Stage 1")
     user.open_files(EXAMPLES / "monsters.xlsx")
     user.tab("Tune")
     user.field("Chance").fill("60%")
@@ -82,3 +82,14 @@ def test_a_campaign_keeps_its_table_and_is_linked_only_at_the_users_word(user, n
     link = user.clipboard()
     assert [table["name"] for table in unpacked(link)["tables"]] == ["stages.csv"]
     expect(new_visitor(link).answer).to_have_text(first_line("run", GAME))
+
+
+def test_two_stages_are_compared(user):
+    user.example("A whole game")
+    group = user.field("Group to ask about")
+    group.select_option("1")
+    user.button("Pin").click()
+    group.select_option("4")
+    expect(user.field("What has changed")).to_contain_text("Stage: 1 → 4")
+    user.button("Go back to the pinned one").click()
+    expect(group).to_have_value("1")

@@ -118,7 +118,8 @@ def test_the_main_job_needs_no_pointer(user):
     tab_to(user.field("Name, step 1"))
     user.page.keyboard.press("Escape")
     tab_to(user.page.get_by_role("tab", name="Charts"))
-    user.page.keyboard.press("ArrowRight")
+    for _ in ["Log", "Measure", "Least value"]:
+        user.page.keyboard.press("ArrowRight")
     expect(user.panel).to_contain_text("is the least that survives")
     tab_to(user.button("Examples"))
     user.page.keyboard.press("Enter")

@@ -45,7 +45,7 @@ def test_a_party_is_made_without_the_text(user):
     assert "# Tough." in user.text()
 
     rows = [row.split() for row in command("run", EXAMPLES / "party.toml").splitlines()[3:5]]
-    for name, (_, falls, hp) in zip(["Hero 1", "Cleric"], rows, strict=True):
+    for name, (_, falls, hp) in zip(["Leader", "Cleric"], rows, strict=True):
         expect(card(user, name).locator(".fate")).to_have_text(f"Falls in {falls}; {hp} HP after a win")
 
     user.button("Delete Cleric").click()
@@ -117,9 +117,57 @@ def test_the_search_under_add_inserts_a_recipe(user, word, title, statement):
 def test_a_recipe_goes_to_the_monster_that_is_chosen(user):
     user.button("Add a column").click()
     user.choose("Poison")
-    user.field("Who gets its “On hit”").select_option(label="Bandits")
+    user.page.get_by_role("combobox", name="Who gets its “On hit”").select_option(label="Bandits")
     user.button("Add to my scenario").click()
     assert [step["name"] for step in agrees_with_the_command(user)["step"] if "on_hit" in step] == ["Bandits"]
+
+
+def test_a_monsters_poison_works_on_every_hero(user):
+    user.open_text(PARTY)
+    card(user, "Knight").get_by_role("button", name="Add a stat").click()
+    user.choose("Poison")
+    user.page.keyboard.press("Enter")
+    expect(user.page.get_by_text("Added “Poison”")).to_be_visible()
+    assert ["on_turn" in hero for hero in agrees_with_the_command(user)["hero"]] == [True, True]
+
+
+DRAGON = """
+hero = { max_hp = 30, attack = 10 }
+monsters.Dragon = { hp = 40, damage = 2, on_hit = "self.hp += 1", move = [{ do = "hit 12" }] }
+step = [{ monster = "Dragon" }, { pack = [{ name = "Chief", hp = 1, damage = 1 }] }, { pack = "Dragon: 2" }]
+"""
+
+
+def test_a_step_keeps_the_rules_of_its_named_monster(user):
+    user.open_text(DRAGON)
+    step = card(user, "Rules of Dragon")
+    expect(step).to_contain_text("It has the rules of Dragon")
+    step.get_by_role("button", name="Add a move").click()
+    expect(step.get_by_role("group", name="Move 2")).to_be_visible()
+    assert agrees_with_the_command(user)["step"][0]["move"] == [{"do": "hit 12"}, {"do": "attack"}]
+
+    user.button("Add a column").click()
+    user.choose("Poison")
+    receivers = user.page.get_by_role("combobox", name="Who gets its “On hit”")
+    expect(receivers.get_by_role("option")).to_have_text(["Chief", "Dragon", "A new step, as above"])
+    receivers.select_option(label="Dragon")
+    user.button("Add to my scenario").click()
+    assert agrees_with_the_command(user)["monsters"]["Dragon"]["on_hit"] == "self.hp += 1\ntarget.poison += 2"
+
+
+def test_a_pack_of_tables_is_no_empty_cell(user):
+    user.open_text(DRAGON)
+    expect(user.field("Pack, step 3")).to_be_visible()
+    expect(user.field("Pack, step 2")).to_have_count(0)
+    user.paste("Pack, step 1", "\n\nDragon: 1")
+    expect(user.field("Pack, step 3")).to_have_value("Dragon: 1")
+    assert agrees_with_the_command(user)["step"][1]["pack"][0]["name"] == "Chief"
+
+
+def test_a_recipe_says_what_it_replaces(user):
+    user.button("Add a stat").click()
+    user.choose("Levelling up")
+    expect(user.page.get_by_role("dialog")).to_contain_text("This replaces Attack (now 7 + level).")
 
 
 def test_the_manual_is_in_the_page(user):

@@ -167,7 +167,7 @@ def test_a_corrected_field_is_no_longer_red_during_a_long_run(user):
     expect(user.page.get_by_role("progressbar")).to_be_visible()
     expect(user.field("Defense")).to_have_attribute("aria-invalid", "false")
     expect(user.alert).to_have_count(0)
-    expect(user.answer).to_have_count(0)
+    expect(user.page.locator(".main-answer > .dated")).to_have_count(0)
 
 
 def test_stop_ends_every_worker_and_no_chart_of_another_scenario_stays(user):

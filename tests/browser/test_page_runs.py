@@ -84,3 +84,19 @@ def test_a_cooldown_timetable(user):
     expect(user.panel.locator("#timetable tbody tr")).to_have_count(len(expected["timetable"]))
     expect(user.panel.locator("#timetable tbody")).to_contain_text("Crush at 0:29")
     assert_same(user.json(user.panel), expected)
+
+
+def test_a_seed_does_not_outlast_the_dice(user):
+    user.open_text("hero.max_hp = 5\nstep = [{ damage = 'd6' }]")
+    user.tab("Log")
+    user.button("Roll again").click()
+    user.field("Damage, step 1").fill("2")
+    expect(user.panel.locator(".headline")).to_have_text("Survives with 3 HP.")
+
+
+def test_a_chosen_method_can_be_left(user):
+    user.open_files(DATA / "parties/ambush.toml")
+    user.button("Calculate exactly").click()
+    user.button("Go back to the usual method").click()
+    expect(user.button("Calculate exactly")).to_be_visible()
+    user.settle()

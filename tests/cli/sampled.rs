@@ -161,3 +161,32 @@ fn every_question_takes_rolls_that_are_too_wide_to_list() {
     let report = onehp(&format!("report - --runs 1000 --output {}", folder.path().join("idle.html").display()), idle);
     assert!(report.answer().starts_with("Survives "), "{}", report.out);
 }
+
+#[test]
+fn an_endless_run_does_not_make_the_long_ones_count_as_stuck() {
+    let half_endless = "hero = { max_hp = 10, attack = 1 }
+        [[step]]
+        do = 'hero.endless = d2 - 1'
+        [[step]]
+        hp = 1
+        on_death = 'self.lives += 1; if hero.endless or self.lives < 60000 { self.hp = 1 }'";
+    let run = onehp("run - --runs 6 --json", half_endless).json();
+    let coins = onehp("run - --runs 6 --json", &half_endless.replace("60000", "2")).json();
+    assert!(run["survival"] != 0.0 && run["survival"] == coins["survival"], "{run}");
+}
+
+#[test]
+fn one_long_run_at_the_start_is_no_reason_to_refuse() {
+    // The first run of seed 0 rolls this number.
+    let rare = "hero = { max_hp = 10, attack = 1 }
+        step = [{ do = 'hero.x = d1000' }, { hp = 'if(hero.x == 739, 5000000, 1)', on_turn = 'self.n += 1' }]";
+    let turns = |flags: &str| onehp(&format!("run - --json {flags}"), rare).json()["steps"][1]["rounds"].clone();
+    assert_eq!(turns("--runs 1"), 5e6);
+    assert!(turns("--estimate").as_f64().unwrap() < 1e5);
+}
+
+#[test]
+fn a_trace_that_is_too_long_is_not_sampled() {
+    let long = "hero.max_hp = 9000000\nstep = [{ damage = 1, times = 1100000 }]";
+    onehp("run - --trace", long).refuses(&["trace", "lines"]);
+}

@@ -238,3 +238,10 @@ def test_heroes_may_be_dicts():
             onehp.load_campaign(STAGES, hero=hero)
     with pytest.raises(TypeError, match="a party is"):
         onehp.load(rats, hero=[fighter, fighter])
+
+
+def test_a_tuned_frame_is_saved_safe_for_a_spreadsheet(tmp_path):
+    frame = pd.DataFrame({"Name": ["=1+1", "-2+A1"], "HP": [9, 9], "ATK": [4, 4], "DEF": [-1, 0], "Hit Rate": "50%"})
+    onehp.load(frame, hero={"max_hp": 9, "attack": 2}).tune("ATK", chance=0.5, write=tmp_path / "tuned.csv")
+    written = pd.read_csv(tmp_path / "tuned.csv")
+    assert written["Name"].tolist() == ["'=1+1", "'-2+A1"] and written["DEF"].tolist() == [-1, 0]

@@ -16,6 +16,8 @@ from onehp._values import as_text, has_keys, is_list, is_missing
 
 # In a sheet, 1.125 may be 1,125 as Germans write it.
 _LIKE_THOUSANDS = re.compile(r"-?\d+\.\d{3}")
+# A spreadsheet would work such a text out. A number with a sign, or a dash, does no harm.
+_LIKE_A_FORMULA = re.compile(r"[=@]|[+-](?![\d./]*%?$)")
 # The types of polars that hold fewer digits than a float, and the letters by which `struct` knows them.
 _NARROW_FLOATS = {"Float16": "e", "Float32": "f"}
 # So many digits tell any two of those numbers apart.
@@ -61,8 +63,9 @@ def _rows_of(table: bytes) -> list[list[str]]:
 
 
 def as_a_file(table: bytes) -> bytes:
-    """The CSV of a frame without its empty last field, unless that has the only comma."""
-    return _as_csv(row[:-1] if len(row) > 2 else row for row in _rows_of(table))
+    """The CSV of a frame without its empty last field, unless that has the only comma. It is safe in a spreadsheet."""
+    rows = (row[:-1] if len(row) > 2 else row for row in _rows_of(table))
+    return _as_csv([f"'{cell}" if _LIKE_A_FORMULA.match(cell) else cell for cell in row] for row in rows)
 
 
 def _has_named_index(frame: Any) -> bool:

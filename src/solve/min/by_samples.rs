@@ -13,7 +13,7 @@ use crate::rules::Order;
 use crate::rules::program::Program;
 use crate::solve::best::{BestQuery, best, has_too_many_cooldowns};
 use crate::solve::result::{Detail, Sample};
-use crate::solve::run::trying_exactly;
+use crate::solve::run::{RunQuery, trying_exactly};
 use crate::solve::sampled::{MOST_RUNS, Sampled};
 
 /// A search needs many exact runs, so one may take only one part in so many of what a run on its own gets.
@@ -49,6 +49,9 @@ impl Search<'_> {
         self.hint = own_value.filter(|_| !is_count).or_else(|| self.guess(seed)).or(own_value);
         let value = self.hint.map_or(*values.start(), |hint| hint.clamp(*values.start(), *values.end()));
         if self.prober.best_play && has_too_many_cooldowns(self.prober.scenario, &self.control) {
+            return false;
+        }
+        if self.prober.is_hopeless_at(value, &self.control) {
             return false;
         }
         // A sample says far less of best play than of a run.
@@ -125,6 +128,11 @@ impl Prober<'_> {
         self.target.map_or(Chance::ALWAYS, |target| target.chance())
     }
 
+    /// Whether it is a party with far too many states for an exact run.
+    pub(super) fn is_hopeless_at(&self, value: i64, control: &Control) -> bool {
+        self.scenario_with(value).is_ok_and(|scenario| RunQuery::listed(&scenario, Detail::STEPS).is_hopeless(control))
+    }
+
     /// Tries `value` with the best advice that a short search finds for it.
     pub(super) fn search_for_advice(&self, value: i64, sampling: Sampling, control: &Control) -> Result<Finding> {
         self.at(value, control, |scenario| {
@@ -158,12 +166,15 @@ impl Prober<'_> {
             let quiet = &control.quiet();
             quiet.check()?;
             let program = &Program::compile(scenario, Order::Listed, None, quiet)?;
-            let mut sample = Sampled::new(program, Detail::default(), sampling.seed, quiet);
+            // A sample that gets all its runs is kept, so that the evidence need not repeat it.
+            let detail = if sampling.runs.is_some() { Detail::STEPS } else { Detail::default() };
+            let mut sample = Sampled::new(program, detail, sampling.seed, quiet);
             sample.complete(sampling, |sample| is_clear(sample) || is_enough(sample))?;
-            let run = sample.result()?;
+            let is_whole = sampling.runs == Some(sample.runs());
+            let run = RunQuery::listed(scenario, detail).finished(sample.result())?;
             let has_hp = run.start_hp > 0;
-            // It may have ended early.
-            Ok(Finding { run: None, ..self.finding_in(run, has_hp) })
+            let finding = self.finding_in(run, has_hp);
+            Ok(if is_whole { finding } else { Finding { run: None, ..finding } })
         })
     }
 }

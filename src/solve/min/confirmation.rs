@@ -26,7 +26,7 @@ pub struct Confirmed<'a> {
 impl<'a> Search<'a> {
     /// `None` if a run near the answer of this search by samples takes more than `work`, or they take more time than is left.
     pub fn confirmed(&self, work: u64) -> Option<Confirmed<'a>> {
-        let sampled = self.result.value?;
+        let sampled = self.result.value.filter(|&value| !self.prober.is_hopeless_at(value, &self.control))?;
         let mut search = self.afresh();
         let (control, spending) = self.control.share_of_time_left(SHARE_OF_THE_TIME).with_spending();
 

@@ -13,7 +13,7 @@ use crate::rules::Vitals;
 pub struct StepResult {
     /// Its index in the scenario.
     pub(crate) step: usize,
-    /// How many of its occurrences the hero can reach.
+    /// How many of its occurrences the hero can reach. In a sample it is the mean, rounded up.
     pub(crate) reached: u64,
     pub(crate) death: f64,
     /// False only if death here is impossible.

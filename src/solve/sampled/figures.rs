@@ -51,8 +51,6 @@ pub fn result_of(tally: &Tally, program: &Program, detail: Detail, seed: u64) ->
     }
     if detail.steps {
         run.distribution = bins(&tally.final_hp, runs, workspace)?;
-    }
-    if detail.steps {
         run.counters = FinalCounter::all(program, |index| summary(&tally.counters[index], workspace));
     }
     for (hero, hps) in run.party.iter_mut().flat_map(|party| &mut party.heroes).zip(&tally.heroes) {

@@ -43,8 +43,8 @@ const WORK_PER_BATCH: u64 = WorkMeter::SECOND / 2000;
 /// would hardly sharpen it.
 const WORK_BETWEEN_FIGURES: u64 = WorkMeter::SECOND / 20;
 
-/// A run is cut off if it makes no headway in so many tasks, which are some 50,000 turns. But the first such run is
-/// played again with the second number. If it then ends, all get so many times what it took.
+/// A run is cut off if it makes no headway in so many tasks, which are some 50,000 turns. But the first few such runs
+/// are played again with the second number. If one then ends, all get so many times what it took.
 const USUAL_PATIENCE: u64 = 200_000;
 const MOST_PATIENCE: u64 = 10_000_000;
 const PATIENCE_PER_TASK_TAKEN: u64 = 4;
@@ -66,8 +66,8 @@ pub struct Sampled<'a> {
     /// Runs that need not be played again, ascending.
     played: &'a [&'a Stretch],
     patience: u64,
-    /// Whether a run has been cut off that does not end with the most patience either.
-    has_an_endless_run: bool,
+    /// The numbers of those that do not end with the most patience either.
+    endless_runs: Vec<u64>,
     tells_figures: bool,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Sampled<'a> {
             tally: Tally::new(program, detail),
             played: &[],
             patience: USUAL_PATIENCE,
-            has_an_endless_run: false,
+            endless_runs: Vec::new(),
             tells_figures: false,
         }
     }
@@ -142,7 +142,8 @@ impl<'a> Sampled<'a> {
             ..CROWD => (most_work, "of this length are past the limit of about a minute"),
             _ => (most_work / PARTS_OF_WORK_FOR_A_CROWD, "with so many fighters are past the limit of a few seconds"),
         };
-        if work_per_run.saturating_mul(FEWEST_RUNS) > most_work {
+        let is_too_much = |work_per_run: u64| work_per_run.saturating_mul(FEWEST_RUNS) > most_work;
+        if is_too_much(work_per_run) && is_too_much(self.work_per_usual_run()?) {
             let advice = Message::from("ask for fewer with ") + Setting::Runs;
             let error = Error::limit(format!("1,000 sampled runs {what} of work"));
             return Err(error.with_advice(advice.or_in_a_form("make the scenario smaller")));
@@ -154,6 +155,14 @@ impl<'a> Sampled<'a> {
 
     fn work_per_run(&self) -> u64 {
         (self.tally.work / self.tally.runs.max(1)).max(1)
+    }
+
+    /// Without the longest, which may be rare. A sample of one run plays a second to tell.
+    fn work_per_usual_run(&self) -> Result<u64> {
+        match self.tally.runs {
+            ..2 => Ok(self.play_alone(1, self.patience, false)?.1.work),
+            runs => Ok((self.tally.work - self.tally.most_work) / (runs - 1)),
+        }
     }
 
     pub fn runs(&self) -> u64 {
@@ -180,16 +189,20 @@ impl<'a> Sampled<'a> {
     pub fn play_up_to(&mut self, end: u64, total: u64) -> Result<()> {
         self.tell_figures_before(end, total)?;
         self.tally_up_to(end, total)?;
-        while let Some(number) = self.tally.first_cut_off.filter(|_| !self.has_an_endless_run) {
+        while let Some(number) = self.cut_off_run_to_try() {
             let Some(tasks) = self.tasks_to_its_end(number)? else {
-                self.has_an_endless_run = true;
-                break;
+                self.endless_runs.push(number);
+                continue;
             };
             self.patience = (PATIENCE_PER_TASK_TAKEN * tasks).min(MOST_PATIENCE);
             self.tally = Tally::new(self.program, self.detail);
             self.tally_up_to(end, total)?;
         }
         Ok(())
+    }
+
+    fn cut_off_run_to_try(&self) -> Option<u64> {
+        self.tally.cut_off_runs.iter().copied().find(|number| !self.endless_runs.contains(number))
     }
 
     /// Plays on in stages, each of which ends with a figure, for as long as those stay short of `end` runs.
@@ -223,7 +236,7 @@ impl<'a> Sampled<'a> {
     /// What the run with this `number` takes with the most patience. `None` if it is cut off even so.
     fn tasks_to_its_end(&self, number: u64) -> Result<Option<u64>> {
         match self.play_alone(number, MOST_PATIENCE, false) {
-            Ok((referee, tally)) => Ok(tally.first_cut_off.is_none().then(|| referee.driver.tasks())),
+            Ok((referee, tally)) => Ok(tally.cut_off_runs.is_empty().then(|| referee.driver.tasks())),
             Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
             Err(error) => Err(error),
         }

@@ -26,6 +26,9 @@ const BUCKETS_OF_A_HERO: usize = 256;
 const WORK_PER_RUN: u64 = 20 * WorkMeter::SCALAR;
 const WORK_PER_VALUE: u64 = 2 * WorkMeter::SCALAR;
 
+/// So many of the runs that are cut off are given longer. That takes a tenth of a second for each that never ends.
+const CUT_OFF_RUNS_TO_TRY: usize = 5;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Tally {
     pub runs: u64,
@@ -41,13 +44,15 @@ pub struct Tally {
     pub counters: Vec<Histogram>,
     pub measured: Histogram,
     pub first_death: Option<u64>,
-    pub first_cut_off: Option<u64>,
+    /// The numbers of the first few, ascending.
+    pub cut_off_runs: Vec<u64>,
     /// Whether any run has rolled anything.
     pub has_rolled: bool,
     /// In any one fight.
     pub most_fighters: usize,
     /// In any one run.
     pub most_tasks: u64,
+    pub most_work: u64,
     counts_rounds: bool,
 }
 
@@ -105,10 +110,11 @@ impl Tally {
             counters: vec![Histogram::new(most); counters],
             measured: Histogram::new(BUCKETS_AT_THE_END),
             first_death: None,
-            first_cut_off: None,
+            cut_off_runs: Vec::new(),
             has_rolled: false,
             most_fighters: 0,
             most_tasks: 0,
+            most_work: 0,
             counts_rounds: detail.steps,
         }
     }
@@ -148,9 +154,10 @@ impl Tally {
         self.has_rolled |= referee.has_rolled();
         self.most_fighters = self.most_fighters.max(referee.most_fighters());
         self.most_tasks = self.most_tasks.max(referee.driver.tasks());
-        self.work += referee.end_run()?
-            + WORK_PER_RUN
-            + (next_stop + self.counters.len() + 2 * program.heroes - 2) as u64 * WORK_PER_VALUE;
+        let values = next_stop + self.counters.len() + 2 * program.heroes - 2;
+        let work = referee.end_run()? + WORK_PER_RUN + values as u64 * WORK_PER_VALUE;
+        self.work += work;
+        self.most_work = self.most_work.max(work);
         Ok(())
     }
 
@@ -179,7 +186,9 @@ impl Tally {
             }
             Failure::Stuck(Stuck::Endless) => {
                 row.cut_off += 1;
-                self.first_cut_off.get_or_insert(number);
+                if self.cut_off_runs.len() < CUT_OFF_RUNS_TO_TRY {
+                    self.cut_off_runs.push(number);
+                }
             }
             Failure::Stuck(why) => {
                 row.stuck += 1;
@@ -196,10 +205,13 @@ impl Tally {
         self.runs += other.runs;
         self.work += other.work;
         self.first_death = self.first_death.into_iter().chain(other.first_death).min();
-        self.first_cut_off = self.first_cut_off.into_iter().chain(other.first_cut_off).min();
+        self.cut_off_runs.extend(&other.cut_off_runs);
+        self.cut_off_runs.sort_unstable();
+        self.cut_off_runs.truncate(CUT_OFF_RUNS_TO_TRY);
         self.has_rolled |= other.has_rolled;
         self.most_fighters = self.most_fighters.max(other.most_fighters);
         self.most_tasks = self.most_tasks.max(other.most_tasks);
+        self.most_work = self.most_work.max(other.most_work);
         self.final_hp.merge(&other.final_hp);
         self.measured.merge(&other.measured);
         self.counters.iter_mut().zip(&other.counters).for_each(|(counter, other)| counter.merge(other));

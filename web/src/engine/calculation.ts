@@ -21,8 +21,8 @@ export interface Recipe<K extends Kind> {
   request: () => Request<K> | undefined;
   /** No work is started while this is false. */
   isNeeded?: () => boolean;
-  /** How long the request must stand still first. */
-  delayMilliseconds?: () => number;
+  /** How long the request must stand still first. It is told whether the last reply came at once. */
+  delayMilliseconds?: (wasQuick: boolean) => number;
   /** For a request that is asked in rounds: how, with which time limits, and what can be saved after a Stop. */
   rounds?: { method: Method<K>; seconds: number[]; afterStop: Method<K> };
 }
@@ -36,6 +36,8 @@ export class Calculation<K extends Kind> {
   #started: { job: Job<K>; finished: Promise<void> } | undefined;
   /** Settles once no earlier job has a worker. */
   #handover = Promise.resolve();
+  /** Whether the last job had its reply within the grace, so that starting one at each key wastes little. */
+  #wasQuick = true;
 
   constructor(recipe: Recipe<K>) {
     this.#recipe = recipe;
@@ -122,12 +124,19 @@ export class Calculation<K extends Kind> {
   }
 
   #start(job: Job<K>): void {
-    const delay = this.#recipe.delayMilliseconds?.();
-    const start = this.#handover.then(() => (delay ? sleep(delay) : undefined));
+    const start = this.#handover.then(() => this.#pause());
     this.#started = { job, finished: job.run(this.#recipe.rounds?.method ?? askOnce, start, "done") };
   }
 
+  async #pause(): Promise<void> {
+    const delay = this.#recipe.delayMilliseconds?.(this.#wasQuick);
+    this.#wasQuick = false;
+    if (delay) await sleep(delay);
+  }
+
   #show(job: Job<K>, reply: Reply<K>): void {
+    const startedAt = job.activity.peek()?.startedAt ?? -Infinity;
+    this.#wasQuick = performance.now() - startedAt < GRACE_MILLISECONDS;
     batch(() => {
       if ("value" in reply) this.#found.value = { job, value: reply.value };
       this.#failed.value = "error" in reply ? { job, error: reply.error } : undefined;

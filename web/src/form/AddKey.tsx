@@ -47,7 +47,7 @@ function Search({ title, owner, keys, onAdd, onRecipe, close }: SearchProps): JS
   const byTitle = RECIPES.filter((recipe) => matches(recipe.title));
   const foundRecipes = [...new Set([...byTitle, ...RECIPES.filter(({ about, text }) => matches(about + text))])];
   const chooseFirst = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter") return;
+    if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     if (foundKeys[0] !== undefined) add(foundKeys[0]);
     else if (foundRecipes[0]) onRecipe(foundRecipes[0]);
@@ -58,7 +58,7 @@ function Search({ title, owner, keys, onAdd, onRecipe, close }: SearchProps): JS
         type="search"
         aria-label="Search the keys and recipes"
         placeholder="Search, as for “critical” or “poison”"
-        autofocus
+        data-takes-focus
         onKeyDown={chooseFirst}
         value={filter}
         onInput={(event) => (filter.value = event.currentTarget.value)}

@@ -4,20 +4,18 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 
 import type { Edit, Path } from "../engine/protocol";
-import { labelOf } from "../engine/reference";
+import { isScript, labelOf } from "../engine/reference";
 import { ManualLink } from "../manual/Manual";
 import { Dialog } from "../shell/Dialog";
 import { Prose } from "../shell/Prose";
 import { sought } from "../shell/view";
 import { afterEdits, apply, ofSteps } from "../work/edits";
 import { asOpened, open } from "../work/history";
-import { outline, steps } from "../work/outline";
-import { nameOfHero } from "./Heroes";
-import { isAMonster, nameOfStep } from "./Monsters";
+import { outline } from "../work/outline";
+import { heroesThatTake, stepsThatTake, type Receiver } from "./receivers";
 
-/** More would make a list that is slow to open, and no easier than choosing the row first. */
-const MOST_STEPS = 200;
-const NEW_STEP = -1;
+/** Under these, and in scripts, a recipe adds to what is there. Any other value it replaces. */
+const KEYS_ADDED_TO = ["move", "counters", "gives"];
 
 interface Props {
   recipe: Recipe;
@@ -29,22 +27,21 @@ interface Props {
 export function AddRecipe({ recipe, owner, close }: Props): JSX.Element {
   const { title, about, text, parts, anchor } = recipe;
   const [heroKeys, stepKeys] = [keysFor("hero", parts), keysFor("step", parts)];
-  const heroes = outline.last?.heroes.map((hero, index): Option => [index, nameOfHero(hero, index)]) ?? [];
-  const monsters = stepsThatTake(stepKeys, indexIn("step", owner));
-  const hero = useSignal(indexIn("hero", owner) ?? 0);
-  const step = useSignal(
-    (monsters.find(([index]) => index === indexIn("step", owner)) ?? monsters[0])?.[0] ?? NEW_STEP,
-  );
+  const [heroes, steps] = [heroesThatTake(), stepsThatTake(stepKeys, owner)];
+  // A monster's half of a rule, such as its poison, may meet any hero.
+  const chosenHero = useSignal(stepKeys.length > 0 ? heroes.length - 1 : placeOf(owner, heroes));
+  const chosenStep = useSignal(placeOf(owner, steps));
 
   const add = (): void => {
-    const chosenStep = step.value === NEW_STEP ? null : step.value;
-    const edits: Edit[] = [{ kind: "add_recipe", text, parts, hero: hero.value, step: chosenStep }];
+    const indices = heroes[chosenHero.value]?.fighters.map(({ path }) => Number(path[1])) ?? [];
+    const step = steps[chosenStep.value]?.fighters[0]?.path ?? null;
+    const edits: Edit[] = [{ kind: "add_recipe", text, parts, heroes: indices, step }];
     const changesSteps = parts.some((part) => part.startsWith("step."));
     close();
     apply(changesSteps ? ofSteps(edits) : edits, { news: `Added “${title}”. Its numbers are only examples.` });
-    const heroPath = outline.last?.lists_heroes ? ["hero", hero.value] : ["hero"];
-    if (stepKeys[0] && chosenStep !== null) sought.value = { path: ["step", chosenStep, stepKeys[0]] };
-    else if (heroKeys[0]) sought.value = { path: [...heroPath, heroKeys[0]] };
+    const hero = outline.last?.lists_heroes ? ["hero", indices[0] ?? 0] : ["hero"];
+    if (stepKeys[0] && step) sought.value = { path: [...step, stepKeys[0]] };
+    else if (heroKeys[0]) sought.value = { path: [...hero, heroKeys[0]] };
   };
   const openIt = (): void => afterEdits(() => open(asOpened({ name: anchor, text, tables: [] }, false)));
   return (
@@ -58,12 +55,10 @@ export function AddRecipe({ recipe, owner, close }: Props): JSX.Element {
       <pre class="scroll recipe" tabIndex={0}>
         {text}
       </pre>
-      {heroKeys.length > 0 && <Receiver keys={heroKeys} options={heroes} chosen={hero} />}
-      {stepKeys.length > 0 && (
-        <Receiver keys={stepKeys} options={[...monsters, [NEW_STEP, "A new step, as above"]]} chosen={step} />
-      )}
+      {heroKeys.length > 0 && <Choice keys={heroKeys} receivers={heroes} chosen={chosenHero} />}
+      {stepKeys.length > 0 && <Choice keys={stepKeys} receivers={steps} chosen={chosenStep} />}
       <div class="buttons">
-        <button class="primary" autofocus onClick={add}>
+        <button class="primary" data-takes-focus onClick={add}>
           Add to my scenario
         </button>
         <button onClick={openIt}>Open the example</button>
@@ -72,39 +67,42 @@ export function AddRecipe({ recipe, owner, close }: Props): JSX.Element {
   );
 }
 
-/** An index, and what it is called. */
-type Option = [number, string];
-
 /** Those that the recipe gives to a hero, or to a step, that is already there. */
 function keysFor(table: string, parts: string[]): string[] {
   return parts.map((part) => part.split(".")).flatMap(([first, , key]) => (first === table && key ? [key] : []));
 }
 
-function indexIn(table: string, [first, index]: Path): number | undefined {
-  return first === table && typeof index === "number" ? index : undefined;
+/** That of `owner`, or else the first. */
+function placeOf(owner: Path, receivers: Receiver[]): number {
+  const place = receivers.findIndex(({ fighters }) => fighters[0]?.path.join() === owner.join());
+  return Math.max(place, 0);
 }
 
-/** Any step takes a `do`, and only a monster takes the other keys. */
-function stepsThatTake(keys: string[], current: number | undefined): Option[] {
-  const isForAny = keys.every((key) => key === "do");
-  return (steps.value ?? []).flatMap((step, index): Option[] =>
-    (index < MOST_STEPS || index === current) && (isForAny || isAMonster(step))
-      ? [[index, nameOfStep(step, index)]]
-      : [],
+interface ChoiceProps {
+  keys: string[];
+  receivers: Receiver[];
+  /** The place of one of them. */
+  chosen: { value: number };
+}
+
+function Choice({ keys, receivers, chosen }: ChoiceProps): JSX.Element {
+  const stats = keys.filter((key) => !isScript(key) && !KEYS_ADDED_TO.includes(key));
+  const replaced = receivers[chosen.value]?.fighters.flatMap(({ fields }) =>
+    stats.filter((key) => key in fields).map((key) => `${labelOf(key)} (now ${fields[key]})`),
   );
-}
-
-function Receiver({ keys, options, chosen }: { keys: string[]; options: Option[]; chosen: { value: number } }) {
   return (
-    <label class="field">
-      <span>Who gets its {keys.map((key) => `“${labelOf(key)}”`).join(" and ")}</span>
-      <select value={chosen.value} onChange={(event) => (chosen.value = Number(event.currentTarget.value))}>
-        {options.map(([index, name]) => (
-          <option key={index} value={index}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </label>
+    <>
+      <label class="field">
+        <span>Who gets its {keys.map((key) => `“${labelOf(key)}”`).join(" and ")}</span>
+        <select value={chosen.value} onChange={(event) => (chosen.value = Number(event.currentTarget.value))}>
+          {receivers.map(({ name }, place) => (
+            <option key={place} value={place}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </label>
+      {replaced && replaced.length > 0 && <p class="caption">This replaces {replaced.join(" and ")}.</p>}
+    </>
   );
 }

@@ -5,6 +5,8 @@ import type { JSX } from "preact";
 import type { Column, Reading } from "../engine/protocol";
 import { keysAt, labelOf } from "../engine/reference";
 import { endGesture, type, typedAt } from "../work/edits";
+import { work } from "../work/history";
+import { columnOfGroups, namesTargets } from "../work/outline";
 import { mistakes } from "./fault";
 
 export function Columns({ reading }: { reading: Reading }): JSX.Element | null {
@@ -37,6 +39,14 @@ function isAsked(reading: Reading, column: Column): boolean {
 /** The value of a choice that is still to be made. With it, the key that is guessed can be chosen too. */
 const UNCHOSEN = "?";
 
+/** A column that holds no key may still make the groups, or give each a value. */
+function roleWithoutAKey(header: string): string {
+  const by = columnOfGroups.value;
+  if (header === by) return "The groups";
+  if (work.value.text.includes(`{${header}}`)) return `The value {${header}}`;
+  return by !== undefined && namesTargets(header) ? "The target" : "Not used";
+}
+
 function ColumnRow({ column, isAsked }: { column: Column; isAsked: boolean }): JSX.Element {
   const { header, keys, cells } = column;
   const path = ["headers", header];
@@ -57,7 +67,7 @@ function ColumnRow({ column, isAsked }: { column: Column; isAsked: boolean }): J
               Choose…
             </option>
           )}
-          <option value="">Not used</option>
+          <option value="">{roleWithoutAKey(header)}</option>
           {keysAt(["columns"]).map((option) => (
             <option key={option} value={option}>
               {labelOf(option)}

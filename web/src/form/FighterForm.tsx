@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Fighter, Path } from "../engine/protocol";
-import { keysAt } from "../engine/reference";
+import { isTrigger, keysAt } from "../engine/reference";
 import { sought } from "../shell/view";
 import { AddKey } from "./AddKey";
 import { FieldSet } from "./FieldSet";
+import { namedMonsterOf } from "./fighters";
 import { AddMove, Moves } from "./Moves";
 import { useShownKeys } from "./useShownKeys";
 
@@ -32,17 +33,33 @@ export function FighterForm(props: Props): JSX.Element {
     sought.value = { path: [...owner, ...key.split(".")] };
   };
   const others = fieldKeysAt(owner).filter((key) => hasField(key) && !keys.includes(key));
+  const named = namedMonsterOf(fighter.fields);
+  const lentMoves = named?.monster.moves ?? [];
+  const lendsRules = lentMoves.length > 0 || Object.keys(named?.monster.fields ?? {}).some(isTrigger);
   return (
     <>
       <div class="heading">
         {heading}
         <AddKey title={addTitle} owner={owner} keys={others} onAdd={addKey} />
-        {keysAt(owner).includes("move") && <AddMove owner={owner} moves={fighter.moves} />}
+        {keysAt(owner).includes("move") && <AddMove owner={owner} moves={fighter.moves} lent={lentMoves} />}
         {children}
       </div>
+      {named && lendsRules && <Lender name={named.name} />}
       <FieldSet owner={owner} keys={keys} fields={fighter.fields} examples={usual} />
       <Moves owner={owner} moves={fighter.moves} />
     </>
+  );
+}
+
+function Lender({ name }: { name: string }): JSX.Element {
+  return (
+    <p class="caption">
+      It has the rules of{" "}
+      <button class="link" onClick={() => (sought.value = { path: ["monsters", name, "hp"] })}>
+        {name}
+      </button>
+      . Moves or a trigger here take the place of that monster’s.
+    </p>
   );
 }
 

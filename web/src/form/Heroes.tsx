@@ -9,6 +9,7 @@ import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply } from "../work/edits";
 import { FighterForm } from "./FighterForm";
+import { nameOfHero } from "./fighters";
 
 /** The fields that every hero has, each with an example of what it takes. */
 const USUAL_KEYS = { max_hp: "100", attack: "1d8+3", defense: "0", hit_chance: "100%" };
@@ -16,6 +17,7 @@ const OF_ONE_HERO = { ...USUAL_KEYS, "potions.count": "0", "potions.heal": "2d4+
 const OF_A_MEMBER = { name: "Cleric", ...USUAL_KEYS };
 /** A move mostly spends something, so a hero with moves has this field too. */
 const BESIDE_MOVES = { counters: "bandages: 3" };
+const FIRST_NAME = "Leader";
 const ADD_HERO_ID = "add-hero";
 
 export function Heroes({ outline: { lists_heroes, heroes } }: { outline: Outline }): JSX.Element {
@@ -47,10 +49,6 @@ export function Heroes({ outline: { lists_heroes, heroes } }: { outline: Outline
   );
 }
 
-export function nameOfHero({ fields }: Fighter, index: number): string {
-  return String(fields.name ?? `Hero ${index + 1}`);
-}
-
 function usualKeys(usual: Record<string, string>, hero: Fighter): Record<string, string> {
   return hero.moves.length > 0 ? { ...usual, ...BESIDE_MOVES } : usual;
 }
@@ -67,7 +65,10 @@ function AddHero({ heroes }: { heroes: Fighter[] }): JSX.Element {
       path: [...path, key],
       value: String(value),
     });
-    apply([{ kind: "list_heroes" }, ...Object.entries({ name, max_hp, attack }).map(set)]);
+    // Only a hero with a name can be asked about.
+    const naming: Edit[] =
+      names[0] === undefined ? [{ kind: "set", path: ["hero", 0, "name"], value: FIRST_NAME }] : [];
+    apply([{ kind: "list_heroes" }, ...naming, ...Object.entries({ name, max_hp, attack }).map(set)]);
     sought.value = { path: [...path, "name"] };
   };
   return (

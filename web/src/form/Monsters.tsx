@@ -11,6 +11,7 @@ import { apply } from "../work/edits";
 import { outline } from "../work/outline";
 import { hasMistakeWithin } from "./fault";
 import { FighterForm } from "./FighterForm";
+import { isAMonster, nameOfMember, nameOfStep } from "./fighters";
 
 /** The fields that every monster has, each with an example of what it takes. */
 const USUAL_KEYS = { hp: "20", attack: "1d6", defense: "0" };
@@ -19,15 +20,6 @@ const IN_A_PACK = { name: "Goblin", count: "1", ...USUAL_KEYS };
 /** Those from a table have no lists. */
 function listsOf(index: number): Outline["lists_of_steps"][number] {
   return outline.last?.lists_of_steps[index] ?? { moves: [], pack: [] };
-}
-
-export function nameOfStep(step: Fields, index: number): string {
-  return String(step.name ?? step.monster ?? `Step ${index + 1}`);
-}
-
-/** Whether it is a fight against one kind of monster. */
-export function isAMonster(step: Fields): boolean {
-  return "hp" in step || "monster" in step;
 }
 
 /** What the card of a step holds, such as `2 moves, on hit`. */
@@ -67,7 +59,7 @@ function Pack({ pack, step }: { pack: Fighter[]; step: number }): JSX.Element {
     sought.value = { path: [...path, pack.length, "name"] };
   };
   const member = (fighter: Fighter, index: number): JSX.Element => {
-    const name = String(fighter.fields.name ?? fighter.fields.monster ?? `Monster ${index + 1}`);
+    const name = nameOfMember(fighter, index);
     const remove = (): void => apply([{ kind: "delete", path, index }], { news: `Deleted ${name}.` });
     return (
       <div key={index} class="fighter" role="group" aria-label={name}>

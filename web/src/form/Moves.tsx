@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 
-import type { Fields, Path } from "../engine/protocol";
+import type { Edit, Fields, Path } from "../engine/protocol";
 import { onFirstClick } from "../shell/clicks";
 import { sought } from "../shell/view";
 import { apply, editsAt } from "../work/edits";
@@ -40,12 +40,21 @@ function addButtonId(owner: Path): string {
   return fieldId([...owner, "move"]);
 }
 
-export function AddMove({ owner, moves }: Props): JSX.Element {
+/** `lent` are the moves that it has from a named monster. It gets copies, since its own take their place. */
+export function AddMove({ owner, moves, lent }: Props & { lent: Fields[] }): JSX.Element {
   const add = (): void => {
-    const move = [...owner, "move", moves.length];
     // A move that does nothing would take the place of every attack.
-    apply(editsAt(owner, [{ kind: "set", path: [...move, "do"], value: "attack" }]));
-    sought.value = { path: [...move, "name"] };
+    const added = [...(moves.length === 0 ? lent : []), { do: "attack" }];
+    const pathOf = (index: number, key: string): Path => [...owner, "move", moves.length + index, key];
+    const edits = added.flatMap((move, index) =>
+      Object.entries(move).map(([key, value]): Edit => ({
+        kind: "set",
+        path: pathOf(index, key),
+        value: String(value),
+      })),
+    );
+    apply(editsAt(owner, edits));
+    sought.value = { path: pathOf(added.length - 1, "name") };
   };
   return (
     <button id={addButtonId(owner)} class="quiet" onClick={add}>

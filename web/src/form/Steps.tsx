@@ -23,13 +23,18 @@ function isAColumn(key: string): boolean {
   return key !== "move" && !isTrigger(key);
 }
 
+/** A pack of tables is in that card too, so it brings no column of its own. */
+function columnsOf(step: Fields): string[] {
+  return Object.keys(step).filter((key) => isAColumn(key) && !(key === "pack" && typeof step.pack === "number"));
+}
+
 export function Steps({ steps: inText, hasMap }: { steps: Fields[]; hasMap: boolean }): JSX.Element {
   // A new step has its row at once, so that Enter leads on to the next.
   const count = Math.max(inText.length, typedStepCount.value);
   const steps = useMemo(() => Array.from({ length: count }, (_, index) => inText[index] ?? {}), [inText, count]);
   const current = useSignal(0);
   const actions = useRef<HTMLDivElement>(null);
-  const present = useMemo(() => new Set(steps.flatMap((step) => Object.keys(step).filter(isAColumn))), [steps]);
+  const present = useMemo(() => new Set(steps.flatMap((step) => columnsOf(step))), [steps]);
   const hasRules = useMemo(() => steps.some((step, index) => rulesOf(step, index) !== ""), [steps]);
   const [shown, showKey] = useShownKeys(present.has("at") ? USUAL_KEYS_OF_A_TIMELINE : USUAL_KEYS, present);
   const known = keysAt(["step"]);

@@ -3,9 +3,11 @@
 import { signal } from "@preact/signals";
 import { tsvParseRows } from "d3-dsv";
 
+import type { Edit } from "../engine/protocol";
 import { warn } from "../shell/messages";
 import { apply, ofSteps, setOrClear } from "../work/edits";
 import { columnsOf, pasteTable } from "../work/files";
+import { steps } from "../work/outline";
 
 /** One known title may be a step's name, such as "Heal". */
 const TITLES_OF_A_HEADER = 2;
@@ -52,10 +54,13 @@ function fillCells(rows: string[][], row: number, keys: string[]): void {
     warn("The pasted cells reach past the last column. Add columns, or copy the header too, which then names them.");
     return;
   }
+  const editsOf = (index: number, key: string, cell: string): Edit[] => {
+    // No cell of a spreadsheet can hold tables, so an empty one does not mean to delete them.
+    const holdsTables = typeof steps.value?.[index]?.[key] === "number";
+    return holdsTables && cell === "" ? [] : [setOrClear(["step", index, key], cell)];
+  };
   const edits = rows.flatMap((cells, offset) =>
-    keys
-      .slice(0, cells.length)
-      .map((key, column) => setOrClear(["step", row + offset, key], asTyped(cells[column] ?? ""))),
+    keys.slice(0, cells.length).flatMap((key, column) => editsOf(row + offset, key, asTyped(cells[column] ?? ""))),
   );
   // The engine is quickest with edits of one kind together.
   edits.sort((one, other) => other.kind.localeCompare(one.kind));

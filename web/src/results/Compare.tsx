@@ -9,8 +9,8 @@ import { resultTab } from "../shell/view";
 import { asOpened, change, open, opened, UNDO, work } from "../work/history";
 import { outline, steps } from "../work/outline";
 import { isSameWork, titleOf } from "../work/work";
-import { asked, comparedCharts, mainAnswer, pinned, type Variant } from "./answers";
-import { changesBetween, differenceInWords } from "./difference";
+import { asked, chosenGroup, comparedCharts, mainAnswer, pinned, type Variant } from "./answers";
+import { changesBesideTheText, changesBetween, differenceInWords } from "./difference";
 import { OddsBar } from "./OddsBar";
 import { Fault } from "./Remarks";
 import { openingOf } from "./screen";
@@ -34,10 +34,11 @@ function unpin(): void {
   resultTab.value = "charts";
 }
 
-function goBackTo({ opened: { id, work: pinnedWork } }: Variant): void {
+function goBackTo({ opened: { id, work: pinnedWork }, asked: { group } }: Variant): void {
   // Its own record may hold later edits, which only the open scenario's undo could bring back.
-  if (id === opened.value.id) change(pinnedWork);
-  else open(asOpened(pinnedWork, true));
+  if (id !== opened.value.id) open(asOpened(pinnedWork, true));
+  else if (!isSameWork(pinnedWork, work.value)) change(pinnedWork);
+  chosenGroup.value = group?.name;
   tell("This is the pinned variant again.", UNDO);
 }
 
@@ -50,7 +51,7 @@ export function Difference(): JSX.Element | null {
 export function Compare(): JSX.Element | null {
   const variant = pinned.value;
   if (!variant) return null;
-  const isUnchanged = isSameWork(variant.opened.work, work.value);
+  const isUnchanged = isSameWork(variant.opened.work, work.value) && variant.asked.group?.name === chosenGroup.value;
   return (
     <>
       {comparedCharts.error && <Fault error={comparedCharts.error} />}
@@ -105,8 +106,9 @@ function Summary({ answer, chart }: { answer: Answer; chart: string | undefined 
 
 function Changes({ variant }: { variant: Variant }): JSX.Element {
   const now = presentOutline();
-  const changes = variant.outline && now ? changesBetween(variant.outline, now) : [];
-  if (changes.length === 0) return <p class="caption">Only comments, layout or a table of monsters.</p>;
+  const inOutlines = variant.outline && now ? changesBetween(variant.outline, now) : [];
+  const changes = [...changesBesideTheText(variant.asked, asked.value, inOutlines.length === 0), ...inOutlines];
+  if (changes.length === 0) return <p class="caption">Only comments or layout.</p>;
   return (
     <ul class="changes">
       {changes.slice(0, MAX_CHANGES).map((line, index) => (

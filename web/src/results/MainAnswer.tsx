@@ -45,6 +45,7 @@ export function MainAnswer(): JSX.Element {
       ) : (
         !error && !figure && <p class="verdict waiting">{mainAnswer.wasStopped ? "No answer yet." : "Calculating…"}</p>
       )}
+      <ChosenMethod />
       <Status calculation={mainAnswer} canEstimate={!isMap.value} />
     </section>
   );
@@ -71,6 +72,19 @@ function GroupChoice(): JSX.Element | null {
         ))}
       </select>
     </label>
+  );
+}
+
+/** It holds for every question about this scenario, so it stays in view. */
+function ChosenMethod(): JSX.Element | null {
+  if (method.value === "usual") return null;
+  return (
+    <p class="caption">
+      {method.value === "exact" ? "Answers are exact, however long that takes. " : "Answers with chance are sampled. "}
+      <button class="link" onClick={() => (method.value = "usual")}>
+        Go back to the usual method
+      </button>
+    </p>
   );
 }
 

@@ -8,10 +8,10 @@ import { heroLabelOf, leastKeys } from "../engine/reference";
 import { IN_ROUNDS } from "../engine/rounds";
 import { isStarted, showsResult, type ResultTab } from "../shell/view";
 import { openedId, type Opened } from "../work/history";
-import { columnOfGroups, columnsOfSteps, outline, stepsFile } from "../work/outline";
+import { columnOfGroups, columnsOfSteps, namesTargets, outline, stepsFile } from "../work/outline";
 import { version } from "../work/version";
 
-/** What takes longer than the main answer waits for a pause in typing. */
+/** A question that takes a while waits for a pause in typing. */
 const PAUSE_MILLISECONDS = 180;
 
 const FIRST_RUN = { dies: false, seed: 0 };
@@ -61,7 +61,7 @@ function asking(question: () => Question | undefined): Recipe<"question"> {
 
 function inTab<K extends Kind>(tab: ResultTab, recipe: Recipe<K>): Calculation<K> {
   const isNeeded = (): boolean => showsResult(tab) && !isBroken.value && (recipe.isNeeded?.() ?? true);
-  return new Calculation({ ...recipe, isNeeded, delayMilliseconds: () => PAUSE_MILLISECONDS });
+  return new Calculation({ ...recipe, isNeeded, delayMilliseconds: (wasQuick) => (wasQuick ? 0 : PAUSE_MILLISECONDS) });
 }
 
 /** The run as listed or, for a map, the best order. */
@@ -97,7 +97,7 @@ const leastKey = computed(() => {
 });
 const hasChance = computed(() => ![0, 1, undefined].includes(mainAnswer.last?.figures?.survival));
 const usualChance = computed(() => {
-  const target = columnsOfSteps.value.find(({ header, keys }) => /^target$/i.test(header) && keys.length === 0);
+  const target = columnsOfSteps.value.find(({ header, keys }) => namesTargets(header) && keys.length === 0);
   return target && columnOfGroups.value !== undefined ? `{${target.header}}` : "90%";
 });
 

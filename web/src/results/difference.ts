@@ -2,7 +2,7 @@
 
 import { diffArrays } from "diff";
 
-import type { Field, Fields, Fighter, Figures, Outline } from "../engine/protocol";
+import type { AskedWork, Field, Fields, Fighter, Figures, Outline } from "../engine/protocol";
 import { labelOf } from "../engine/reference";
 
 /** The engine's figures are within this share of the truth, so a smaller difference may be only rounding. */
@@ -39,18 +39,35 @@ function signed(before: number, now: number): string | undefined {
   return (size < 0.1 ? SIGNED_SMALL : SIGNED).format(difference).replace("-", "−");
 }
 
+/** The group that is asked about, and `withTables` the names of the tables that differ. */
+export function changesBesideTheText(before: AskedWork, now: AskedWork, withTables: boolean): string[] {
+  const [oldGroup, group] = [before.group?.name ?? "all", now.group?.name ?? "all"];
+  const ofGroup = oldGroup === group ? [] : [`${now.group?.by ?? before.group?.by}: ${oldGroup} → ${group}`];
+  const changedTables = now.tables.filter((table) => before.tables.every((old) => old.base64 !== table.base64));
+  return [...ofGroup, ...(withTables ? changedTables.map(({ name }) => `The table ${name}`) : [])];
+}
+
 /** Each value that differs, such as `Hero, Max HP: 20 → 25`. */
 export function changesBetween(before: Outline, now: Outline): string[] {
   const restKeys = Object.keys({ ...before.rest, ...now.rest }).filter((key) => before.rest[key] !== now.rest[key]);
   return [
     ...restKeys.map((key) => `In the text: ${key}`),
     ...changedFields(before.vars, now.vars, (name) => name),
+    ...(areReordered(before.heroes, now.heroes) ? ["The order of the heroes"] : []),
     ...changedFighters(fightersOf(before), fightersOf(now)),
     ...changedRows(before.steps, now.steps, "step"),
     ...changedFields(before.rules, now.rules, (key) => `Rules, ${labelOf(key)}`),
     ...changedFields(before.define, now.define, (name) => name),
     ...changedFields(before.scripts, now.scripts, (name) => name),
   ];
+}
+
+function areReordered(before: Fighter[], now: Fighter[]): boolean {
+  const namesAlsoIn = (heroes: Fighter[], others: Fighter[]): string =>
+    heroes
+      .flatMap(({ fields }) => (others.some((other) => other.fields.name === fields.name) ? fields.name : []))
+      .join();
+  return namesAlsoIn(before, now) !== namesAlsoIn(now, before);
 }
 
 /** Each by what it is called. Of a step there are only the moves, since its fields are a row's. */

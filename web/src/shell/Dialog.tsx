@@ -12,7 +12,10 @@ interface Props {
 export function Dialog({ title, isWide, onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[data-takes-focus]")?.focus();
+  }, []);
   const close = (): void => dialog.current?.close();
   return (
     <dialog

@@ -41,3 +41,8 @@ export const columnOfGroups = computed(() => outline.last?.rest.by?.toString());
 export const columnsOfSteps = computed(
   () => review.last?.readings.find((reading) => reading.role === "steps")?.columns ?? [],
 );
+
+/** Whether a campaign takes the chances under this header for its targets. */
+export function namesTargets(header: string): boolean {
+  return /^target$/i.test(header);
+}

@@ -74,7 +74,7 @@ pub fn outline(text: &str) -> Result<Outline, Error> {
         let Fighter { mut fields, moves } = Fighter::of(Some(step));
         let pack: Vec<_> = tables_in(step.get("pack")).map(|entry| Fighter::of(Some(entry))).collect();
         if !pack.is_empty() {
-            fields.shift_remove("pack");
+            fields.insert("pack".to_owned(), Field::Tables(pack.len()));
         }
         if !moves.is_empty() || !pack.is_empty() {
             lists_of_steps.insert(index, Lists { moves, pack });

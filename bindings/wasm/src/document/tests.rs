@@ -396,7 +396,8 @@ fn recipes(step: Option<usize>) -> Vec<(&'static str, Json)> {
     let recipe = |section: &'static str| {
         let parts: Vec<_> = between(section, "<!-- ", " -->").split(',').collect();
         let text = between(section, "```toml", "```");
-        let edit = json!({ "kind": "add_recipe", "text": text, "parts": parts, "hero": 0, "step": step });
+        let step = step.map(|index| json!(["step", index]));
+        let edit = json!({ "kind": "add_recipe", "text": text, "parts": parts, "heroes": [0], "step": step });
         (section.lines().next().unwrap(), edit)
     };
     include_str!("../../../../docs/cookbook.md").split("\n### ").skip(1).map(recipe).collect()
@@ -429,7 +430,21 @@ fn a_recipe_keeps_the_rules_that_are_there() {
     let hero = &shown["heroes"][0];
     assert_eq!(hero["fields"]["on_turn"], "self.hp += 1\nself.hp -= self.poison; self.poison -= 1");
     assert_eq!(hero["fields"]["counters"], "{ flasks = 3, gold = 2 }");
-    assert_eq!([&hero["moves"][0]["do"], &hero["moves"][1]["name"]], ["end", "Drink"]);
+    assert_eq!([&hero["moves"][0]["name"], &hero["moves"][1]["do"]], ["Drink", "end"]);
     assert_eq!(shown["steps"][0]["name"], "Spider");
     assert!(with_both.contains("# Ours."));
+}
+
+#[test]
+fn a_recipe_that_is_added_again_doubles_no_script_and_no_move() {
+    let text =
+        "rules.on_turn = 'self.turns += 1'\nhero = { max_hp = 9, attack = 1 }\nstep = [{ hp = 4, damage = 1 }]\n";
+    for (title, edit) in recipes(Some(0)) {
+        let adds_a_row = |part: &Json| part.as_str().unwrap().ends_with(|last: char| last.is_ascii_digit());
+        if !edit["parts"].as_array().unwrap().iter().any(adds_a_row) {
+            let once = edited(text, json!([edit]));
+            assert_eq!(edited(&once, json!([edit])), once, "{title}");
+            assert!(title != "A bench" || once.contains("self.turns += 1") && once.contains("self.next"), "{once}");
+        }
+    }
 }

@@ -49,6 +49,10 @@ impl Asked<'_> {
         method.control(Deadline::after(self.seconds))
     }
 
+    fn deadline_of_a_search(&self) -> Deadline {
+        Deadline::after(self.seconds.or(Some(SECONDS_OF_A_SEARCH)))
+    }
+
     fn main(&self, method: Method) -> Result<Reply, Error> {
         if self.scenario.is_map() {
             return self.plan();
@@ -78,6 +82,7 @@ impl Asked<'_> {
     }
 
     fn log(&self, dies: bool, seed: Option<u64>) -> Result<Reply, Error> {
+        let seed = seed.filter(|_| self.scenario.trace(&self.control(Method::Exact)).is_err());
         let control = seed.into_iter().fold(self.control(Method::Usual), Control::seed);
         let trace = if dies { self.scenario.trace_death(&control)? } else { self.scenario.trace(&control)? };
         Ok(Reply { html: Some(trace.to_html()?), figures: Some(Figures::of_run(trace.run())), ..self.reply(&trace)? })
@@ -90,7 +95,7 @@ impl Asked<'_> {
     }
 
     fn least(&self, extreme: &Extreme) -> Result<Reply, Error> {
-        let deadline = Deadline::after(self.seconds);
+        let deadline = self.deadline_of_a_search();
         let least = self.scenario.min_with_evidence(&extreme.query()?, &extreme.method.control(deadline))?;
         // A sampled answer is never proved, however long it takes.
         let is_complete = (least.proved() || !least.is_exact()) && !deadline.has_passed();
@@ -100,13 +105,13 @@ impl Asked<'_> {
     }
 
     fn greatest(&self, extreme: &Extreme) -> Result<Reply, Error> {
-        let deadline = Deadline::after(self.seconds);
+        let deadline = self.deadline_of_a_search();
         let greatest = self.scenario.max(&extreme.query()?, &extreme.method.control(deadline))?;
         Ok(Reply { is_complete: !deadline.has_passed(), ..self.reply(&greatest)? })
     }
 
     fn plan(&self) -> Result<Reply, Error> {
-        let deadline = Deadline::after(self.seconds.or(Some(SECONDS_OF_A_SEARCH)));
+        let deadline = self.deadline_of_a_search();
         let plan = self.scenario.plan_onward(self.order, &deadline.control())?;
         Ok(Reply {
             // One run of the order is quick, and is wanted also when the search had no time.
@@ -119,7 +124,7 @@ impl Asked<'_> {
     }
 
     fn best(&self, maximize: Option<&str>) -> Result<Reply, Error> {
-        let deadline = Deadline::after(self.seconds);
+        let deadline = self.deadline_of_a_search();
         let best = match maximize {
             Some(amount) => self.scenario.maximize(amount, &deadline.control())?,
             None => self.scenario.best(&deadline.control())?,

@@ -13,6 +13,7 @@ use crate::diagnostic::{Naming, Result};
 use crate::render::campaign::run::spike;
 use crate::render::campaign::search::value;
 use crate::render::campaign::{one_under_another, side_by_side};
+use crate::render::table::filled_columns;
 use crate::render::words;
 
 /// Characters of a group's name under an axis.
@@ -205,6 +206,7 @@ fn table(groups: &Groups<GroupReport>) -> StoryPanel {
     headings.insert(place, format!("least {}", key.unwrap_or_default()));
     let least =
         |group: &Group<GroupReport>| Some(value(group.answer().ok()?.least.as_ref()?.result.as_ref().ok()?, '≤'));
+    let is_cut = rows.len() > MAX_ROWS;
     let mut cells = Vec::new();
     for (row, of_heroes) in rows.into_iter().zip(of_rows).take(MAX_ROWS) {
         // A figure without a mark keeps its place under those that have one.
@@ -217,15 +219,12 @@ fn table(groups: &Groups<GroupReport>) -> StoryPanel {
         );
         cells.push(row);
     }
-    let filled: Vec<_> =
-        (0..headings.len()).filter(|&column| cells.iter().any(|row| !row[column].is_empty())).collect();
+    let filled = filled_columns(headings.len(), &cells);
     let only_filled = |row: &Vec<String>| filled.iter().map(|&column| row[column].clone()).collect();
     let has_marks = has_row_for_each_group && groups.iter().any(|group| group.target.is_some());
-    let caption = match cells.len() {
-        MAX_ROWS => format!("The first {MAX_ROWS} rows."),
-        _ if has_marks => "↓ is below the target, and ↑ above it.".to_owned(),
-        _ => String::new(),
-    };
+    let cut = is_cut.then(|| format!("The first {MAX_ROWS} rows."));
+    let legend = has_marks.then(|| "↓ is below the target, and ↑ above it.".to_owned());
+    let caption = cut.into_iter().chain(legend).collect::<Vec<_>>().join(" ");
     StoryPanel {
         id: "groups",
         title: "The table",

@@ -43,10 +43,9 @@ impl Listing {
     pub fn of_groups<A: Listed>(groups: &Groups<A>) -> Self {
         let (headings, rows) = side_by_side(groups).unwrap_or_else(|| one_under_another(groups));
         let note = if rows.len() > MAX_ROWS { format!("The first {MAX_ROWS} rows.") } else { String::new() };
-        let rows = &rows[..rows.len().min(MAX_ROWS)];
-        let cell = |row: usize, column: usize| rows[row].cells.get(column).cloned().unwrap_or_default();
-        let is_filled = |&column: &usize| (0..rows.len()).any(|row| !cell(row, column).is_empty());
-        let filled: Vec<_> = (0..headings.len()).filter(is_filled).collect();
+        let rows: Vec<_> = rows.into_iter().take(MAX_ROWS).map(|row| row.cells).collect();
+        let cell = |row: usize, column: usize| rows[row].get(column).cloned().unwrap_or_default();
+        let filled = table::filled_columns(headings.len(), &rows);
         let column = |&column: &usize| ListedColumn {
             holds_words: column == filled[0] || table::holds_words(&headings[column]),
             heading: headings[column].clone(),
