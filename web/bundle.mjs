@@ -81,4 +81,4 @@ const page = readFileSync("src/page.html", "utf8").replace(/\{\{(\w+)\}\}/g, (_,
 
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/onehp.html", page);
-console.log(`Wrote web/dist/onehp.html, ${(gzipSync(page).length / 1e6).toFixed(2)} MB when gzipped.`);
+console.log(`Wrote web/dist/onehp.html, ${(gzipSync(page).length / 1e6).toFixed(3)} MB when gzipped.`);

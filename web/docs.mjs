@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
-/** It is about the source, which a user of the page does not have. */
-const LEFT_OUT = "architecture";
+/** They are about the source and its benchmarks, which a user of the page does not have. */
+const LEFT_OUT = ["architecture", "performance"];
 
 /** @param {string} path From the project's root. */
 function read(path) {
@@ -19,7 +19,7 @@ export function manual() {
     .split("\n")
     .filter((line) => line.startsWith("|"));
   const listed = [...rows.join("").matchAll(/\(docs\/([\w.]+)\.md\)/g)].map(([, name = ""]) => name);
-  const names = listed.filter((name) => name !== LEFT_OUT);
+  const names = listed.filter((name) => !LEFT_OUT.includes(name));
   return Object.fromEntries(names.map((name) => [name, manualPage(name, names)]));
 }
 

@@ -65,6 +65,7 @@ def test_a_monster_gets_moves_and_triggers(user):
     fill(ogre, Name="Smash", Target="lowest(foes, it.hp)", Time="2", Cooldown="5", Do="hit 9")
     ogre.get_by_role("button", name="Add a trigger").click()
     user.choose("On hurt")
+    expect(ogre.get_by_label("On hurt")).to_be_focused()
     user.page.keyboard.type("if self.hp < 10 { self.shield = 1 }")
     (step,) = agrees_with_the_command(user)["step"]
     assert step["move"] == [{"name": "Smash", "target": "lowest(foes, it.hp)", "time": 2, "cooldown": 5, "do": "hit 9"}]

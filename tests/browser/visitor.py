@@ -171,4 +171,5 @@ class Visitor:
     def json(self, within=None):
         """That of the main answer, or of the answer `within` a panel."""
         within = within or self.page.get_by_role("region", name="Answer")
+        expect(within).not_to_have_attribute("aria-busy", "true")
         return json.loads(self.download(within.get_by_role("button", name="JSON").click))

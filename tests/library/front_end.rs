@@ -91,7 +91,7 @@ fn only_a_slow_run_has_a_first_figure() {
 fn the_figure_of_a_sample_sharpens_as_it_runs() {
     let party = Scenario::from_toml(include_str!("../../examples/party.toml")).unwrap();
     let exact = party.run().unwrap().survival();
-    let figures = figures_told(&party, Control::new().runs(200_000));
+    let figures = figures_told(&party, Control::new().runs(600_000));
     assert!(figures.len() > 2, "{figures:?}");
     assert!(figures.is_sorted_by(|earlier, later| earlier.1 > later.1), "{figures:?}");
     assert!(figures.iter().all(|(survival, margin)| (survival - exact).abs() <= 2.0 * margin), "{figures:?}");

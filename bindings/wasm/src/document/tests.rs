@@ -413,9 +413,12 @@ fn every_recipe_can_be_added_to_a_scenario_that_then_runs() {
             assert_ne!(with_it, text, "{title}");
             let control = onehp::Control::new().runs(10);
             let run = onehp::Scenario::from_toml(&with_it).and_then(|scenario| scenario.run_with(&control));
-            // A party must say whose counter a step means.
-            let is_about_one_hero = |error: &onehp::Error| text == party && error.to_string().contains("`each");
-            assert!(run.as_ref().err().is_none_or(is_about_one_hero), "{title}: {run:?}\n{with_it}");
+            // A party must say whose counter a step means, and a step of a timeline does not fit into a route.
+            let is_unfit = |message: String| {
+                (text == party && message.contains("`each")) || (step.is_none() && message.contains("timeline"))
+            };
+            let is_as_expected = run.as_ref().err().map(ToString::to_string).is_none_or(is_unfit);
+            assert!(is_as_expected, "{title}: {run:?}\n{with_it}");
         }
     }
 }
