@@ -171,7 +171,7 @@ fn an_endless_run_does_not_make_the_long_ones_count_as_stuck() {
         hp = 1
         on_death = 'self.lives += 1; if hero.endless or self.lives < 60000 { self.hp = 1 }'";
     let run = onehp("run - --runs 6 --json", half_endless).json();
-    let coins = onehp("run - --runs 6 --json", &half_endless.replace("60000", "2")).json();
+    let coins = onehp("run - --runs 6 --json", half_endless.replace("60000", "2")).json();
     assert!(run["survival"] != 0.0 && run["survival"] == coins["survival"], "{run}");
 }
 
