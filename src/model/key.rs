@@ -115,7 +115,7 @@ macro_rules! keys {
 
 keys! {
     Name { name: "name", used_by: Step, holds: Text, affects: Label,
-        about: "Shown in results, and the target of `after`. Default: the step's number." }
+        about: "Shown in results. `after` names a step by it, and a move named `attack` replaces the usual one." }
     HeroName { name: "name", used_by: Hero, holds: Text, affects: Label,
         about: "Shown in results. If it is a word, amounts and groups can name the hero by it." }
     HeroCount { name: "count", used_by: Hero, holds: Count { least: 0, form: Plain }, affects: Unknown,

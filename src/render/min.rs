@@ -160,8 +160,10 @@ fn survives(least: &Least) -> String {
 /// ` (now 20: 68.3%)`, if the scenario has a value of its own.
 pub(super) fn own_value(least: &Least) -> String {
     let Some(value) = least.evidence.own_value else { return String::new() };
+    let runs_of_the_answer = least.result.sample.map(|sample| sample.runs);
     match &least.evidence.at_own_value {
-        Some(run) if run.sample.is_some() && least.is_exact() => {
+        // The screen tells the size only of the answer's own samples.
+        Some(run) if run.sample.is_some_and(|sample| Some(sample.runs) != runs_of_the_answer) => {
             format!(" (now {value}: {})", words::survival_with_margin(run))
         }
         Some(run) if run.sample.is_some() => format!(" (now {value}: {})", words::survival(run)),

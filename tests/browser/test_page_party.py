@@ -132,6 +132,16 @@ def test_a_monsters_poison_works_on_every_hero(user):
     assert ["on_turn" in hero for hero in agrees_with_the_command(user)["hero"]] == [True, True]
 
 
+def test_a_stun_goes_to_the_monster_on_whose_card_it_is_sought(user):
+    card(user, "Rules of Wolves").get_by_role("button", name="Add a trigger").click()
+    user.field("Search the keys and recipes").fill("freeze")
+    user.choose("Stun")
+    user.button("Add to my scenario").click()
+    expect(user.page.get_by_text("Added “Stun”")).to_be_visible()
+    scenario = agrees_with_the_command(user)
+    assert "on_hit" in scenario["step"][0] and "on_hit" not in scenario["hero"]
+
+
 DRAGON = """
 hero = { max_hp = 30, attack = 10 }
 monsters.Dragon = { hp = 40, damage = 2, on_hit = "self.hp += 1", move = [{ do = "hit 12" }] }

@@ -140,3 +140,10 @@ fn what_cannot_be_tuned_is_refused() {
     onehp("tune ATK examples/crypt.toml --chance 50%", "").refuses(&["a table of steps"]);
     onehp("tune Crit - --set max_hp=9 --chance 50%", "Damage,Crit\n5,0.1\n").refuses(&["share of 1"]);
 }
+
+#[test]
+fn the_furthest_off_may_be_a_group_that_misses_its_target() {
+    let sheet = "Stage,Target,Damage,Hit Rate\nA,50%,20,50%\nB,70%,20,50%\n";
+    let screen = onehp("tune Damage - --by Stage --set max_hp=10 --chance {Target}", sheet).answer().to_owned();
+    assert!(screen.contains("1 of 2 on target. The furthest off is 50.0% for 70% (Stage B)."), "{screen}");
+}

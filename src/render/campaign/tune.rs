@@ -38,13 +38,13 @@ impl Answer for Tuning {
 impl Listed for Tuning {
     fn findings(groups: &Groups<Self>) -> Vec<String> {
         let missed = mention(groups, |group| group.answer().is_ok_and(|tuning| !tuning.is_reached()));
-        let reached = groups.answered().filter(|(_, tuning)| tuning.is_reached());
+        let reached = groups.answered().filter(|(_, tuning)| tuning.is_reached()).count();
         let gap = |tuning: &Self| (tuning.survival() - tuning.chance.to_f64()).abs();
-        let on_target = reached.clone().max_by(|a, b| gap(a.1).total_cmp(&gap(b.1))).map(|(group, furthest)| {
+        let on_target = groups.answered().max_by(|a, b| gap(a.1).total_cmp(&gap(b.1))).map(|(group, furthest)| {
             format!(
                 "Tuning {} puts {} of {} on target. The furthest off is {} for {}{}.",
                 words::label(&furthest.column.header),
-                reached.count(),
+                reached,
                 groups.total,
                 words::survival(&furthest.result.after),
                 words::exact_percent(&furthest.chance),

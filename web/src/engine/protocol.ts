@@ -9,7 +9,7 @@ export type Edit =
   | { kind: "clear"; path: Path }
   | { kind: "insert" | "delete" | "swap"; path: Path; index: number }
   | { kind: "list_heroes" }
-  | { kind: "add_recipe"; text: string; parts: string[]; heroes: number[]; step: Path | null }
+  | { kind: "add_recipe"; text: string; parts: string[]; heroes: Path[]; step: Path | null }
   | { kind: "use_table"; file: string }
   | { kind: "read_as"; header: string; key: string | null }
   | { kind: "remove_table"; role: Role }

@@ -4,15 +4,14 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 
 import type { Edit, Path } from "../engine/protocol";
-import { isScript, labelOf } from "../engine/reference";
+import { isScript, isTrigger, labelOf } from "../engine/reference";
 import { ManualLink } from "../manual/Manual";
 import { Dialog } from "../shell/Dialog";
 import { Prose } from "../shell/Prose";
 import { sought } from "../shell/view";
 import { afterEdits, apply, ofSteps } from "../work/edits";
 import { asOpened, open } from "../work/history";
-import { outline } from "../work/outline";
-import { heroesThatTake, stepsThatTake, type Receiver } from "./receivers";
+import { heroesThatTake, NEW_STEP, stepsThatTake, type Receiver } from "./receivers";
 
 /** Under these, and in scripts, a recipe adds to what is there. Any other value it replaces. */
 const KEYS_ADDED_TO = ["move", "counters", "gives"];
@@ -27,21 +26,23 @@ interface Props {
 export function AddRecipe({ recipe, owner, close }: Props): JSX.Element {
   const { title, about, text, parts, anchor } = recipe;
   const [heroKeys, stepKeys] = [keysFor("hero", parts), keysFor("step", parts)];
-  const [heroes, steps] = [heroesThatTake(), stepsThatTake(stepKeys, owner)];
+  // A rule that is only a hero's trigger, such as a stun, suits a monster too.
+  const suitsMonsters = stepKeys.length === 0 && heroKeys.length > 0 && heroKeys.every(isTrigger);
+  const heroes = [...heroesThatTake(), ...(suitsMonsters ? stepsThatTake(heroKeys, owner) : [])];
+  const steps = [...stepsThatTake(stepKeys, owner), NEW_STEP];
   // A monster's half of a rule, such as its poison, may meet any hero.
   const chosenHero = useSignal(stepKeys.length > 0 ? heroes.length - 1 : placeOf(owner, heroes));
   const chosenStep = useSignal(placeOf(owner, steps));
 
   const add = (): void => {
-    const indices = heroes[chosenHero.value]?.fighters.map(({ path }) => Number(path[1])) ?? [];
+    const paths = heroes[chosenHero.value]?.fighters.map(({ path }) => path) ?? [];
     const step = steps[chosenStep.value]?.fighters[0]?.path ?? null;
-    const edits: Edit[] = [{ kind: "add_recipe", text, parts, heroes: indices, step }];
-    const changesSteps = parts.some((part) => part.startsWith("step."));
+    const edits: Edit[] = [{ kind: "add_recipe", text, parts, heroes: paths, step }];
+    const changesSteps = parts.some((part) => part.startsWith("step.")) || paths[0]?.[0] === "step";
     close();
     apply(changesSteps ? ofSteps(edits) : edits, { news: `Added “${title}”. Its numbers are only examples.` });
-    const hero = outline.last?.lists_heroes ? ["hero", indices[0] ?? 0] : ["hero"];
     if (stepKeys[0] && step) sought.value = { path: [...step, stepKeys[0]] };
-    else if (heroKeys[0]) sought.value = { path: [...hero, heroKeys[0]] };
+    else if (heroKeys[0] && paths[0]) sought.value = { path: [...paths[0], heroKeys[0]] };
   };
   const openIt = (): void => afterEdits(() => open(asOpened({ name: anchor, text, tables: [] }, false)));
   return (
@@ -57,6 +58,7 @@ export function AddRecipe({ recipe, owner, close }: Props): JSX.Element {
       </pre>
       {heroKeys.length > 0 && <Choice keys={heroKeys} receivers={heroes} chosen={chosenHero} />}
       {stepKeys.length > 0 && <Choice keys={stepKeys} receivers={steps} chosen={chosenStep} />}
+      {parts.some((part) => /^hero\.\d+$/.test(part)) && <p class="caption">This adds a new hero to your party.</p>}
       <div class="buttons">
         <button class="primary" data-takes-focus onClick={add}>
           Add to my scenario

@@ -14,6 +14,8 @@ export interface Receiver {
   fighters: { path: Path; fields: Fields }[];
 }
 
+export const NEW_STEP: Receiver = { name: "A new step, as above", fighters: [] };
+
 function one(name: string, path: Path, fields: Fields): Receiver {
   return { name, fighters: [{ path, fields }] };
 }
@@ -21,7 +23,8 @@ function one(name: string, path: Path, fields: Fields): Receiver {
 /** The last is all of them. */
 export function heroesThatTake(): Receiver[] {
   const heroes = outline.last?.heroes ?? [];
-  const each = heroes.map((hero, index) => one(nameOfHero(hero, index), ["hero", index], hero.fields));
+  const pathOf = (index: number): Path => (outline.last?.lists_heroes ? ["hero", index] : ["hero"]);
+  const each = heroes.map((hero, index) => one(nameOfHero(hero, index), pathOf(index), hero.fields));
   return each.length > 1 ? [...each, { name: "Every hero", fighters: each.flatMap(({ fighters }) => fighters) }] : each;
 }
 
@@ -39,8 +42,7 @@ export function stepsThatTake(keys: string[], owner: Path): Receiver[] {
   for (const [name, { fields }] of Object.entries(outline.last?.monsters ?? {})) {
     receivers.push(one(name, ["monsters", name], fields));
   }
-  const suitable = receivers.filter(({ fighters }) => fighters.every(({ path, fields }) => takes(path, fields, keys)));
-  return [...suitable, { name: "A new step, as above", fighters: [] }];
+  return receivers.filter(({ fighters }) => fighters.every(({ path, fields }) => takes(path, fields, keys)));
 }
 
 /** A key of its own would take the place of its named monster's, so that monster is offered instead. */

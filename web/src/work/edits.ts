@@ -122,7 +122,10 @@ async function applyWaiting(): Promise<void> {
       last = undefined;
       warnOf(reply.error, writesIn(next) && columnOfGroups.value === undefined ? TABLE_IN_DOUBT : "");
     } else {
-      const news = next.news ?? (writesIn(next) && `The rows of ${stepsFile.value} are now written into the scenario.`);
+      const news =
+        next.news ??
+        (writesIn(next) &&
+          `The rows of ${stepsFile.value} are now written into the scenario. Tune and campaigns need the sheet, which Undo brings back.`);
       if (reply.value !== before.text || next.tables) {
         const after = { ...before, text: reply.value, tables: next.tables ?? before.tables };
         if (!next.tables && next.edits.every(isRenaming) && !review.last?.mistakes.length) meansTheSame(after, before);

@@ -8,18 +8,17 @@ use onehp::Error;
 use serde::Deserialize;
 use toml_edit::Item;
 
-use super::heroes::{self, lists_heroes};
 use super::lists::List;
 use super::outline::as_typed;
-use super::{Part, entries, find, parse, rows, setting, typed};
+use super::{Part, entries, find, heroes, parse, rows, setting, typed};
 use crate::invalid;
 
 #[derive(Deserialize)]
 pub struct Recipe {
     text: String,
     parts: Vec<String>,
-    /// The indices of the heroes who get the keys of the recipe's.
-    heroes: Vec<usize>,
+    /// The paths of those who get the keys of the recipe's hero. They may be monsters.
+    heroes: Vec<Vec<Part>>,
     /// The path of the step or the monster that gets those of its step. Without one, that step is added whole.
     step: Option<Vec<Part>>,
 }
@@ -44,10 +43,7 @@ impl Recipe {
                     text = if list == "hero" { heroes::as_a_list(&text)? } else { text };
                     vec![vec![list.into(), Part::Index(rows(parse(&text)?.get(list)).count())]]
                 }
-                ["hero", _, key] if lists_heroes(parse(&text)?.as_table()) => {
-                    self.heroes.iter().map(|&hero| vec!["hero".into(), Part::Index(hero), key.into()]).collect()
-                }
-                ["hero", _, key] => vec![vec!["hero".into(), key.into()]],
+                ["hero", _, key] => self.heroes.iter().map(|hero| [&hero[..], &[key.into()]].concat()).collect(),
                 ["step", _, key] => self.step.iter().map(|step| [&step[..], &[key.into()]].concat()).collect(),
                 _ => vec![path_of(&words)],
             };

@@ -391,13 +391,13 @@ fn each_fighter_keeps_its_own_moves() {
 }
 
 /// The edit that adds each recipe of the cookbook, by its title.
-fn recipes(step: Option<usize>) -> Vec<(&'static str, Json)> {
+fn recipes(hero: &Json, step: Option<usize>) -> Vec<(&'static str, Json)> {
     let between = |text: &'static str, start, end| text.split_once(start).unwrap().1.split_once(end).unwrap().0;
     let recipe = |section: &'static str| {
         let parts: Vec<_> = between(section, "<!-- ", " -->").split(',').collect();
         let text = between(section, "```toml", "```");
         let step = step.map(|index| json!(["step", index]));
-        let edit = json!({ "kind": "add_recipe", "text": text, "parts": parts, "heroes": [0], "step": step });
+        let edit = json!({ "kind": "add_recipe", "text": text, "parts": parts, "heroes": [hero], "step": step });
         (section.lines().next().unwrap(), edit)
     };
     include_str!("../../../../docs/cookbook.md").split("\n### ").skip(1).map(recipe).collect()
@@ -408,7 +408,8 @@ fn every_recipe_can_be_added_to_a_scenario_that_then_runs() {
     let one_hero = include_str!("../../../../examples/forest.toml");
     let party = "[[hero]]\nmax_hp = 30\nattack = 4\n[[hero]]\nmax_hp = 20\nattack = 3\n[[step]]\nhp = 40\nattack = 5\n";
     for (text, step) in [(one_hero, Some(0)), (one_hero, None), (party, Some(0))] {
-        for (title, edit) in recipes(step) {
+        let hero = if text == party { json!(["hero", 0]) } else { json!(["hero"]) };
+        for (title, edit) in recipes(&hero, step) {
             let with_it = edited(text, json!([edit]));
             assert_ne!(with_it, text, "{title}");
             let control = onehp::Control::new().runs(10);
@@ -426,8 +427,9 @@ fn every_recipe_can_be_added_to_a_scenario_that_then_runs() {
 #[test]
 fn a_recipe_keeps_the_rules_that_are_there() {
     let text = "[hero]\nmax_hp = 9\ncounters = 'flasks: 3, gold: 2'\non_turn = 'self.hp += 1' # Ours.\nmove = [{ do = 'end' }]\n";
-    let wanted =
-        recipes(None).into_iter().filter(|(title, _)| ["Poison", "A potion that costs the turn"].contains(title));
+    let wanted = recipes(&json!(["hero"]), None)
+        .into_iter()
+        .filter(|(title, _)| ["Poison", "A potion that costs the turn"].contains(title));
     let with_both = edited(text, wanted.map(|(_, edit)| edit).collect());
     let shown = outline_of(&with_both);
     let hero = &shown["heroes"][0];
@@ -442,7 +444,7 @@ fn a_recipe_keeps_the_rules_that_are_there() {
 fn a_recipe_that_is_added_again_doubles_no_script_and_no_move() {
     let text =
         "rules.on_turn = 'self.turns += 1'\nhero = { max_hp = 9, attack = 1 }\nstep = [{ hp = 4, damage = 1 }]\n";
-    for (title, edit) in recipes(Some(0)) {
+    for (title, edit) in recipes(&json!(["hero"]), Some(0)) {
         let adds_a_row = |part: &Json| part.as_str().unwrap().ends_with(|last: char| last.is_ascii_digit());
         if !edit["parts"].as_array().unwrap().iter().any(adds_a_row) {
             let once = edited(text, json!([edit]));
