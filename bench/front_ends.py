@@ -97,7 +97,7 @@ QUESTIONS = [
         lambda file: onehp.load_campaign(file).tune("ATK", chance=0.9),
         "Tune",
     ),
-    Question("judge solve", "dungeon", "judge solve dungeon FILE --explain", None, CONTEST),
+    Question("judge solve --explain", "dungeon", "judge solve dungeon FILE --explain", None, CONTEST),
 ]
 
 
@@ -144,8 +144,11 @@ def ask_on(page: Page, question: Question, file: Path) -> str:
     if question.tab == CONTEST:
         page.get_by_role("navigation").get_by_text(CONTEST).click()
         page.get_by_role("tab", name="Dungeon").click()
-        page.get_by_label("Input").fill(file.read_text())
-        page.get_by_label("Input").press("Control+End")
+        # Chromium takes minutes over so many lines unless they are pasted.
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.evaluate("text => navigator.clipboard.writeText(text)", file.read_text())
+        page.get_by_label("Input").press("Control+A")
+        page.keyboard.press("Control+V")
         return ".judgement"
     # A tab whose question has no work until it is filled in, so that no other goes on beside the one that is timed.
     page.get_by_role("tab", name="Measure").click()

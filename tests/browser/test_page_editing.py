@@ -290,7 +290,10 @@ def test_a_party_stays_whole_through_an_edit_of_its_steps(user):
 def test_a_move_made_of_the_placeholders_spends_what_it_needs(user):
     user.button("Add a move").first.click()
     move = user.field("Move 1")
-    for field in [user.field("Counters"), *(move.get_by_label(label, exact=True) for label in ("Name", "Needs", "When", "Do"))]:
+    for field in [
+        user.field("Counters"),
+        *(move.get_by_label(label, exact=True) for label in ("Name", "Needs", "When", "Do")),
+    ]:
         field.fill(field.get_attribute("placeholder").removeprefix("e.g. "))
     left = command_json("run", "-", "--measure=hero.bandages", stdin=user.text())["measure"]["mean"]
     assert 0 < left < 3

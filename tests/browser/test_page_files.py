@@ -1,10 +1,11 @@
 """Files that are opened or dropped."""
 
+import gzip
 import re
 
 import pytest
 from playwright.sync_api import expect
-from visitor import DATA, EXAMPLES, FOREST, assert_same, command_json
+from visitor import DATA, EXAMPLES, FOREST, ROOT, assert_same, command_json
 
 MARKUP = "<img src=x onerror=alert(1)>"
 WITH_THE_HERO = ["--hero", EXAMPLES / "forest.toml"]
@@ -269,3 +270,7 @@ def test_a_message_speaks_of_fields_and_not_of_the_command(user, name, content):
         expect(user.panel).to_contain_text("would be enough")
     shown = user.page.get_by_role("region", name="Results").inner_text()
     assert not re.search(r"`|--[a-z]|\w=|\b(pass|min|plan|command|onehp schema|FILE|HEADER)\b", shown), shown
+
+
+def test_the_page_is_within_two_megabytes_gzipped():
+    assert len(gzip.compress((ROOT / "web/dist/onehp.html").read_bytes())) <= 2_000_000
