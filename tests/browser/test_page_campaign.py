@@ -55,6 +55,7 @@ def test_tune_gives_the_sheet_that_the_command_writes(user, tmp_path):
 def test_a_workbook_is_tuned_into_csv(user):
     user.example("Stage 1")
     user.open_files(EXAMPLES / "monsters.xlsx")
+    expect(user.page.get_by_role("heading", name="monsters.xlsx")).to_be_visible()
     user.tab("Tune")
     user.field("Chance").fill("60%")
     expect(user.panel.locator("#listing")).to_contain_text("60%")

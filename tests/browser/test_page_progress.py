@@ -143,7 +143,7 @@ def test_stop_keeps_the_order_that_the_progress_line_showed_and_the_search_goes_
     user.button("Go on").click()
     expect(user.page.get_by_role("progressbar")).to_be_visible()
     assert asked(user, "plan")[-1] == [600, True]
-    assert user.json(user.panel)["hp"] >= shown
+    assert user.json(user.panel, so_far=True)["hp"] >= shown
 
 
 def test_a_search_goes_on_behind_another_tab(user):

@@ -168,8 +168,11 @@ class Visitor:
         expect(self.page.locator(".form[aria-busy=true]")).to_have_count(0)
         return self.download_choice("Scenario").decode()
 
-    def json(self, within=None):
-        """That of the main answer, or of the answer `within` a panel."""
+    def json(self, within=None, so_far=False):
+        """That of the main answer, or of the answer `within` a panel: its last, unless the one `so_far` will do."""
         within = within or self.page.get_by_role("region", name="Answer")
-        expect(within).not_to_have_attribute("aria-busy", "true")
-        return json.loads(self.download(within.get_by_role("button", name="JSON").click))
+        button = within.get_by_role("button", name="JSON")
+        expect(button).to_be_enabled()
+        if not so_far:
+            expect(within).not_to_have_attribute("aria-busy", "true")
+        return json.loads(self.download(button.click))
